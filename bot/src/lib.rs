@@ -1,0 +1,1 @@
+//! The protocol loop of each game's bot.

@@ -1,0 +1,1 @@
+//! Flattens a cargo project into one verified source file.

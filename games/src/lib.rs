@@ -1,0 +1,1 @@
+//! Rules and solvers of three puzzle games, with no I/O, clock or threads.

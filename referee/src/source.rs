@@ -1,0 +1,210 @@
+//! The one place where people's files become text.
+//!
+//! Encodings, line endings, comments and stray spaces are settled here, so each format's parser
+//! sees clean, numbered lines. A bot's replies never pass through this module.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::text::printable;
+
+/// The largest input file: room for a million 1010 blocks.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// What is wrong with an input, and where.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct InputError {
+    place: String,
+    cause: String,
+}
+
+impl InputError {
+    /// A fault of the file `name`, at `line` if it has one.
+    pub fn new(name: impl Display, line: Option<usize>, cause: impl Display) -> Self {
+        let place = line.map_or_else(|| name.to_string(), |line| format!("{name}:{line}"));
+        InputError { place: printable(&place), cause: printable(&cause.to_string()) }
+    }
+}
+
+/// A decoded file with `\n` line endings.
+#[derive(Debug, Clone)]
+pub struct Source {
+    name: String,
+    text: String,
+}
+
+/// A line of a [`Source`], without its comment and the spaces around it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Line<'a> {
+    /// Counted from 1.
+    pub number: usize,
+    /// Never empty.
+    pub text: &'a str,
+}
+
+impl Source {
+    /// Reads the file at `path`, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Source, InputError> {
+        let name = Source::name_of(path);
+        let mut bytes = Vec::new();
+        Source::open(path)?
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|e| InputError::new(&name, None, format_args!("cannot be read: {e}")))?;
+        if bytes.len() as u64 > MAX_BYTES {
+            let cause = format!("is larger than the limit of {} MiB", MAX_BYTES >> 20);
+            return Err(InputError::new(name, None, cause));
+        }
+        Source::decode(&name, &bytes)
+    }
+
+    pub(crate) fn name_of(path: &Path) -> String {
+        if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() }
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>, InputError> {
+        if path == Path::new("-") {
+            return Ok(Box::new(io::stdin()));
+        }
+        match File::open(path) {
+            Ok(file) => Ok(Box::new(file)),
+            Err(e) => Err(InputError::new(path.display(), None, format!("cannot be read: {e}"))),
+        }
+    }
+
+    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, InputError> {
+        // Every format starts with ASCII, so a zero among the first two bytes means UTF-16.
+        let decoded = match bytes {
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+            _ => utf8(bytes),
+        };
+        match decoded {
+            Ok(text) => Ok(Source::from_text(name, &text)),
+            Err(line) => Err(InputError::new(name, Some(line), "is not UTF-8 or UTF-16 text")),
+        }
+    }
+
+    /// A source from text that is already in memory.
+    pub fn from_text(name: &str, text: &str) -> Source {
+        let text = text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
+        // DOS tools end a file with Ctrl-Z.
+        Source { name: name.to_owned(), text: text.trim_end_matches('\x1a').to_owned() }
+    }
+
+    /// The file's name, as errors give it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole text, comments included.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The lines that say something. A comment runs from `//` to the end of its line.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        self.text.lines().zip(1..).filter_map(|(line, number)| {
+            let text = line.split_once("//").map_or(line, |(kept, _)| kept).trim();
+            (!text.is_empty()).then_some(Line { number, text })
+        })
+    }
+
+    /// Whether the first thing in the file opens a JSON object or array.
+    pub fn looks_like_json(&self) -> bool {
+        self.lines().next().is_some_and(|line| line.text.starts_with(['{', '[']))
+    }
+
+    /// The text for a JSON parser: comment lines are blank, so line numbers still hold.
+    pub fn json_text(&self) -> String {
+        let kept =
+            self.text.lines().map(str::trim).map(|l| if l.starts_with("//") { "" } else { l });
+        kept.collect::<Vec<_>>().join("\n")
+    }
+
+    /// The file as one JSON value.
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, InputError> {
+        serde_json::from_str(&self.json_text()).map_err(|e| self.json_error(&e))
+    }
+
+    /// A fault that a JSON parser found in [`Source::json_text`].
+    pub fn json_error(&self, error: &serde_json::Error) -> InputError {
+        self.error(error.line().max(1), json_cause(error))
+    }
+
+    /// A fault at `line`.
+    pub fn error(&self, line: usize, cause: impl Display) -> InputError {
+        InputError::new(&self.name, Some(line), cause)
+    }
+}
+
+/// What a JSON parser found wrong, without the place.
+pub(crate) fn json_cause(error: &serde_json::Error) -> String {
+    if error.is_eof() {
+        return "the JSON is cut off before its end".to_owned();
+    }
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    cause.chars().take(300).collect()
+}
+
+/// The text, or the number of the first line that is not UTF-8.
+fn utf8(bytes: &[u8]) -> Result<String, usize> {
+    str::from_utf8(bytes)
+        .map(str::to_owned)
+        .map_err(|e| 1 + bytes[..e.valid_up_to()].iter().filter(|&&b| b == b'\n').count())
+}
+
+/// The text, or the number of the first line that is not UTF-16.
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, usize> {
+    let (pairs, odd) = bytes.as_chunks();
+    let mut text = String::new();
+    let line = |text: &str| 1 + text.matches('\n').count();
+    for c in char::decode_utf16(pairs.iter().copied().map(unit)) {
+        text.push(c.map_err(|_| line(&text))?);
+    }
+    if odd.is_empty() { Ok(text) } else { Err(line(&text)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(bytes: &[u8]) -> Vec<(usize, String)> {
+        let source = Source::decode("f", bytes).unwrap();
+        source.lines().map(|line| (line.number, line.text.to_owned())).collect()
+    }
+
+    #[test]
+    fn every_way_of_saving_a_file_gives_the_same_lines() {
+        let expected = [(2, "a b".to_owned()), (4, "é".to_owned())];
+        for ending in ["\n", "\r\n", "\r"] {
+            for mark in ["", "\u{feff}"] {
+                let text = format!("{mark}// note\n\ta b // more\n\n é").replace('\n', ending);
+                assert_eq!(lines(text.as_bytes()), expected);
+                for order in [u16::to_le_bytes, u16::to_be_bytes] {
+                    let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+                    assert_eq!(lines(&bytes), expected);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn bytes_that_are_not_text_are_refused_with_their_line() {
+        let error = Source::decode("f", b"ok\n\xff\n").unwrap_err();
+        assert_eq!(error.to_string(), "f:2: is not UTF-8 or UTF-16 text");
+    }
+
+    #[test]
+    fn a_json_error_counts_comment_lines() {
+        let error = Source::from_text("f", "// note\n[1,\n x]").json::<Vec<u8>>().unwrap_err();
+        assert_eq!(error.to_string(), "f:3: expected value");
+    }
+}

@@ -1,0 +1,56 @@
+//! Other people's text, made safe to show.
+
+use std::fmt::Write;
+
+/// The most characters of a line that a message repeats.
+const QUOTED_CHARS: usize = 80;
+
+/// `text` on one line, with everything that could steer a terminal written as an escape.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let invisible = matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+        if c.is_control() || reorders || invisible {
+            let _ = write!(shown, "{}", c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// Like [`printable`], but keeps line breaks and tabs.
+pub fn printable_lines(text: &str) -> String {
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// The start of `text`, printable and in double quotes.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(QUOTED_CHARS) {
+        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
+        None => format!("\"{}\"", printable(text)),
+    }
+}
+
+/// A number with its noun: `1 piece`, `3 pieces`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_steers_a_terminal_survives() {
+        assert_eq!(printable("a\x1b[2J\r\n\u{9b}\u{202e}é"), r"a\u{1b}[2J\r\n\u{9b}\u{202e}é");
+        assert_eq!(printable_lines("a\tb\r\nc\x07\n"), "a\tb\nc\\u{7}");
+    }
+
+    #[test]
+    fn a_long_quotation_is_cut_between_characters() {
+        assert_eq!(quoted(&"é".repeat(500)), format!("\"{}…\"", "é".repeat(80)));
+    }
+}

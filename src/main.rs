@@ -1,0 +1,16 @@
+//! The `stickler` command: parses arguments, calls the libraries, prints.
+
+#[macro_use]
+mod console;
+mod cli;
+mod commands;
+mod game;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    cli::Cli::parse().run().unwrap_or_else(|error| console::fail(&error)).into()
+}

@@ -1,0 +1,30 @@
+//! The exit statuses that scripts rely on.
+
+use std::process::ExitCode;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    /// All passed, or solved.
+    Success = 0,
+    /// A bot failed, no solution exists, or a bundle failed its check.
+    Failure = 1,
+    /// Wrong usage or input. Every `Err` that reaches `main` becomes this.
+    BadInput = 2,
+    /// A search ran out of time or memory; its answer is the best found.
+    Unproven = 3,
+    Interrupted = 130,
+    /// Nobody reads our output any more: what a shell reports for SIGPIPE.
+    ClosedPipe = 141,
+}
+
+impl Status {
+    pub fn success_if(success: bool) -> Status {
+        if success { Status::Success } else { Status::Failure }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(status as u8)
+    }
+}
