@@ -1,1 +1,3 @@
 //! Rules and solvers of three puzzle games, with no I/O, clock or threads.
+
+pub mod tetrasticks;
