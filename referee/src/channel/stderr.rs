@@ -1,0 +1,49 @@
+//! One turn's stderr in bounded memory: its start, its end, and a count of what lay between.
+
+use std::collections::VecDeque;
+
+const HEAD_BYTES: usize = 2 << 10;
+/// The end gets more, since that is where a crash explains itself.
+const TAIL_BYTES: usize = 6 << 10;
+
+#[derive(Default)]
+pub struct Stderr {
+    head: Vec<u8>,
+    cut: usize,
+    tail: VecDeque<u8>,
+}
+
+impl Stderr {
+    pub fn push(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(HEAD_BYTES - self.head.len()));
+        self.head.extend(head);
+        self.tail.extend(tail);
+        let excess = self.tail.len().saturating_sub(TAIL_BYTES);
+        self.tail.drain(..excess);
+        self.cut += excess;
+    }
+
+    pub fn into_text(mut self) -> String {
+        if self.cut > 0 {
+            self.head.extend(format!("\n[… {} bytes cut …]\n", self.cut).bytes());
+        }
+        self.head.extend(self.tail);
+        String::from_utf8_lossy(&self.head).into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_keeps_both_ends_and_counts_the_rest() {
+        let mut stderr = Stderr::default();
+        for part in ["first", &"x".repeat(100_000), "last"] {
+            stderr.push(part.as_bytes());
+        }
+        let text = stderr.into_text();
+        assert!(text.starts_with("firstx") && text.ends_with("xlast"));
+        assert!(text.contains(&format!("[… {} bytes cut …]", 100_009 - 8192)));
+    }
+}

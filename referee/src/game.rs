@@ -1,0 +1,88 @@
+//! What the referee needs to know of a game. Running, timing, reporting and replaying are
+//! written once, against these two traits.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+
+use crate::limits::Limits;
+use crate::random::Random;
+use crate::source::{InputError, Source};
+use crate::verdict::Fault;
+
+/// A game's cases. The value holds the settings for generating them.
+pub trait Game: Debug + Sync {
+    /// The name on the command line and in files.
+    const NAME: &str;
+    /// The default limits.
+    const LIMITS: Limits;
+    /// The longest reply.
+    const REPLY_BYTES: usize = 10_000;
+    /// The most cases that one process is given.
+    const LARGEST_MATCH: usize;
+    /// What the bot is sent after its last case.
+    const GOODBYE: &str;
+    /// The extension of a saved case file.
+    const EXTENSION: &str = "txt";
+
+    /// A starting position that a perfect bot wins.
+    type Case: Clone + Send + Sync;
+    /// A case being played.
+    type Round: Round;
+
+    /// The cases of a file: at least one. A name is `None` unless the file gives one.
+    fn read(source: &Source) -> Result<Vec<(Option<String>, Self::Case)>, InputError>;
+
+    /// The case as [`Game::read`] reads it. The cases of a match are saved one after another.
+    fn write(case: &Self::Case) -> String;
+
+    /// The built-in cases, with their names.
+    fn suite() -> Vec<(String, Self::Case)>;
+
+    /// A random case.
+    fn generate(&self, random: &mut Random) -> Self::Case;
+
+    /// Cases that are strictly simpler than `case`, the boldest first. A bot failed it with
+    /// these `replies`.
+    fn simpler(case: &Self::Case, replies: &[&str]) -> Vec<Self::Case>;
+
+    /// Sets the case up. Any choice that the judge makes must come from `random`.
+    fn start(case: &Self::Case, random: Random) -> Self::Round;
+}
+
+/// The judge's side of one case: a state that each reply moves on. It does no I/O.
+pub trait Round {
+    /// The lines that ask for the next reply.
+    fn prompt(&self) -> String;
+
+    /// Rules on a reply. After a fault, the round still shows it.
+    fn reply(&mut self, line: &str) -> Result<Progress, Fault>;
+
+    /// What else helps to mend a bot that failed here, a line each.
+    fn advice(&self, fault: &Fault) -> Vec<String>;
+
+    /// Counts to report beside the verdict, such as pieces used.
+    fn figures(&self) -> Figures {
+        Figures::new()
+    }
+
+    /// What the last reply did, or how the case starts, in one line.
+    fn caption(&self) -> String;
+
+    /// The state as lines for a terminal. Styles may add to it, but it reads without them.
+    fn draw(&self) -> String;
+}
+
+/// Named counts; `None` where a count does not apply to the case.
+pub type Figures = BTreeMap<String, Option<u64>>;
+
+/// Where a right reply leaves a case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    /// Another reply is due.
+    Continue,
+    /// The case is won.
+    Won {
+        /// The judge's last words in it, which need no reply.
+        closing: &'static str,
+    },
+}

@@ -1,0 +1,21 @@
+//! What a bot may spend.
+
+use serde::{Deserialize, Serialize};
+
+/// Limits on one process of a bot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// Wall time for the first reply, start-up included.
+    pub first_turn_ms: u64,
+    /// Wall time for each later reply.
+    pub turn_ms: u64,
+    /// Resident memory of the bot and its children, in units of 2²⁰ bytes.
+    pub memory_mb: u64,
+}
+
+impl Limits {
+    /// The given times, with the 768 MB that CodinGame allows.
+    pub const fn timed(first_turn_ms: u64, turn_ms: u64) -> Limits {
+        Limits { first_turn_ms, turn_ms, memory_mb: 768 }
+    }
+}
