@@ -1,3 +1,4 @@
 //! Rules and solvers of three puzzle games, with no I/O, clock or threads.
 
+pub mod tenten;
 pub mod tetrasticks;
