@@ -8,6 +8,7 @@ use std::io::{self, StdinLock, StdoutLock, Write};
 use std::process::ExitCode;
 
 mod input;
+pub mod tenten;
 pub mod tetrasticks;
 
 /// Why a bot gave up.

@@ -10,6 +10,7 @@ pub mod play;
 pub mod random;
 pub mod source;
 pub mod stop;
+pub mod tenten;
 pub mod text;
 pub mod verdict;
 

@@ -1,0 +1,270 @@
+//! Problems as a person types them:
+//!
+//! ```text
+//! board
+//! ..#
+//! #..
+//! ...
+//! blocks h2 square2     // by name
+//! block (0,0) (0,1)     // by offsets
+//! block                 // drawn, with @ on the anchor
+//! #.
+//! @#
+//! ```
+//!
+//! Each line is a row of a drawing, a keyword with its values, or names of blocks. Blank lines mean
+//! nothing, so it takes a `block` line to start each drawn block.
+
+use std::collections::HashMap;
+
+use stickler_games::tenten::{Block, BlockError, Board, Position};
+
+use super::draw::{ANCHOR_OFF_DOT, ANCHOR_ON_DOT, EMPTY, FILLED};
+use super::problem::{self, MAX_BLOCKS, Problem, Task};
+use crate::source::{InputError, Line, Source};
+use crate::text::{counted, quoted};
+
+/// The keywords that may be given once.
+const SETTINGS: [&str; 5] = ["name", "task", "start", "size", "board"];
+/// The keywords that add to a list each time.
+const LISTS: [&str; 3] = ["filled", "block", "blocks"];
+const MARKS: [char; 4] = [EMPTY, FILLED, ANCHOR_ON_DOT, ANCHOR_OFF_DOT];
+
+pub(super) fn problem(source: &Source) -> Result<Problem, InputError> {
+    let mut draft = Draft::default();
+    let mut lines = source.lines().peekable();
+    while let Some(&line) = lines.peek() {
+        let (keyword, rest) = match split_keyword(line.text) {
+            _ if is_row(line.text) && draft.is_before_board() => ("board".to_owned(), ""),
+            _ if is_row(line.text) => {
+                return Err(
+                    source.error(line.number, r#"a drawn block needs a line "block" above it"#)
+                );
+            }
+            parts => lines.next().map(|_| parts).unwrap_or_default(),
+        };
+        let rows = std::iter::from_fn(|| lines.next_if(|line| is_row(line.text)));
+        draft
+            .take(line, &keyword, rest, rows)
+            .map_err(|(line, cause)| source.error(line, cause))?;
+    }
+    let last = source.lines().last().map_or(1, |line| line.number);
+    draft.finish(last).map_err(|(line, cause)| source.error(line, cause))
+}
+
+/// A line's number, and what is wrong there.
+type Fault = (usize, String);
+
+/// What the lines so far have said.
+#[derive(Default)]
+struct Draft<'a> {
+    /// What follows each of the [`SETTINGS`] that has been given.
+    settings: HashMap<String, Line<'a>>,
+    drawn: Option<Board>,
+    filled: Vec<Line<'a>>,
+    blocks: Option<Vec<Block>>,
+    named: HashMap<&'a str, Block>,
+}
+
+impl<'a> Draft<'a> {
+    fn is_before_board(&self) -> bool {
+        self.drawn.is_none() && self.blocks.is_none()
+    }
+
+    /// Takes in one line. `rows` are the drawn rows under it, for a keyword that wants them.
+    fn take(
+        &mut self,
+        line: Line<'a>,
+        keyword: &str,
+        rest: &'a str,
+        rows: impl Iterator<Item = Line<'a>>,
+    ) -> Result<(), Fault> {
+        let here = |cause| (line.number, cause);
+        let values = Line { text: rest, ..line };
+        if SETTINGS.contains(&keyword) && self.settings.insert(keyword.into(), values).is_some() {
+            return Err(here(format!("{} is given twice", quoted(keyword))));
+        }
+        match keyword {
+            "board" if rest.is_empty() => self.drawn = Some(drawn_board(line.number, rows)?),
+            "board" => return Err(here("the board is drawn on the lines below this one".into())),
+            "filled" => self.filled.push(values),
+            "block" if rest.is_empty() => {
+                self.push(drawn_block(line.number, rows)?).map_err(here)?
+            }
+            "block" | "blocks" => self.list(rest).map_err(here)?,
+            _ if SETTINGS.contains(&keyword) => {}
+            _ => self.list(line.text).map_err(here)?,
+        }
+        Ok(())
+    }
+
+    /// Adds the blocks that `text` names, or the one whose offsets it gives.
+    fn list(&mut self, text: &'a str) -> Result<(), String> {
+        self.blocks.get_or_insert_default();
+        if text.starts_with(|c: char| !c.is_alphabetic()) {
+            return self.push(Block::new(pairs(text)?).map_err(|e| e.to_string())?);
+        }
+        for name in words(text) {
+            if !self.named.contains_key(name) {
+                self.named.insert(name, problem::named_block(name)?);
+            }
+            self.push(self.named[name].clone())?;
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, block: Block) -> Result<(), String> {
+        let blocks = self.blocks.get_or_insert_default();
+        if blocks.len() == MAX_BLOCKS {
+            return Err(problem::too_many_blocks());
+        }
+        blocks.push(block);
+        Ok(())
+    }
+
+    fn finish(self, last_line: usize) -> Result<Problem, Fault> {
+        let setting = |keyword: &str| self.settings.get(keyword).copied();
+        let sized = setting("size").map(|line| read(line, problem::empty_board)).transpose()?;
+        let mut board = match (self.drawn, sized) {
+            (Some(drawn), Some(sized)) if drawn.size() != sized.size() => {
+                let rows = counted(drawn.size(), "row");
+                let cause = format!("the size is {}, but the board has {rows}", sized.size());
+                return Err((self.settings["size"].number, cause));
+            }
+            (drawn, sized) => drawn.or(sized).unwrap_or_default(),
+        };
+        for line in self.filled {
+            for cell in read(line, pairs)? {
+                board.fill(cell.into()).map_err(|e| (line.number, e.to_string()))?;
+            }
+        }
+        let start = setting("start").map(|line| read(line, problem::start_index)).transpose()?;
+        let task = Task::of(setting("task").map(|line| line.text), start)
+            .map_err(|cause| (self.settings["task"].number, cause))?;
+        let missing = r#"the file has no blocks; expected a line such as "blocks h3 square2""#;
+        let blocks = self.blocks.ok_or((last_line, missing.to_owned()))?;
+        Ok(Problem { name: setting("name").map(|line| line.text.to_owned()), board, blocks, task })
+    }
+}
+
+fn read<T>(line: Line<'_>, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Fault> {
+    parse(line.text).map_err(|cause| (line.number, cause))
+}
+
+/// The first word in lower case, and what follows it and an optional `:` or `=`.
+fn split_keyword(text: &str) -> (String, &str) {
+    let (word, rest) =
+        text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()));
+    let rest = rest.trim_start();
+    (word.to_lowercase(), rest.strip_prefix([':', '=']).unwrap_or(rest).trim_start())
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || ",;()[]".contains(c)).filter(|word| !word.is_empty())
+}
+
+/// Numbers taken two by two, however they are bracketed.
+fn pairs(text: &str) -> Result<Vec<(i32, i32)>, String> {
+    let numbers = words(text).take(2 * Block::MAX_DOTS + 1).map(problem::coordinate);
+    let numbers = numbers.collect::<Result<Vec<_>, _>>()?;
+    match numbers.as_chunks() {
+        _ if numbers.len() > 2 * Block::MAX_DOTS => {
+            Err(format!("the line has more than the limit of {} pairs", Block::MAX_DOTS))
+        }
+        (pairs, []) => Ok(pairs.iter().map(|&[x, y]| (x, y)).collect()),
+        _ => Err(format!("{} lacks a number; expected pairs such as (1, 3)", quoted(text))),
+    }
+}
+
+/// The characters of a drawn row, without spaces and with `x` read as a filled cell.
+fn marks(row: &str) -> impl Iterator<Item = char> {
+    row.chars()
+        .filter(|c| !c.is_whitespace())
+        .map(|c| if c == 'x' || c == 'X' { FILLED } else { c })
+}
+
+/// Whether a line is meant as a drawn row, even if it has a wrong character.
+fn is_row(text: &str) -> bool {
+    let keyword = split_keyword(text).0;
+    marks(text).any(|mark| MARKS.contains(&mark))
+        && !SETTINGS.iter().chain(&LISTS).any(|known| *known == keyword)
+}
+
+/// A mark other than [`EMPTY`], with its line, its column from 0 and its row from 0 at the top.
+struct Mark {
+    mark: char,
+    line: usize,
+    x: i32,
+    y: i32,
+}
+
+/// A rectangle of marks.
+struct Drawing {
+    width: usize,
+    height: usize,
+    marks: Vec<Mark>,
+}
+
+impl Drawing {
+    fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, Fault> {
+        let mut drawing = Drawing { width: 0, height: 0, marks: Vec::new() };
+        for (y, row) in (0..).zip(rows) {
+            if let Some(wrong) = marks(row.text).find(|mark| !MARKS.contains(mark)) {
+                let cause = format!("a cell is {wrong:?} in {}; expected . or #", quoted(row.text));
+                return Err((row.number, cause));
+            }
+            let width = marks(row.text).count();
+            if y > 0 && width != drawing.width {
+                let (cells, expected) = (counted(width, "cell"), drawing.width);
+                let cause = format!("this row has {cells}; expected {expected} like the one above");
+                return Err((row.number, cause));
+            }
+            for (x, mark) in (0..).zip(marks(row.text)).filter(|&(_, mark)| mark != EMPTY) {
+                if drawing.marks.len() > Block::MAX_DOTS {
+                    let limit = Block::MAX_DOTS;
+                    return Err((
+                        row.number,
+                        format!("the drawing is past the limit of {limit} marks"),
+                    ));
+                }
+                drawing.marks.push(Mark { mark, line: row.number, x, y });
+            }
+            (drawing.width, drawing.height) = (width, drawing.height + 1);
+        }
+        Ok(drawing)
+    }
+
+    fn anchors(&self) -> impl Iterator<Item = &Mark> {
+        self.marks.iter().filter(|mark| mark.mark != FILLED)
+    }
+}
+
+fn drawn_board<'a>(line: usize, rows: impl Iterator<Item = Line<'a>>) -> Result<Board, Fault> {
+    let drawing = Drawing::read(rows)?;
+    if let Some(anchor) = drawing.anchors().next() {
+        let cause = r#"a board has no anchor; a drawn block needs a line "block" above it"#;
+        return Err((anchor.line, cause.to_owned()));
+    }
+    if drawing.width != drawing.height {
+        let (rows, cells) = (counted(drawing.height, "row"), counted(drawing.width, "cell"));
+        return Err((line, format!("the board has {rows} of {cells}; expected a square")));
+    }
+    let cells = drawing.marks.iter().map(|m| Position::new(m.x + 1, drawing.height as i32 - m.y));
+    Board::with_filled(drawing.height, cells).map_err(|e| (line, e.to_string()))
+}
+
+fn drawn_block<'a>(line: usize, rows: impl Iterator<Item = Line<'a>>) -> Result<Block, Fault> {
+    let drawing = Drawing::read(rows)?;
+    if let Some(second) = drawing.anchors().nth(1) {
+        return Err((second.line, "the block has a second anchor; expected at most one".into()));
+    }
+    let dots = drawing.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
+    let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));
+    let block = drawing
+        .anchors()
+        .next()
+        .or(first_dot)
+        .ok_or(BlockError::Empty)
+        .and_then(|anchor| Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y))));
+    block.map_err(|e| (line, e.to_string()))
+}

@@ -1,0 +1,181 @@
+//! 1010 problem files: what they may say, and what is said about those that are wrong.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use stickler_games::tenten::{Block, Board};
+use stickler_referee::source::Source;
+use stickler_referee::tenten::{Problem, Task, read_blocks};
+
+const TEXT: &str = "\
+board
+..#
+#..
+...
+blocks h2 square2
+block (1,1) (1,2)
+block
+#.
+#@
+";
+const JSON: &str = r#"{"size": 3, "filled": [[1, 2], [3, 3]], "note": {"ignored": []},
+"blocks": [[[0, 0], [1, 0]], "square2",
+           [[1, 1], [1, 2]], [[0, 0], [-1, 0], [-1, 1]]]}"#;
+
+fn block(dots: &[(i32, i32)]) -> Block {
+    Block::new(dots.iter().copied()).unwrap()
+}
+
+fn expected() -> Problem {
+    let blocks = vec![
+        block(&[(0, 0), (1, 0)]),
+        block(&[(0, 0), (1, 0), (0, 1), (1, 1)]),
+        block(&[(1, 1), (1, 2)]),
+        block(&[(0, 0), (-1, 0), (-1, 1)]),
+    ];
+    let board = Board::with_filled(3, [(1, 2), (3, 3)]).unwrap();
+    Problem { name: None, board, blocks, task: None }
+}
+
+fn read(text: &str) -> Result<Problem, String> {
+    Problem::read(&Source::from_text("f", text)).map_err(|e| e.to_string())
+}
+
+#[track_caller]
+fn assert_refused(text: &str, start_of_message: &str) {
+    let message = read(text).unwrap_err();
+    assert!(message.starts_with(start_of_message), "{message}");
+}
+
+#[test]
+fn both_formats_give_the_same_problem_however_they_are_saved() {
+    for clean in [TEXT, JSON] {
+        let untidy = [
+            clean.to_owned(),
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', " \t\n\n// a remark\n\t "),
+            format!("\u{feff}{}", clean.trim_end()),
+            clean.to_uppercase(),
+        ];
+        for text in untidy {
+            assert_eq!(read(&text), Ok(expected()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_text_format_has_more_than_one_way_to_say_things() {
+    let blocks = "h2, square2\nblock: 1,1 1,2\nblock\n# .\nX @";
+    for board in [". . #\nx . .\n. . .", "size = 3\nfilled: (1, 2)\nfilled 3 3"] {
+        assert_eq!(read(&format!("{board}\n{blocks}")), Ok(expected()), "{board}");
+    }
+}
+
+#[test]
+fn a_drawn_block_is_anchored_on_its_first_dot_unless_it_says_otherwise() {
+    let blocks = read("block\n##\n.#\nblock\n.#\n+.").unwrap().blocks;
+    assert_eq!(blocks, [block(&[(0, 0), (1, 0), (1, -1)]), block(&[(1, 1)])]);
+}
+
+#[test]
+fn a_problem_reads_back_from_its_json() {
+    for task in [None, Some(Task::Greedy), Some(Task::Highest { start: 7 })] {
+        let problem = Problem { name: Some("a \"name\"\n".into()), task, ..expected() };
+        assert_eq!(read(&problem.to_json()), Ok(problem));
+    }
+}
+
+#[test]
+fn a_start_alone_asks_for_the_highest_score() {
+    for text in ["start 2\nblocks", r#"{"start": 2, "task": null, "blocks": []}"#] {
+        assert_eq!(read(text).unwrap().task, Some(Task::Highest { start: 2 }));
+    }
+}
+
+#[test]
+fn json_lines_hold_many_problems() {
+    let text = "{\"name\": \"a\", \"blocks\": []}\n\n{\"size\": 2, \"blocks\": []}\n";
+    let problems = Problem::read_all(&Source::from_text("f", text)).unwrap();
+    let found: Vec<_> = problems.iter().map(|p| (p.name.as_deref(), p.board.size())).collect();
+    assert_eq!(found, [(Some("a"), 5), (None, 2)]);
+    assert_refused(text, "f:3: a second problem starts");
+}
+
+#[test]
+fn a_file_of_blocks_needs_no_board() {
+    for text in ["h2\nsquare2", r#"[[[0, 0], [1, 0]], "square2"]"#] {
+        assert_eq!(read_blocks(&Source::from_text("f", text)).unwrap(), expected().blocks[..2]);
+    }
+}
+
+#[test]
+fn a_fault_in_text_is_named_with_its_line() {
+    assert_refused("", "f:1: the file has no blocks");
+    assert_refused("..\n...\nh2", "f:2: this row has 3 cells; expected 2");
+    assert_refused("...\n...\nh2", "f:1: the board has 2 rows of 3 cells; expected a square");
+    assert_refused("..\n.?\nh2", "f:2: a cell is '?' in \".?\"; expected . or #");
+    assert_refused("size 65\nh2", "f:1: the board's size is 65; expected 1 to 64");
+    assert_refused("size 3\n..\n..\nh2", "f:1: the size is 3, but the board has 2 rows");
+    assert_refused("size 3\nsize 3\nh2", "f:2: \"size\" is given twice");
+    assert_refused("h2\nfilled 6,1", "f:2: filled cell (6, 1) is off the board");
+    assert_refused("h2\nh9", "f:2: no block is called \"h9\"; expected one of single, h2,");
+    assert_refused("h2\nblock\n#.\n.#", "f:2: the block is not connected");
+    assert_refused("block\n..", "f:1: the block is empty");
+    assert_refused("block\n@\n@", "f:3: the block has a second anchor");
+    assert_refused("blocks\n##\n\n##", "f:2: a drawn block needs a line \"block\"");
+    assert_refused("block 0,0 1", "f:1: \"0,0 1\" lacks a number");
+    assert_refused("block 0,100001", "f:1: dot (0, 100001) is past the limit");
+    assert_refused("start 1\ntask greedy\nh2", "f:2: the greedy task takes no start");
+}
+
+#[test]
+fn a_fault_in_json_is_named_with_its_line() {
+    assert_refused("{\"size\": 3}", "f:1: the problem has no \"blocks\"");
+    assert_refused("{\"filled\": [[1, 1],\n[4, 1]],\n\"size\": 3}", "f:2: filled cell (4, 1)");
+    assert_refused("{\"blocks\": [\"h2\",\n[]]}", "f:2: block 2: the block is empty");
+    assert_refused("{\"blocks\": [[[0, 0],\n[1]]]}", "f:2: a dot of block 1 is \"[1]\"");
+    assert_refused("{\"blocks\": [[[0,\n99999999999]]]}", "f:2: a coordinate is \"99999999999\"");
+    assert_refused("{\"size\": -1}", "f:1: the board's size is \"-1\"; expected 1 to 64");
+    assert_refused("{\"size\": 3,\n\"size\": 4}", "f:2: \"size\" is given twice");
+    assert_refused("{\"fill\": [], \"blocks\": []}", "f:1: the key \"fill\" is unknown");
+    assert_refused("{\"format\": 2, \"blocks\": []}", "f:1: the format is \"2\"; expected 1");
+    assert_refused("{\"blocks\":\n[", "f:2: the JSON is cut off");
+    assert_refused("[1]", "f:1: the problem is \"[1]\"");
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    assert_refused(&"h2 ".repeat(2_000_001), "f:1: the file has more than the limit of 2000000");
+    let dots = format!("{{\"blocks\": [[{}0]]}}", "0,".repeat(100_000));
+    assert_refused(&dots, "f:1: there are more than the limit of 100000 dots");
+    assert_refused(&format!("block\n{}", "#".repeat(200_000)), "f:2: the drawing is past");
+    let nested = format!("{{\"blocks\": {}{}}}", "[".repeat(100_000), "]".repeat(100_000));
+    assert_refused(&nested, "f:1: a dot of block 1 is");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2_000,
+        rng_seed: RngSeed::Fixed(1010),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_damaged_file_gives_a_sound_problem_or_an_error_with_a_line(
+        clean in prop::sample::select(&[TEXT, JSON][..]),
+        edits in prop::collection::vec(
+            (any::<prop::sample::Index>(), 0..4usize, r#"[\[\]{}",:#@+.\n 0-9é-]{0,3}|block|size"#),
+            1..4,
+        ),
+    ) {
+        let mut text: Vec<char> = clean.chars().collect();
+        for (at, cut, insert) in edits {
+            let at = at.index(text.len());
+            text.splice(at..text.len().min(at + cut), insert.chars());
+        }
+        match read(&String::from_iter(text)) {
+            Ok(problem) => prop_assert_eq!(read(&problem.to_json()), Ok(problem)),
+            Err(message) => prop_assert!(message[2..].starts_with(char::is_numeric), "{message}"),
+        }
+    }
+}
