@@ -10,6 +10,7 @@ use std::process::ExitCode;
 mod input;
 pub mod tenten;
 pub mod tetrasticks;
+pub mod tetris;
 
 /// Why a bot gave up.
 #[derive(Debug)]

@@ -2,3 +2,4 @@
 
 pub mod tenten;
 pub mod tetrasticks;
+pub mod tetris;
