@@ -10,7 +10,7 @@ use crate::source::{InputError, Source};
 use crate::verdict::Fault;
 
 /// A game's cases. The value holds the settings for generating them.
-pub trait Game: Debug + Sync {
+pub trait Game: Debug + Default + Sync {
     /// The name on the command line and in files.
     const NAME: &str;
     /// The default limits.
@@ -29,14 +29,19 @@ pub trait Game: Debug + Sync {
     /// A case being played.
     type Round: Round;
 
-    /// The cases of a file: at least one. A name is `None` unless the file gives one.
-    fn read(source: &Source) -> Result<Vec<(Option<String>, Self::Case)>, InputError>;
+    /// Settings that ask no more of a bot than the game's own judge does.
+    fn like_official() -> Self {
+        Self::default()
+    }
+
+    /// The cases of a file: at least one.
+    fn read(source: &Source) -> Result<Vec<Named<Self::Case>>, InputError>;
 
     /// The case as [`Game::read`] reads it. The cases of a match are saved one after another.
     fn write(case: &Self::Case) -> String;
 
     /// The built-in cases, with their names.
-    fn suite() -> Vec<(String, Self::Case)>;
+    fn suite(&self) -> Vec<(String, Self::Case)>;
 
     /// A random case.
     fn generate(&self, random: &mut Random) -> Self::Case;
@@ -71,6 +76,9 @@ pub trait Round {
     /// The state as lines for a terminal. Styles may add to it, but it reads without them.
     fn draw(&self) -> String;
 }
+
+/// A case, with its name if its file gives one.
+pub type Named<Case> = (Option<String>, Case);
 
 /// Named counts; `None` where a count does not apply to the case.
 pub type Figures = BTreeMap<String, Option<u64>>;

@@ -50,31 +50,23 @@ pub struct Line<'a> {
 impl Source {
     /// Reads the file at `path`, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Source, InputError> {
-        let name = Source::name_of(path);
+        Source::read_up_to(path, MAX_BYTES)
+    }
+
+    pub(crate) fn read_up_to(path: &Path, max_bytes: u64) -> Result<Source, InputError> {
         let mut bytes = Vec::new();
-        Source::open(path)?
-            .take(MAX_BYTES + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|e| InputError::new(&name, None, format_args!("cannot be read: {e}")))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            let cause = format!("is larger than the limit of {} MiB", MAX_BYTES >> 20);
-            return Err(InputError::new(name, None, cause));
-        }
-        Source::decode(&name, &bytes)
-    }
-
-    pub(crate) fn name_of(path: &Path) -> String {
-        if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() }
-    }
-
-    pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>, InputError> {
-        if path == Path::new("-") {
-            return Ok(Box::new(io::stdin()));
-        }
-        match File::open(path) {
-            Ok(file) => Ok(Box::new(file)),
-            Err(e) => Err(InputError::new(path.display(), None, format!("cannot be read: {e}"))),
-        }
+        let mut read_all = |input: &mut dyn Read| input.take(max_bytes + 1).read_to_end(&mut bytes);
+        let (name, read) = if path == Path::new("-") {
+            ("<stdin>".to_owned(), read_all(&mut io::stdin()))
+        } else {
+            (path.display().to_string(), File::open(path).and_then(|mut file| read_all(&mut file)))
+        };
+        let cause = match read {
+            Ok(length) if length as u64 <= max_bytes => return Source::decode(&name, &bytes),
+            Ok(_) => format!("is larger than the limit of {} MiB", max_bytes >> 20),
+            Err(e) => format!("cannot be read: {e}"),
+        };
+        Err(InputError::new(name, None, cause))
     }
 
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
@@ -145,7 +137,7 @@ impl Source {
 }
 
 /// What a JSON parser found wrong, without the place.
-pub(crate) fn json_cause(error: &serde_json::Error) -> String {
+fn json_cause(error: &serde_json::Error) -> String {
     if error.is_eof() {
         return "the JSON is cut off before its end".to_owned();
     }

@@ -1,23 +1,36 @@
 //! Other people's text, made safe to show.
 
-use std::fmt::Write;
+use std::fmt::Display;
 
 /// The most characters of a line that a message repeats.
 const QUOTED_CHARS: usize = 80;
 
-/// `text` on one line, with everything that could steer a terminal written as an escape.
-pub fn printable(text: &str) -> String {
+/// Control characters, those that reorder text, and those that cannot be seen.
+fn is_unsafe(c: char) -> bool {
+    let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let invisible = matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    c.is_control() || reorders || invisible
+}
+
+fn escape<E: Display>(text: &str, how: impl Fn(char) -> Option<E>) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let invisible = matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-        if c.is_control() || reorders || invisible {
-            let _ = write!(shown, "{}", c.escape_default());
-        } else {
-            shown.push(c);
+        match how(c) {
+            Some(escape) => shown += &escape.to_string(),
+            None => shown.push(c),
         }
     }
     shown
+}
+
+/// `text` on one line, with everything that could steer a terminal written as an escape.
+pub fn printable(text: &str) -> String {
+    escape(text, |c| is_unsafe(c).then(|| c.escape_default()))
+}
+
+/// The same JSON with escapes for the unsafe characters that JSON lets stand raw in a string.
+pub(crate) fn printable_json(json: &str) -> String {
+    escape(json, |c| (c >= ' ' && is_unsafe(c)).then(|| format!("\\u{:04x}", u32::from(c))))
 }
 
 /// Like [`printable`], but keeps line breaks and tabs.

@@ -1,0 +1,69 @@
+//! The cases that people name: case files, replays, and folders of either.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::game::Game;
+use crate::plan::{Plan, Planned};
+use crate::replay::Replay;
+use crate::source::{InputError, Source};
+
+const MAX_FOLDER_DEPTH: usize = 16;
+
+/// Adds the cases at `path` to `plan`, each file as a match of its own.
+pub fn load<G: Game>(plan: &mut Plan<G>, path: &Path) -> Result<(), InputError> {
+    let mut files = Vec::new();
+    collect(path, 0, &mut files)?;
+    if files.is_empty() {
+        return Err(InputError::new(path.display(), None, "the folder holds no case files"));
+    }
+    for file in files {
+        plan.list(read::<G>(&file)?);
+    }
+    Ok(())
+}
+
+fn collect(path: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), InputError> {
+    let error = |cause: String| InputError::new(path.display(), None, cause);
+    if path == Path::new("-") || !path.is_dir() {
+        files.push(path.to_owned());
+        return Ok(());
+    }
+    if depth == MAX_FOLDER_DEPTH {
+        return Err(error(format!("folders are nested more than {MAX_FOLDER_DEPTH} deep")));
+    }
+    let entries = fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|e| error(format!("cannot be read: {e}")))?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_cached_key(|e| (counting_order(&e.file_name().to_string_lossy()), e.path()));
+    entries.iter().try_for_each(|entry| collect(&entry.path(), depth + 1, files))
+}
+
+/// A key under which `test9` sorts before `test10`.
+fn counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))
+        .collect()
+}
+
+fn read<G: Game>(path: &Path) -> Result<Vec<Planned<G::Case>>, InputError> {
+    let source = Source::read(path)?;
+    let (cases, seed) = if Replay::is_in(&source) {
+        let replay = Replay::parse(&source)?;
+        (replay.cases::<G>()?.into_iter().map(|case| (None, case)).collect(), Some(replay.seed))
+    } else {
+        (G::read(&source)?, None)
+    };
+    let from_stdin = path == Path::new("-");
+    let stem =
+        path.file_stem().filter(|_| !from_stdin).map_or("stdin".into(), |s| s.to_string_lossy());
+    let alone = cases.len() == 1;
+    let planned = cases.into_iter().zip(1..).map(|((name, case), number)| Planned {
+        name: name
+            .unwrap_or_else(|| if alone { stem.to_string() } else { format!("{stem}#{number}") }),
+        case,
+        seed,
+        file: (alone && !from_stdin && path.is_file()).then(|| path.to_owned()),
+    });
+    Ok(planned.collect())
+}

@@ -1,0 +1,72 @@
+//! Quantiles of any number of times in bounded memory.
+
+use std::collections::BTreeMap;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+/// Times in microseconds, counted to three significant digits. The worst is exact.
+#[derive(Debug, Clone, Default)]
+pub struct Times {
+    counts: BTreeMap<u64, u64>,
+    worst: Option<u64>,
+}
+
+impl Times {
+    pub(super) fn add(&mut self, micros: u64) {
+        let unit = 10u64.pow(micros.checked_ilog10().unwrap_or(0).saturating_sub(2));
+        *self.counts.entry(micros / unit * unit).or_default() += 1;
+        self.worst = self.worst.max(Some(micros));
+    }
+
+    /// Each time that occurs, in rising order, with how often.
+    pub fn counts(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.counts.iter().map(|(&micros, &count)| (micros, count))
+    }
+
+    /// The number of times.
+    pub fn count(&self) -> u64 {
+        self.counts.values().sum()
+    }
+
+    /// The least time that `percent` of all do not exceed.
+    pub fn percentile(&self, percent: u64) -> Option<u64> {
+        let rank = (self.count() * percent).div_ceil(100);
+        let mut seen = 0;
+        self.counts().find_map(|(micros, count)| {
+            seen += count;
+            (seen >= rank).then_some(micros)
+        })
+    }
+
+    /// The longest time.
+    pub fn worst(&self) -> Option<u64> {
+        self.worst
+    }
+}
+
+impl Serialize for Times {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(4))?;
+        map.serialize_entry("turns", &self.count())?;
+        map.serialize_entry("median_us", &self.percentile(50))?;
+        map.serialize_entry("p99_us", &self.percentile(99))?;
+        map.serialize_entry("worst_us", &self.worst)?;
+        map.end()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_are_those_of_the_sorted_times_to_three_digits() {
+        let mut times = Times::default();
+        assert_eq!(times.percentile(50), None);
+        (1..=100_001).for_each(|micros| times.add(micros));
+        assert_eq!(times.percentile(50), Some(50_000));
+        assert_eq!(times.percentile(99), Some(99_000));
+        assert_eq!(times.worst(), Some(100_001));
+        assert!(times.counts.len() < 3_000);
+    }
+}

@@ -1,0 +1,100 @@
+//! A starting position as a bot is told it, and the simpler ones near it.
+
+use std::fmt;
+
+use stickler_games::tetrasticks::{Move, Piece, Placement, Position, random, solve};
+
+/// How many different tilings lend their pieces to a shrinking case.
+const TILINGS_TRIED: u64 = 4;
+
+/// A position, with the order in which its remaining pieces are listed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Case {
+    pub(super) order: Vec<Piece>,
+    pub(super) position: Position,
+}
+
+impl Case {
+    pub(super) fn in_order(position: Position) -> Case {
+        Case { order: position.remaining().iter().collect(), position }
+    }
+
+    /// The same board with everything in alphabetical order and its simplest spelling.
+    pub(super) fn tidied(&self) -> Case {
+        let mut placements = self.position.placements().to_vec();
+        placements.sort_by_key(|placement| placement.piece());
+        Case::in_order(self.reglued(placements.into_iter().map(Placement::to_move)))
+    }
+
+    /// The same board, built from other spellings or in another order.
+    fn reglued(&self, moves: impl Iterator<Item = Move>) -> Position {
+        let glued = self.position.moves().iter().map(|glued| glued.piece());
+        let mut position = Position::new(glued.chain(self.order.iter().copied()).collect());
+        moves.for_each(|glued| position.play(glued).expect("the placements are the same"));
+        position
+    }
+
+    /// The case with `moves` glued too, if they are legal.
+    fn with_glued(&self, moves: impl IntoIterator<Item = Move>) -> Option<Case> {
+        let mut case = self.clone();
+        moves.into_iter().try_for_each(|glued| case.position.play(glued)).ok()?;
+        case.order.retain(|&piece| case.position.remaining().contains(piece));
+        Some(case)
+    }
+
+    /// Finishable cases with fewer pieces to place, then ones that are only written more plainly.
+    pub(super) fn simpler(&self, replies: &[&str]) -> Vec<Case> {
+        let played: Vec<Move> = replies.iter().map_while(|reply| reply.parse().ok()).collect();
+        let as_played =
+            (1..=played.len()).filter_map(|count| self.with_glued(played[..count].to_vec()));
+        let mut fewer: Vec<Case> =
+            as_played.filter(|case| solve(&case.position).is_some()).collect();
+        for seed in 0..TILINGS_TRIED {
+            let tiling = random_tiling(&self.position, seed);
+            let count = tiling.len();
+            for (start, glued) in
+                (0..count).flat_map(|start| [count - 1, count / 2, 1].map(|n| (start, n)))
+            {
+                let run = tiling.iter().cycle().skip(start).take(glued);
+                fewer.extend(self.with_glued(run.map(|placement| placement.to_move())));
+            }
+        }
+        fewer.retain(|case| (1..self.order.len()).contains(&case.order.len()));
+        fewer.sort_by_cached_key(|case| (case.order.len(), case.tidied().to_string()));
+        fewer.dedup_by_key(|case| case.tidied());
+
+        let (moves, placements) = (self.position.moves(), self.position.placements());
+        let respelled = (0..moves.len()).map(|index| {
+            let spelling = |i| if i == index { placements[i].to_move() } else { moves[i] };
+            Case {
+                position: self.reglued((0..moves.len()).map(spelling)),
+                order: self.order.clone(),
+            }
+        });
+        fewer.extend([self.tidied()].into_iter().chain(respelled).filter(|case| case != self));
+        fewer
+    }
+}
+
+/// The two lines that CodinGame's test files hold.
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}", joined(&self.order, ""))?;
+        match self.position.moves() {
+            [] => Ok(()),
+            glued => writeln!(f, "{}", joined(glued, "|")),
+        }
+    }
+}
+
+pub(super) fn joined(items: &[impl ToString], separator: &str) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
+}
+
+/// The rest of a position that can be finished, by piece.
+pub(super) fn random_tiling(position: &Position, seed: u64) -> Vec<Placement> {
+    let moves = random::solve(position, seed).expect("a case can be finished");
+    let mut tiling: Vec<Placement> = moves.into_iter().filter_map(Move::placement).collect();
+    tiling.sort_by_key(|placement| placement.piece());
+    tiling
+}

@@ -1,0 +1,134 @@
+//! A game of Tetrasticks from the judge's side.
+
+use stickler_games::tetrasticks::{Illegal, Move, Position, solve};
+
+use super::case::{Case, joined};
+use super::draw::draw;
+use crate::game::{self, Progress};
+use crate::text::{counted, quoted};
+use crate::verdict::{Fault, Verdict};
+
+/// With this many pieces to place, a search can take far longer than on an empty board.
+const HARDER_THAN_OFFICIAL: std::ops::RangeInclusive<usize> = 12..=14;
+
+/// A case and the bot's moves in it.
+#[derive(Debug, Clone)]
+pub struct Round {
+    start: Case,
+    position: Position,
+    /// The legal replies exactly as the bot wrote them, which is how it gets them back.
+    replies: Vec<String>,
+    /// The illegal move that ended the game.
+    clash: Option<(Move, Illegal)>,
+}
+
+/// The first move after which the board could not be finished.
+struct DeadEnd {
+    /// Counted from 1.
+    turn: usize,
+    fatal: Move,
+    /// What would have finished the board instead.
+    tiling: Vec<Move>,
+}
+
+impl Round {
+    pub(super) fn new(start: Case) -> Round {
+        Round { position: start.position.clone(), start, replies: Vec::new(), clash: None }
+    }
+
+    fn own_moves(&self) -> &[Move] {
+        &self.position.moves()[self.start.position.moves().len()..]
+    }
+
+    fn dead_end(&self) -> Option<DeadEnd> {
+        let mut position = self.start.position.clone();
+        let mut tiling = solve(&position)?;
+        for (&fatal, turn) in self.own_moves().iter().zip(1..) {
+            position.play(fatal).ok()?;
+            match solve(&position) {
+                Some(rest) => tiling = rest,
+                None => return Some(DeadEnd { turn, fatal, tiling }),
+            }
+        }
+        None
+    }
+}
+
+impl game::Round for Round {
+    fn prompt(&self) -> String {
+        let mut remaining = self.start.order.clone();
+        remaining.retain(|&piece| self.position.remaining().contains(piece));
+        let placed = self.position.moves().len();
+        let mut prompt = format!("{}\n{}\n{placed}\n", remaining.len(), joined(&remaining, " "));
+        let glued = self.start.position.moves().iter().map(Move::to_string);
+        prompt.extend(glued.chain(self.replies.iter().cloned()).map(|line| line + "\n"));
+        prompt
+    }
+
+    fn reply(&mut self, line: &str) -> Result<Progress, Fault> {
+        let next =
+            parse_move(line).map_err(|cause| Fault::new(Verdict::Malformed, "form", cause))?;
+        if let Err(illegal) = self.position.play(next) {
+            self.clash = Some((next, illegal));
+            let rule = match illegal {
+                Illegal::Unavailable { .. } => "unavailable",
+                Illegal::OffBoard { .. } => "off-board",
+                Illegal::Overlap { .. } => "overlap",
+                Illegal::Crossing { .. } => "crossing",
+            };
+            return Err(Fault::new(Verdict::WrongAnswer, rule, self.caption()));
+        }
+        self.replies.push(line.to_owned());
+        let won = self.position.remaining().is_empty();
+        Ok(if won { Progress::Won { closing: "" } } else { Progress::Continue })
+    }
+
+    fn advice(&self, fault: &Fault) -> Vec<String> {
+        let mut advice = Vec::new();
+        if let Some(DeadEnd { turn, fatal, tiling }) = self.dead_end() {
+            advice.push(format!(
+                "dead end: the board could not be finished after \"{fatal}\" on turn {turn}"
+            ));
+            advice.push(format!("before that move it could, with {}", joined(&tiling, "|")));
+        }
+        let remaining = self.start.order.len();
+        if fault.rule == Fault::LATE && HARDER_THAN_OFFICIAL.contains(&remaining) {
+            advice.push(format!(
+                "a board with {remaining} pieces to place can be harder than any official test; \
+                 those have 1, 3, 7 or 15"
+            ));
+        }
+        advice
+    }
+
+    fn caption(&self) -> String {
+        let remaining = counted(self.position.remaining().len(), "piece");
+        match (self.clash, self.own_moves().last()) {
+            (Some((next, illegal @ Illegal::OffBoard { .. })), _) => {
+                let far = next
+                    .segments()
+                    .map(|(_, end)| end)
+                    .into_iter()
+                    .max_by_key(|v| v.row.max(v.column));
+                format!("{illegal} at {}", far.expect("a piece has segments"))
+            }
+            (Some((_, illegal)), _) => illegal.to_string(),
+            (None, Some(last)) => format!("{} is placed; {remaining} to go", last.piece()),
+            (None, None) => format!("{remaining} to place: {}", joined(&self.start.order, " ")),
+        }
+    }
+
+    fn draw(&self) -> String {
+        draw(&self.position, self.clash.map(|(next, _)| next))
+    }
+}
+
+/// The move, or a cause that quotes the line: `row is 7 in "X 0 0 7 0"; expected 0 to 5`.
+pub(super) fn parse_move(line: &str) -> Result<Move, String> {
+    line.parse::<Move>().map_err(|error| {
+        error.to_string().rsplit_once("; ").map_or_else(
+            || format!("{error} in {}", quoted(line)),
+            |(found, expected)| format!("{found} in {}; {expected}", quoted(line)),
+        )
+    })
+}

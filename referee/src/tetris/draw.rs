@@ -1,0 +1,90 @@
+//! Wells for the terminal:
+//!
+//! ```text
+//!        []
+//! │██████[]│<     ██  a filled cell
+//! │· · · ██│      []  the piece where it lands, or over a well that has no room for it
+//! │· · · · │      <   a row that it clears
+//! │· · · · │
+//! └0─1─2─3─┘
+//! ```
+
+use anstyle::{AnsiColor, Effects, Style};
+use stickler_games::tetris::{SIDE, Well};
+
+use super::step::Step;
+
+const PIECE: Style = AnsiColor::Cyan.on_default().bold();
+const FAINT: Style = Style::new().effects(Effects::DIMMED);
+
+/// The characters in each line of a panel.
+const WIDTH: usize = 12;
+const PANELS_IN_A_ROW: usize = 6;
+
+pub(super) fn draw_well(well: Well) -> String {
+    side_by_side(&[panel(well, None)])
+}
+
+/// The piece in the well, and beside it the well that is left if rows clear.
+pub(super) fn draw_step(step: Step) -> String {
+    let clears = step.drop.is_some_and(|drop| step.well.cleared(drop).height() > 0);
+    let left = step.after().filter(|_| clears).map(|well| panel(well, None));
+    side_by_side(&[panel(step.well, Some(step))].into_iter().chain(left).collect::<Vec<_>>())
+}
+
+/// A game from `start`, a panel for each piece with the judge's reply under it.
+pub fn draw_line(start: Well, steps: &[Step]) -> String {
+    if steps.is_empty() {
+        return draw_well(start);
+    }
+    let captioned = |(step, number): (&Step, usize)| {
+        let reply = step.drop.map_or("-1 -1".to_owned(), |drop| drop.to_string());
+        let captions = [format!("{number}. piece {}", step.piece), format!("reply {reply}")];
+        let mut lines = panel(step.well, Some(*step));
+        lines.extend(captions.map(|caption| format!("{caption:WIDTH$}")));
+        lines
+    };
+    let panels: Vec<_> = steps.iter().zip(1..).map(captioned).collect();
+    panels.chunks(PANELS_IN_A_ROW).map(side_by_side).collect::<Vec<_>>().join("\n")
+}
+
+/// Lines of equal width, from the top.
+fn panel(well: Well, step: Option<Step>) -> Vec<String> {
+    let drop = step.and_then(|step| step.drop);
+    let (piece, lift) = match drop {
+        Some(drop) => (Some(well.landing(drop)), 0),
+        None => (step.map(|step| step.piece.cells()), SIDE),
+    };
+    let cell = |column, row: u8| {
+        let in_piece =
+            piece.zip(row.checked_sub(lift)).is_some_and(|(p, row)| p.contains(column, row));
+        match (in_piece, well.cells().contains(column, row)) {
+            (true, _) => format!("{PIECE}[]{PIECE:#}"),
+            (_, true) => "██".to_owned(),
+            _ if row < SIDE => format!("{FAINT}·{FAINT:#} "),
+            _ => "  ".to_owned(),
+        }
+    };
+    let line = |row| {
+        let wall = if row < SIDE { '│' } else { ' ' };
+        let mark =
+            if drop.is_some_and(|drop| well.cleared(drop).contains(0, row)) { '<' } else { ' ' };
+        let cells: String = (0..SIDE).map(|column| cell(column, row)).collect();
+        format!("{wall}{cells}{wall}{mark} ")
+    };
+    let height = piece.map_or(0, |piece| piece.height() + lift).max(SIDE);
+    (0..height).rev().map(line).chain(["└0─1─2─3─┘  ".to_owned()]).collect()
+}
+
+/// The panels with their bottoms in line.
+fn side_by_side(panels: &[Vec<String>]) -> String {
+    let height = panels.iter().map(Vec::len).max().unwrap_or(0);
+    let blank = " ".repeat(WIDTH);
+    let line = |from_bottom| {
+        let parts = panels
+            .iter()
+            .map(|panel| panel.iter().nth_back(from_bottom).unwrap_or(&blank).as_str());
+        parts.collect::<Vec<_>>().join(" ").trim_end().to_owned() + "\n"
+    };
+    (0..height).rev().map(line).collect()
+}
