@@ -2,15 +2,36 @@
 
 use clap::Parser;
 
+use crate::commands;
 use crate::status::Status;
 
 /// Bots, referees and a bundler for puzzle judges
 #[derive(Parser)]
 #[command(name = "stickler", version, max_term_width = 100)]
-pub enum Cli {}
+#[command(after_help = "Examples:
+  stickler ship tetrasticks                          leave a judged file ready to upload
+  stickler fuzz tetrasticks --bot 'python3 bot.py'   find and shrink a bot's bugs
+  stickler help COMMAND                              a command's options and examples")]
+pub enum Cli {
+    Judge(commands::judge::Args),
+    Fuzz(commands::fuzz::Args),
+    Compare(commands::compare::Args),
+    Solve(commands::solve::Args),
+    Bot(commands::bot::Args),
+    Report(commands::report::Args),
+    Completions(commands::completions::Args),
+}
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<Status> {
-        match self {}
+        match self {
+            Cli::Judge(args) => commands::judge::run(args),
+            Cli::Fuzz(args) => commands::fuzz::run(args),
+            Cli::Compare(args) => commands::compare::run(args),
+            Cli::Solve(args) => commands::solve::run(args),
+            Cli::Bot(args) => commands::bot::run(args),
+            Cli::Report(args) => commands::report::run(args),
+            Cli::Completions(args) => commands::completions::run(args),
+        }
     }
 }

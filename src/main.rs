@@ -5,6 +5,8 @@ mod console;
 mod cli;
 mod commands;
 mod game;
+mod judging;
+mod report;
 mod status;
 
 use std::process::ExitCode;

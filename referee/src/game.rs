@@ -23,6 +23,8 @@ pub trait Game: Debug + Default + Sync {
     const GOODBYE: &str;
     /// The extension of a saved case file.
     const EXTENSION: &str = "txt";
+    /// What a saved case file starts with: its format version, in a form that its reader skips.
+    const HEADING: &str = "// Stickler case file, format 1\n";
 
     /// A starting position that a perfect bot wins.
     type Case: Clone + Send + Sync;

@@ -45,9 +45,10 @@ pub struct Plan<G: Game> {
 }
 
 impl<G: Game> Plan<G> {
-    /// No cases yet. `seed` decides the random cases and the judge's choices.
-    pub fn new(seed: u64) -> Self {
-        Plan { listed: Vec::new(), listed_batches: Vec::new(), random: None, seed, shard: None }
+    /// No cases yet. `seed` decides the random cases and the judge's choices; a shard
+    /// keeps only every `N`th batch.
+    pub fn new(seed: u64, shard: Option<Shard>) -> Self {
+        Plan { listed: Vec::new(), listed_batches: Vec::new(), random: None, seed, shard }
     }
 
     /// Adds cases that share a process as far as the game allows, as those of one file do.
@@ -64,14 +65,14 @@ impl<G: Game> Plan<G> {
         self.random = Some((game, count));
     }
 
-    /// Keeps only every `N`th batch.
-    pub fn restrict(&mut self, shard: Option<Shard>) {
-        self.shard = shard;
-    }
-
     /// The number of cases that will be played.
     pub fn count(&self) -> usize {
         self.batches().map(|batch| batch.len()).sum()
+    }
+
+    /// Whether it has no random cases.
+    pub fn is_listed(&self) -> bool {
+        self.random.is_none()
     }
 
     pub(crate) fn seed(&self) -> u64 {

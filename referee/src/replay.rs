@@ -9,6 +9,7 @@ use crate::channel::{Channel, Turn};
 use crate::game::Game;
 use crate::limits::Limits;
 use crate::play::{Played, play};
+use crate::random::fingerprint;
 use crate::results::Header;
 use crate::run::Judged;
 use crate::source::{InputError, Source};
@@ -96,9 +97,18 @@ impl Replay {
         printable_json(&json) + "\n"
     }
 
-    /// A case file that repeats the match.
+    /// The cases that repeat the match, as a case file holds them.
     pub fn case_file(&self) -> String {
         self.earlier.concat() + &self.case
+    }
+
+    /// A safe file name, less its extension, that no other case, seed or bot shares.
+    pub fn file_stem(&self) -> String {
+        let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
+        let name: String =
+            format!("{}-{}", self.game, self.name).chars().map(plain).take(60).collect();
+        let identity = format!("{:?}", (&self.name, &self.bot, self.seed, self.case_file()));
+        format!("{name}-{:08x}", fingerprint(identity.as_bytes()) >> 32)
     }
 
     /// The earlier cases, then the case itself.

@@ -1,1 +1,9 @@
 //! One module per command, each with its `Args` and its `run`.
+
+pub mod bot;
+pub mod compare;
+pub mod completions;
+pub mod fuzz;
+pub mod judge;
+pub mod report;
+pub mod solve;

@@ -65,7 +65,7 @@ impl Case {
 
         let (moves, placements) = (self.position.moves(), self.position.placements());
         let respelled = (0..moves.len()).map(|index| {
-            let spelling = |i| if i == index { placements[i].to_move() } else { moves[i] };
+            let spelling = |i: usize| if i == index { placements[i].to_move() } else { moves[i] };
             Case {
                 position: self.reglued((0..moves.len()).map(spelling)),
                 order: self.order.clone(),

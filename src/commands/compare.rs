@@ -1,0 +1,50 @@
+//! `stickler compare`: several bots on the same cases.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use stickler_referee::bot::Bot;
+use stickler_referee::cases;
+use stickler_referee::plan::Plan;
+
+use crate::game::{GameName, with_game};
+use crate::judging::{FuzzOptions, Fuzzable, Judging, RunOptions};
+use crate::status::Status;
+
+/// Play several bots on the same cases: pass rates, differences and time ratios
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  stickler compare tetrasticks --bot ./old --bot ./new -n 500
+  stickler compare tetris cases/ --bot 'stickler bot tetris' --bot 'java Main'")]
+pub struct Args {
+    game: GameName,
+
+    /// Case files, replays, or folders of them [default: random cases]
+    #[arg(value_name = "CASE", conflicts_with_all = FuzzOptions::GENERATING)]
+    cases: Vec<PathBuf>,
+
+    /// A bot's command; give two or more. Times are compared with the first's
+    #[arg(long = "bot", value_name = "CMD", required = true)]
+    bots: Vec<Bot>,
+
+    #[command(flatten)]
+    fuzz: FuzzOptions,
+
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    ensure!(args.bots.len() >= 2, "compare needs --bot at least twice");
+    with_game!(args.game, compare(args))
+}
+
+fn compare<G: Fuzzable>(args: Args) -> anyhow::Result<Status> {
+    let mut plan = if args.cases.is_empty() {
+        args.fuzz.plan::<G>(args.options.shard)?
+    } else {
+        Plan::new(args.fuzz.seed.unwrap_or(0), args.options.shard)
+    };
+    args.cases.iter().try_for_each(|path| cases::load(&mut plan, path))?;
+    Judging::new(&args.options.run::<G>(args.bots)?, &plan, &args.options)?.conduct()
+}

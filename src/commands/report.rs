@@ -1,0 +1,54 @@
+//! `stickler report`: saved results, merged and printed.
+
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure};
+use indicatif::ProgressBar;
+use stickler_referee::results::Merged;
+
+use crate::console;
+use crate::report::{Listing, Report, ReportOptions};
+use crate::status::Status;
+
+/// The most missing shards that an error names.
+const NAMED: usize = 20;
+
+/// Merge and print results that were saved with --results
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  stickler report run.json
+  stickler report part1.json part2.json --junit all.xml")]
+pub struct Args {
+    /// One run's results, or those of its shards; - is standard input
+    #[arg(value_name = "RESULTS", required = true)]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    options: ReportOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let merged = Merged::read(&args.files)?;
+    let mut report = Report::start(&merged.header, &args.options, Listing::Failures)?;
+    let bar = ProgressBar::hidden();
+    merged.entries.iter().try_for_each(|entry| report.entry(entry, &[], &bar))?;
+    merged.shrunk.iter().try_for_each(|shrunk| report.shrunk(shrunk, ""))?;
+    let passed = report.finish(&merged.shrunk)?.failed() == 0;
+
+    let named: Vec<String> = merged.missing.iter().take(NAMED).map(ToString::to_string).collect();
+    match merged.missing.len() {
+        0 => {}
+        1 => bail!("shard {} is missing", named[0]),
+        2..=NAMED => bail!("shards {} are missing", named.join(", ")),
+        count => bail!("shards {} and {} more are missing", named.join(", "), count - NAMED),
+    }
+    let (played, total) = (merged.entries.len(), merged.header.total);
+    if played < total {
+        let shortfall =
+            format!("the run stopped early: the results hold {played} of its {total} cases");
+        // A CI matrix must not pass because one of its jobs was cut short.
+        ensure!(!(merged.sharded && passed), shortfall);
+        console::warn(shortfall);
+    }
+    Ok(Status::success_if(passed))
+}

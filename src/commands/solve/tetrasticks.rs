@@ -1,0 +1,111 @@
+//! `stickler solve tetrasticks`: one tiling, their number, or all of them.
+
+use rayon::prelude::*;
+use serde_json::json;
+use stickler_games::tetrasticks::count::{Count, Part, split};
+use stickler_games::tetrasticks::{Move, Position, solve};
+use stickler_referee::interrupt;
+use stickler_referee::source::Source;
+use stickler_referee::tetrasticks::{draw_position, read_position};
+use stickler_referee::text::counted;
+
+use super::Shared;
+use crate::console;
+use crate::judging::cores;
+use crate::status::Status;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Count the tilings: all, and distinct up to the position's own symmetries
+    #[arg(long)]
+    count: bool,
+
+    /// List every tiling, a line each
+    #[arg(long)]
+    all: bool,
+}
+
+pub fn run(source: &Source, options: &Options, shared: &Shared) -> anyhow::Result<Status> {
+    let position = read_position(source)?;
+    if options.all {
+        list(&position, options, shared)
+    } else if options.count {
+        count(&position, shared)
+    } else {
+        first(position, shared)
+    }
+}
+
+fn first(mut position: Position, shared: &Shared) -> anyhow::Result<Status> {
+    let tiling = solve(&position);
+    if shared.json {
+        say!("{}", json!({ "moves": tiling.as_deref().map(spelled) }))?;
+    } else if let Some(tiling) = &tiling {
+        for &next in tiling {
+            position.play(next)?;
+            say!("{next}")?;
+        }
+        say!("\n{}", draw_position(&position).trim_end())?;
+    } else {
+        say!("no solution: the remaining pieces cannot finish this board")?;
+        say!("\n{}", draw_position(&position).trim_end())?;
+    }
+    Ok(Status::success_if(tiling.is_some()))
+}
+
+fn count(position: &Position, shared: &Shared) -> anyhow::Result<Status> {
+    let Some(counts) = search(position, shared, Part::count)? else {
+        return Ok(Status::Interrupted);
+    };
+    let count: Count = counts.into_iter().sum();
+    if shared.json {
+        say!("{}", json!({ "solutions": count.all, "distinct": count.distinct }))?;
+    } else {
+        say!("{}", in_words(count.all as usize, count.distinct as usize))?;
+    }
+    Ok(Status::success_if(count.all > 0))
+}
+
+fn list(position: &Position, options: &Options, shared: &Shared) -> anyhow::Result<Status> {
+    let Some(parts) = search(position, shared, Part::classes)? else {
+        return Ok(Status::Interrupted);
+    };
+    let classes = parts.concat();
+    let tilings: Vec<_> = classes.iter().flatten().map(|tiling| spelled(tiling)).collect();
+    if shared.json {
+        say!(
+            "{}",
+            json!({ "solutions": tilings.len(), "distinct": classes.len(), "tilings": tilings })
+        )?;
+    } else {
+        tilings.iter().try_for_each(|tiling| say!("{}", tiling.join("|")))?;
+        // Unless it was asked for, the count stays out of a list that a script may read.
+        let total = in_words(tilings.len(), classes.len());
+        if options.count { say!("{total}")? } else { note!("{total}") }
+    }
+    Ok(Status::success_if(!tilings.is_empty()))
+}
+
+/// `each` part of the search, in order, or `None` after Ctrl-C.
+fn search<T: Send>(
+    position: &Position,
+    shared: &Shared,
+    each: fn(&Part) -> T,
+) -> anyhow::Result<Option<Vec<T>>> {
+    interrupt::watch()?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(shared.jobs.unwrap_or_else(cores));
+    let parts = split(position);
+    let bar = console::progress(parts.len() as u64);
+    let search = |part| (!interrupt::requested()).then(|| each(part)).inspect(|_| bar.inc(1));
+    let found = threads.build()?.install(|| parts.par_iter().with_max_len(1).map(search).collect());
+    bar.finish_and_clear();
+    Ok(found)
+}
+
+fn spelled(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
+fn in_words(all: usize, distinct: usize) -> String {
+    format!("{}, {distinct} distinct up to the position's symmetries", counted(all, "tiling"))
+}

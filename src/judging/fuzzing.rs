@@ -1,0 +1,78 @@
+//! The options that choose random cases, and each game's reading of them.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, bail, ensure};
+use clap::builder::RangedU64ValueParser;
+use stickler_referee::game::Game;
+use stickler_referee::plan::{Plan, Shard};
+use stickler_referee::tetrasticks::Tetrasticks;
+use stickler_referee::tetris::Tetris;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Random cases")]
+pub struct FuzzOptions {
+    /// The number of cases
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=100_000_000))]
+    count: usize,
+
+    /// Decides the cases and the judge's choices [default: a new one, which is printed]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+
+    /// Tetrasticks: pieces left to place, both ends included [default: 1..15]
+    #[arg(long, value_name = "A..B", value_parser = range)]
+    remaining: Option<RangeInclusive<usize>>,
+}
+
+impl FuzzOptions {
+    /// The options that mean nothing when the cases come from files.
+    pub const GENERATING: [&str; 2] = ["count", "remaining"];
+
+    pub fn plan<G: Fuzzable>(&self, shard: Option<Shard>) -> anyhow::Result<Plan<G>> {
+        ensure!(
+            shard.is_none() || self.seed.is_some(),
+            "--shard needs --seed, so that every shard draws from the same cases"
+        );
+        let only_for = [("--remaining", self.remaining.is_some(), Tetrasticks::NAME)];
+        if let Some((flag, _, game)) =
+            only_for.iter().find(|(_, given, game)| *given && *game != G::NAME)
+        {
+            bail!("{flag} is an option of {game}, not of {}", G::NAME);
+        }
+        let mut plan = Plan::new(self.seed.unwrap_or_else(new_seed), shard);
+        plan.fuzz(G::from_options(self)?, self.count);
+        Ok(plan)
+    }
+}
+
+/// Short enough to type, and exact in any language's JSON.
+fn new_seed() -> u64 {
+    rand::random_range(0..1_000_000_000)
+}
+
+/// A game whose random cases the command line can set up.
+pub trait Fuzzable: Game {
+    fn from_options(_: &FuzzOptions) -> anyhow::Result<Self> {
+        Ok(Self::default())
+    }
+}
+
+impl Fuzzable for Tetrasticks {
+    fn from_options(options: &FuzzOptions) -> anyhow::Result<Self> {
+        let Some(remaining) = options.remaining.clone() else { return Ok(Self::default()) };
+        Tetrasticks::with_remaining(remaining).context("--remaining must lie within 1..15")
+    }
+}
+
+impl Fuzzable for Tetris {}
+
+/// `A..B`, `A..=B` or a single number.
+fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    match (low.trim().parse(), high.trim_start_matches('=').trim().parse()) {
+        (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
+        _ => Err("expected a number, or A..B with A no greater than B".to_owned()),
+    }
+}

@@ -1,0 +1,114 @@
+//! The options that the commands which play matches have in common.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::builder::RangedU64ValueParser;
+use stickler_referee::bot::Bot;
+use stickler_referee::game::Game;
+use stickler_referee::limits::Limits;
+use stickler_referee::plan::Shard;
+use stickler_referee::run::Run;
+
+use crate::report::ReportOptions;
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitOptions {
+    /// Time for a bot's first reply, start-up included [default: the game's]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
+    first_turn_ms: Option<u64>,
+
+    /// Time for each later reply [default: the game's]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
+    turn_ms: Option<u64>,
+
+    /// Memory that a bot and its children may use [default: 768]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
+    memory_mb: Option<u64>,
+}
+
+impl LimitOptions {
+    pub fn limits<G: Game>(&self) -> Limits {
+        Limits {
+            first_turn_ms: self.first_turn_ms.unwrap_or(G::LIMITS.first_turn_ms),
+            turn_ms: self.turn_ms.unwrap_or(G::LIMITS.turn_ms),
+            memory_mb: self.memory_mb.unwrap_or(G::LIMITS.memory_mb),
+        }
+    }
+
+    /// The options as they were given.
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let given = [
+            ("--first-turn-ms", self.first_turn_ms),
+            ("--turn-ms", self.turn_ms),
+            ("--memory-mb", self.memory_mb),
+        ];
+        given.into_iter().filter_map(|(flag, n)| Some([flag.to_owned(), n?.to_string()])).flatten()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RunOptions {
+    /// Matches to play at a time [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = jobs_parser(), help_heading = "Running")]
+    jobs: Option<usize>,
+
+    /// Stop at the first failure
+    #[arg(long, help_heading = "Running")]
+    pub fail_fast: bool,
+
+    /// Count a timeout at once, instead of playing it again with no other match running
+    #[arg(long, help_heading = "Running")]
+    no_retry: bool,
+
+    /// Play only part I of N; `stickler report` merges the parts' results
+    #[arg(long, value_name = "I/N", help_heading = "Running")]
+    pub shard: Option<Shard>,
+
+    #[command(flatten)]
+    pub limits: LimitOptions,
+
+    #[command(flatten)]
+    pub report: ReportOptions,
+
+    /// Save the replay of each failed match in DIR
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub replays: Option<PathBuf>,
+
+    /// Save the replays of accepted matches too
+    #[arg(long, requires = "replays", help_heading = "Output")]
+    pub all_replays: bool,
+
+    /// Where failed cases are saved as case files
+    #[arg(long, value_name = "DIR", default_value = "stickler-failures", help_heading = "Output")]
+    pub failures: PathBuf,
+}
+
+impl RunOptions {
+    /// A run of `bots`, or of the game's built-in bot if there are none.
+    pub fn run<G: Game>(&self, bots: impl IntoIterator<Item = Bot>) -> anyhow::Result<Run> {
+        let mut bots = Vec::from_iter(bots);
+        if bots.is_empty() {
+            let stickler = std::env::current_exe().context("cannot find the built-in bot")?;
+            bots.push(Bot::new(BUILT_IN, stickler, &["bot", G::NAME]));
+        }
+        let jobs = self.jobs.unwrap_or_else(cores);
+        Ok(Run { bots, limits: self.limits.limits::<G>(), jobs, retry: !self.no_retry })
+    }
+}
+
+/// What reports call the default bot.
+pub const BUILT_IN: &str = "the built-in bot";
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// A match takes three descriptors, and a process is commonly allowed 1,024.
+pub fn jobs_parser() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=256)
+}

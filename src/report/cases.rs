@@ -1,0 +1,119 @@
+//! Cases as text: a line for each that is listed, with the story of a failure under it.
+
+use stickler_referee::results::{Entry, Header, Record, Shrunk};
+use stickler_referee::text::{counted, printable};
+
+use super::table::duration;
+use super::{Listing, bot_name, indented};
+use crate::console::{BAD, GOOD, WARN};
+
+/// The longest run in which every case is listed without `--verbose`.
+const LONGEST_LIST: usize = 500;
+
+/// The most failures that are told without `--verbose`. Comparisons count those apart where the
+/// bots differ, since they are what a comparison is for.
+const FAILURES_TOLD: usize = 20;
+
+pub struct CasePrinter {
+    bots: Vec<String>,
+    lists_passes: bool,
+    verbose: bool,
+    /// Failures seen, on which the bots agree and on which they differ.
+    failures: [usize; 2],
+    /// Whether the text so far ends in a blank line.
+    spaced: bool,
+}
+
+impl CasePrinter {
+    pub fn new(header: &Header, listing: Listing, verbose: bool) -> CasePrinter {
+        CasePrinter {
+            bots: (0..header.bots.len()).map(|index| bot_name(header, index)).collect(),
+            lists_passes: verbose
+                || (listing == Listing::EveryCase && header.total <= LONGEST_LIST),
+            verbose,
+            failures: [0; 2],
+            spaced: true,
+        }
+    }
+
+    /// The case's text, without the last line ending, if it gets any.
+    pub fn entry(&mut self, entry: &Entry, evidence: &[String]) -> Option<String> {
+        let failures = &mut self.failures[usize::from(entry.differs())];
+        *failures += usize::from(!entry.passed());
+        let told = !entry.passed() && (self.verbose || *failures <= FAILURES_TOLD);
+        let retried = entry.records().iter().any(|record| record.retried);
+        if !(told || self.lists_passes || (retried && entry.passed())) {
+            return None;
+        }
+        let mut text = String::new();
+        for (index, record) in entry.records().iter().enumerate() {
+            let bot = if self.bots.len() > 1 {
+                format!(" [{}]", self.bots[index])
+            } else {
+                String::new()
+            };
+            text += &headline(&(printable(&entry.name) + &bot), record);
+            if told && !record.passed() {
+                let notes: String =
+                    record.notes.iter().map(|note| printable(note) + "\n").collect();
+                let evidence = evidence.get(index).map_or("", String::as_str);
+                text += &indented(&(notes + evidence + &pointers(&record.repeat, &record.replay)));
+            }
+        }
+        self.spaced = told;
+        Some(if told { text } else { text.trim_end().to_owned() })
+    }
+
+    pub fn shrunk(&mut self, shrunk: &Shrunk, evidence: &str) -> String {
+        let (from, detail) =
+            (printable(&shrunk.from), shrunk.detail.as_deref().unwrap_or_default());
+        let story = indented(&(evidence.to_owned() + &pointers(&shrunk.repeat, &shrunk.replay)));
+        format!("{}{WARN}shrunk{WARN:#} from {from}: {}\n{story}", self.space(), printable(detail))
+    }
+
+    /// What stands between the cases and the table.
+    pub fn end(mut self) -> String {
+        let untold: usize =
+            self.failures.iter().map(|seen| seen.saturating_sub(FAILURES_TOLD)).sum();
+        let mut text = self.space().to_owned();
+        if untold > 0 && !self.verbose {
+            text +=
+                &format!("… and {}; --verbose tells them all\n\n", counted(untold, "more failure"));
+        }
+        text
+    }
+
+    fn space(&mut self) -> &'static str {
+        if std::mem::replace(&mut self.spaced, true) { "" } else { "\n" }
+    }
+}
+
+fn headline(name: &str, record: &Record) -> String {
+    let (style, story) = match &record.detail {
+        Some(detail) => (BAD, format!("turn {}: {detail}", record.turns)),
+        None => {
+            let figures = record.figures.iter().rev().map(|(name, count)| match count {
+                Some(count) => format!(", {name} {count}"),
+                None => format!(", no {name}"),
+            });
+            let turns = counted(record.turns, "turn");
+            (
+                GOOD,
+                format!("{turns} in {}{}", duration(record.time_us()), figures.collect::<String>()),
+            )
+        }
+    };
+    let retried = match (record.retried, record.passed()) {
+        (true, true) => " (timed out at first; passed when retried alone)",
+        (true, false) => " (retried alone)",
+        (false, _) => "",
+    };
+    format!("{style}{:<12}{style:#}  {name:<20}  {}{retried}\n", record.verdict, printable(&story))
+}
+
+fn pointers(repeat: &Option<String>, replay: &Option<String>) -> String {
+    let line = |(label, text): (&str, &Option<String>)| {
+        Some(format!("{label}: {}\n", printable(text.as_ref()?)))
+    };
+    [("repeat", repeat), ("replay", replay)].into_iter().filter_map(line).collect()
+}

@@ -1,0 +1,102 @@
+//! The figures that close a report.
+
+use stickler_referee::limits::Limits;
+use stickler_referee::results::{Header, Summary, Tally, Times};
+use stickler_referee::text::{counted, printable};
+
+use super::bot_name;
+use crate::console::{BAD, GOOD};
+
+/// The table, without its last line ending.
+pub fn table(header: &Header, tally: &Tally) -> String {
+    let mut text = String::new();
+    let compares = header.bots.len() > 1;
+    for (index, summary) in tally.summaries().iter().enumerate() {
+        if compares {
+            let (passed, played) = (summary.passed, summary.passed + summary.failed);
+            // Rounded down, so that only a clean run reads 100.
+            let rate = (1000 * passed / played.max(1)) as f64 / 10.0;
+            let (name, command) = (bot_name(header, index), printable(&header.bots[index]));
+            text += &format!("{name}: {command}\npass rate    {rate:.1}% ({passed} of {played})\n");
+        }
+        text += &figures(summary, header.limits);
+        text += "\n";
+    }
+    if compares {
+        text += &comparison(tally);
+    }
+    let style = if tally.failed() == 0 { GOOD } else { BAD };
+    text + &format!("{style}{} passed, {} failed{style:#}", tally.passed(), tally.failed())
+}
+
+fn figures(summary: &Summary, limits: Limits) -> String {
+    let verdicts = summary.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
+    let mut text = labelled("verdicts", verdicts.collect());
+    let totals =
+        summary.figures.iter().rev().map(|(name, sum)| format!("{} {sum}", printable(name)));
+    text += &labelled("totals", totals.collect());
+    if summary.retried > 0 {
+        let timeouts = counted(summary.retried, "timeout");
+        text += &format!("retried      {timeouts}, with no other match running\n");
+    }
+    if let Some(peak_kb) = summary.peak_memory_kb {
+        text +=
+            &format!("peak memory  {:.1} MB of {} MB\n", peak_kb as f64 / 1024.0, limits.memory_mb);
+    }
+    let rows = [
+        times("first turn", &summary.first_turn, limits.first_turn_ms),
+        times("later turns", &summary.later_turns, limits.turn_ms),
+    ];
+    if rows.iter().any(Option::is_some) {
+        text += &row("", ["turns", "median", "p99", "worst", "limit", "margin"].map(String::from));
+    }
+    text.extend(rows.into_iter().flatten());
+    text
+}
+
+fn labelled(label: &str, items: Vec<String>) -> String {
+    if items.is_empty() { String::new() } else { format!("{label:<13}{}\n", items.join(", ")) }
+}
+
+fn times(label: &str, times: &Times, limit_ms: u64) -> Option<String> {
+    let (median, p99, worst) = (times.percentile(50)?, times.percentile(99)?, times.worst()?);
+    let margin = match limit_ms as f64 * 1000.0 / worst.max(1) as f64 {
+        ..=1.0 => "none".to_owned(),
+        margin @ ..10.0 => format!("{margin:.1}×"),
+        margin => format!("{margin:.0}×"),
+    };
+    let (count, limit) = (times.count().to_string(), format!("{limit_ms} ms"));
+    Some(row(label, [count, duration(median), duration(p99), duration(worst), limit, margin]))
+}
+
+fn row(label: &str, cells: [String; 6]) -> String {
+    format!("{label:<11}{}\n", cells.map(|cell| format!(" {cell:>9}")).concat())
+}
+
+fn comparison(tally: &Tally) -> String {
+    let mut text = format!("the verdicts differ on {}\n", counted(tally.differing(), "case"));
+    for (ratio, number) in tally.ratios().zip(2..) {
+        let Some(ratio) = ratio else {
+            text += &format!("no time ratio: bot {number} and bot 1 passed no case in common\n");
+            continue;
+        };
+        let interval =
+            ratio.interval.map(|(low, high)| format!("; 95% interval {low:.2} to {high:.2}"));
+        text += &format!(
+            "time ratio of bot {number} to bot 1: {:.2}× (geometric mean of {} that both passed{})\n",
+            ratio.mean,
+            counted(ratio.pairs, "case"),
+            interval.unwrap_or_default(),
+        );
+    }
+    text + "\n"
+}
+
+pub fn duration(micros: u64) -> String {
+    let millis = micros as f64 / 1000.0;
+    match micros {
+        0..1_000 => format!("{micros} µs"),
+        1_000..100_000 => format!("{millis:.1} ms"),
+        _ => format!("{millis:.0} ms"),
+    }
+}
