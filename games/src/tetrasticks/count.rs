@@ -1,18 +1,30 @@
 //! Counts and lists all the tilings of a position, in parts that any thread can take.
 //!
-//! A position's symmetries are those that map each piece on the board onto itself. No tiling has one but
-//! the identity, because it holds F or R or both and neither is symmetric. So tilings come in classes of
-//! exactly one per symmetry, and the parts search for one tiling of each class.
+//! A position's symmetries are those that map each piece on the board onto itself. No placement of I or F
+//! has any but the identity, and every tiling holds one of the two: the *pivot*. So tilings come in classes
+//! of exactly one per symmetry, and holding the pivot to the least of its images finds each class once.
+//!
+//! ```
+//! use stickler_games::tetrasticks::count::{Count, Part, split};
+//! use stickler_games::tetrasticks::{Piece, Pieces, Position};
+//!
+//! let parts = split(&Position::new(Pieces::ALL.without(Piece::H)));
+//! assert_eq!(parts.iter().map(Part::count).sum::<Count>(), Count { all: 576, distinct: 72 });
+//! ```
 
 use std::iter::Sum;
-use std::ops::{Add, ControlFlow};
+use std::ops::Add;
+use std::sync::{Arc, OnceLock};
 
-use super::moves::Move;
-use super::piece::Piece;
-use super::placement::Placement;
-use super::position::Position;
-use super::search::Problem;
+use super::solver::{Node, Solver};
 use super::symmetry::Symmetry;
+use super::{Move, Piece, Placement, Position};
+
+/// How many parts share a tree.
+const PARTS: usize = 64;
+
+/// A tree is cut where it is this wide. Subtrees differ a lot in size, so each part takes several.
+const MIN_SUBTREES: usize = 4 * PARTS;
 
 /// A number of tilings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,79 +49,103 @@ impl Sum for Count {
     }
 }
 
-/// A share of a position's tilings.
+/// A share of a position's tilings. None takes more than a few milliseconds to search.
 #[derive(Clone, Debug)]
 pub struct Part {
-    problem: Problem,
+    tree: Arc<Tree>,
+    index: usize,
+}
+
+/// The search below one placement of the pivot, or the whole search if the position is not symmetric.
+#[derive(Debug)]
+struct Tree {
+    /// Includes the pivot.
+    position: Position,
+    pivot: Option<Placement>,
     symmetries: Vec<Symmetry>,
+    /// Left to the first part that needs it, so that threads share this work too.
+    subtrees: OnceLock<(Solver, Vec<Node>)>,
 }
 
 /// Splits the tilings of `position` into parts that have none in common, always in the same order.
-/// There may be no parts if there are no tilings.
 pub fn split(position: &Position) -> Vec<Part> {
     let symmetries = Symmetry::fixing(position.placements());
-    let mut pending = Vec::from_iter(Problem::new(position));
     let mut parts = Vec::new();
-    while let Some(problem) = pending.pop() {
-        let placed = [position.placements(), &problem.placed].concat();
-        let left = Symmetry::fixing(&placed);
-        if left.len() > 1 {
-            let unplaced =
-                |piece: &Piece| placed.iter().all(|placement| placement.piece() != *piece);
-            let pivot = [Piece::X, Piece::I]
-                .into_iter()
-                .chain(position.remaining().iter())
-                .filter(|&piece| position.remaining().contains(piece))
-                .find(unplaced);
-            let leads = |option: &&Placement| {
-                Some(option.piece()) == pivot
-                    && left.iter().all(|symmetry| symmetry.image(**option) >= **option)
-            };
-            pending
-                .extend(problem.options.iter().filter(leads).map(|&option| problem.after(option)));
-        } else if placed.len() < 3 {
-            pending.extend(
-                problem.branches().into_iter().flatten().map(|option| problem.after(option)),
-            );
-        } else {
-            parts.push(Part { problem, symmetries: symmetries.clone() });
+    for pivot in pivots(position, &symmetries) {
+        let mut position = position.clone();
+        if pivot.is_none_or(|pivot| position.play(pivot.to_move()).is_ok()) {
+            let tree = Arc::new(Tree {
+                position,
+                pivot,
+                symmetries: symmetries.clone(),
+                subtrees: OnceLock::new(),
+            });
+            parts.extend((0..PARTS).map(|index| Part { tree: Arc::clone(&tree), index }));
         }
     }
+    // Threads that take parts in order then prepare different trees, rather than wait for the same one.
+    parts.sort_by_key(|part| part.index != 0);
     parts
+}
+
+fn pivots(position: &Position, symmetries: &[Symmetry]) -> Vec<Option<Placement>> {
+    if symmetries.len() == 1 {
+        return vec![None];
+    }
+    let piece = if position.remaining().contains(Piece::I) { Piece::I } else { Piece::F };
+    let is_least = |&placement: &Placement| {
+        symmetries.iter().all(|symmetry| symmetry.image(placement) >= placement)
+    };
+    Placement::all()
+        .iter()
+        .copied()
+        .filter(|placement| placement.piece() == piece)
+        .filter(is_least)
+        .map(Some)
+        .collect()
 }
 
 impl Part {
     /// Searches the part and counts its tilings.
     pub fn count(&self) -> Count {
-        let mut distinct = 0;
-        self.for_each(|_| distinct += 1);
-        Count { all: distinct * self.symmetries.len() as u64, distinct }
+        let distinct = self.representatives().count() as u64;
+        Count { all: distinct * self.tree.symmetries.len() as u64, distinct }
     }
 
     /// Searches the part and lists all its tilings, each as the moves that finish the position, in order of piece.
     /// Tilings that the position's symmetries map onto each other share an inner list.
     pub fn classes(&self) -> Vec<Vec<Vec<Move>>> {
-        let mut classes = Vec::new();
-        self.for_each(|tiling| {
-            let mut tiling = tiling.to_vec();
+        let class = |mut tiling: Vec<Placement>| {
+            tiling.extend(self.tree.pivot);
             tiling.sort_unstable();
             let image = |symmetry: &Symmetry| {
                 tiling.iter().map(|&placed| symmetry.image(placed).to_move()).collect()
             };
-            classes.push(self.symmetries.iter().map(image).collect());
-        });
-        classes
+            self.tree.symmetries.iter().map(image).collect()
+        };
+        self.representatives().map(class).collect()
     }
 
-    /// Like [`classes`](Self::classes), in one flat list.
-    pub fn tilings(&self) -> Vec<Vec<Move>> {
-        self.classes().into_iter().flatten().collect()
+    /// One tiling of each class, without its pivot.
+    fn representatives(&self) -> impl Iterator<Item = Vec<Placement>> + '_ {
+        let (solver, subtrees) = self.tree.subtrees.get_or_init(|| cut(&self.tree.position));
+        subtrees
+            .iter()
+            .skip(self.index)
+            .step_by(PARTS)
+            .flat_map(|&start| solver.search(start, |_| {}))
     }
+}
 
-    fn for_each(&self, mut found: impl FnMut(&[Placement])) {
-        let _: ControlFlow<()> = self.problem.search(&mut |tiling| {
-            found(tiling);
-            ControlFlow::Continue(())
-        });
+/// Searches level by level until the tree is wide enough or ends. Each level places one more piece.
+fn cut(position: &Position) -> (Solver, Vec<Node>) {
+    let solver = Solver::new(position);
+    let mut level = Vec::from_iter(solver.root(position));
+    while level.len() < MIN_SUBTREES && level.first().is_some_and(|node| !node.is_tiling()) {
+        for node in std::mem::take(&mut level) {
+            level.push(node);
+            solver.expand(&mut level);
+        }
     }
+    (solver, level)
 }

@@ -104,6 +104,30 @@ impl Edges {
         ones(self.0).map(|index| Edge(index as u8))
     }
 
+    /// The set itself, and the set at every place further down or right where it fits on the board.
+    pub(super) fn translations(self) -> impl Iterator<Item = Edges> {
+        let (mut rows, mut columns) = (SIDE, SIDE);
+        for (_, end) in self.iter().map(Edge::ends) {
+            (rows, columns) = (rows.min(SIDE - end.row), columns.min(SIDE - end.column));
+        }
+        (0..rows * columns)
+            .map(move |index| Edges(self.0 << (index / columns * EDGES_PER_ROW + index % columns)))
+    }
+
+    /// The edges outside the set that share a vertex with it.
+    pub(super) fn neighbours(self) -> Edges {
+        // Each vertex takes the bit of the edge that runs down from it, on a board one row longer.
+        const DOWN: u8 = SIDE - 1;
+        const HORIZONTAL: u64 = 0x0f81_f03e_07c0_f81f;
+        let (across, down) = (self.0 & HORIZONTAL, self.0 & !HORIZONTAL);
+        let vertices = u128::from(across | across << 1) << DOWN
+            | u128::from(down)
+            | u128::from(down) << EDGES_PER_ROW;
+        let across = ((vertices | vertices >> 1) >> DOWN) as u64 & HORIZONTAL;
+        let down = (vertices | vertices >> EDGES_PER_ROW) as u64 & !HORIZONTAL;
+        Edges((across | down) & Edges::ALL.0 & !self.0)
+    }
+
     /// The inner vertices that the set runs straight through, one bit each: see [`inner_vertex`].
     pub(super) fn passes(self) -> u16 {
         let mut passes = 0;
@@ -155,4 +179,22 @@ pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word.checked_sub(1)?;
         Some(index)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tetrasticks::Placement;
+
+    #[test]
+    fn neighbours_are_the_other_edges_with_an_end_in_common() {
+        let vertices = |edge: Edge| <[Vertex; 2]>::from(edge.ends());
+        for edges in Placement::all().iter().map(|placement| placement.edges()) {
+            let touched: Vec<Vertex> = edges.iter().flat_map(vertices).collect();
+            let touches = |&edge: &Edge| {
+                !edges.contains(edge) && vertices(edge).iter().any(|end| touched.contains(end))
+            };
+            assert_eq!(edges.neighbours(), Edges::ALL.iter().filter(touches).collect());
+        }
+    }
 }

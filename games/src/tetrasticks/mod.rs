@@ -21,7 +21,7 @@ mod piece;
 mod placement;
 mod position;
 pub mod random;
-mod search;
+mod solver;
 mod symmetry;
 
 pub use grid::{Edge, Edges, SIDE, Vertex};
@@ -29,7 +29,7 @@ pub use moves::{Move, ParseMoveError};
 pub use piece::{Piece, Pieces, UnknownPiece};
 pub use placement::Placement;
 pub use position::{Illegal, Position};
-pub use search::solve;
+pub use solver::solve;
 
 /// The number of pieces in a tiling.
 pub const TILING_PIECES: usize = 15;

@@ -14,11 +14,14 @@ pub struct Placement {
 }
 
 static ALL: LazyLock<Vec<Placement>> = LazyLock::new(|| {
-    let corners = (0..SIDE * SIDE).map(|index| Vertex { row: index / SIDE, column: index % SIDE });
-    let moves = corners
-        .flat_map(|corner| Piece::ALL.map(|piece| Move::orientations(piece, corner)))
-        .flatten();
-    let mut all: Vec<Placement> = moves.filter_map(Move::placement).collect();
+    let mut all = Vec::new();
+    for piece in Piece::ALL {
+        for first in
+            Move::orientations(piece, Vertex { row: 0, column: 0 }).filter_map(Move::placement)
+        {
+            all.extend(first.edges.translations().map(|edges| Placement { piece, edges }));
+        }
+    }
     all.sort_unstable();
     all.dedup();
     all
