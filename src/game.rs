@@ -32,11 +32,11 @@ impl GameName {
 /// Calls a function that is generic over the referee's `Game` with the game of that name.
 macro_rules! with_game {
     ($name:expr, $function:ident($($argument:expr),*)) => {{
-        use stickler_referee::{tetrasticks::Tetrasticks, tetris::Tetris};
+        use stickler_referee::{tenten::TenTen, tetrasticks::Tetrasticks, tetris::Tetris};
         match $name {
             $crate::game::GameName::Tetrasticks => $function::<Tetrasticks>($($argument),*),
             $crate::game::GameName::Tetris => $function::<Tetris>($($argument),*),
-            $crate::game::GameName::TenTen => anyhow::bail!("1010 has no judge"),
+            $crate::game::GameName::TenTen => $function::<TenTen>($($argument),*),
         }
     }};
 }

@@ -15,8 +15,6 @@ pub trait Game: Debug + Default + Sync {
     const NAME: &str;
     /// The default limits.
     const LIMITS: Limits;
-    /// The longest reply.
-    const REPLY_BYTES: usize = 10_000;
     /// The most cases that one process is given.
     const LARGEST_MATCH: usize;
     /// What the bot is sent after its last case.
@@ -34,6 +32,11 @@ pub trait Game: Debug + Default + Sync {
     /// Settings that ask no more of a bot than the game's own judge does.
     fn like_official() -> Self {
         Self::default()
+    }
+
+    /// The longest reply that `case` may get.
+    fn reply_bytes(_case: &Self::Case) -> usize {
+        10_000
     }
 
     /// The cases of a file: at least one.

@@ -91,7 +91,8 @@ impl<G: Game> Arena<G> {
         cases: &[G::Case],
         mut report: impl FnMut(Outcome),
     ) -> Result<(), Halt> {
-        let mut live = LiveBot::start(bot, self.limits, G::REPLY_BYTES, &self.stop)?;
+        let reply_bytes = cases.iter().map(G::reply_bytes).max().unwrap_or(0);
+        let mut live = LiveBot::start(bot, self.limits, reply_bytes, &self.stop)?;
         for case in cases {
             let played = play::<G>(case, seed, &mut live, |_| {})?;
             let failed = played.fault.is_some();

@@ -6,6 +6,7 @@ use anyhow::{Context, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use stickler_referee::game::Game;
 use stickler_referee::plan::{Plan, Shard};
+use stickler_referee::tenten::TenTen;
 use stickler_referee::tetrasticks::Tetrasticks;
 use stickler_referee::tetris::Tetris;
 
@@ -24,18 +25,30 @@ pub struct FuzzOptions {
     /// Tetrasticks: pieces left to place, both ends included [default: 1..15]
     #[arg(long, value_name = "A..B", value_parser = range)]
     remaining: Option<RangeInclusive<usize>>,
+
+    /// 1010: the board's size, up to 20 [default: 3..6]
+    #[arg(long, value_name = "A..B", value_parser = range)]
+    size: Option<RangeInclusive<usize>>,
+
+    /// 1010: the number of blocks, up to 50 [default: 1..7]
+    #[arg(long, value_name = "A..B", value_parser = range)]
+    blocks: Option<RangeInclusive<usize>>,
 }
 
 impl FuzzOptions {
     /// The options that mean nothing when the cases come from files.
-    pub const GENERATING: [&str; 2] = ["count", "remaining"];
+    pub const GENERATING: [&str; 4] = ["count", "remaining", "size", "blocks"];
 
     pub fn plan<G: Fuzzable>(&self, shard: Option<Shard>) -> anyhow::Result<Plan<G>> {
         ensure!(
             shard.is_none() || self.seed.is_some(),
             "--shard needs --seed, so that every shard draws from the same cases"
         );
-        let only_for = [("--remaining", self.remaining.is_some(), Tetrasticks::NAME)];
+        let only_for = [
+            ("--remaining", self.remaining.is_some(), Tetrasticks::NAME),
+            ("--size", self.size.is_some(), TenTen::NAME),
+            ("--blocks", self.blocks.is_some(), TenTen::NAME),
+        ];
         if let Some((flag, _, game)) =
             only_for.iter().find(|(_, given, game)| *given && *game != G::NAME)
         {
@@ -67,6 +80,22 @@ impl Fuzzable for Tetrasticks {
 }
 
 impl Fuzzable for Tetris {}
+
+impl Fuzzable for TenTen {
+    fn from_options(options: &FuzzOptions) -> anyhow::Result<Self> {
+        let outside = |flag, bounds: RangeInclusive<usize>| {
+            format!("{flag} must lie within {}..{}", bounds.start(), bounds.end())
+        };
+        let mut game = TenTen::default();
+        if let Some(sizes) = options.size.clone() {
+            game = game.with_sizes(sizes).context(outside("--size", TenTen::SIZES))?;
+        }
+        if let Some(blocks) = options.blocks.clone() {
+            game = game.with_blocks(blocks).context(outside("--blocks", TenTen::BLOCKS))?;
+        }
+        Ok(game)
+    }
+}
 
 /// `A..B`, `A..=B` or a single number.
 fn range(text: &str) -> Result<RangeInclusive<usize>, String> {

@@ -28,7 +28,7 @@ pub struct Problem {
 }
 
 /// What a problem asks for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Task {
     /// The best way to drop the blocks.
     Highest {
@@ -54,7 +54,7 @@ impl Problem {
         }
     }
 
-    fn with_lines(source: &Source) -> Result<Vec<(usize, Problem)>, InputError> {
+    pub(super) fn with_lines(source: &Source) -> Result<Vec<(usize, Problem)>, InputError> {
         if source.looks_like_json() {
             problem_json::problems(source)
         } else {

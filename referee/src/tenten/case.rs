@@ -1,0 +1,204 @@
+//! A question together with its right answer, which is worked out when the case is made and so
+//! never on a bot's clock.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use stickler_games::tenten::{
+    Block, Board, Control, Ending, IllegalDrop, Order, Outcome, Position, highest_score_with,
+    play_greedy_with,
+};
+
+use super::Task;
+use super::answer::Answer;
+
+/// Greedy play takes this many blocks at a time.
+pub(super) const GROUP: usize = 3;
+
+/// What our own search may spend on one question from a file.
+const PATIENCE: Duration = Duration::from_secs(20);
+const MEMORY_MB: usize = 512;
+
+/// A failed case is read again from its replay. If solving it took this long, it is remembered.
+const SLOW: Duration = Duration::from_millis(50);
+static SLOW_CASES: LazyLock<Mutex<HashMap<Question, Case>>> = LazyLock::new(Mutex::default);
+
+/// What a bot is asked.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Question {
+    pub board: Board,
+    pub blocks: Vec<Block>,
+    pub task: Task,
+}
+
+/// One drop of a sequence.
+#[derive(Debug, Clone)]
+pub(super) struct Step<'a> {
+    /// The block's place among all the question's blocks, from 1.
+    pub number: usize,
+    pub block: &'a Block,
+    pub position: Position,
+    pub before: Board,
+    pub outcome: Result<Outcome, IllegalDrop>,
+}
+
+impl Question {
+    /// The index of the first block to drop, or the number of blocks if none is left.
+    pub fn first(&self) -> usize {
+        match self.task {
+            Task::Highest { start } => start.min(self.blocks.len()),
+            Task::Greedy => 0,
+        }
+    }
+
+    pub fn blocks_to_drop(&self) -> &[Block] {
+        &self.blocks[self.first()..]
+    }
+
+    /// What dropping the blocks at `positions` does. An illegal drop is the last.
+    pub fn steps<'a>(&'a self, positions: &'a [Position]) -> impl Iterator<Item = Step<'a>> {
+        let mut board = Some(self.board.clone());
+        let drops = self.blocks_to_drop().iter().zip(positions).zip(self.first() + 1..);
+        drops.map_while(move |((block, &position), number)| {
+            let before = board.take()?;
+            let mut after = before.clone();
+            let outcome = after.drop_block(block, position);
+            board = outcome.is_ok().then_some(after);
+            Some(Step { number, block, position, before, outcome })
+        })
+    }
+
+    /// The question as the protocol puts it.
+    pub fn lines(&self) -> String {
+        let task = match self.task {
+            Task::Highest { start } => format!("highest {start}"),
+            Task::Greedy => "greedy".to_owned(),
+        };
+        let filled = pairs_line(self.board.filled().map(|cell| (cell.column, cell.row)));
+        let dots = |block: &Block| pairs_line(block.dots().iter().map(|dot| (dot.right, dot.up)));
+        let blocks: String = self.blocks.iter().map(dots).collect();
+        format!("{task}\n{}\n{filled}{}\n{blocks}", self.board.size(), self.blocks.len())
+    }
+}
+
+fn pairs_line(pairs: impl Iterator<Item = (i32, i32)>) -> String {
+    let pairs: Vec<String> = pairs.map(|(x, y)| format!(" {x} {y}")).collect();
+    format!("{}{}\n", pairs.len(), pairs.concat())
+}
+
+/// A solved question. Clones share it.
+#[derive(Debug, Clone)]
+pub struct Case(Arc<Solved>);
+
+#[derive(Debug)]
+struct Solved {
+    question: Question,
+    right: Answer,
+    drops: Vec<Position>,
+    after: Board,
+}
+
+impl Case {
+    /// For a question that is known to be small.
+    pub(super) fn new(question: Question) -> Case {
+        Case::solve(question, Control::default()).expect("nothing limits the search")
+    }
+
+    /// For a question from a file, which may be beyond us. The error says so.
+    pub(super) fn of_any_size(question: Question) -> Result<Case, String> {
+        Case::within(question, PATIENCE)
+    }
+
+    fn within(question: Question, patience: Duration) -> Result<Case, String> {
+        let slow_cases = || SLOW_CASES.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(case) = slow_cases().get(&question) {
+            return Ok(case.clone());
+        }
+        let (began, task) = (Instant::now(), question.task);
+        let control = Control::default().with_memory(MEMORY_MB << 20).with_watcher(|_| {
+            if began.elapsed() < patience {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        let case = Case::solve(question, control).map_err(|end| too_hard(task, end, patience))?;
+        if began.elapsed() >= SLOW {
+            slow_cases().insert(case.question().clone(), case.clone());
+        }
+        Ok(case)
+    }
+
+    fn solve(question: Question, control: Control<'_>) -> Result<Case, Ending> {
+        let Question { board, blocks, task } = &question;
+        let mut after = board.clone();
+        let (ending, right, drops) = match *task {
+            Task::Highest { start } => {
+                let search = highest_score_with(board, blocks, start, control);
+                let (score, drops) = search.best.map(|best| (best.score, best.positions)).unzip();
+                let drops = drops.unwrap_or_default();
+                (search.ending, Answer { score, positions: drops.clone() }, drops)
+            }
+            Task::Greedy => {
+                let play = play_greedy_with(&mut after, blocks, Order::AsGiven, control);
+                let right = Answer { score: play.score, positions: after.filled().collect() };
+                (play.ending, right, play.moves.iter().map(|made| made.position).collect())
+            }
+        };
+        match ending {
+            Ending::Proven => Ok(Case(Arc::new(Solved { question, right, drops, after }))),
+            ending => Err(ending),
+        }
+    }
+
+    pub(super) fn question(&self) -> &Question {
+        &self.0.question
+    }
+
+    pub(super) fn right(&self) -> &Answer {
+        &self.0.right
+    }
+
+    /// The drops behind the right answer. In greedy play they stop before a failing group.
+    pub(super) fn right_steps(&self) -> impl Iterator<Item = Step<'_>> {
+        self.0.question.steps(&self.0.drops)
+    }
+
+    /// The board as the task leaves it. Asking for the highest score changes nothing.
+    pub(super) fn board_after(&self) -> &Board {
+        &self.0.after
+    }
+}
+
+fn too_hard(task: Task, ending: Ending, patience: Duration) -> String {
+    let limit = match ending {
+        Ending::OutOfMemory => format!("{MEMORY_MB} MB"),
+        _ => format!("{} s", patience.as_secs()),
+    };
+    let (what, otherwise) = match task {
+        Task::Highest { .. } => ("the highest score", r#", or the task "greedy""#),
+        Task::Greedy => ("greedy play", ""),
+    };
+    format!(
+        "too hard to judge: our own search cannot settle {what} within {limit}; \
+         give it fewer blocks or a fuller board{otherwise}"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use stickler_games::tenten::StandardBlock;
+
+    use super::*;
+
+    #[test]
+    fn a_question_that_outlasts_our_patience_is_refused_and_not_half_answered() {
+        let blocks = StandardBlock::ALL.map(StandardBlock::block).to_vec();
+        let task = Task::Highest { start: 0 };
+        let question = Question { board: Board::new(12).unwrap(), blocks, task };
+        let cause = Case::within(question, Duration::ZERO).unwrap_err();
+        assert!(cause.contains("cannot settle the highest score within 0 s"), "{cause}");
+    }
+}

@@ -1,0 +1,65 @@
+//! One 1010 problem from the judge's side: a question, and a single reply.
+
+use super::Task;
+use super::answer::Answer;
+use super::case::Case;
+use super::diagnose::{diagnose, reminders};
+use super::scene::scene;
+use crate::game::{self, Progress};
+use crate::text::{counted, quoted};
+use crate::verdict::Fault;
+
+/// A case, which holds the right answer, and the bot's answer to it.
+#[derive(Debug, Clone)]
+pub struct Round {
+    pub(super) case: Case,
+    /// `None` until a well-formed reply has come.
+    pub(super) given: Option<Answer>,
+}
+
+impl Round {
+    pub(super) fn new(case: Case) -> Round {
+        Round { case, given: None }
+    }
+}
+
+impl game::Round for Round {
+    fn prompt(&self) -> String {
+        self.case.question().lines()
+    }
+
+    fn reply(&mut self, line: &str) -> Result<Progress, Fault> {
+        let given = self.given.insert(Answer::parse(line, self.case.question())?);
+        diagnose(&self.case, given).map(|()| Progress::Won { closing: "" })
+    }
+
+    fn advice(&self, fault: &Fault) -> Vec<String> {
+        let mut lines = reminders(&self.case, fault);
+        lines.push(format!("the right answer is {}", quoted(&self.case.right().to_string())));
+        lines
+    }
+
+    fn caption(&self) -> String {
+        let score = |answer: &Answer| answer.score.map_or("none".into(), |s| s.to_string());
+        let question = self.case.question();
+        let blocks = counted(question.blocks.len(), "block");
+        match (&self.given, question.task) {
+            (Some(given), _) if given == self.case.right() => {
+                format!("the bot answers {}, which is right", score(given))
+            }
+            (Some(given), _) => format!(
+                "the bot answers {}; the right score is {}",
+                score(given),
+                score(self.case.right())
+            ),
+            (None, Task::Highest { start }) => {
+                format!("the highest score of {blocks}, from start {start}")
+            }
+            (None, Task::Greedy) => format!("greedy play of {blocks}"),
+        }
+    }
+
+    fn draw(&self) -> String {
+        scene(&self.case, self.given.as_ref())
+    }
+}
