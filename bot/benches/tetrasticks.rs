@@ -1,7 +1,8 @@
-//! Plays all 6,965 one-piece positions against the bot's binary, each in a fresh process, and sets the
-//! slowest turns beside the judge's limits. The first turn includes starting the process.
+//! Plays all 6,965 one-piece positions against the bot's binary, each in a fresh process, and sets
+//! the slowest turns beside the judge's limits. The first turn includes starting the process.
 //!
-//! With `--profile unoptimised`, it measures the bot as a judge with no optimisation would build it.
+//! With `--profile unoptimised`, it measures the bot as a judge with no optimisation would build
+//! it.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};

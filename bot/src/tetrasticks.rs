@@ -1,7 +1,9 @@
-//! The Tetrasticks bot: solves the whole board on the first turn, then plays that plan one piece a turn.
+//! The Tetrasticks bot: solves the whole board on the first turn, then plays that plan one piece a
+//! turn.
 //!
-//! A turn is the number of remaining pieces, a line of their IDs, the number of placed pieces, and one
-//! move per placed piece. Each turn is read afresh, and if the plan no longer fits it the bot solves again.
+//! A turn is the number of remaining pieces, a line of their IDs, the number of placed pieces, and
+//! one move per placed piece. Each turn is read afresh, and if the plan no longer fits it the bot
+//! solves again.
 
 use std::io::{BufRead, Write};
 
@@ -43,7 +45,8 @@ fn read_turn(input: &mut Input<impl BufRead>) -> Result<Position, Error> {
         return Err(input.error(cause));
     }
 
-    // The piece left out is known only after the last move, so a scratch board checks each at its own line.
+    // The piece left out is known only after the last move, so a scratch board checks each at its
+    // own line.
     let mut board = Position::new(Pieces::ALL);
     for _ in 0..placed {
         let next: Move =

@@ -1,4 +1,5 @@
-//! Counts the five empty boards with our solver, on one thread and on two, and with `xcov`, in one run.
+//! Counts the five empty boards with our solver, on one thread and on two, and with `xcov`, in one
+//! run.
 //!
 //! Both solvers get the same reduction by symmetry, I held to three places, and both are timed with
 //! their set-up. `xcov` takes about half a minute; the argument `--no-xcov` leaves it out.
@@ -18,7 +19,8 @@ use xcov::{DlxBuilder, ExactCoverProblem, MrvExactCoverSearch};
 const LEFT_OUT: [Piece; 5] = [Piece::H, Piece::J, Piece::L, Piece::N, Piece::Y];
 const KNUTHS_COUNTS: [u64; 5] = [72, 382, 607, 530, 204];
 
-/// Our runs are short enough for a stray process to spoil one, so each figure is the least of this many.
+/// Our runs are short enough for a stray process to spoil one, so each figure is the least of this
+/// many.
 const RUNS: usize = 20;
 
 fn empty_board(left_out: Piece) -> Position {

@@ -1,4 +1,5 @@
-//! The Tetrasticks bot's protocol loop, and through it the line reader and exit statuses that all bots share.
+//! The Tetrasticks bot's protocol loop, and through it the line reader and exit statuses that all
+//! bots share.
 
 mod turn;
 

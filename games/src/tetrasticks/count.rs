@@ -1,8 +1,9 @@
 //! Counts and lists all the tilings of a position, in parts that any thread can take.
 //!
-//! A position's symmetries are those that map each piece on the board onto itself. No placement of I or F
-//! has any but the identity, and every tiling holds one of the two: the *pivot*. So tilings come in classes
-//! of exactly one per symmetry, and holding the pivot to the least of its images finds each class once.
+//! A position's symmetries are those that map each piece on the board onto itself. No placement of
+//! I or F has any but the identity, and every tiling holds one of the two: the *pivot*. So tilings
+//! come in classes of exactly one per symmetry, and holding the pivot to the least of its images
+//! finds each class once.
 //!
 //! ```
 //! use stickler_games::tetrasticks::count::{Count, Part, split};
@@ -56,7 +57,8 @@ pub struct Part {
     index: usize,
 }
 
-/// The search below one placement of the pivot, or the whole search if the position is not symmetric.
+/// The search below one placement of the pivot, or the whole search if the position is not
+/// symmetric.
 #[derive(Debug)]
 struct Tree {
     /// Includes the pivot.
@@ -83,7 +85,8 @@ pub fn split(position: &Position) -> Vec<Part> {
             parts.extend((0..PARTS).map(|index| Part { tree: Arc::clone(&tree), index }));
         }
     }
-    // Threads that take parts in order then prepare different trees, rather than wait for the same one.
+    // Threads that take parts in order then prepare different trees, rather than wait for the same
+    // one.
     parts.sort_by_key(|part| part.index != 0);
     parts
 }
@@ -112,8 +115,9 @@ impl Part {
         Count { all: distinct * self.tree.symmetries.len() as u64, distinct }
     }
 
-    /// Searches the part and lists all its tilings, each as the moves that finish the position, in order of piece.
-    /// Tilings that the position's symmetries map onto each other share an inner list.
+    /// Searches the part and lists all its tilings, each as the moves that finish the position, in
+    /// order of piece. Tilings that the position's symmetries map onto each other share an inner
+    /// list.
     pub fn classes(&self) -> Vec<Vec<Vec<Move>>> {
         let class = |mut tiling: Vec<Placement>| {
             tiling.extend(self.tree.pivot);

@@ -1,6 +1,7 @@
 //! The board: 6×6 vertices and the 60 edges between them.
 //!
-//! Edges are numbered in reading order, eleven to a row of vertices, so that a set of them is one word:
+//! Edges are numbered in reading order, eleven to a row of vertices, so that a set of them is one
+//! word:
 //!
 //! ```text
 //! +  0  +  1  +  2  +  3  +  4  +

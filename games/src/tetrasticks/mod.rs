@@ -1,13 +1,13 @@
-//! Tetrasticks: fifteen of sixteen pieces, each four unit segments long, cover every edge of a grid of
-//! 6×6 vertices once, and no piece crosses another.
+//! Tetrasticks: fifteen of sixteen pieces, each four unit segments long, cover every edge of a grid
+//! of 6×6 vertices once, and no piece crosses another.
 //!
 //! A [`Move`] is one way to write down a [`Placement`]. A [`Position`] takes moves and enforces the
 //! rules, and [`solve`] finishes it.
 //!
 //! ```
-//! use stickler_games::tetrasticks::{Piece, Position, solve};
+//! use stickler_games::tetrasticks::{Piece, Pieces, Position, solve};
 //!
-//! let mut position = Position::new(Piece::ALL.into_iter().filter(|&piece| piece != Piece::J).collect());
+//! let mut position = Position::new(Pieces::ALL.without(Piece::J));
 //! for next in solve(&position).expect("a tiling without J exists") {
 //!     position.play(next).expect("the solver's moves are legal");
 //! }

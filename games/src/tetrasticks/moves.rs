@@ -1,7 +1,7 @@
 //! A move as the protocol writes it: `ID FLIP ROTATIONS ROW COLUMN`.
 //!
-//! The piece is mirrored left to right if FLIP is 1, then turned clockwise, and then the top left vertex
-//! of its bounding box goes on (ROW, COLUMN).
+//! The piece is mirrored left to right if FLIP is 1, then turned clockwise, and then the top left
+//! vertex of its bounding box goes on (ROW, COLUMN).
 
 use std::fmt;
 use std::str::FromStr;
@@ -70,7 +70,8 @@ impl fmt::Display for Move {
     }
 }
 
-/// As strict as the official referee: single spaces and nothing around them, but `+1`, `-0` and `03` are numbers.
+/// As strict as the official referee: single spaces and nothing around them, but `+1`, `-0` and
+/// `03` are numbers.
 impl FromStr for Move {
     type Err = ParseMoveError;
 

@@ -62,7 +62,8 @@ impl Position {
                 return Err(Illegal::Overlap { piece, other: placed.piece(), edge });
             }
         }
-        // With no edge in common, two pieces that run straight through one vertex do so at right angles.
+        // With no edge in common, two pieces that run straight through one vertex do so at right
+        // angles.
         for placed in &self.placements {
             if let Some(index) = ones((edges.passes() & placed.edges().passes()).into()).next() {
                 return Err(Illegal::Crossing {

@@ -1,4 +1,5 @@
-//! A tiling picked by a seed, for making test boards: the same search, with each node's children shuffled.
+//! A tiling picked by a seed, for making test boards: the same search, with each node's children
+//! shuffled.
 
 use std::sync::LazyLock;
 
@@ -8,11 +9,12 @@ use super::placement::Placement;
 use super::position::Position;
 use super::solver::Solver;
 
-/// Making a solver takes longer than finding one tiling, so all calls share one that suits every position.
+/// Making a solver takes longer than finding one tiling, so all calls share one that suits every
+/// position.
 static SOLVER: LazyLock<Solver> = LazyLock::new(|| Solver::new(&Position::new(Pieces::ALL)));
 
-/// Like [`solve`](super::solve), but `seed` decides which tiling is found, alike on every processor.
-/// Any tiling can be the one, though not all are equally likely.
+/// Like [`solve`](super::solve), but `seed` decides which tiling is found, alike on every
+/// processor. Any tiling can be the one, though not all are equally likely.
 pub fn solve(position: &Position, seed: u64) -> Option<Vec<Move>> {
     let mut generator = SplitMix(seed);
     let tiling =

@@ -3,7 +3,8 @@
 use super::grid::{Edge, SIDE, Vertex};
 use super::placement::Placement;
 
-/// A reflection in the main diagonal, then top to bottom, then left to right, each of them optional.
+/// A reflection in the main diagonal, then top to bottom, then left to right, each of them
+/// optional.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Symmetry {
     transpose: bool,

@@ -10,7 +10,8 @@ use stickler_games::tetrasticks::{Edges, Move, Piece, Pieces, Placement, Positio
 
 use crate::{naive, position};
 
-/// D. E. Knuth, "Dancing Links", figure 11: the distinct tilings for each piece that can be left out.
+/// D. E. Knuth, "Dancing Links", figure 11: the distinct tilings for each piece that can be left
+/// out.
 const KNUTH: [(Piece, u64); 5] =
     [(Piece::H, 72), (Piece::J, 382), (Piece::L, 607), (Piece::N, 530), (Piece::Y, 204)];
 
@@ -94,7 +95,8 @@ fn random_glued_boards_have_the_naive_solvers_tilings() {
         let mut position = position(KNUTH.choose(&mut rng).unwrap().0, &[]);
         let mut moves = random::solve(&position, rng.random()).unwrap();
         moves.shuffle(&mut rng);
-        // Mostly few pieces, where there is something to count, and at times one more that may not belong.
+        // Mostly few pieces, where there is something to count, and at times one more that may not
+        // belong.
         let most = *[4, 15].choose(&mut rng).unwrap();
         moves[..rng.random_range(2..=most)].iter().for_each(|&next| position.play(next).unwrap());
         for _ in 0..3 {

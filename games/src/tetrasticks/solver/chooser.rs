@@ -1,4 +1,5 @@
-//! Picks the item to branch on. This is the portable way, and the definition that the vector code follows.
+//! Picks the item to branch on. This is the portable way, and the definition that the vector code
+//! follows.
 
 use super::super::grid::ones;
 use super::options::{Options, WORDS};
@@ -15,19 +16,22 @@ pub(super) enum Chooser {
 }
 
 impl Chooser {
-    /// The best that this processor has.
+    /// The best that this processor has. With no optimisation every vector instruction is a
+    /// function call and the portable code wins; debug assertions are the only sign of such a
+    /// build.
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub(super) fn fastest(tables: &Tables) -> Chooser {
         #[cfg(target_arch = "x86_64")]
-        if let Some(vector) = Vector::avx512(tables).or_else(|| Vector::avx2(tables)) {
-            return Chooser::Vector(vector);
+        if !cfg!(debug_assertions) {
+            let vector = Vector::avx512(tables).or_else(|| Vector::avx2(tables));
+            return vector.map_or(Chooser::Portable, Chooser::Vector);
         }
         Chooser::Portable
     }
 }
 
-/// The first of the open items with the least `(live options - 1) * weight`, so a forced move comes before
-/// all else. It is `None` if an open item has no live option, and 0 if no item is open.
+/// The first of the open items with the least `(live options - 1) * weight`, so a forced move comes
+/// before all else. It is `None` if an open item has no live option, and 0 if no item is open.
 pub(super) fn choose(tables: &Tables, live: &Options, open: Items) -> Option<u8> {
     let (mut occupied, mut words) = ([0; WORDS], 0);
     for index in ones(live.occupied_words()) {

@@ -1,15 +1,15 @@
 //! Finishes a position by depth-first search for an exact cover.
 //!
-//! An *option* is a placement that fits the position. An *item* is a free edge or a remaining piece, and
-//! a tiling covers each item once. A node of the search is little more than the set of options that are
-//! still *live*, one bit each, and a step is:
+//! An *option* is a placement that fits the position. An *item* is a free edge or a remaining
+//! piece, and a tiling covers each item once. A node of the search is little more than the set of
+//! options that are still *live*, one bit each, and a step is:
 //!
-//! 1. Count the live options of every open item, all items at once. If one has none, this is a dead end.
-//!    Otherwise branch on the item whose count, times its weight, is least (`chooser`).
+//! 1. Count the live options of every open item, all items at once. If one has none, this is a dead
+//!    end. Otherwise branch on the item whose count, times its weight, is least (`chooser`).
 //! 2. Make one child per live option of that item, by clearing the option's conflicts from the set.
 //!
-//! Most of the speed comes from a small tree, and that from `tables`: conflicts include pairs of options
-//! that do not touch but strand an edge between them, and the weights put awkward pieces first.
+//! Most of the speed comes from a small tree, and that from `tables`: conflicts include pairs of
+//! options that do not clash but strand an edge between them, and weights put awkward pieces first.
 
 mod chooser;
 mod options;
@@ -66,7 +66,8 @@ impl Solver {
         Solver { chooser: Chooser::fastest(&tables), tables }
     }
 
-    /// The start of a search of `position`, or `None` if it plainly has no tiling.
+    /// The start of a search of `position`, which is the solver's own or follows from it.
+    /// `None` if it plainly has no tiling.
     pub(super) fn root(&self, position: &Position) -> Option<Node> {
         if position.moves().len() + position.remaining().len() != TILING_PIECES {
             return None;
@@ -91,16 +92,13 @@ impl Solver {
                 arrange(&mut stack[first_child..]);
             }
             let Node { path, depth, .. } = stack.pop()?;
-            Some(
-                path[..depth.into()]
-                    .iter()
-                    .map(|&option| self.tables.placements()[usize::from(option)])
-                    .collect(),
-            )
+            let placement = |&option| self.tables.placements()[usize::from(option)];
+            Some(path[..depth.into()].iter().map(placement).collect())
         })
     }
 
-    /// Replaces the top node, which must not be a tiling, with those of its children that are no dead end.
+    /// Replaces the top node, which must not be a tiling, with those of its children that are no
+    /// dead end.
     pub(super) fn expand(&self, stack: &mut Vec<Node>) {
         match &self.chooser {
             Chooser::Portable => {
@@ -112,7 +110,8 @@ impl Solver {
     }
 }
 
-/// The body of [`Solver::expand`], inlined so that it is compiled for the instructions that `choose` uses.
+/// The body of [`Solver::expand`], inlined so that it is compiled for the instructions that
+/// `choose` uses.
 #[inline(always)]
 fn expand(tables: &Tables, stack: &mut Vec<Node>, choose: impl Fn(&Options, Items) -> Option<u8>) {
     let Some(parent) = stack.pop() else { return };
@@ -126,7 +125,7 @@ fn expand(tables: &Tables, stack: &mut Vec<Node>, choose: impl Fn(&Options, Item
         child.depth += 1;
         let branch = choose(&child.live, child.open);
         child.branch = branch.unwrap_or(0);
-        // Half of all children are dead ends, so an `if` here would be mispredicted half of the time.
+        // About half of all children are dead ends, so an `if` here would often be mispredicted.
         stack.truncate(slot + usize::from(branch.is_some()));
     }
 }

@@ -1,7 +1,7 @@
 //! A set of options, with room for every placement: three cache lines, or three 512-bit vectors.
 //!
-//! The loops are plain `while` loops because the judge may build with no optimisation, where an iterator
-//! costs several calls a step.
+//! The loops are plain `while` loops because the judge may build with no optimisation, where an
+//! iterator costs several calls a step.
 
 /// The number of words in a set.
 pub(super) const WORDS: usize = 24;

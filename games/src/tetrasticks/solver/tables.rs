@@ -1,5 +1,5 @@
-//! What the solver works out about a position before it searches: the options, which of them rule each
-//! other out, and how good each item is to branch on.
+//! What the solver works out about a position before it searches: the options, which of them rule
+//! each other out, and how good each item is to branch on.
 //!
 //! A set of items is one `u128`:
 //!
@@ -8,8 +8,8 @@
 //! [ vertices ][ pieces  ][  edges  ]
 //! ```
 //!
-//! The vertices are the inner ones that a piece runs straight through. Two pieces cannot share one, which
-//! is the rule against crossing, but none has to be covered, so they are never open.
+//! The vertices are the inner ones that a piece runs straight through. Two pieces cannot share one,
+//! which is the rule against crossing, but none has to be covered, so they are never open.
 
 use super::super::grid::ones;
 use super::super::{Edge, Edges, Piece, Pieces, Placement, Position};
@@ -21,12 +21,14 @@ const FIRST_PIECE: usize = 60;
 const FIRST_VERTEX: usize = 76;
 const ITEMS: usize = 92;
 
-/// Hardly any option conflicts with more ways than this to cover one edge, so looking is not worth the time.
+/// Hardly any option conflicts with more ways than this to cover one edge, so looking is not worth
+/// the time.
 const FEW_WAYS: u32 = 32;
 
 #[derive(Debug)]
 pub(super) struct Tables {
-    /// By option. Sorted by piece and then by place, so that the live ones gather in few runs of bits.
+    /// By option. Sorted by piece and then by place, so that the live ones gather in few runs of
+    /// bits.
     placements: Vec<Placement>,
     items: Vec<Items>,
     conflicts: Vec<Options>,
@@ -62,8 +64,9 @@ impl Tables {
         tables
     }
 
-    /// Adds the conflicts that show one step later. Once `option` is placed, each free edge next to it still
-    /// needs a piece, so an option that conflicts with every way to cover that edge is ruled out as well.
+    /// Adds the conflicts that show one step later. Once `option` is placed, each free edge next to
+    /// it still needs a piece, so an option that conflicts with every way to cover that edge is
+    /// ruled out as well.
     fn look_ahead(&mut self, option: usize, covered: Edges) {
         let before = self.usable.minus(&self.conflicts[option]);
         let mut live = before;
@@ -86,8 +89,9 @@ impl Tables {
         }
     }
 
-    /// An item is worth more branches if its options rule out many others, as those of I, V, Z and the
-    /// central edges do. The powers and scales are the middle of a wide optimum.
+    /// An item is worth more branches if its options rule out many others, as those of I, V, Z and
+    /// the central edges do. The powers and scales come from measurement; nearby values do about as
+    /// well.
     fn weigh(&mut self) {
         let (mut total, mut options) = ([0.0; ITEMS], [0.0; ITEMS]);
         for option in self.usable.iter() {
@@ -111,10 +115,8 @@ impl Tables {
     /// The live options and open items of `position`, which is the tables' own or follows from it.
     pub(super) fn left_in(&self, position: &Position) -> (Options, Items) {
         let taken = taken_in(position);
-        (
-            self.usable.minus(&covering_any(&self.covering, taken)),
-            !taken & ((1 << FIRST_VERTEX) - 1),
-        )
+        let live = self.usable.minus(&covering_any(&self.covering, taken));
+        (live, !taken & ((1 << FIRST_VERTEX) - 1))
     }
 
     /// What each option stands for.

@@ -1,15 +1,15 @@
 //! [`choose`](super::chooser::choose) in AVX2 and AVX-512, picked at run time.
 //!
-//! Each item has a vector lane that counts its live options. The options are cut into short runs, and a
-//! table holds, for every run, which of its options cover which item. Deep in the search most runs have no
-//! live option and are skipped. Each of the others adds to all the counts at once:
+//! Each item has a vector lane that counts its live options. The options are cut into short runs,
+//! and a table holds, for every run, which of its options cover which item. Deep in the search most
+//! runs have no live option and are skipped. Each of the others adds to all the counts at once:
 //!
 //! ```text
 //! counts[item] += popcount(live[run] & table[run][item])
 //! ```
 //!
-//! AVX-512 does just that, on runs of 16. AVX2 has no popcount, but its byte shuffle is a lookup in a
-//! table of sixteen: on runs of 4, the live bits pick a table of `popcount(live & index)`.
+//! AVX-512 does just that, on runs of 16. AVX2 has no popcount, but its byte shuffle is a lookup in
+//! a table of sixteen: on runs of 4, the live bits pick a table of `popcount(live & index)`.
 
 #![allow(unsafe_code)]
 
@@ -35,7 +35,7 @@ pub(super) struct Vector {
 
 #[derive(Debug)]
 enum Runs {
-    /// For each byte of a set, its two runs of 4, with a byte per item. And the sixteen popcount tables.
+    /// For each two runs of 4, a byte per item; and the sixteen popcount tables.
     Avx2(Vec<[[__m256i; 3]; 2]>, Box<[__m256i; 16]>),
     /// For each run of 16, two bytes per item.
     Avx512(Vec<[__m512i; 3]>),
@@ -43,41 +43,37 @@ enum Runs {
 
 impl Vector {
     pub(super) fn avx2(tables: &Tables) -> Option<Vector> {
-        has_avx2().then(|| {
-            let run = |run| cast(lanes(tables, 4, run).map(|bits| bits as u8));
-            let runs = (0..tables.placements().len().div_ceil(8))
-                .map(|byte| [run(2 * byte), run(2 * byte + 1)])
-                .collect();
-            let popcounts = |live: usize| {
-                cast::<[u8; 32], _>(array::from_fn(|index| (live & index).count_ones() as u8))
-            };
-            Vector::new(tables, Runs::Avx2(runs, Box::new(array::from_fn(popcounts))))
-        })
+        if !has_avx2() {
+            return None;
+        }
+        let run = |run| cast(lanes(tables, 4, run).map(|bits| bits as u8));
+        let bytes = 0..tables.placements().len().div_ceil(8);
+        let runs = bytes.map(|byte| [run(2 * byte), run(2 * byte + 1)]).collect();
+        let popcounts = array::from_fn(|live| {
+            cast::<[u8; 32], _>(array::from_fn(|index| (live & index).count_ones() as u8))
+        });
+        Some(Vector::new(tables, Runs::Avx2(runs, Box::new(popcounts))))
     }
 
     pub(super) fn avx512(tables: &Tables) -> Option<Vector> {
-        (has_avx2()
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512bitalg"))
-        .then(|| {
-            let runs = (0..tables.placements().len().div_ceil(16))
-                .map(|run| cast(lanes(tables, 16, run)))
-                .collect();
-            Vector::new(tables, Runs::Avx512(runs))
-        })
+        if !has_avx512() {
+            return None;
+        }
+        let runs = 0..tables.placements().len().div_ceil(16);
+        let runs = runs.map(|run| cast(lanes(tables, 16, run))).collect();
+        Some(Vector::new(tables, Runs::Avx512(runs)))
     }
 
     fn new(tables: &Tables, runs: Runs) -> Vector {
-        Vector {
-            runs,
-            weights: Box::new(cast::<[u16; LANES], _>(array::from_fn(|item| tables.weight(item)))),
-        }
+        let weights: [u16; LANES] = array::from_fn(|item| tables.weight(item));
+        Vector { runs, weights: Box::new(cast(weights)) }
     }
 
     /// See [`Solver::expand`](super::Solver::expand).
     pub(super) fn expand(&self, tables: &Tables, stack: &mut Vec<Node>) {
         match &self.runs {
-            // SAFETY: only `Vector::avx2` makes this variant, after finding the features that the function enables.
+            // SAFETY: only `Vector::avx2` makes this variant, after finding the features that the
+            // function enables.
             Runs::Avx2(runs, popcounts) => unsafe {
                 expand_avx2(tables, stack, runs, popcounts, &self.weights)
             },
@@ -93,13 +89,16 @@ fn has_avx2() -> bool {
         && is_x86_feature_detected!("bmi2")
 }
 
+fn has_avx512() -> bool {
+    has_avx2() && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512bitalg")
+}
+
 /// For each item, which options of a run cover it. Padded with zeros to three vectors.
 fn lanes(tables: &Tables, run_length: usize, run: usize) -> [u16; 96] {
-    let first = run * run_length;
+    let (first, mask) = (run * run_length, (1 << run_length) - 1);
     let mut lanes = [0; 96];
     for (item, lane) in lanes[..LANES].iter_mut().enumerate() {
-        *lane =
-            (tables.covering(item).0[first / 64] >> (first % 64) & ((1 << run_length) - 1)) as u16;
+        *lane = (tables.covering(item).0[first / 64] >> (first % 64) & mask) as u16;
     }
     lanes
 }
@@ -152,10 +151,8 @@ fn expand_avx512(tables: &Tables, stack: &mut Vec<Node>, runs: &[[__m512i; 3]], 
             occupied &= occupied - 1;
             let (live, run) = (_mm512_set1_epi16(shorts[index]), &runs[index]);
             let add = |part: usize| {
-                _mm512_add_epi16(
-                    counts[part],
-                    _mm512_popcnt_epi16(_mm512_and_si512(live, run[part])),
-                )
+                let covering = _mm512_and_si512(live, run[part]);
+                _mm512_add_epi16(counts[part], _mm512_popcnt_epi16(covering))
             };
             counts = [add(0), add(1), add(2)];
         }
@@ -170,26 +167,22 @@ fn expand_avx512(tables: &Tables, stack: &mut Vec<Node>, runs: &[[__m512i; 3]], 
 fn cheapest(counts: &PerItem, weights: &PerItem, open: Items) -> Option<u8> {
     const LANE_BITS: [u16; 16] =
         [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
-    // 0 for no options, 1 + (count - 1) * weight for some, and all ones for an item that is not open.
+    // 0 for no options, 1 + (count - 1) * weight for some, and all ones if the item is not open.
     let cost = |part: usize| {
-        let open =
-            _mm256_and_si256(_mm256_set1_epi16((open >> (16 * part)) as i16), cast(LANE_BITS));
-        let closed = _mm256_cmpeq_epi16(open, _mm256_setzero_si256());
+        let product = _mm256_mullo_epi16(counts[part], weights[part]);
         let discount = _mm256_sub_epi16(weights[part], _mm256_set1_epi16(1));
-        _mm256_or_si256(
-            closed,
-            _mm256_subs_epu16(_mm256_mullo_epi16(counts[part], weights[part]), discount),
-        )
+        let open = _mm256_set1_epi16((open >> (16 * part)) as i16);
+        let own_bit = _mm256_and_si256(open, cast(LANE_BITS));
+        let closed = _mm256_cmpeq_epi16(own_bit, _mm256_setzero_si256());
+        _mm256_or_si256(closed, _mm256_subs_epu16(product, discount))
     };
     let [a, b, c, d, e] = [cost(0), cost(1), cost(2), cost(3), cost(4)];
 
-    let [low, high] = cast::<_, [__m128i; 2]>(_mm256_min_epu16(
-        _mm256_min_epu16(_mm256_min_epu16(a, b), _mm256_min_epu16(c, d)),
-        e,
-    ));
+    let min = |first, second| _mm256_min_epu16(first, second);
+    let [low, high]: [__m128i; 2] = cast(min(min(min(a, b), min(c, d)), e));
     let least = _mm_minpos_epu16(_mm_min_epu16(low, high));
 
-    // Packing interleaves the halves of its two operands, and the permutation puts them back in order.
+    // Packing interleaves the halves of its operands, and the permutation undoes that.
     let matches = |first, second| {
         let least = _mm256_broadcastw_epi16(least);
         let packed =
