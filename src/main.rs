@@ -8,6 +8,7 @@ mod game;
 mod judging;
 mod report;
 mod status;
+mod upload;
 
 use std::process::ExitCode;
 

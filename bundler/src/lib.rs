@@ -1,1 +1,48 @@
-//! Flattens a cargo project into one verified source file.
+//! Flattens a cargo project into one source file that behaves as `cargo run` does, or says which
+//! line stands in the way.
+//!
+//! ```no_run
+//! use stickler_bundler::{Layout, Profile, Project, Selection};
+//!
+//! let project = Project::open(&Selection { manifest: "Cargo.toml".into(), ..Selection::default() })?;
+//! let bundle = project.bundle(Layout::Readable)?;
+//! bundle.compile(bundle.edition(), Profile::Unoptimised)?;
+//! print!("{}", bundle.source());
+//! # Ok::<(), stickler_bundler::Error>(())
+//! ```
+//!
+//! A [`Project`] comes from cargo or from memory, and then goes through these stages:
+//!
+//! | Module | Does |
+//! |---|---|
+//! | `expand` | reads in modules, includes and variables; decides tests and features |
+//! | `names` | finds what each module defines and imports, and which macros call which |
+//! | `reach` | finds the modules that the binary needs |
+//! | `link` | turns the libraries into modules, keeping the meaning of paths and macros |
+//! | `render`, `minify` | write the text |
+//! | `compile` | builds it alone, and maps errors back to the original files |
+
+mod bundle;
+mod cargo;
+mod compile;
+mod error;
+mod expand;
+mod files;
+mod judge;
+mod limits;
+mod link;
+mod minify;
+mod names;
+mod program;
+mod project;
+mod reach;
+mod render;
+mod syntax;
+mod tool;
+
+pub use bundle::{Bundle, Layout};
+pub use cargo::Selection;
+pub use compile::{Binary, Profile};
+pub use error::Error;
+pub use judge::CHARACTER_LIMIT;
+pub use project::{Edition, Embedded, Project};

@@ -1,6 +1,7 @@
 //! One module per command, each with its `Args` and its `run`.
 
 pub mod bot;
+pub mod bundle;
 pub mod compare;
 pub mod completions;
 pub mod fuzz;

@@ -1,0 +1,114 @@
+//! A finished bundle, and the stages that make it.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::thread;
+
+use crate::error::Error;
+use crate::judge::Offered;
+use crate::names::Resolver;
+use crate::program::Sources;
+use crate::project::{Edition, Project};
+use crate::render::Text;
+use crate::{expand, limits, link, minify, reach, render};
+
+/// How many of the largest modules a bundle that is too large lists.
+const LARGEST_SHOWN: usize = 8;
+
+/// How a bundle is laid out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// As its author wrote it, comments and all.
+    Readable,
+    /// Without comments or needless spaces.
+    Minified,
+}
+
+/// A project as one source file.
+#[derive(Debug)]
+pub struct Bundle {
+    pub(crate) text: Text,
+    pub(crate) sources: Sources,
+    pub(crate) externals: BTreeSet<Offered>,
+    pub(crate) target_folder: Option<PathBuf>,
+    layout: Layout,
+    edition: Edition,
+    warnings: Vec<String>,
+}
+
+impl Project {
+    /// Flattens the project. The result is not compiled; [`Bundle::compile`] does that.
+    pub fn bundle(&self, layout: Layout) -> Result<Bundle, Error> {
+        // Parsing recurses, so it gets a stack of a known size. The thread's end also frees the
+        // text that proc_macro2 keeps for its spans.
+        thread::scope(|scope| {
+            let worker = thread::Builder::new().stack_size(limits::STACK_BYTES);
+            let worker = worker.spawn_scoped(scope, || self.flatten(layout));
+            let worker =
+                worker.map_err(|error| Error::Tool(format!("cannot start a thread: {error}")))?;
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn flatten(&self, layout: Layout) -> Result<Bundle, Error> {
+        let (program, names) = expand::expand(self)?;
+        let resolver = Resolver::new(self, &program.tokens, &names);
+        let live = reach::live(self, &program.tokens, &names, &resolver);
+        let linked = link::link(self, &program, &names, &resolver, &live)?;
+        let mut text = render::render(self, &program, &names, &linked);
+        if layout == Layout::Minified {
+            text = minify::minify(&text, render::title(self, &linked))?;
+        }
+        Ok(Bundle {
+            text,
+            warnings: [&self.warnings[..], &program.warnings, &linked.warnings].concat(),
+            sources: program.sources,
+            externals: linked.externals,
+            target_folder: self.target_folder.clone(),
+            layout,
+            edition: linked.edition,
+        })
+    }
+}
+
+impl Bundle {
+    /// The text of the file.
+    pub fn source(&self) -> &str {
+        &self.text.source
+    }
+
+    /// The edition that it is written in.
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
+    /// Its length as the judge counts it: in characters, not bytes.
+    pub fn characters(&self) -> usize {
+        self.source().chars().count()
+    }
+
+    /// The ways in which it may differ from the project, each beginning with its `file:line`.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Fails, naming the largest modules, if it has more than `limit` characters.
+    pub fn check_size(&self, limit: usize) -> Result<(), Error> {
+        let size = self.characters();
+        if size <= limit {
+            return Ok(());
+        }
+        let mut files = Vec::from_iter(self.text.sizes());
+        files.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+        let mut message = format!(
+            "the bundle has {size} characters, over the limit of {limit}. Its largest modules:"
+        );
+        for (file, size) in files.into_iter().take(LARGEST_SHOWN) {
+            message += &format!("\n{size:>9}  {}", self.sources.name(file));
+        }
+        if self.layout == Layout::Readable {
+            message += "\n--minify drops comments and spaces.";
+        }
+        Err(Error::Check(message))
+    }
+}

@@ -1,0 +1,117 @@
+//! Build scripts. Cargo runs them, and reports the `cfg` options, variables and `OUT_DIR` that
+//! they give their crates.
+
+use cargo_metadata::{BuildScript, DependencyKind, Message, Package};
+
+use super::graph::Loaded;
+use super::{Build, folder_of};
+use crate::error::{Error, Result};
+use crate::files::{Files, shown};
+use crate::project::Crate;
+use crate::syntax::{self, Token, Tokens};
+use crate::tool;
+
+/// Libraries that every Rust program on Linux is linked with anyway.
+const SYSTEM_LIBRARIES: [&str; 5] = ["c", "dl", "m", "pthread", "rt"];
+
+pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
+    let scripted: Vec<usize> = (0..loaded.packages.len())
+        .filter(|&id| could_matter(&loaded.packages[id], files))
+        .collect();
+    if scripted.is_empty() {
+        return Ok(());
+    }
+    let mut command = build.command("check");
+    command.args(["--message-format=json", "--keep-going", "--bin", &build.binary.name]);
+    let output = tool::run(&mut command)?;
+    let mut reports = Vec::new();
+    let mut errors = String::new();
+    for message in Message::parse_stream(&output.stdout[..]).flatten() {
+        match message {
+            Message::BuildScriptExecuted(report) => reports.push(report),
+            Message::CompilerMessage(m) if m.target.is_custom_build() => {
+                errors.extend(m.message.rendered);
+            }
+            _ => {}
+        }
+    }
+    // An error in the crates themselves is left for the later stages, which say more about it.
+    for id in scripted {
+        let package = &loaded.packages[id];
+        files.note(folder_of(package));
+        let refuse = |why: String| {
+            let manifest = shown(package.manifest_path.as_std_path());
+            Error::Project(format!("{manifest}: the build script of `{}` {why}", package.name))
+        };
+        let own: Vec<_> = reports.iter().filter(|r| r.package_id == package.id).collect();
+        let Some(report) = own.first() else {
+            return Err(refuse(format!("failed:\n{errors}{}", tool::complaint(&output))));
+        };
+        if own.iter().any(|other| other.cfgs != report.cfgs || other.env != report.env) {
+            return Err(refuse("ran twice with different results".to_owned()));
+        }
+        let mut libraries = report.linked_libs.iter().map(|library| library.as_str());
+        if let Some(library) = libraries.find(|library| !SYSTEM_LIBRARIES.contains(library)) {
+            return Err(refuse(format!("links `{library}`, which one Rust file cannot hold")));
+        }
+        apply(report, &mut loaded.crates[id]);
+    }
+    Ok(())
+}
+
+fn apply(report: &BuildScript, krate: &mut Crate) {
+    krate.env.insert("OUT_DIR".to_owned(), report.out_dir.to_string());
+    krate.env.extend(report.env.iter().cloned());
+    krate.cfg.extend(report.cfgs.iter().map(|option| match option.split_once('=') {
+        Some((name, value)) => {
+            let value = syn::parse_str(value).map(|literal: syn::LitStr| literal.value());
+            (name.trim().to_owned(), value.ok())
+        }
+        None => (option.trim().to_owned(), None),
+    }));
+}
+
+fn could_matter(package: &Package, files: &Files) -> bool {
+    let Some(script) = package.targets.iter().find(|t| t.is_custom_build()) else { return false };
+    let text =
+        files.read(script.src_path.as_std_path()).ok().and_then(|b| String::from_utf8(b).ok());
+    let lexed = text.and_then(|text| syntax::lex(&text, 0).ok());
+    package.dependencies.iter().any(|dependency| dependency.kind == DependencyKind::Build)
+        || !lexed.is_some_and(|lexed| is_inert(&lexed.tokens))
+}
+
+/// Whether a script can do nothing but read variables and print what no compiler is told.
+fn is_inert(tokens: &[Token]) -> bool {
+    let harmless = |line: String| {
+        let directive = line.strip_prefix("cargo:").map(|rest| rest.trim_start_matches(':'));
+        let keys = ["metadata=", "rerun-if-", "rustc-check-cfg=", "warning="];
+        !line.contains('\n') && directive.is_some_and(|d| keys.iter().any(|key| d.starts_with(key)))
+    };
+    tokens.iter().enumerate().all(|(index, token)| match token.name() {
+        "extern" | "mod" | "unsafe" => false,
+        "std" => tokens.reads(index + 1, &["::", "env", "::", "var"]),
+        "println" => tokens.at(index + 3).string().is_some_and(harmless),
+        _ => !tokens.is_call(index),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn inert(body: &str) -> bool {
+        is_inert(&syntax::lex(&format!("fn main() {{ {body} }}"), 0).unwrap().tokens)
+    }
+
+    #[test]
+    fn only_a_script_that_cannot_reach_the_compiler_or_the_disk_is_skipped() {
+        assert!(inert(
+            r#"let d = std::env::var("D").unwrap(); println!("cargo::metadata=d={d}");"#
+        ));
+        assert!(!inert(r#"println!("cargo::rustc-cfg=fast");"#));
+        assert!(!inert(r#"println!("cargo:rerun-if-changed=a\ncargo:rustc-cfg=fast");"#));
+        assert!(!inert(r#"println!("cargo:{}", "rustc-cfg=fast");"#));
+        assert!(!inert(r#"std::fs::write("src/table.rs", "").unwrap();"#));
+        assert!(!inert(r#"include!("more.rs");"#));
+    }
+}

@@ -1,0 +1,69 @@
+//! What cargo's own files say that `cargo metadata` leaves out: settings that change a program
+//! and cannot go into its source.
+
+use std::path::Path;
+
+use cargo_metadata::{Metadata, Package};
+use toml::de::{DeTable, DeValue};
+
+use super::{Build, folder_of};
+use crate::files::{Files, shown};
+
+/// Profile keys that change what a program does, not only how fast.
+const PROFILE_KEYS: [&str; 3] = ["debug-assertions", "overflow-checks", "panic"];
+
+pub fn warnings(workspace: &Metadata, build: &Build, files: &Files) -> Vec<String> {
+    let manifest = workspace.workspace_root.join("Cargo.toml").into_std_path_buf();
+    let configs =
+        build.manifest.ancestors().skip(1).flat_map(|folder| {
+            ["config.toml", "config"].map(|name| folder.join(".cargo").join(name))
+        });
+    let mut warnings = Vec::new();
+    for path in [manifest].into_iter().chain(configs) {
+        let text = files.read(&path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        let text = text.unwrap_or_default();
+        let Ok(table) = DeTable::parse(&text) else { continue };
+        for (offset, key) in lost_settings(table.get_ref(), "") {
+            let (file, line) = (shown(&path), text[..offset].matches('\n').count() + 1);
+            warnings.push(format!(
+                "{file}:{line}: the setting `{key}` cannot go into the bundle; the judge builds \
+                 with its own"
+            ));
+        }
+    }
+    if std::env::var("RUSTFLAGS").is_ok_and(|flags| flags.contains("--cfg")) {
+        warnings.push("the `--cfg` options in RUSTFLAGS do not go into the bundle".to_owned());
+    }
+    warnings
+}
+
+/// The offsets and dotted names of the settings in `table` that a bundle loses.
+fn lost_settings(table: &DeTable, prefix: &str) -> Vec<(usize, String)> {
+    let mut lost = Vec::new();
+    for (key, value) in table {
+        let name: &str = key.get_ref();
+        let dotted = format!("{prefix}{name}");
+        let in_profile = prefix.starts_with("profile.") && PROFILE_KEYS.contains(&name);
+        if in_profile || name == "rustflags" || dotted == "env" {
+            lost.push((key.span().start, dotted));
+        } else if let DeValue::Table(inner) = value.get_ref()
+            && !["profile.test", "profile.bench", "package", "workspace"].contains(&dotted.as_str())
+        {
+            lost.extend(lost_settings(inner, &format!("{dotted}.")));
+        }
+    }
+    lost
+}
+
+/// `rust-version` as it is written. `cargo_metadata` turns `1.90` into `1.90.0`.
+pub fn rust_version(package: &Package) -> String {
+    let Some(full) = package.rust_version.as_ref().map(ToString::to_string) else {
+        return String::new();
+    };
+    let is_written = |folder: &Path| {
+        let manifest = std::fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+        manifest.lines().any(|line| line.contains("rust-version") && line.contains(&full))
+    };
+    let short = full.strip_suffix(".0").filter(|_| !folder_of(package).ancestors().any(is_written));
+    short.unwrap_or(&full).to_owned()
+}

@@ -1,0 +1,164 @@
+//! Attributes, and the code that they switch off.
+
+use super::cfg::Condition;
+use super::output::substitute;
+use super::{Expander, Scope, modules};
+use crate::error::Result;
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Token, Tokens};
+
+/// A run of attributes with every decided `cfg_attr` unfolded.
+#[derive(Default)]
+pub struct Attributes {
+    /// Each as its own tokens, from the `#` on.
+    kept: Vec<Vec<Token>>,
+    conditions: Vec<Condition>,
+    /// The values of `path`, each with the condition under which it counts.
+    pub paths: Vec<(Condition, String)>,
+    pub macro_use: bool,
+}
+
+impl Attributes {
+    pub fn condition(&self) -> Condition {
+        Condition::join(self.conditions.clone(), true)
+    }
+}
+
+impl Expander<'_, '_> {
+    /// Copies the attributes at `start` and as much as they govern. Gives the index after that.
+    pub(super) fn attributed(
+        &mut self,
+        tokens: &[Token],
+        start: usize,
+        scope: &Scope,
+    ) -> Result<usize> {
+        let inner = Attribute::at(tokens, start).is_some_and(|attribute| attribute.inner);
+        let run = Attribute::run(tokens, start, inner);
+        let next = run.last().map_or(start, |last| last.whole.end);
+        let mut attributes = Attributes::default();
+        for attribute in run {
+            self.unfold(&tokens[attribute.whole], scope, &mut attributes);
+        }
+        let condition = attributes.condition();
+        let end = tokens[start].extent.map(|extent| start + extent as usize);
+        let end = end.filter(|&end| end <= tokens.len() && !inner);
+        match (&condition, end) {
+            (Condition::Known(false), Some(end)) => {
+                return Ok(end + usize::from(tokens.at(end).is(",")));
+            }
+            (Condition::Known(false), None) if inner && !scope.in_macro => {
+                self.out.write("#![cfg(any())]", &tokens[start], scope.indent);
+                return Ok(tokens.len());
+            }
+            _ => {}
+        }
+        let scope =
+            &Scope { optional: scope.optional || !condition.is_expected(), ..scope.clone() };
+        if let Some(keyword) = modules::keyword(tokens, next).filter(|_| !inner) {
+            return self.module(tokens, [start, next, keyword], &attributes, scope);
+        }
+        self.write_attributes(&tokens[start..next], &attributes, scope)?;
+        if condition.is_expected() {
+            return Ok(next);
+        }
+        // Where the tree gave no extent, this is an element of a list or the rest of a module.
+        let in_list = || tokens.find_outside(next..tokens.len(), &[","]).filter(|_| !inner);
+        let rest = next..end.or_else(in_list).unwrap_or(next);
+        let rest = if inner { next..tokens.len() } else { rest };
+        if scope.in_macro {
+            return Ok(next);
+        }
+        self.sequence(&tokens[rest.clone()], scope)?;
+        Ok(rest.end)
+    }
+
+    /// Writes what is left of the attributes `original`.
+    pub(super) fn write_attributes(
+        &mut self,
+        original: &[Token],
+        attributes: &Attributes,
+        scope: &Scope,
+    ) -> Result<()> {
+        if let Some(first) = original.first() {
+            let keeps_place =
+                attributes.kept.first().is_some_and(|kept| kept[0].lead == first.lead);
+            if !keeps_place {
+                self.out.vacate(&first.lead);
+            }
+        }
+        let scope = Scope { in_attribute: true, ..scope.clone() };
+        for attribute in &attributes.kept {
+            let open = attribute.iter().position(|token| token.is("["));
+            self.out.copy(&attribute[..open.unwrap_or(attribute.len())], scope.indent);
+            if let Some(open) = open {
+                self.group(attribute, open, &scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the attribute that is all of `tokens` to `into`.
+    fn unfold(&self, tokens: &[Token], scope: &Scope, into: &mut Attributes) {
+        let Some(attribute) = Attribute::at(tokens, 0) else { return };
+        let content = &tokens[attribute.content.clone()];
+        self.collect_paths(content, Condition::Known(true), into);
+        let parts = attribute.arguments(tokens).map(|list| tokens.parts(list)).unwrap_or_default();
+        let condition = || Condition::of(&tokens[parts[0].clone()], self.krate);
+        let keep = match attribute.name(tokens) {
+            "macro_use" => {
+                into.macro_use = true;
+                true
+            }
+            "cfg" if parts.len() == 1 => {
+                into.conditions.push(condition());
+                scope.in_macro || condition() != Condition::Known(true)
+            }
+            _ if scope.in_macro => true,
+            "cfg_attr" if !parts.is_empty() => match condition() {
+                Condition::Known(applies) => {
+                    let paths = into.paths.len();
+                    for part in parts[1..].iter().filter(|_| applies) {
+                        let own = reattribute(tokens, attribute.inner, &tokens[part.clone()]);
+                        self.unfold(&own, scope, into);
+                    }
+                    into.paths.truncate(paths);
+                    false
+                }
+                Condition::Open { .. } => parts.len() != 2 || !tokens[parts[1].start].is("path"),
+            },
+            "test" | "bench" if content.len() == 1 => {
+                into.conditions.push(Condition::Known(false));
+                true
+            }
+            // A library's unused parts are no fault, and one crate's bans are not another's.
+            "deny" | "forbid" | "path" => false,
+            _ => true,
+        };
+        if keep {
+            into.kept.push(tokens.to_vec());
+        }
+    }
+
+    fn collect_paths(&self, content: &[Token], condition: Condition, into: &mut Attributes) {
+        if content.reads(0, &["path", "="]) {
+            into.paths.extend(content.at(2).string().map(|path| (condition, path)));
+        } else if content.reads(0, &["cfg_attr", "("])
+            && let [first, rest @ ..] = &content.parts(content.inside(1))[..]
+        {
+            let own = Condition::of(&content[first.clone()], self.krate);
+            let both = Condition::join(vec![condition, own], true);
+            for part in rest {
+                self.collect_paths(&content[part.clone()], both.clone(), into);
+            }
+        }
+    }
+}
+
+/// `content` as an attribute of its own, in the place of `original`.
+fn reattribute(original: &[Token], inner: bool, content: &[Token]) -> Vec<Token> {
+    let mut tokens = substitute(if inner { "#![]" } else { "#[]" }, &original[0]);
+    let close = tokens.len() - 1;
+    tokens.splice(close..close, content.iter().cloned());
+    tokens[close].lead.clear();
+    tokens
+}

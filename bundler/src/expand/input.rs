@@ -1,0 +1,100 @@
+//! Reads files for the first stage, within the limits, and remembers their names.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::files::{Files, shown};
+use crate::limits;
+use crate::program::Sources;
+use crate::project::Edition;
+use crate::syntax::{self, Grammar, Origin, Token};
+
+pub struct Input<'a> {
+    pub files: &'a Files,
+    pub sources: Sources,
+    numbers: BTreeMap<PathBuf, u32>,
+    /// The files being copied, outermost first.
+    open: Vec<PathBuf>,
+    reads: usize,
+    bytes: usize,
+    expanded: usize,
+    warnings: Vec<String>,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(files: &'a Files) -> Self {
+        let (sources, numbers, open, warnings) = Default::default();
+        Input { files, sources, numbers, open, reads: 0, bytes: 0, expanded: 0, warnings }
+    }
+
+    pub fn bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes = self.files.read(path)?;
+        self.reads += 1;
+        self.bytes += bytes.len();
+        if self.reads > limits::FILES || self.bytes > limits::TOTAL_BYTES {
+            let (files, size) = (limits::FILES, limits::TOTAL_BYTES >> 20);
+            let message = format!("the project is past the limit of {files} files or {size} MiB");
+            return Err(io::Error::other(message));
+        }
+        Ok(bytes)
+    }
+
+    /// Accounts for tokens that a macro has made.
+    pub fn spend(&mut self, tokens: usize) -> std::result::Result<(), String> {
+        self.expanded += tokens + 1;
+        if self.expanded > limits::TOKENS {
+            return Err(format!("macros expand past the limit of {} tokens", limits::TOKENS));
+        }
+        Ok(())
+    }
+
+    pub fn text(&mut self, path: &Path) -> io::Result<String> {
+        String::from_utf8(self.bytes(path)?).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
+            io::Error::other(format!("its line {line} is not UTF-8"))
+        })
+    }
+
+    pub fn parse(
+        &mut self,
+        path: &Path,
+        text: &str,
+        edition: Edition,
+        grammar: Grammar,
+    ) -> Result<Vec<Token>> {
+        let add = || self.sources.add(shown(path));
+        let file = *self.numbers.entry(path.to_owned()).or_insert_with(add);
+        syntax::parse(text, file, edition, grammar)
+            .map_err(|fault| self.sources.error(Origin { file, line: fault.line }, fault.message))
+    }
+
+    /// Notes that `path` is being copied, or describes the cycle if it is already.
+    pub fn enter(&mut self, path: &Path) -> std::result::Result<(), String> {
+        let identity = self.files.identity(path);
+        if let Some(first) = self.open.iter().position(|open| *open == identity) {
+            let cycle: Vec<_> =
+                self.open[first..].iter().chain([&identity]).map(|p| shown(p)).collect();
+            return Err(format!("files include one another in a cycle: {}", cycle.join(" -> ")));
+        }
+        self.open.push(identity);
+        Ok(())
+    }
+
+    pub fn leave(&mut self) {
+        self.open.pop();
+    }
+
+    pub fn warn(&mut self, at: &Token, message: &str) {
+        let warning = format!("{}: {message}", self.sources.place(at.origin));
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn finish(self) -> (Sources, Vec<String>) {
+        (self.sources, self.warnings)
+    }
+}

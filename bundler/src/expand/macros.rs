@@ -1,0 +1,272 @@
+//! The project's own macros, as far as the first stage has to know them.
+//!
+//! Nearly all are copied as they are. The exception is a macro that reads files, say by declaring
+//! `mod $name;`: which file it reads depends on each call, so its calls are expanded here.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::builtins::{INCLUDES, VARIABLES};
+use super::output::substitute;
+use super::{Expander, Scope, matcher};
+use crate::error::Result;
+use crate::project::Dependency;
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Kind, Origin, Token, Tokens, rules};
+
+/// Macros of the standard library and of the judge's crates that take ordinary expressions are
+/// not listed anywhere: any macro that the project does not define is taken for one.
+#[derive(Default)]
+pub struct Registry {
+    /// Every definition met so far, by name.
+    all: BTreeMap<String, Vec<Rc<Macro>>>,
+    /// Those whose text is in scope, innermost last.
+    textual: Vec<Rc<Macro>>,
+    /// Names that were called while nothing was known about them.
+    unknown: BTreeSet<String>,
+}
+
+struct Macro {
+    name: String,
+    origin: Origin,
+    krate: usize,
+    exported: bool,
+    in_block: bool,
+    body: Vec<Token>,
+    reads_files: bool,
+    makes_conditions: bool,
+}
+
+impl Registry {
+    /// A mark to give to [`Registry::leave_scope`].
+    pub fn scope(&self) -> usize {
+        self.textual.len()
+    }
+
+    pub fn leave_scope(&mut self, mark: usize) {
+        self.textual.truncate(mark);
+    }
+
+    /// Whether a macro was called by its path before its definition showed that it matters here.
+    /// Going over the crate again mends that.
+    pub fn learnt_too_late(&mut self) -> bool {
+        let unknown = std::mem::take(&mut self.unknown);
+        unknown.iter().any(|name| self.all.contains_key(name))
+    }
+
+    fn named(&self, name: &str) -> &[Rc<Macro>] {
+        self.all.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether `body` calls a macro with this property.
+    fn calls(&self, body: &[Token], property: fn(&Macro) -> bool) -> bool {
+        let mut calls = (0..body.len()).filter(|&index| body.is_call(index));
+        calls.any(|index| self.named(body[index].name()).iter().any(|called| property(called)))
+    }
+}
+
+impl Expander<'_, '_> {
+    /// Copies the `macro_rules!` at `keyword`, whose body opens at `open`.
+    pub(super) fn definition(
+        &mut self,
+        tokens: &[Token],
+        keyword: usize,
+        open: usize,
+        scope: &Scope,
+    ) -> Result<usize> {
+        let (body, end) = (&tokens[tokens.inside(open)], tokens.after(open));
+        let written = self.out.written();
+        let attributes = Attribute::of_item(written, written.len());
+        let exported = attributes.iter().any(|attribute| attribute.name(written) == "macro_export");
+        self.out.copy(&tokens[keyword..open], scope.indent);
+        if scope.in_rules {
+            return self.group(tokens, open, scope);
+        }
+        let name = &tokens[open - 1];
+        let known = Rc::new(Macro {
+            name: name.name().to_owned(),
+            origin: name.origin,
+            krate: self.id,
+            exported,
+            in_block: scope.in_block,
+            body: body.to_vec(),
+            reads_files: reads_files(body) || self.registry.calls(body, |m| m.reads_files),
+            makes_conditions: makes_conditions(body)
+                || self.registry.calls(body, |m| m.makes_conditions),
+        });
+        let namesakes = self.registry.all.entry(known.name.clone()).or_default();
+        namesakes.retain(|other| other.origin != known.origin);
+        namesakes.push(known.clone());
+        self.registry.textual.push(known.clone());
+        if known.reads_files {
+            let stub = substitute(
+                " { ($($any:tt)*) => { } }",
+                &Token { lead: String::new(), ..name.clone() },
+            );
+            let (head, tail) = stub.split_at(stub.len() - 2);
+            self.out.copy(head, scope.indent);
+            let why = "reads files, and is called in a way that the bundler cannot follow";
+            self.refuse(name, format!("`{}!` {why}", known.name), scope);
+            self.out.copy(tail, scope.indent);
+            return Ok(end + usize::from(!tokens[open].is("{") && tokens.at(end).is(";")));
+        } else if exported {
+            // Its conditions are settled once it is known which crates call it.
+            self.out.copy(&tokens[open..end], scope.indent);
+            return Ok(end);
+        }
+        self.group(tokens, open, &scope.in_rules())
+    }
+
+    /// Copies the call whose macro's name is at `index`.
+    pub(super) fn call(&mut self, tokens: &[Token], index: usize, scope: &Scope) -> Result<usize> {
+        let name = &tokens[index];
+        let candidates = self.candidates(tokens, index);
+        if candidates.is_empty() {
+            if let Some(end) = self.builtin(tokens, index, scope)? {
+                return Ok(end);
+            } else if self.registry.named(name.name()).is_empty() {
+                self.registry.unknown.insert(name.name().to_owned());
+            }
+        } else if candidates[0].reads_files
+            && !scope.in_rules
+            && let Some(expansion) = self.expansion(tokens, index, scope)?
+        {
+            return self.write_expansion(tokens, index, expansion, scope);
+        }
+        let is_switch = name.is("cfg_select");
+        let is_own = is_switch || !candidates.is_empty();
+        let in_conditions = is_switch || candidates.iter().any(|m| m.makes_conditions);
+        let inner = Scope {
+            in_macro: scope.in_macro || is_own,
+            in_conditions: in_conditions || scope.in_conditions && is_own,
+            optional: scope.optional || in_conditions,
+            braces: scope.braces + u16::from(tokens[index + 2].is("{")),
+            ..scope.clone()
+        };
+        self.out.copy(&tokens[index..index + 2], scope.indent);
+        self.group(tokens, index + 2, &inner)
+    }
+
+    /// The project's macros that the call at `index` could mean.
+    fn candidates(&self, tokens: &[Token], index: usize) -> Vec<Rc<Macro>> {
+        let name = tokens[index].name();
+        let has_path = tokens.before(index).is("::");
+        let mut textual = self.registry.textual.iter().rev().filter(|_| !has_path);
+        if let Some(innermost) = textual.find(|known| known.name == name) {
+            return vec![innermost.clone()];
+        } else if has_path && tokens.before(index - 1).is_any(&["std", "core"]) {
+            return Vec::new();
+        }
+        let is_visible = |m: &&Rc<Macro>| m.exported || m.krate == self.id && !m.in_block;
+        self.registry.named(name).iter().filter(is_visible).cloned().collect()
+    }
+
+    /// What the call at `index` expands to, if it is certain which macro it means.
+    pub(super) fn expansion(
+        &mut self,
+        tokens: &[Token],
+        index: usize,
+        scope: &Scope,
+    ) -> Result<Option<Vec<Token>>> {
+        let [known] = &self.candidates(tokens, index)[..] else { return Ok(None) };
+        let (name, arguments) = (&tokens[index], &tokens[tokens.inside(index + 2)]);
+        let cannot = |why: &str| {
+            let message = format!(
+                "`{}!` reads files, so the bundler has to expand it, but {why}",
+                known.name
+            );
+            self.error(name, message)
+        };
+        let mut rules = rules::rules(&known.body, 0..known.body.len()).into_iter();
+        let matched = rules.find_map(|rule| {
+            let bindings = matcher::bind(&known.body[rule.matcher], arguments)?;
+            Some((bindings, &known.body[rule.transcriber]))
+        });
+        let (bindings, transcriber) = matched.ok_or_else(|| cannot("no rule fits this call"))?;
+        let mut own = locals(transcriber);
+        let shared =
+            own.find(|&word| known.in_block || locals(arguments).any(|other| other == word));
+        let leaks =
+            scope.in_block && transcriber.find_outside(0..transcriber.len(), &["let"]).is_some();
+        if let Some(word) = shared.or(leaks.then_some("let")) {
+            return Err(cannot(&format!("its `{word}` could then be confused with the caller's")));
+        }
+        let home = self.path_to(known.krate).map(|path| substitute(&path, name));
+        let expansion =
+            matcher::transcribe(transcriber, &bindings, home.as_deref()).map_err(cannot)?;
+        self.input.spend(expansion.len()).map_err(|why| self.error(name, why))?;
+        Ok(Some(expansion))
+    }
+
+    /// How this crate's code says `$crate` for a macro of the crate `other`.
+    fn path_to(&self, other: usize) -> Option<String> {
+        let mut dependencies = self.krate.dependencies.iter();
+        let direct =
+            dependencies.find(|(_, dependency)| **dependency == Dependency::Bundled(other));
+        direct
+            .map(|(name, _)| format!("::{name}"))
+            .or((other == self.id).then(|| "crate".to_owned()))
+    }
+
+    fn write_expansion(
+        &mut self,
+        tokens: &[Token],
+        index: usize,
+        expansion: Vec<Token>,
+        scope: &Scope,
+    ) -> Result<usize> {
+        let (name, end) = (&tokens[index], tokens.after(index + 2));
+        self.out.unwrite_path();
+        let written = self.out.written();
+        let has_semicolon = tokens.at(end).is(";");
+        let is_items = written.starts_item(written.len())
+            && (has_semicolon || tokens[end - 1].is("}") || tokens.at(end).kind == Kind::End)
+            && expansion.last().is_none_or(|last| last.is_any(&[";", "}"]));
+        let attributes = Attribute::of_item(written, written.len());
+        if is_items && attributes.iter().any(|attribute| attribute.name(written) == "cfg") {
+            let why = "reads files, and cannot be expanded under a `cfg` that the judge decides";
+            return Err(self.error(name, format!("`{}!` {why}; put it in a module", name.text)));
+        }
+        let expansion = if is_items { expansion } else { matcher::as_operand(expansion) };
+        self.out.vacate(&name.lead);
+        self.sequence(&expansion, &self.deeper(scope, name)?)?;
+        Ok(end + usize::from(is_items && has_semicolon && !scope.in_block))
+    }
+}
+
+/// Whether a macro's body has something that only its calls can settle.
+fn reads_files(body: &[Token]) -> bool {
+    (0..body.len()).any(|index| {
+        let token = &body[index];
+        let name = index + 1 + usize::from(body.at(index + 1).is("$"));
+        let is_call = body.is_call(index) && !body.before(index).is("$");
+        token.is("mod") && body.at(name + 1).is(";")
+            || body.reads(index, &["feature", "=", "$"])
+            || is_call && token.is_any(&INCLUDES)
+            || is_call && token.is_any(&VARIABLES) && body.at(index + 3).kind != Kind::Literal
+    })
+}
+
+/// Whether a macro's body builds a condition from its arguments.
+fn makes_conditions(body: &[Token]) -> bool {
+    (0..body.len()).filter(|&index| body[index].is_any(&["cfg", "cfg_attr"])).any(|index| {
+        let open = index + 1 + usize::from(body.at(index + 1).is("!"));
+        body.at(open).kind == Kind::Open && body[body.inside(open)].iter().any(|t| t.is("$"))
+    })
+}
+
+/// The words that could be variables or labels, which hygiene keeps apart from their namesakes.
+fn locals(tokens: &[Token]) -> impl Iterator<Item = &str> {
+    let could_be = move |&index: &usize| {
+        let token = &tokens[index];
+        let is_label = token.kind == Kind::Lifetime && tokens.at(index + 1).is(":");
+        let is_variable = token.is_name() && token.text.starts_with(char::is_lowercase);
+        (is_label || is_variable)
+            && !tokens
+                .before(index)
+                .is_any(&[".", "::", "$", "mod", "fn", ":", "&", "[", "<", "->"])
+            && !tokens.at(index + 1).is_any(&["!", "::", "("])
+            && !token.is_any(&["crate", "self", "super", "true", "false", "feature"])
+    };
+    (0..tokens.len()).filter(could_be).map(|index| tokens[index].name())
+}

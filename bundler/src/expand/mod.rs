@@ -1,0 +1,277 @@
+//! The first stage: does what the compiler does with a crate's surroundings. It reads module
+//! files, includes and variables in, and decides the conditions on tests and features. Afterwards
+//! nothing depends on the disk, the environment or cargo.
+//!
+//! One walk copies a file's tokens to the output, and hands attributes, modules and macros to the
+//! other files here.
+
+mod attributes;
+mod builtins;
+mod cfg;
+mod input;
+mod macros;
+mod matcher;
+mod modules;
+mod output;
+
+use std::fmt::Display;
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::error::{Error, Result};
+use crate::files::shown;
+use crate::limits;
+use crate::names::Names;
+use crate::program::Program;
+use crate::project::{Crate, Project};
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Grammar, Kind, Token, Tokens, rules, spelled};
+use input::Input;
+use macros::Registry;
+use modules::Folder;
+use output::Output;
+
+/// The program, and the names in it.
+pub fn expand(project: &Project) -> Result<(Program, Names)> {
+    let mut input = Input::new(&project.files);
+    let mut registry = Registry::default();
+    let mut program = Program::default();
+    for id in 0..project.crates.len() {
+        let start = program.tokens.len();
+        let tokens = loop {
+            let mut expander = Expander::new(project, id, &mut input, &mut registry);
+            expander.root()?;
+            let tokens = expander.out.finish();
+            if !registry.learnt_too_late() {
+                break tokens;
+            }
+        };
+        program.tokens.extend(tokens);
+        program.crates.push(start..program.tokens.len());
+    }
+    let mut names = Names::new(project, &program);
+    if configure_exported(project, &mut program, &names, &mut input, &mut registry)? {
+        names = Names::new(project, &program);
+    }
+    (program.sources, program.warnings) = input.finish();
+    Ok((program, names))
+}
+
+/// Settles the conditions and variables in exported macros, which see those of the crate that
+/// calls them. Says whether anything changed.
+fn configure_exported(
+    project: &Project,
+    program: &mut Program,
+    names: &Names,
+    input: &mut Input,
+    registry: &mut Registry,
+) -> Result<bool> {
+    let mut changed = false;
+    for (id, definition) in names.macros.definitions.iter().enumerate().rev() {
+        if definition.export.is_none() || names.contexts[definition.keyword].rules.is_some() {
+            continue;
+        }
+        let body = &program.tokens[definition.body.clone()];
+        let mut versions = Vec::new();
+        for home in names.homes(id) {
+            let mut expander = Expander::new(project, home, input, registry);
+            let scope = Scope::of_file(&project.crates[home].root);
+            expander.sequence(body, &scope.in_rules())?;
+            versions.push(expander.out.finish());
+        }
+        versions.dedup_by(|a, b| spelled(a) == spelled(b));
+        let Some(version) = versions.pop().filter(|_| versions.is_empty()) else {
+            let message = "this macro tests features or reads variables, and the crates that call \
+                           it get different answers; one file can hold only one";
+            return Err(input.sources.error(program.tokens[definition.keyword].origin, message));
+        };
+        if spelled(&version) != spelled(body) {
+            let (old, new) = (definition.body.clone(), version.len());
+            let bounds = program.crates.iter_mut().flat_map(|r| [&mut r.start, &mut r.end]);
+            bounds.filter(|bound| **bound > old.start).for_each(|b| *b = *b + new - old.len());
+            program.tokens.splice(old, version);
+            changed = true;
+        }
+    }
+    Ok(changed)
+}
+
+/// What is known about the place being copied.
+#[derive(Clone)]
+struct Scope {
+    /// The file that `include!` paths start from.
+    file: Rc<Path>,
+    folder: Folder,
+    /// Levels of indentation that the file gains, and braces open within it.
+    indent: u16,
+    braces: u16,
+    /// Modules, includes and expansions around this place.
+    depth: usize,
+    in_block: bool,
+    /// In tokens that one of the project's macros will take apart, so their shape has to stay.
+    in_macro: bool,
+    in_rules: bool,
+    in_attribute: bool,
+    /// In the arguments of a macro that puts them into `cfg(…)`.
+    in_conditions: bool,
+    /// In code that the judge may never compile, where a missing file is no error.
+    optional: bool,
+}
+
+impl Scope {
+    fn of_file(file: &Path) -> Scope {
+        Scope {
+            file: file.into(),
+            folder: Folder::beside(file),
+            indent: 0,
+            braces: 0,
+            depth: 0,
+            in_block: false,
+            in_macro: false,
+            in_rules: false,
+            in_attribute: false,
+            in_conditions: false,
+            optional: false,
+        }
+    }
+
+    fn in_rules(&self) -> Scope {
+        Scope { in_macro: true, in_rules: true, optional: true, ..self.clone() }
+    }
+}
+
+struct Expander<'a, 'p> {
+    project: &'a Project,
+    id: usize,
+    krate: &'a Crate,
+    input: &'a mut Input<'p>,
+    registry: &'a mut Registry,
+    out: Output,
+}
+
+impl<'a, 'p> Expander<'a, 'p> {
+    fn new(
+        project: &'a Project,
+        id: usize,
+        input: &'a mut Input<'p>,
+        registry: &'a mut Registry,
+    ) -> Self {
+        registry.leave_scope(0);
+        Expander {
+            project,
+            id,
+            krate: &project.crates[id],
+            input,
+            registry,
+            out: Output::default(),
+        }
+    }
+
+    fn root(&mut self) -> Result<()> {
+        let root = &self.krate.root;
+        let text = self.input.text(root).map_err(|error| {
+            Error::Project(format!("{}:1: cannot read the crate's root: {error}", shown(root)))
+        })?;
+        let mut tokens = self.input.parse(root, &text, self.krate.edition, Grammar::Items)?;
+        let end = tokens.split_off(tokens.len() - 1);
+        let indent = u16::from(self.id != self.project.main());
+        let scope = Scope { indent, ..Scope::of_file(root) };
+        self.within_file(root, &end[0], |expander| expander.sequence(&tokens, &scope))?;
+        self.out.copy(&end, indent);
+        Ok(())
+    }
+
+    /// Copies balanced tokens.
+    fn sequence(&mut self, tokens: &[Token], scope: &Scope) -> Result<()> {
+        let mut index = 0;
+        while index < tokens.len() {
+            index = self.step(tokens, index, scope)?;
+            if self.out.len() > limits::TOKENS {
+                let message =
+                    format!("the crate grows past the limit of {} tokens", limits::TOKENS);
+                return Err(self.error(&tokens[index - 1], message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies what starts at `index`, and gives the index after it.
+    fn step(&mut self, tokens: &[Token], index: usize, scope: &Scope) -> Result<usize> {
+        let token = &tokens[index];
+        let is_variable = tokens.before(index).is("$");
+        if Attribute::at(tokens, index).is_some() || modules::keyword(tokens, index).is_some() {
+            return self.attributed(tokens, index, scope);
+        } else if let Some(open) = rules::body_of(tokens, index) {
+            return self.definition(tokens, index, open, scope);
+        } else if tokens.is_call(index) && !is_variable {
+            return self.call(tokens, index, scope);
+        } else if token.is("{") {
+            let in_block = scope.in_block || !scope.in_macro;
+            let folder = if in_block { scope.folder.in_block() } else { scope.folder.clone() };
+            let inner = Scope { in_block, folder, braces: scope.braces + 1, ..scope.clone() };
+            let defined = self.registry.scope();
+            let end = self.group(tokens, index, &inner)?;
+            if !scope.in_macro {
+                self.registry.leave_scope(defined);
+            }
+            return Ok(end);
+        } else if let Some(end) = self.condition(tokens, index, scope).filter(|_| !is_variable) {
+            return Ok(end);
+        }
+        self.out.copy(&tokens[index..=index], scope.indent);
+        Ok(index + 1)
+    }
+
+    /// Copies the group that opens at `open`, and gives the index after it.
+    fn group(&mut self, tokens: &[Token], open: usize, scope: &Scope) -> Result<usize> {
+        let inside = tokens.inside(open);
+        self.out.copy(&tokens[open..=open], scope.indent);
+        self.sequence(&tokens[inside.clone()], scope)?;
+        self.out.copy(&tokens[inside.end..=inside.end], scope.indent);
+        Ok(inside.end + 1)
+    }
+
+    /// `scope`, one module, include or expansion further in.
+    fn deeper(&self, scope: &Scope, at: &Token) -> Result<Scope> {
+        if scope.depth >= limits::MODULE_DEPTH {
+            let limit = limits::MODULE_DEPTH;
+            let what = "modules, includes and macros are nested deeper than";
+            return Err(self.error(at, format!("{what} the limit of {limit}")));
+        }
+        Ok(Scope { depth: scope.depth + 1, ..scope.clone() })
+    }
+
+    /// Runs `copy` on the contents of `path`, which the token `at` asks for.
+    fn within_file(
+        &mut self,
+        path: &Path,
+        at: &Token,
+        copy: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.input.enter(path).map_err(|cycle| self.error(at, cycle))?;
+        copy(self)?;
+        self.input.leave();
+        Ok(())
+    }
+
+    /// Deals with something that would fail under cargo too. In optional code that is up to the
+    /// compiler.
+    fn missing(&mut self, at: &Token, message: impl Display, scope: &Scope) -> Result<()> {
+        if !scope.optional {
+            return Err(self.error(at, message));
+        }
+        let stub = r#"compile_error!{"a file or variable was missing when this was bundled"}"#;
+        self.out.write(stub, at, scope.indent);
+        Ok(())
+    }
+
+    /// Stands in for something that cannot be bundled, which matters only if it is reachable.
+    fn refuse(&mut self, at: &Token, message: impl Display, scope: &Scope) {
+        let refusal = Token { kind: Kind::Refusal, text: message.to_string(), ..at.clone() };
+        self.out.copy(&[refusal], scope.indent);
+    }
+
+    fn error(&self, at: &Token, message: impl Display) -> Error {
+        self.input.sources.error(at.origin, message)
+    }
+}

@@ -1,0 +1,155 @@
+//! One file has one edition: the binary's, unless a library cannot do without a later one. Code of
+//! other editions is respelled where that keeps its meaning for certain; `caveats` has the rest.
+
+use super::Linker;
+use crate::error::Result;
+use crate::names::{Meaning, Quoting, Target};
+use crate::project::Edition::{E2015, E2018, E2021, E2024};
+use crate::syntax::{Kind, Mark, Path, Tokens, rules};
+
+/// Traits of the standard library that old code uses as types.
+const STANDARD_TRAITS: [&str; 14] = [
+    "any::Any",
+    "error::Error",
+    "fmt::Debug",
+    "fmt::Display",
+    "fmt::Write",
+    "hash::Hasher",
+    "io::BufRead",
+    "io::Read",
+    "io::Write",
+    "AsRef",
+    "DoubleEndedIterator",
+    "ExactSizeIterator",
+    "Iterator",
+    "ToString",
+];
+
+impl Linker<'_> {
+    pub(super) fn editions(&mut self) -> Result<()> {
+        let kept = self.kept();
+        let needs = |&index: &usize| match self.tokens[index].mark {
+            Some(Mark::LetChain) => E2024,
+            _ => self.edition_at(index).min(E2021),
+        };
+        // Paths as the bundle writes them are those of 2018.
+        let target = kept.iter().map(needs).fold(self.linked.edition.max(E2018), Ord::max);
+        self.linked.edition = target;
+        for index in kept {
+            let (own, context) = (self.edition_at(index), self.names.contexts[index]);
+            if own == E2015
+                && context.quoting >= Quoting::Words
+                && self.tokens[index].text.starts_with("r#")
+            {
+                let message = "this word is a keyword in the bundle's edition, and a macro turns it into text";
+                return Err(self.program.error(index, message));
+            }
+            if context.quoting == Quoting::Verbatim {
+                continue;
+            }
+            if own < E2021 && target >= E2021 {
+                self.enter_2021(index);
+            }
+            if own < E2024 && target >= E2024 {
+                self.enter_2024(index);
+            }
+        }
+        Ok(())
+    }
+
+    fn enter_2021(&mut self, index: usize) {
+        let tokens = self.tokens;
+        let token = &tokens[index];
+        let is_trait = || token.mark == Some(Mark::TypePath) && self.names_trait(index);
+        if token.mark == Some(Mark::BareBounds) || is_trait() {
+            self.linked.edits.prefix(index, "dyn ");
+        } else if self.is_fragment(index, "pat") {
+            self.linked.edits.suffix(index, "_param");
+        } else if tokens.is_call(index) && self.names.macros.named(token.name()).is_empty() {
+            self.unformatted_message(index);
+        } else if is_array_into_iter(tokens, index) {
+            self.linked.edits.replace(index..index + 1, "iter");
+        }
+    }
+
+    fn enter_2024(&mut self, index: usize) {
+        let tokens = self.tokens;
+        let (token, before) = (&tokens[index], tokens.before(index));
+        let is_expression = self.is_fragment(index, "expr");
+        let edits = &mut self.linked.edits;
+        let block = index + 1 + usize::from(tokens.at(index + 1).kind == Kind::Literal);
+        if token.is("gen") {
+            edits.prefix(index, "r#");
+        } else if is_expression {
+            edits.suffix(index, "_2021");
+        } else if token.is("extern") && tokens.at(block).is("{") && !before.is("unsafe") {
+            edits.prefix(index, "unsafe ");
+        } else if token.is_any(&["no_mangle", "export_name", "link_section"])
+            && tokens.reads(index.wrapping_sub(2), &["#", "["])
+        {
+            edits.prefix(index, "unsafe(");
+            edits.prefix(tokens.close_of(index - 1), ")");
+        } else if tokens.reads(index, &["static", "mut"]) {
+            self.linked.root_attributes.insert("#![allow(static_mut_refs)]".to_owned());
+        }
+        if token.mark == Some(Mark::CapturesNothing) {
+            self.linked.edits.suffix(index, " + use<>");
+        }
+    }
+
+    /// Whether `index` holds the `kind` of a matcher's `$name:kind`.
+    fn is_fragment(&self, index: usize, kind: &str) -> bool {
+        let declared = index.checked_sub(3).and_then(|dollar| rules::fragment(self.tokens, dollar));
+        self.names.contexts[index].in_matcher && declared.is_some_and(|(_, found)| found == kind)
+    }
+
+    fn names_trait(&self, start: usize) -> bool {
+        let head = start + usize::from(self.tokens[start].is("::"));
+        let Some(path) = Path::at(self.tokens, head) else { return false };
+        let targets = self.resolver.resolve(head, &path);
+        let is_trait = |target: &Target| match target {
+            Target::Item { meaning, .. } => *meaning == Meaning::Trait,
+            Target::Outside(path) => {
+                STANDARD_TRAITS.iter().any(|name| path.ends_with(&format!("::{name}")))
+            }
+            Target::Module(_) => false,
+        };
+        let in_prelude = path.segments.len() == 1 && self.tokens[head].is_any(&STANDARD_TRAITS);
+        if targets.is_empty() { in_prelude } else { targets.iter().all(is_trait) }
+    }
+
+    /// Before 2021 a panic's only argument is the message itself, not a format.
+    fn unformatted_message(&mut self, call: usize) {
+        let tokens = self.tokens;
+        let position = match tokens[call].name() {
+            "panic" | "unreachable" => 0,
+            "assert" | "debug_assert" => 1,
+            _ => return,
+        };
+        let parts = tokens.parts(tokens.inside(call + 2));
+        let Some(message) = parts.last().filter(|_| parts.len() == position + 1) else { return };
+        let own = &tokens[message.clone()];
+        let literal = own[0].string().filter(|_| own.len() == 1);
+        let repeats = (0..own.len()).any(|index| own.reads(index, &["$", "("]));
+        if repeats || literal.as_ref().is_some_and(|text| !text.contains(['{', '}'])) {
+            return;
+        }
+        let is_plain_call = tokens[call + 2].is("(") && !tokens.before(call).is("::");
+        if literal.is_none() && tokens[call].is("panic") && is_plain_call {
+            self.linked.edits.replace(call..call + 2, "::std::panic::panic_any");
+        } else {
+            self.linked.edits.prefix(message.start, "\"{}\", ");
+        }
+    }
+}
+
+/// Whether `index` holds the `into_iter` of `[1, 2].into_iter()`, which before 2021 borrows.
+pub fn is_array_into_iter(tokens: &[crate::syntax::Token], index: usize) -> bool {
+    tokens.reads(index.wrapping_sub(2), &["]", ".", "into_iter"]) && {
+        let before = tokens.before(tokens.open_of(index - 2));
+        !before.is_name()
+            && before.kind != Kind::Close
+            && !before.is_any(&["!", "?"])
+            && before.kind != Kind::Literal
+    }
+}

@@ -1,0 +1,68 @@
+//! Changes to the program's tokens, recorded by index and applied when it is written out.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use crate::syntax::Token;
+
+pub struct Edits {
+    cut: Vec<bool>,
+    changes: BTreeMap<usize, Change>,
+    /// Items to add at the start of each module.
+    additions: BTreeMap<usize, BTreeSet<String>>,
+}
+
+#[derive(Default)]
+struct Change {
+    before: String,
+    text: Option<String>,
+    after: String,
+}
+
+impl Edits {
+    pub fn new(tokens: usize) -> Edits {
+        Edits { cut: vec![false; tokens], changes: BTreeMap::new(), additions: BTreeMap::new() }
+    }
+
+    /// Removes tokens, with the comments before them.
+    pub fn cut(&mut self, tokens: Range<usize>) {
+        self.cut[tokens].fill(true);
+    }
+
+    /// Puts `text` in the place of `tokens`.
+    pub fn replace(&mut self, tokens: Range<usize>, text: impl Into<String>) {
+        self.cut(tokens.start + 1..tokens.end);
+        self.changes.entry(tokens.start).or_default().text = Some(text.into());
+    }
+
+    pub fn prefix(&mut self, index: usize, text: &str) {
+        self.changes.entry(index).or_default().before.insert_str(0, text);
+    }
+
+    pub fn suffix(&mut self, index: usize, text: &str) {
+        self.changes.entry(index).or_default().after.push_str(text);
+    }
+
+    pub fn add_item(&mut self, module: usize, item: String) {
+        self.additions.entry(module).or_default().insert(item);
+    }
+
+    pub fn keeps(&self, index: usize) -> bool {
+        !self.cut[index]
+    }
+
+    /// The indexes of the tokens whose text changes.
+    pub fn changed(&self) -> impl Iterator<Item = usize> {
+        self.changes.keys().copied().filter(|&index| self.keeps(index))
+    }
+
+    /// The new text of the token at `index`, if it has one.
+    pub fn text(&self, index: usize, token: &Token) -> Option<String> {
+        let Change { before, text, after } = self.changes.get(&index)?;
+        Some(format!("{before}{}{after}", text.as_ref().unwrap_or(&token.text)))
+    }
+
+    pub fn additions(&self) -> &BTreeMap<usize, BTreeSet<String>> {
+        &self.additions
+    }
+}

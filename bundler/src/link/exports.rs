@@ -1,0 +1,234 @@
+//! Libraries' `#[macro_export]` macros.
+//!
+//! Exporting puts a macro at the root of the bundle, where two crates' names could clash. So each
+//! gets a name of its own there, and its library's module re-exports it under the old one. Paths
+//! then work as before. Calls by bare name, which relied on the textual scope or on
+//! `#[macro_use] extern crate`, get an import in their module.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::{Linker, free_name};
+use crate::error::Result;
+use crate::names::{Meaning, Quoting, Target};
+use crate::project::Dependency;
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Token, Tokens, spelled};
+
+/// How the bundle's root has a macro.
+struct Export {
+    path: String,
+    /// The `#[cfg]` that an import of it needs, if it does not always exist.
+    guard: String,
+}
+
+type Exports = BTreeMap<usize, Export>;
+
+impl Linker<'_> {
+    pub(super) fn exports(&mut self) -> Result<()> {
+        let (tokens, names) = (self.tokens, self.names);
+        let exports = self.rename_exports();
+        let mut reached = BTreeMap::new();
+        for &call in &names.calls {
+            if !self.linked.edits.keeps(call) {
+                continue;
+            }
+            let name = tokens[call].name();
+            self.bare_call(&exports, call, call);
+            for &id in reached.entry(name).or_insert_with(|| names.macros.reached(name)).iter() {
+                if !self.has_local_inner_macros(id) {
+                    let mentions = names.macros.definitions[id].mentions.iter();
+                    mentions.for_each(|&mention| self.bare_call(&exports, mention, call));
+                }
+            }
+        }
+        for import in &names.imports {
+            if let [name] = import.leaf.path.segments[..]
+                && names.module_at(name).parent.is_some()
+                && let Some(export) =
+                    names.macros.textual(tokens[name].name(), name).and_then(|id| exports.get(&id))
+            {
+                let renaming = if import.leaf.name == Some(name) {
+                    format!(" as {}", tokens[name].text)
+                } else {
+                    String::new()
+                };
+                self.linked.edits.replace(name..name + 1, format!("{}{renaming}", export.path));
+            }
+        }
+        Ok(())
+    }
+
+    fn rename_exports(&mut self) -> Exports {
+        let (tokens, names) = (self.tokens, self.names);
+        let mut namesakes: BTreeMap<(usize, &str), Vec<usize>> = BTreeMap::new();
+        for (id, definition) in names.macros.definitions.iter().enumerate() {
+            let Some(attribute) = &definition.export else { continue };
+            if definition.krate == self.project.main()
+                || !self.linked.edits.keeps(definition.keyword)
+            {
+                continue;
+            }
+            self.qualify_inner_macros(id);
+            if tokens[definition.keyword + 2].is("$") {
+                // Only its expansions know its name, so it is re-exported where they are.
+                let end =
+                    definition.body.end + usize::from(tokens.at(definition.body.end + 1).is(";"));
+                self.linked.edits.replace(attribute.whole.clone(), "");
+                self.linked.edits.suffix(end, &format!(" pub(crate) use ${};", definition.name));
+            } else {
+                self.linked.edits.replace(attribute.content.clone(), "macro_export");
+                namesakes.entry((definition.krate, &definition.name)).or_default().push(id);
+            }
+        }
+        let mut taken: HashSet<String> = HashSet::new();
+        taken.extend(tokens.iter().filter(|_| !namesakes.is_empty()).map(|t| t.name().to_owned()));
+        let mut exports = Exports::new();
+        for ((krate, name), ids) in namesakes {
+            let unique =
+                free_name(&format!("{}_{name}", self.modules[krate]), |name| !taken.contains(name));
+            taken.insert(unique.clone());
+            let (path, guard) = (format!("crate::{unique}"), self.guard(&ids));
+            let old = &tokens[names.macros.definitions[ids[0]].keyword + 2].text;
+            self.linked.edits.add_item(krate, format!("{guard}pub use {path} as {old};"));
+            for id in ids {
+                let keyword = names.macros.definitions[id].keyword;
+                self.linked.edits.replace(keyword + 2..keyword + 3, &unique);
+                let has_tool_attribute =
+                    tokens[tokens.item_start(keyword)..keyword].iter().any(|t| t.is("::"));
+                if names.contexts[keyword].in_macro || has_tool_attribute {
+                    let lint = "macro_expanded_macro_exports_accessed_by_absolute_paths";
+                    self.linked.root_attributes.insert(format!("#![allow({lint})]"));
+                }
+                exports.insert(id, Export { path: path.clone(), guard: guard.clone() });
+            }
+        }
+        exports
+    }
+
+    fn has_local_inner_macros(&self, id: usize) -> bool {
+        let definition = &self.names.macros.definitions[id];
+        let attribute = definition.export.iter().flat_map(|a| &self.tokens[a.content.clone()]);
+        definition.krate != self.project.main()
+            && attribute.into_iter().any(|t| t.is("local_inner_macros"))
+    }
+
+    /// Spells out what `local_inner_macros` means: every bare call is a `$crate::` call.
+    fn qualify_inner_macros(&mut self, id: usize) {
+        let (tokens, definition) = (self.tokens, &self.names.macros.definitions[id]);
+        let prefix = format!("${}::", self.root_path(definition.krate));
+        for index in definition.body.clone().filter(|&index| tokens.is_call(index)) {
+            let context = self.names.contexts[index];
+            let is_bare = !tokens.before(index).is_any(&["::", "$"]) && !context.in_matcher;
+            if is_bare && context.quoting != Quoting::Verbatim && self.has_local_inner_macros(id) {
+                self.linked.edits.prefix(index, &prefix);
+            }
+        }
+    }
+
+    /// The attribute under which at least one of these definitions exists.
+    fn guard(&self, ids: &[usize]) -> String {
+        let (tokens, names) = (self.tokens, self.names);
+        let mut alternatives = BTreeSet::new();
+        for &id in ids {
+            let keyword = names.macros.definitions[id].keyword;
+            let modules =
+                names.ancestors(names.contexts[keyword].module).map(|m| &names.modules[m]);
+            let around = modules.flat_map(|module| {
+                [
+                    Attribute::run(tokens, module.item.start, false),
+                    Attribute::run(tokens, module.contents.start, true),
+                ]
+            });
+            let attributes = around.flatten().chain(Attribute::of_item(tokens, keyword));
+            let conditions =
+                attributes.filter(|a| a.name(tokens) == "cfg").flat_map(|a| a.arguments(tokens));
+            let conditions: Vec<_> = conditions
+                .map(|range| spelled(&tokens[range]))
+                .filter(|c| !c.contains('$'))
+                .collect();
+            if conditions.is_empty() {
+                return String::new();
+            }
+            alternatives.insert(format!("all({})", conditions.join(", ")));
+        }
+        format!("#[cfg(any({}))] ", Vec::from_iter(alternatives).join(", "))
+    }
+
+    /// Makes the bare name at `mention` find its exported macro when it is expanded at `call`.
+    fn bare_call(&mut self, exports: &Exports, mention: usize, call: usize) {
+        let (tokens, names) = (self.tokens, self.names);
+        let (name, module) = (tokens[mention].name(), names.contexts[call].module);
+        if tokens.before(mention).is("::") {
+            return;
+        }
+        let imported = self.macros_in(module, name, false);
+        let from_prelude = || {
+            self.macro_prelude(names.modules[module].krate, name).filter(|_| imported.is_empty())
+        };
+        let meant = names.macros.textual(name, call).or_else(from_prelude);
+        let Some(export) = meant.and_then(|id| exports.get(&id)) else { return };
+        let is_same = |id: &usize| exports.get(id).is_some_and(|other| other.path == export.path);
+        // An import would reach too far if the name has other meanings, and not far enough if a
+        // macro puts the call into a module of its own making.
+        let is_contested =
+            !names.macros.named(name).iter().all(is_same) || is_standard_macro(&tokens[mention]);
+        let is_moved = |&id: &usize| {
+            tokens[names.macros.definitions[id].body.clone()].iter().any(|t| t.is("mod"))
+        };
+        let in_place = match names.contexts[mention].rules {
+            None => is_contested && names.contexts[call].quoting < Quoting::Opaque,
+            Some(id) => is_moved(&id) && !is_contested,
+        };
+        if in_place && tokens.is_call(mention) {
+            self.linked.edits.replace(mention..mention + 1, &export.path);
+        } else if !imported.iter().any(is_same) {
+            let Export { path, guard } = export;
+            let item =
+                format!("{guard}#[allow(unused_imports)] use {path} as {};", tokens[mention].text);
+            self.linked.edits.add_item(module, item);
+        }
+    }
+
+    /// The exported macros that `name` is bound to in `module`.
+    fn macros_in(&self, module: usize, name: &str, public: bool) -> Vec<usize> {
+        let bindings = self.resolver.lookup(module, name).into_iter().filter(|(_, binding)| {
+            let is_export = matches!(binding.meaning, Meaning::Macro(_));
+            let is_visible = !public || binding.visibility == crate::names::Visibility::Public;
+            is_export
+                || is_visible
+                    && !self.names.contexts[binding.keyword].in_block
+                    && self.linked.edits.keeps(binding.keyword)
+        });
+        let targets =
+            bindings.flat_map(|(holder, binding)| self.resolver.targets(holder, binding.meaning));
+        let as_macro = |target| match target {
+            Target::Item { meaning: Meaning::Macro(id), .. } => Some(id),
+            _ => None,
+        };
+        targets.filter_map(as_macro).collect()
+    }
+
+    /// The macro that `#[macro_use] extern crate` gives all of `krate` under `name`.
+    fn macro_prelude(&self, krate: usize, name: &str) -> Option<usize> {
+        let tokens = self.tokens;
+        self.names.extern_crates.iter().rev().find_map(|declared| {
+            let Some(Dependency::Bundled(library)) = declared.dependency else { return None };
+            let attributes = Attribute::of_item(tokens, declared.keyword);
+            let mut macro_uses = attributes.iter().filter(|a| a.name(tokens) == "macro_use");
+            let lists = |a: &Attribute| {
+                a.arguments(tokens).is_none_or(|list| tokens[list].iter().any(|t| t.name() == name))
+            };
+            let applies =
+                self.names.contexts[declared.keyword].module == krate && macro_uses.any(lists);
+            applies.then(|| self.macros_in(library, name, true).pop())?
+        })
+    }
+}
+
+/// Whether calls of this name may mean a macro of the standard prelude.
+fn is_standard_macro(name: &Token) -> bool {
+    let standard = "assert assert_eq assert_ne cfg column concat dbg debug_assert debug_assert_eq \
+                    debug_assert_ne env eprint eprintln file format line matches panic print \
+                    println todo try unimplemented unreachable vec write writeln";
+    standard.split(' ').any(|standard| standard == name.name())
+}

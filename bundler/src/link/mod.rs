@@ -1,0 +1,163 @@
+//! The fourth stage: makes one crate out of many. Each library becomes a module of the binary, and
+//! whatever meant something else in a crate of its own is changed to mean the same again.
+//!
+//! The tokens stay as they are, since the names refer to them; the changes are a list of `Edits`.
+
+mod caveats;
+mod editions;
+mod edits;
+mod exports;
+mod paths;
+mod prune;
+mod quoting;
+mod roots;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+pub use edits::Edits;
+
+use crate::error::Result;
+use crate::judge::{self, Offered};
+use crate::names::{Names, Resolver};
+use crate::program::Program;
+use crate::project::{Edition, Project};
+use crate::reach::Live;
+use crate::syntax::{Kind, Token};
+
+/// How to write the program as one crate.
+pub struct Linked {
+    pub edits: Edits,
+    pub edition: Edition,
+    /// The libraries that stay, each with the name of its module.
+    pub libraries: Vec<(usize, String)>,
+    /// Attributes and items that the bundle's root needs on behalf of the libraries.
+    pub root_attributes: BTreeSet<String>,
+    pub root_items: BTreeSet<String>,
+    pub externals: BTreeSet<Offered>,
+    pub warnings: Vec<String>,
+}
+
+pub fn link(
+    project: &Project,
+    program: &Program,
+    names: &Names,
+    resolver: &Resolver,
+    live: &Live,
+) -> Result<Linked> {
+    let modules = module_names(project, program, names);
+    let libraries = modules.iter().cloned().enumerate().take(project.main());
+    let linked = Linked {
+        edits: Edits::new(program.tokens.len()),
+        edition: project.crates[project.main()].edition,
+        libraries: libraries.filter(|&(krate, _)| live.modules[krate]).collect(),
+        root_attributes: BTreeSet::new(),
+        root_items: BTreeSet::new(),
+        externals: BTreeSet::new(),
+        warnings: Vec::new(),
+    };
+    let tokens = &program.tokens;
+    let shown_at_root = BTreeMap::new();
+    let mut linker =
+        Linker { project, program, tokens, names, resolver, live, modules, shown_at_root, linked };
+    linker.prune()?;
+    linker.paths()?;
+    linker.roots()?;
+    linker.exports()?;
+    linker.editions()?;
+    linker.keep_quotations()?;
+    linker.caveats();
+    Ok(linker.linked)
+}
+
+struct Linker<'a> {
+    project: &'a Project,
+    program: &'a Program,
+    tokens: &'a [Token],
+    names: &'a Names,
+    resolver: &'a Resolver<'a>,
+    live: &'a Live,
+    /// The name of each library's module.
+    modules: Vec<String>,
+    /// Libraries' items that the bundle's root imports, so that `crate::item` can stay as written.
+    shown_at_root: BTreeMap<&'a str, usize>,
+    linked: Linked,
+}
+
+impl Linker<'_> {
+    /// The indexes of the tokens that stay.
+    fn kept(&self) -> Vec<usize> {
+        (0..self.tokens.len()).filter(|&index| self.linked.edits.keeps(index)).collect()
+    }
+
+    /// Whether the token at `index` stays and is compiled: it is not in a macro that nobody calls.
+    fn is_compiled(&self, index: usize) -> bool {
+        let rules = self.names.contexts[index].rules;
+        self.linked.edits.keeps(index) && rules.is_none_or(|id| self.live.macros[id])
+    }
+
+    /// The path of a crate's root in the bundle.
+    fn root_path(&self, krate: usize) -> String {
+        if krate == self.project.main() {
+            "crate".to_owned()
+        } else {
+            format!("crate::{}", self.modules[krate])
+        }
+    }
+
+    /// The crates in which the token at `index` is compiled. They differ from the crate that holds
+    /// it only in an exported macro.
+    fn homes(&self, index: usize) -> BTreeSet<usize> {
+        match self.names.contexts[index].rules {
+            Some(definition) => self.names.homes(definition),
+            None => [self.program.crate_of(index)].into(),
+        }
+    }
+
+    fn warn(&mut self, index: usize, message: impl std::fmt::Display) {
+        self.linked.warnings.push(self.program.remark(index, message));
+    }
+}
+
+/// A name for each crate's module: its own, unless the bundle's root, a glob import of that, or
+/// another crate could mean something else by it.
+fn module_names(project: &Project, program: &Program, names: &Names) -> Vec<String> {
+    let root = &names.modules[project.main()];
+    let is_extern_crate = |name: &str, krate: usize| {
+        root.bindings[name]
+            .iter()
+            .all(|binding| roots::is_plain_extern_crate(names, binding, krate))
+    };
+    let words = program.tokens.iter().filter(|token| token.kind == Kind::Word);
+    let words: HashSet<&str> = words.map(Token::name).collect();
+    let mut chosen: Vec<String> = Vec::new();
+    for (id, krate) in project.crates.iter().enumerate() {
+        let own = krate.name.as_str();
+        let means_another = |prelude: &BTreeMap<_, _>| {
+            prelude.get(own).is_some_and(|meant| *meant != crate::project::Dependency::Bundled(id))
+        };
+        let is_taken = names.type_names.contains(own)
+            || root.bindings.contains_key(own) && !is_extern_crate(own, id)
+            || names.preludes.iter().any(means_another)
+            || judge::is_standard_crate(own)
+            || syn::parse_str::<syn::Ident>(own).is_err()
+            || own == "gen"
+            || chosen.iter().any(|name| name == own);
+        let is_free =
+            |name: &str| !words.contains(name) && !chosen.iter().any(|other| other == name);
+        chosen.push(if is_taken {
+            free_name(&format!("{own}_crate"), is_free)
+        } else {
+            own.to_owned()
+        });
+    }
+    chosen
+}
+
+/// `wanted`, with underscores added until it is free.
+fn free_name(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_owned();
+    while !is_free(&name) {
+        name.push('_');
+    }
+    name
+}

@@ -1,0 +1,270 @@
+//! Paths that start at a crate.
+//!
+//! `crate::a` in a library becomes `crate::library::a`. A dependency's name, which any module could
+//! use, becomes a path from the bundle's root too. But where the name might also be a module's or
+//! an import's, the text stays and the module imports the dependency, which leaves it to the
+//! compiler to decide who shadows whom.
+
+use std::collections::BTreeSet;
+
+use super::Linker;
+use crate::error::Result;
+use crate::judge;
+use crate::names::{Meaning, Quoting, Target};
+use crate::project::{Dependency, Edition};
+use crate::syntax::{Path, Tokens};
+
+impl<'a> Linker<'a> {
+    pub(super) fn paths(&mut self) -> Result<()> {
+        let (tokens, names) = (self.tokens, self.names);
+        let mut heads = BTreeSet::new();
+        for import in &names.imports {
+            let (path, tree) = (&import.leaf.path, &import.leaf.within[0]);
+            match path.segments.first() {
+                Some(&head) if self.linked.edits.keeps(head) && heads.insert(head) => {
+                    self.path(path)?
+                }
+                // Edition 2015 has `use *;` for everything at the root.
+                None if self.edition_at(tree.start) == Edition::E2015
+                    && tokens[tree.end - 1].is("*") =>
+                {
+                    let root = self.root_path(self.program.crate_of(tree.start));
+                    self.linked.edits.replace(tree.clone(), format!("{root}::*"));
+                }
+                _ => {}
+            }
+        }
+        for head in self.kept() {
+            let context = names.contexts[head];
+            let is_extern_crate = tokens.before(head).is("extern")
+                || tokens.reads(head.wrapping_sub(2), &["extern", "crate"]);
+            if !context.in_use
+                && !is_extern_crate
+                && context.quoting != Quoting::Verbatim
+                && let Some(path) = Path::at(tokens, head)
+            {
+                self.path(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn edition_at(&self, index: usize) -> Edition {
+        self.project.crates[self.program.crate_of(index)].edition
+    }
+
+    fn path(&mut self, path: &Path) -> Result<()> {
+        let head = path.segments[0];
+        let from_root =
+            self.edition_at(head) == Edition::E2015 && (path.in_use || path.colons.is_some());
+        match self.tokens[head].name() {
+            _ if self.names.contexts[head].in_matcher => Ok(()),
+            "crate" => self.own_crate(head),
+            "self" | "super" | "Self" => Ok(()),
+            _ if from_root => self.from_root(path),
+            _ => self.other_crate(path),
+        }
+    }
+
+    /// The one crate in which the token at `index` is compiled.
+    fn home(&self, index: usize) -> Result<usize> {
+        let mut homes = self.homes(index);
+        let first = homes.pop_first().filter(|_| homes.is_empty() || !self.is_compiled(index));
+        first.ok_or_else(|| {
+            let message = "this path starts at whichever crate calls the macro, and several do; \
+                           write `$crate::` if it means the macro's own";
+            self.program.error(index, message)
+        })
+    }
+
+    fn own_crate(&mut self, head: usize) -> Result<()> {
+        let tokens = self.tokens;
+        let is_quoted = self.names.contexts[head].quoting == Quoting::Opaque;
+        let is_visibility = tokens.reads(head.wrapping_sub(2), &["pub", "(", "crate", ")"]);
+        if is_visibility && (is_quoted || self.homes(head).len() > 1) {
+            return Ok(());
+        }
+        let krate = if tokens.before(head).is("$") {
+            self.program.crate_of(head)
+        } else {
+            self.home(head)?
+        };
+        if krate != self.project.main() && !(is_quoted && self.show_at_root(krate, head)) {
+            self.linked.edits.suffix(head, &format!("::{}", self.modules[krate]));
+            if is_visibility {
+                self.linked.edits.prefix(head, "in ");
+            }
+        }
+        Ok(())
+    }
+
+    /// In edition 2015, `use a::b` and `::a::b` start at the crate's root.
+    fn from_root(&mut self, path: &Path) -> Result<()> {
+        let head = path.segments[0];
+        let name = self.tokens[head].name();
+        if judge::is_standard_crate(name) && !self.is_renamed(head) {
+            return Ok(());
+        }
+        let krate = self.home(head)?;
+        if self.names.preludes[krate].contains_key(name)
+            && self.resolver.lookup(krate, name).is_empty()
+        {
+            return self.other_crate(path);
+        }
+        let is_macro = path.segments.len() == 1 && self.names.macros.textual(name, head).is_some();
+        if !is_macro || !self.resolver.lookup(krate, name).is_empty() {
+            let root = self.root_path(krate);
+            self.respell(path, &format!("{root}::{}", self.tokens[head].text));
+        }
+        Ok(())
+    }
+
+    /// Whether a standard crate's name stands for another, as after `extern crate std as core`.
+    fn is_renamed(&self, head: usize) -> bool {
+        let name = self.tokens[head].name();
+        let meant = self.names.preludes[self.program.crate_of(head)].get(name);
+        meant.is_some_and(|meant| *meant != Dependency::Standard(name.to_owned()))
+    }
+
+    /// Replaces the start of a path, up to its first name.
+    fn respell(&mut self, path: &Path, start: &str) {
+        let head = path.segments[0];
+        self.linked.edits.replace(head..head + 1, start);
+        if let Some(colons) = path.colons {
+            self.linked.edits.replace(colons..colons + 1, "");
+        }
+    }
+
+    fn other_crate(&mut self, path: &Path) -> Result<()> {
+        let (tokens, names) = (self.tokens, self.names);
+        let head = path.segments[0];
+        let (name, context) = (tokens[head].name(), names.contexts[head]);
+        let is_path = path.in_use || tokens.at(head + 1).is("::") && !tokens.at(head + 2).is("<");
+        if !is_path && !context.in_macro || !names.preludes.iter().any(|p| p.contains_key(name)) {
+            return Ok(());
+        }
+        let mut meanings: Vec<_> =
+            self.homes(head).iter().flat_map(|&k| names.preludes[k].get(name)).collect();
+        meanings.dedup();
+        let is_certain = path.colons.is_some()
+            || is_path && !names.type_names.contains(name) && context.quoting < Quoting::Panic;
+        if let ([dependency], true) = (&meanings[..], is_certain) {
+            if let Some(start) = self.dependency_path(dependency, head)? {
+                let at_root = context.module == self.project.main() && !context.in_macro;
+                let is_there =
+                    at_root && path.colons.is_none() && start == format!("crate::{name}");
+                if !is_there {
+                    self.respell(path, &start);
+                    self.keep_bound_name(path, &start);
+                }
+            }
+            return Ok(());
+        }
+        let places = context.rules.map_or(std::slice::from_ref(&head), |id| names.callers(id));
+        for &place in places {
+            if self.linked.edits.keeps(place) {
+                self.import_crate(names.contexts[place].module, path, is_path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes `use old;` still bind `old` when it has become `use crate::new;`.
+    fn keep_bound_name(&mut self, path: &Path, start: &str) {
+        let head = path.segments[0];
+        let name = &self.tokens[head].text;
+        let imports = &self.names.imports;
+        let binds = imports.iter().find(|import| import.leaf.name == Some(head));
+        if let Some(last) = binds.and_then(|import| import.leaf.within.last())
+            && !start.ends_with(&format!("::{name}"))
+        {
+            self.linked.edits.suffix(last.end - 1, &format!(" as {name}"));
+        }
+    }
+
+    /// Lets `module` use the dependency that `path` may start at, unless it has that name itself.
+    fn import_crate(&mut self, module: usize, path: &Path, is_path: bool) -> Result<()> {
+        let head = path.segments[0];
+        let name = self.tokens[head].name();
+        let Some(dependency) = self.names.preludes[self.names.modules[module].krate].get(name)
+        else {
+            return Ok(());
+        };
+        let mut shadowed = false;
+        let mut binds_itself = false;
+        for (holder, binding) in self.resolver.lookup(module, name) {
+            let import = match binding.meaning {
+                Meaning::Import(id) => Some(&self.names.imports[id]),
+                _ => None,
+            };
+            if import.is_some_and(|import| import.leaf.path.segments.first() == Some(&head)) {
+                binds_itself = true;
+            } else if !self.names.contexts[binding.keyword].in_block {
+                let targets = self.resolver.targets(holder, binding.meaning);
+                shadowed |= targets.is_empty() || targets.iter().any(could_start_path);
+            }
+        }
+        let is_left_out =
+            matches!(dependency, Dependency::Bundled(krate) if !self.live.modules[*krate]);
+        let is_only_a_word = !is_path && matches!(dependency, Dependency::Refused { .. });
+        if shadowed && !binds_itself || is_left_out || is_only_a_word {
+            return Ok(());
+        }
+        let Some(start) = self.dependency_path(dependency, head)? else { return Ok(()) };
+        let is_there = module == self.project.main() && start == format!("crate::{name}");
+        if binds_itself {
+            self.respell(path, &start);
+            self.keep_bound_name(path, &start);
+        } else if !is_there {
+            let item = use_as(&start, &self.tokens[head].text);
+            self.linked.edits.add_item(module, format!("#[allow(unused_imports)] {item}"));
+        }
+        Ok(())
+    }
+
+    /// The path of a dependency that the token `at` names; `None` if that name is right already.
+    pub(super) fn dependency_path(
+        &mut self,
+        dependency: &Dependency,
+        at: usize,
+    ) -> Result<Option<String>> {
+        let user = &self.project.crates[self.program.crate_of(at)].package;
+        let outside = match dependency {
+            Dependency::Bundled(krate) => return Ok(Some(self.root_path(*krate))),
+            Dependency::Standard(name) => name.as_str(),
+            _ if !self.is_compiled(at) => return Ok(None),
+            Dependency::Offered { offered, version } => {
+                if self.linked.externals.insert(*offered) && version != offered.version {
+                    let (name, theirs) = (offered.name, offered.version);
+                    self.warn(
+                        at,
+                        format!("`{user}` uses {name} {version}, but CodinGame has {theirs}"),
+                    );
+                }
+                offered.name
+            }
+            Dependency::Refused { package, reason } => {
+                let offered: Vec<_> = judge::Offered::all().map(|offered| offered.name).collect();
+                let message = format!(
+                    "`{user}` uses `{package}`, {reason}\nA bundle can use path dependencies and {}.",
+                    offered.join(", ")
+                );
+                return Err(self.program.error(at, message));
+            }
+        };
+        Ok((outside != self.tokens[at].name()).then(|| format!("::{outside}")))
+    }
+}
+
+fn could_start_path(target: &Target) -> bool {
+    !matches!(target, Target::Item { meaning: Meaning::Value | Meaning::Macro(_), .. })
+}
+
+/// An item that imports `path` under `name`.
+pub fn use_as(path: &str, name: &str) -> String {
+    if path.ends_with(&format!("::{name}")) {
+        format!("use {path};")
+    } else {
+        format!("use {path} as {name};")
+    }
+}

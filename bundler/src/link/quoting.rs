@@ -1,0 +1,125 @@
+//! Code that a program turns into text, which the bundler's changes must not show up in.
+
+use std::collections::BTreeSet;
+
+use super::Linker;
+use crate::error::Result;
+use crate::names::{Meaning, Quoting, Visibility};
+use crate::syntax::{Mark, Token, Tokens, spelled};
+
+impl<'a> Linker<'a> {
+    /// Tries to make the `crate::item` at `head` valid as it stands, by importing the item into
+    /// the bundle's root. That works if no other crate can then take it for something else.
+    pub(super) fn show_at_root(&mut self, krate: usize, head: usize) -> bool {
+        let tokens = self.tokens;
+        let item = tokens.at(head + 2);
+        let bindings = self.resolver.lookup(krate, item.name());
+        let is_taken = !self.resolver.lookup(self.project.main(), item.name()).is_empty()
+            || self.modules.iter().any(|module| module == item.name())
+            || self.shown_at_root.get(item.name()).is_some_and(|&other| other != krate);
+        if !tokens.at(head + 1).is("::") || bindings.is_empty() || is_taken {
+            return false;
+        }
+        let hidden: Vec<_> =
+            bindings.iter().filter(|(_, b)| b.visibility != Visibility::Public).collect();
+        if !hidden.is_empty() {
+            let own = &self.program.crates[krate];
+            let elsewhere =
+                (own.end..tokens.len()).any(|index| tokens[index].name() == item.name());
+            let is_direct = |(module, binding): &&(usize, crate::names::Binding)| {
+                *module == krate && !matches!(binding.meaning, Meaning::Import(_))
+            };
+            if elsewhere || !hidden.iter().all(is_direct) {
+                return false;
+            }
+        }
+        if self.shown_at_root.insert(item.name(), krate).is_none() {
+            for (_, binding) in hidden {
+                let start = tokens.visibility_start(binding.keyword);
+                if start == binding.keyword {
+                    self.linked.edits.prefix(start, "pub(crate) ");
+                } else {
+                    self.linked.edits.replace(start..binding.keyword, "pub(crate)");
+                }
+            }
+            self.linked.root_items.insert(format!("use {}::{};", self.modules[krate], item.text));
+        }
+        true
+    }
+
+    /// Refuses changes that the program could print, and spells out the message of each `assert!`
+    /// whose condition has changed.
+    pub(super) fn keep_quotations(&mut self) -> Result<()> {
+        let (tokens, names) = (self.tokens, self.names);
+        let substituted =
+            (0..tokens.len()).filter(|&index| tokens[index].mark == Some(Mark::Substituted));
+        let changed: BTreeSet<usize> = self.linked.edits.changed().chain(substituted).collect();
+        let mut mended = BTreeSet::new();
+        for index in changed {
+            let quoting = names.contexts[index].quoting;
+            if quoting == Quoting::None || !self.is_compiled(index) {
+                continue;
+            }
+            let call = self.quoting_call(index);
+            let name = &tokens[call].text;
+            let is_keyword = tokens[index].is("gen");
+            if quoting >= Quoting::Opaque && !is_condition(tokens, index) || is_keyword {
+                let message = format!(
+                    "this has to be spelled differently in the bundle, and `{name}!` would see the \
+                     difference; give it a name with `use` or `let` and pass that"
+                );
+                return Err(self.program.error(index, message));
+            } else if quoting == Quoting::Panic && mended.insert(call) {
+                self.keep_message(call);
+            }
+        }
+        Ok(())
+    }
+
+    /// The call around `index` that sees the most of it.
+    fn quoting_call(&self, index: usize) -> usize {
+        let contexts = &self.names.contexts;
+        let outside =
+            (0..index).rfind(|&before| contexts[before].quoting < contexts[index].quoting);
+        outside.map_or(index, |open| open.saturating_sub(2))
+    }
+
+    fn keep_message(&mut self, call: usize) {
+        let tokens = self.tokens;
+        let inside = tokens.inside(call + 2);
+        let condition = tokens.parts(inside.clone()).swap_remove(0);
+        let own = &tokens[condition.clone()];
+        let is_standard = self.names.macros.named(tokens[call].name()).is_empty();
+        if !is_standard || own.iter().any(|token| token.mark == Some(Mark::Substituted)) {
+            let name = &tokens[call].text;
+            return self
+                .warn(call, format!("if this `{name}!` fails, its message differs in the bundle"));
+        }
+        let message = match formatted(own) {
+            Some(text) => format!("{:?}", format!("assertion failed: {text}")),
+            None => format!("concat!(\"assertion failed: \", stringify!({}))", spelled(own)),
+        };
+        let format =
+            if message.contains(['{', '}']) || message.starts_with('c') { "\"{}\", " } else { "" };
+        self.linked.edits.suffix(condition.end - 1, &format!(", {format}{message}"));
+    }
+}
+
+/// Whether the token at `index` is part of a settled `#[cfg(…)]`. A macro that quotes some of its
+/// arguments hardly quotes their attributes.
+fn is_condition(tokens: &[Token], index: usize) -> bool {
+    let start = (0..=index).rfind(|&before| tokens[before].mark != Some(Mark::Substituted));
+    start.is_some_and(|open| tokens.before(open).is_any(&["cfg", "cfg_attr"]))
+}
+
+/// An expression as the compiler words it in a message, which is close to how it is formatted.
+fn formatted(expression: &[Token]) -> Option<String> {
+    let text = spelled(expression);
+    if expression.len() > 200 {
+        return None;
+    }
+    let file = syn::parse_file(&format!("const _: () = {text};")).ok()?;
+    let printed = prettyplease::unparse(&file);
+    let printed = printed.strip_prefix("const _: () = ")?.strip_suffix(";\n")?;
+    Some(if printed.contains('\n') { text } else { printed.to_owned() })
+}

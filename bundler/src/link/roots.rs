@@ -1,0 +1,123 @@
+//! What only the root of a crate may say: crate attributes and `extern crate`.
+
+use super::Linker;
+use super::paths::use_as;
+use crate::error::Result;
+use crate::names::{Binding, ExternCrate, Meaning, Names};
+use crate::project::Dependency;
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Token, Tokens, spelled};
+
+/// Crate attributes that mean nothing for a module.
+const DROPPED: [&str; 9] = [
+    "compiler_builtins",
+    "crate_name",
+    "crate_type",
+    "doc",
+    "macro_use",
+    "no_builtins",
+    "no_main",
+    "no_std",
+    "windows_subsystem",
+];
+
+/// Limits of the compiler, of which the bundle needs the highest.
+const LIMITS: [&str; 2] = ["recursion_limit", "type_length_limit"];
+
+impl Linker<'_> {
+    pub(super) fn roots(&mut self) -> Result<()> {
+        self.crate_attributes();
+        for declared in &self.names.extern_crates {
+            if self.linked.edits.keeps(declared.keyword) {
+                self.extern_crate(declared)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn crate_attributes(&mut self) {
+        let tokens = self.tokens;
+        let mut limits = [0; LIMITS.len()];
+        for (krate, range) in
+            self.program.crates.iter().enumerate().filter(|(k, _)| self.live.modules[*k])
+        {
+            for attribute in Attribute::run(tokens, range.start, true) {
+                let content = &tokens[attribute.content.clone()];
+                let limit = LIMITS.iter().position(|name| content.at(0).is(name));
+                if let Some(limit) = limit {
+                    let value = content.at(2).string().and_then(|value| value.parse().ok());
+                    limits[limit] = limits[limit].max(value.unwrap_or(0_u64));
+                } else if krate == self.project.main() {
+                    continue;
+                } else if content.at(0).is("feature") {
+                    self.linked.root_attributes.insert(spelled(&tokens[attribute.whole.clone()]));
+                } else if !is_for_crates_only(content) {
+                    continue;
+                }
+                self.linked.edits.cut(attribute.whole);
+            }
+        }
+        for (name, value) in LIMITS.into_iter().zip(limits).filter(|&(_, value)| value > 0) {
+            self.linked.root_attributes.insert(format!("#![{name} = \"{value}\"]"));
+        }
+    }
+
+    fn extern_crate(&mut self, declared: &ExternCrate) -> Result<()> {
+        let (tokens, keyword) = (self.tokens, declared.keyword);
+        let Some(dependency) = &declared.dependency else { return Ok(()) };
+        let path = self.dependency_path(dependency, keyword + 2)?;
+        let context = self.names.contexts[keyword];
+        let at_root = context.module == self.project.main() && !context.in_block;
+        let (name, end) = (&tokens[declared.name].text, declared.name + 2);
+        let attributes = Attribute::of_item(tokens, keyword);
+        let macro_use = attributes.iter().find(|attribute| attribute.name(tokens) == "macro_use");
+        if let Dependency::Bundled(_) = dependency {
+            let path = path.unwrap_or_default();
+            if at_root && path == format!("crate::{name}") {
+                self.linked.edits.cut(tokens.item_start(keyword)..end);
+                return Ok(());
+            }
+            self.linked.edits.replace(keyword..end, use_as(&path, name));
+            if let Some(attribute) = macro_use {
+                self.linked.edits.replace(attribute.whole.clone(), "#[allow(unused_imports)]");
+            }
+            return Ok(());
+        }
+        let real = path.as_deref().map_or(tokens[keyword + 2].name(), |path| &path[2..]);
+        if path.is_some() {
+            self.linked.edits.replace(keyword..end, format!("extern crate {real} as {name};"));
+        }
+        if at_root {
+            return Ok(());
+        }
+        // Only the root can bring in `alloc` for every module, or another crate's macros.
+        let root = &self.names.modules[self.project.main()];
+        if real == "alloc" && !root.bindings.contains_key(real) {
+            self.linked.root_items.insert("extern crate alloc;".to_owned());
+        }
+        if let Some(attribute) = macro_use {
+            self.linked.edits.replace(attribute.whole.clone(), "");
+            if let Dependency::Offered { .. } = dependency {
+                self.linked.root_items.insert(format!("#[macro_use] extern crate {real} as _;"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_for_crates_only(content: &[Token]) -> bool {
+    if content.reads(0, &["cfg_attr", "("]) {
+        let mut parts = content.parts(content.inside(1)).into_iter().skip(1);
+        return parts
+            .any(|part| content[part.start].is("feature") || is_for_crates_only(&content[part]));
+    }
+    // A false `cfg` has emptied the crate already, and must not remove its module.
+    content.at(0).is_any(&DROPPED) && !content.reads(0, &["doc", "="])
+        || content.reads(0, &["cfg", "(", "any", "(", ")"])
+}
+
+/// Whether `binding` is an `extern crate` of `krate`, which the crate's module can stand in for.
+pub fn is_plain_extern_crate(names: &Names, binding: &Binding, krate: usize) -> bool {
+    let Meaning::ExternCrate(id) = binding.meaning else { return false };
+    names.extern_crates[id].dependency == Some(Dependency::Bundled(krate))
+}

@@ -1,0 +1,86 @@
+//! Drops comments and every space that the lexer does not need, then lexes the result again to
+//! prove that the tokens are the same.
+//!
+//! Macros can see two things that the lexer cannot: doc comments in their arguments, and, through
+//! `stringify!`, whether two tokens were apart. Both are kept where a macro could look.
+
+use crate::error::{Error, Result};
+use crate::names::{Macros, Quoting};
+use crate::render::Text;
+use crate::syntax::{self, Kind, Token, Tokens, glues, rules};
+
+/// Lines are broken where a space is needed anyway, once they are this long.
+const LINE_BYTES: usize = 200;
+
+pub fn minify(readable: &Text, title: String) -> Result<Text> {
+    let lexed = syntax::lex(&readable.source, 0).map_err(|fault| failed(&fault.message))?;
+    let tokens = &lexed.tokens[..lexed.tokens.len() - 1];
+    let macros = Macros::new(tokens, std::slice::from_ref(&(0..tokens.len())));
+    let mut small = Text::default();
+    small.source = title;
+    let mut written: Vec<&Token> = Vec::new();
+    let (mut macro_end, mut quoted_end, mut line_start) = (0, 0, small.source.len());
+    for (index, token) in tokens.iter().enumerate() {
+        if let Some(open) = rules::body_of(tokens, index).filter(|_| index >= macro_end) {
+            macro_end = tokens.close_of(open);
+        }
+        if token.kind == Kind::Doc && index >= macro_end {
+            continue;
+        }
+        if let Some(&last) = written.last() {
+            let was_apart = !token.lead.is_empty();
+            let is_quoted = index <= quoted_end;
+            if last.kind == Kind::Doc && last.text.starts_with("//") {
+                small.source.push('\n');
+            } else if was_apart && (is_quoted || needs_space(last, token)) {
+                let is_long = small.source.len() - line_start > LINE_BYTES;
+                small.source.push(if is_long { '\n' } else { ' ' });
+                line_start = if is_long { small.source.len() } else { line_start };
+            }
+        }
+        if tokens.is_call(index.wrapping_sub(2)) && index >= quoted_end {
+            let close = tokens.close_of(index);
+            macro_end = macro_end.max(close);
+            if macros.quoting(tokens, index - 2) >= Quoting::Opaque || tokens[index - 2].is("dbg") {
+                quoted_end = close;
+            }
+        }
+        readable.origin(lexed.offsets[index]).into_iter().for_each(|origin| small.start(origin));
+        small.source.push_str(&token.text);
+        written.push(token);
+    }
+    small.source.push('\n');
+    verify(&written, &small.source)?;
+    Ok(small)
+}
+
+/// Whether two tokens that were apart would read differently side by side.
+fn needs_space(first: &Token, second: &Token) -> bool {
+    let is_wordy =
+        |token: &Token| matches!(token.kind, Kind::Word | Kind::Lifetime | Kind::Literal);
+    let is_number = |token: &Token| token.text.starts_with(|c: char| c.is_ascii_digit());
+    is_wordy(first) && (is_wordy(second) || second.is("#"))
+        || is_number(first) && second.is(".")
+        || first.is("#") && second.kind == Kind::Literal
+        || first.is("/") && second.kind == Kind::Doc
+        || glues(first, second)
+}
+
+fn verify(expected: &[&Token], source: &str) -> Result<()> {
+    let again = syntax::lex(source, 0).map_err(|fault| failed(&fault.message))?.tokens;
+    let is_joined = |first: &Token, second: &Token| second.lead.is_empty() && glues(first, second);
+    let differs = |&index: &usize| {
+        let (old, new) = (expected[index], again.at(index));
+        old.text != new.text
+            || index > 0 && is_joined(expected[index - 1], old) != is_joined(&again[index - 1], new)
+    };
+    match (0..expected.len()).find(differs) {
+        Some(index) => Err(failed(&format!("`{}` reads differently", expected[index].text))),
+        None if again.len() != expected.len() + 1 => Err(failed("it has more tokens")),
+        None => Ok(()),
+    }
+}
+
+fn failed(why: &str) -> Error {
+    Error::Check(format!("the minified bundle fails its own check ({why}); leave out --minify"))
+}

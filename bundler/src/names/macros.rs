@@ -1,0 +1,183 @@
+//! The program's `macro_rules!`, known by name: which call which, and which can tell how their
+//! arguments are spelled.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Kind, Token, Tokens, rules};
+
+/// How much a macro sees of the spelling of its arguments.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Quoting {
+    #[default]
+    None,
+    /// It turns single words into text.
+    Words,
+    /// It may repeat them in a panic's message, as `assert!` does.
+    Panic,
+    /// It runs them and also turns them into text, or takes their paths apart.
+    Opaque,
+    /// It only turns them into text: this is `stringify!` itself.
+    Verbatim,
+}
+
+pub struct Definition {
+    pub name: String,
+    pub krate: usize,
+    pub keyword: usize,
+    pub body: Range<usize>,
+    /// Its `#[macro_export]`.
+    pub export: Option<Attribute>,
+    /// The end of its textual scope.
+    pub scope_end: usize,
+    /// The tokens in its body that name other macros.
+    pub mentions: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Macros {
+    /// In the order of the text.
+    pub definitions: Vec<Definition>,
+    /// The definitions that a name may stand for, also through `use … as`.
+    by_name: HashMap<String, Vec<usize>>,
+    callees: Vec<BTreeSet<usize>>,
+    quoting: Vec<Quoting>,
+}
+
+impl Macros {
+    pub fn new(tokens: &[Token], crates: &[Range<usize>]) -> Macros {
+        let mut macros = Macros::default();
+        for (krate, range) in crates.iter().enumerate() {
+            for keyword in range.clone() {
+                let Some(open) = rules::body_of(tokens, keyword) else { continue };
+                let name = tokens[open - 1].name().to_owned();
+                let mut attributes = Attribute::of_item(tokens, keyword).into_iter();
+                let export = attributes.find(|attribute| attribute.name(tokens) == "macro_export");
+                macros.by_name.entry(name.clone()).or_default().push(macros.definitions.len());
+                let (body, scope_end, mentions) = (tokens.inside(open), range.end, Vec::new());
+                macros.definitions.push(Definition {
+                    name,
+                    krate,
+                    keyword,
+                    body,
+                    export,
+                    scope_end,
+                    mentions,
+                });
+            }
+        }
+        macros.add_aliases(tokens);
+        for id in 0..macros.definitions.len() {
+            let body = macros.definitions[id].body.clone();
+            let mentions: Vec<_> =
+                body.filter(|&index| macros.is_mention(tokens, index, true)).collect();
+            let callees = mentions.iter().flat_map(|&index| macros.named(tokens[index].name()));
+            let callees = callees.copied().collect();
+            macros.callees.push(callees);
+            macros.definitions[id].mentions = mentions;
+        }
+        macros.find_quoting(tokens);
+        macros
+    }
+
+    fn add_aliases(&mut self, tokens: &[Token]) {
+        for renaming in tokens.windows(3).filter(|three| three[1].is("as")) {
+            let meant = self.named(renaming[0].name()).to_vec();
+            if !meant.is_empty() {
+                let known = self.by_name.entry(renaming[2].name().to_owned()).or_default();
+                known.extend(meant);
+                known.sort_unstable();
+                known.dedup();
+            }
+        }
+    }
+
+    /// Raises each macro's level to that of the macros that it hands its variables to.
+    fn find_quoting(&mut self, tokens: &[Token]) {
+        self.quoting = vec![Quoting::None; self.definitions.len()];
+        loop {
+            let raised: Vec<_> =
+                self.definitions.iter().map(|d| self.quoting_in(tokens, d)).collect();
+            if raised == self.quoting {
+                return;
+            }
+            self.quoting = raised;
+        }
+    }
+
+    fn quoting_in(&self, tokens: &[Token], definition: &Definition) -> Quoting {
+        let mut level = Quoting::None;
+        for rule in rules::rules(tokens, definition.body.clone()) {
+            let matcher = &tokens[rule.matcher];
+            let takes_paths_apart = (0..matcher.len()).any(|index| {
+                matcher[index].is("crate") || matcher.reads(index, &["ident", "::", "$"])
+            });
+            if takes_paths_apart {
+                return Quoting::Opaque;
+            }
+            let fragments = (0..matcher.len()).filter_map(|index| rules::fragment(matcher, index));
+            let words: Vec<&str> = fragments
+                .filter(|(_, kind)| matches!(*kind, "ident" | "lifetime" | "literal"))
+                .map(|(name, _)| name)
+                .collect();
+            for call in rule.transcriber.filter(|&index| tokens.is_call(index)) {
+                let passed_on = rules::variables(&tokens[tokens.inside(call + 2)]);
+                let most =
+                    |name| if words.contains(&name) { Quoting::Words } else { Quoting::Opaque };
+                let most = passed_on.map(most).max().unwrap_or_default();
+                level = level.max(self.quoting(tokens, call).min(most));
+            }
+        }
+        level
+    }
+
+    /// What the macro called at `call` sees of its arguments.
+    pub fn quoting(&self, tokens: &[Token], call: usize) -> Quoting {
+        let own = self.named(tokens[call].name()).iter().map(|&id| self.quoting[id]).max();
+        let standard = match tokens[call].name() {
+            "stringify" => Quoting::Verbatim,
+            "assert" | "debug_assert" if tokens.parts(tokens.inside(call + 2)).len() == 1 => {
+                Quoting::Panic
+            }
+            _ => Quoting::None,
+        };
+        standard.max(own.unwrap_or_default())
+    }
+
+    pub fn named(&self, name: &str) -> &[usize] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the token at `index` calls one of these macros or, `in_macro`, may be passed on to
+    /// be called.
+    pub fn is_mention(&self, tokens: &[Token], index: usize, in_macro: bool) -> bool {
+        let next = tokens.at(index + 1);
+        let is_passed =
+            in_macro && (next.kind == Kind::Close || next.is_any(&[",", ";", "=>", "!"]));
+        tokens[index].kind == Kind::Word
+            && (is_passed || tokens.is_call(index))
+            && !tokens.before(index).is_any(&["$", "."])
+            && self.by_name.contains_key(tokens[index].name())
+    }
+
+    /// The definitions that a call of `name` may lead to.
+    pub fn reached(&self, name: &str) -> BTreeSet<usize> {
+        let mut reached = BTreeSet::new();
+        let mut pending = self.named(name).to_vec();
+        while let Some(id) = pending.pop() {
+            if reached.insert(id) {
+                pending.extend(&self.callees[id]);
+            }
+        }
+        reached
+    }
+
+    /// The definition of `name` whose text is in scope at `index`.
+    pub fn textual(&self, name: &str, index: usize) -> Option<usize> {
+        self.named(name).iter().copied().rfind(|&id| {
+            let definition = &self.definitions[id];
+            definition.name == name && (definition.keyword..definition.scope_end).contains(&index)
+        })
+    }
+}

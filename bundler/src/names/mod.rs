@@ -1,0 +1,151 @@
+//! The second stage: what the names in a program mean, as far as the later stages need to know.
+//!
+//! This is not a compiler's resolver. It does not expand macros, keeps one namespace and treats a
+//! name in a block as a name of its module, so it may find more meanings than there are. Its users
+//! are written to be right in that case.
+
+mod macros;
+mod resolve;
+mod scan;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+
+pub use macros::{Macros, Quoting};
+pub use resolve::{Resolver, Target};
+
+use crate::program::Program;
+use crate::project::{Dependency, Project};
+use crate::syntax::uses::Leaf;
+
+#[derive(Default)]
+pub struct Names {
+    /// The crates' roots in the order of the crates, then the rest, each after its parent.
+    pub modules: Vec<Module>,
+    pub imports: Vec<Import>,
+    pub extern_crates: Vec<ExternCrate>,
+    /// For each crate, the other crates that any of its modules can name.
+    pub preludes: Vec<BTreeMap<String, Dependency>>,
+    pub macros: Macros,
+    /// The names of macros in calls, or given to other macros, outside every definition.
+    pub calls: Vec<usize>,
+    /// Names that something other than a crate has, or may have, among types and modules.
+    pub type_names: BTreeSet<String>,
+    /// One for each token.
+    pub contexts: Vec<Context>,
+    /// For each macro definition, the calls that may lead to it.
+    callers: Vec<Vec<usize>>,
+}
+
+/// Where a token is.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Context {
+    pub module: usize,
+    /// The outermost macro definition around it.
+    pub rules: Option<usize>,
+    pub in_matcher: bool,
+    /// In the arguments or the definition of one of the project's macros.
+    pub in_macro: bool,
+    pub in_block: bool,
+    pub in_use: bool,
+    /// The most demanding of the macros that it is an argument of.
+    pub quoting: Quoting,
+}
+
+pub struct Module {
+    pub krate: usize,
+    pub parent: Option<usize>,
+    /// The whole item, attributes included.
+    pub item: Range<usize>,
+    pub contents: Range<usize>,
+    /// Whether it is part of a function or of a macro's arguments, and so cannot be left out.
+    pub pinned: bool,
+    pub macro_use: bool,
+    pub bindings: HashMap<String, Vec<Binding>>,
+    pub globs: Vec<Binding>,
+}
+
+/// A name in a module.
+#[derive(Debug, Clone, Copy)]
+pub struct Binding {
+    pub meaning: Meaning,
+    /// The keyword of the item that makes it.
+    pub keyword: usize,
+    pub visibility: Visibility,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Meaning {
+    Module(usize),
+    Import(usize),
+    ExternCrate(usize),
+    /// An exported macro.
+    Macro(usize),
+    Type,
+    Trait,
+    Alias,
+    Value,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Visibility {
+    Private,
+    /// `pub(…)`, taken to be the whole crate.
+    Restricted,
+    Public,
+}
+
+/// One leaf of a `use` item.
+pub struct Import {
+    pub leaf: Leaf,
+    pub keyword: usize,
+    pub semicolon: usize,
+}
+
+pub struct ExternCrate {
+    pub keyword: usize,
+    /// The token of the name that it binds.
+    pub name: usize,
+    pub dependency: Option<Dependency>,
+}
+
+impl Names {
+    pub fn new(project: &Project, program: &Program) -> Names {
+        let mut names = scan::scan(project, program);
+        names.callers = vec![Vec::new(); names.macros.definitions.len()];
+        let mut reached = HashMap::new();
+        for &call in &names.calls {
+            let name = program.tokens[call].name();
+            for &id in reached.entry(name).or_insert_with(|| names.macros.reached(name)).iter() {
+                let definition = &names.macros.definitions[id];
+                let caller = program.crate_of(call);
+                if caller == definition.krate
+                    || caller > definition.krate && definition.export.is_some()
+                {
+                    names.callers[id].push(call);
+                }
+            }
+        }
+        names
+    }
+
+    pub fn callers(&self, definition: usize) -> &[usize] {
+        &self.callers[definition]
+    }
+
+    /// The crates in which a macro is expanded; its own, if nothing calls it.
+    pub fn homes(&self, definition: usize) -> BTreeSet<usize> {
+        let homes: BTreeSet<_> =
+            self.callers(definition).iter().map(|&c| self.module_at(c).krate).collect();
+        if homes.is_empty() { [self.macros.definitions[definition].krate].into() } else { homes }
+    }
+
+    pub fn module_at(&self, index: usize) -> &Module {
+        &self.modules[self.contexts[index].module]
+    }
+
+    /// `module`, its parent, and so on up to the crate's root.
+    pub fn ancestors(&self, module: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(module), |&module| self.modules[module].parent)
+    }
+}

@@ -1,0 +1,195 @@
+//! Follows paths through modules, imports and globs.
+//!
+//! Imports can depend on one another in any order, so as in rustc they are all resolved again and
+//! again until none finds anything new.
+
+use std::collections::BTreeSet;
+
+use super::{Binding, Meaning, Names, Visibility};
+use crate::project::{Dependency, Edition, Project};
+use crate::syntax::{Path, Token};
+
+/// The longest chain of imports that is followed against the order of the text. One that is longer
+/// resolves to nothing, which callers take for "could be anything".
+const ROUNDS: usize = 64;
+
+/// What a path leads to in the end.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    Module(usize),
+    /// Something that a module defines.
+    Item {
+        module: usize,
+        meaning: Meaning,
+    },
+    /// A path into a crate that is not bundled.
+    Outside(String),
+}
+
+pub struct Resolver<'a> {
+    project: &'a Project,
+    tokens: &'a [Token],
+    names: &'a Names,
+    imported: Vec<BTreeSet<Target>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(project: &'a Project, tokens: &'a [Token], names: &'a Names) -> Self {
+        let imported = vec![BTreeSet::new(); names.imports.len()];
+        let mut resolver = Resolver { project, tokens, names, imported };
+        for _ in 0..ROUNDS {
+            let mut settled = true;
+            for (id, import) in names.imports.iter().enumerate() {
+                let targets = resolver.resolve(import.keyword, &import.leaf.path);
+                let known = &mut resolver.imported[id];
+                for target in targets {
+                    // An outside path could grow for ever in a cycle; its first form will do.
+                    let is_outside = |target: &Target| matches!(target, Target::Outside(_));
+                    let is_repeat = is_outside(&target) && known.iter().any(is_outside);
+                    settled &= is_repeat || !known.insert(target);
+                }
+            }
+            if settled {
+                break;
+            }
+        }
+        resolver
+    }
+
+    pub fn imported(&self, import: usize) -> &BTreeSet<Target> {
+        &self.imported[import]
+    }
+
+    /// What `path` means where the token `at` is.
+    pub fn resolve(&self, at: usize, path: &Path) -> BTreeSet<Target> {
+        self.walk(at, path, &mut |_, _| {})
+    }
+
+    /// Like [`Resolver::resolve`], telling `passed` of every meaning on the way, with its module.
+    pub fn walk(
+        &self,
+        at: usize,
+        path: &Path,
+        passed: &mut dyn FnMut(usize, Meaning),
+    ) -> BTreeSet<Target> {
+        let module = self.names.contexts[at].module;
+        let krate = self.names.modules[module].krate;
+        let old = self.project.crates[krate].edition == Edition::E2015;
+        let first = path.segments.first().map_or("", |&head| self.tokens[head].name());
+        let from_root =
+            old && (path.colons.is_some() || path.in_use) && !matches!(first, "self" | "super");
+        let start = if from_root { krate } else { module };
+        let mut targets = BTreeSet::from([Target::Module(start)]);
+        for (position, &segment) in path.segments.iter().enumerate() {
+            let name = self.tokens[segment].name();
+            let mut next = BTreeSet::new();
+            if position > 0 || path.colons.is_none() || old {
+                targets.iter().for_each(|target| self.step(target, name, passed, &mut next));
+            }
+            let may_be_crate = path.in_use || path.segments.len() > 1;
+            if position == 0 && may_be_crate && (next.is_empty() || !self.defines_type(start, name))
+            {
+                let outside = self.prelude(krate, name);
+                if let Some(Target::Module(root)) = outside {
+                    passed(root, Meaning::Module(root));
+                }
+                next.extend(outside);
+            }
+            targets = next;
+        }
+        targets
+    }
+
+    fn step(
+        &self,
+        from: &Target,
+        name: &str,
+        passed: &mut dyn FnMut(usize, Meaning),
+        into: &mut BTreeSet<Target>,
+    ) {
+        match (from, name) {
+            (Target::Outside(path), _) => into.extend([Target::Outside(format!("{path}::{name}"))]),
+            (Target::Item { .. }, _) => into.extend([from.clone()]),
+            (Target::Module(_), "self") => into.extend([from.clone()]),
+            (&Target::Module(id), "crate") => {
+                into.extend([Target::Module(self.names.modules[id].krate)])
+            }
+            (&Target::Module(id), "super") => {
+                into.extend(self.names.modules[id].parent.map(Target::Module))
+            }
+            (&Target::Module(id), _) => {
+                for (module, binding) in self.lookup(id, name) {
+                    passed(module, binding.meaning);
+                    into.extend(self.targets(module, binding.meaning));
+                }
+            }
+        }
+    }
+
+    /// The bindings of `name` in `module` and in what its globs reach, each with its own module.
+    pub fn lookup(&self, module: usize, name: &str) -> Vec<(usize, Binding)> {
+        let mut found = Vec::new();
+        let mut reached = vec![(module, module)];
+        let mut next = 0;
+        while let Some(&(id, importer)) = reached.get(next) {
+            next += 1;
+            let source = &self.names.modules[id];
+            let is_visible = |binding: &&Binding| match binding.visibility {
+                Visibility::Public => true,
+                Visibility::Restricted => self.names.modules[importer].krate == source.krate,
+                Visibility::Private => self.names.ancestors(importer).any(|outer| outer == id),
+            };
+            let own = source.bindings.get(name).into_iter().flatten();
+            found.extend(own.filter(is_visible).map(|&binding| (id, binding)));
+            for glob in source.globs.iter().filter(is_visible) {
+                for target in self.targets(id, glob.meaning) {
+                    if let Target::Module(further) = target
+                        && !reached.contains(&(further, id))
+                    {
+                        reached.push((further, id));
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// What a meaning in `module` comes to.
+    pub fn targets(&self, module: usize, meaning: Meaning) -> Vec<Target> {
+        match meaning {
+            Meaning::Module(id) => vec![Target::Module(id)],
+            Meaning::Import(id) => self.imported[id].iter().cloned().collect(),
+            Meaning::ExternCrate(id) => {
+                self.names.extern_crates[id].dependency.iter().map(root_of).collect()
+            }
+            _ => vec![Target::Item { module, meaning }],
+        }
+    }
+
+    /// Whether `module` itself defines a module or type `name`, which hides a crate of that name.
+    fn defines_type(&self, module: usize, name: &str) -> bool {
+        let mut bindings = self.names.modules[module].bindings.get(name).into_iter().flatten();
+        bindings.any(|binding| {
+            let context = self.names.contexts[binding.keyword];
+            matches!(binding.meaning, Meaning::Module(_) | Meaning::Type)
+                && !context.in_block
+                && !context.in_macro
+        })
+    }
+
+    fn prelude(&self, krate: usize, name: &str) -> Option<Target> {
+        let standard =
+            || crate::judge::is_standard_crate(name).then(|| Target::Outside(name.into()));
+        self.names.preludes[krate].get(name).map(root_of).or_else(standard)
+    }
+}
+
+fn root_of(dependency: &Dependency) -> Target {
+    match dependency {
+        Dependency::Bundled(krate) => Target::Module(*krate),
+        Dependency::Offered { offered, .. } => Target::Outside(offered.name.to_owned()),
+        Dependency::Standard(name) | Dependency::Refused { package: name, .. } => {
+            Target::Outside(name.clone())
+        }
+    }
+}

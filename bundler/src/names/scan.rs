@@ -1,0 +1,247 @@
+//! One pass over the program that finds its modules and what they define, and gives every token
+//! its context.
+
+use std::ops::Range;
+
+use super::{
+    Binding, Context, ExternCrate, Import, Macros, Meaning, Module, Names, Quoting, Visibility,
+};
+use crate::judge;
+use crate::program::Program;
+use crate::project::{Dependency, Project};
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Kind, Token, Tokens, rules, uses};
+
+pub fn scan(project: &Project, program: &Program) -> Names {
+    let tokens = &program.tokens[..];
+    let mut names = Names {
+        macros: Macros::new(tokens, &program.crates),
+        preludes: project.crates.iter().map(|krate| krate.dependencies.clone()).collect(),
+        contexts: vec![Context::default(); tokens.len()],
+        ..Names::default()
+    };
+    for (krate, range) in program.crates.iter().enumerate() {
+        names.modules.push(module(krate, range.clone()));
+    }
+    let mut scanner = Scanner { project, tokens, names, next_macro: 0, open_macros: Vec::new() };
+    for (krate, range) in program.crates.iter().enumerate() {
+        scanner.sequence(range.clone(), Context { module: krate, ..Context::default() });
+        scanner.open_macros.clear();
+    }
+    scanner.names
+}
+
+fn module(krate: usize, contents: Range<usize>) -> Module {
+    Module {
+        krate,
+        parent: None,
+        item: contents.clone(),
+        contents,
+        pinned: false,
+        macro_use: false,
+        bindings: Default::default(),
+        globs: Vec::new(),
+    }
+}
+
+struct Scanner<'a> {
+    project: &'a Project,
+    tokens: &'a [Token],
+    names: Names,
+    next_macro: usize,
+    /// The macros whose textual scope has not ended yet.
+    open_macros: Vec<usize>,
+}
+
+impl Scanner<'_> {
+    fn sequence(&mut self, range: Range<usize>, context: Context) {
+        let mut index = range.start;
+        let mut use_end = 0;
+        while index < range.end {
+            let context = Context { in_use: context.in_use || index < use_end, ..context };
+            self.names.contexts[index] = context;
+            if self.tokens[index].kind == Kind::Open {
+                index = self.group(index, context);
+            } else if let Some(open) = rules::body_of(self.tokens, index) {
+                index = self.definition(index, open, context);
+            } else {
+                if self.tokens[index].kind == Kind::Word && context.quoting != Quoting::Verbatim {
+                    use_end = self.word(index, context).unwrap_or(use_end);
+                }
+                index += 1;
+            }
+        }
+    }
+
+    fn group(&mut self, open: usize, context: Context) -> usize {
+        let tokens = self.tokens;
+        let inside = tokens.inside(open);
+        let head = open.wrapping_sub(2);
+        let mut inner = context;
+        let mut ends_macros = tokens[open].is("{") && !context.in_macro;
+        if tokens.is_call(head) {
+            inner.in_macro |= !self.names.macros.named(tokens[head].name()).is_empty();
+            inner.quoting = inner.quoting.max(self.names.macros.quoting(tokens, head));
+            ends_macros = false;
+        } else if tokens.at(head).is("mod") && context.rules.is_none() && tokens[open].is("{") {
+            let module = self.module(head, inside.clone(), context);
+            ends_macros = !self.names.modules[module].macro_use;
+            inner = Context { module, in_block: false, ..context };
+        } else {
+            inner.in_block |= ends_macros;
+        }
+        let defined = self.open_macros.len();
+        self.sequence(inside.clone(), inner);
+        if ends_macros {
+            for id in self.open_macros.drain(defined..) {
+                self.names.macros.definitions[id].scope_end = inside.end;
+            }
+        }
+        self.names.contexts[inside.end] = context;
+        inside.end + 1
+    }
+
+    fn module(&mut self, keyword: usize, contents: Range<usize>, context: Context) -> usize {
+        let tokens = self.tokens;
+        let (id, name) = (self.names.modules.len(), tokens[keyword + 1].name());
+        let attributes =
+            [Attribute::of_item(tokens, keyword), Attribute::run(tokens, contents.start, true)];
+        self.names.modules.push(Module {
+            parent: Some(context.module),
+            item: tokens.item_start(keyword)..contents.end + 1,
+            pinned: context.in_block || context.in_macro,
+            macro_use: attributes.iter().flatten().any(|a| a.name(tokens) == "macro_use"),
+            ..module(self.names.modules[context.module].krate, contents)
+        });
+        self.bind(name, Meaning::Module(id), keyword, context);
+        id
+    }
+
+    fn definition(&mut self, keyword: usize, open: usize, context: Context) -> usize {
+        let definitions = &self.names.macros.definitions[self.next_macro..];
+        let id = self.next_macro + definitions.partition_point(|d| d.keyword < keyword);
+        self.next_macro = id + 1;
+        let definition = &self.names.macros.definitions[id];
+        let body = definition.body.clone();
+        if definition.export.is_some() {
+            let binding =
+                Binding { meaning: Meaning::Macro(id), keyword, visibility: Visibility::Public };
+            let root = &mut self.names.modules[definition.krate];
+            root.bindings.entry(definition.name.clone()).or_default().push(binding);
+        }
+        let inner = Context { rules: context.rules.or(Some(id)), in_macro: true, ..context };
+        self.names.contexts[keyword..=open].fill(context);
+        self.sequence(body.clone(), inner);
+        self.names.contexts[body.end] = context;
+        for rule in rules::rules(self.tokens, body.clone()) {
+            self.names.contexts[rule.matcher].iter_mut().for_each(|c| c.in_matcher = true);
+        }
+        if context.rules.is_none() {
+            self.open_macros.push(id);
+        }
+        body.end + 1
+    }
+
+    /// Takes note of the word at `index`. If it starts a `use` item, gives the end of that.
+    fn word(&mut self, index: usize, context: Context) -> Option<usize> {
+        let tokens = self.tokens;
+        let name = tokens.at(index + 1 + usize::from(tokens.reads(index, &["static", "mut"])));
+        let meaning = match tokens[index].text.as_str() {
+            _ if tokens.before(index).is("$") => return None,
+            "use" => return self.imports(index, context),
+            "extern" if name.is("crate") => {
+                self.extern_crate(index, context);
+                return None;
+            }
+            "mod" => {
+                self.names.type_names.insert(name.name().to_owned());
+                return None;
+            }
+            "struct" | "enum" | "union" => Meaning::Type,
+            "trait" => Meaning::Trait,
+            "type" => Meaning::Alias,
+            "fn" | "static" => Meaning::Value,
+            "const" if !tokens.before(index).is("*") => Meaning::Value,
+            _ => {
+                if context.rules.is_none()
+                    && self.names.macros.is_mention(tokens, index, context.in_macro)
+                {
+                    self.names.calls.push(index);
+                }
+                return None;
+            }
+        };
+        // In a block these are mostly the members of an `impl`, which no module has a name for.
+        let is_member = context.in_block && matches!(meaning, Meaning::Value | Meaning::Alias);
+        if name.is_name() && !is_member {
+            self.bind(name.name(), meaning, index, context);
+        }
+        None
+    }
+
+    fn imports(&mut self, keyword: usize, context: Context) -> Option<usize> {
+        let (leaves, semicolon) = uses::leaves(self.tokens, keyword)?;
+        for leaf in leaves {
+            let meaning = Meaning::Import(self.names.imports.len());
+            match leaf.name {
+                Some(name) => self.bind(self.tokens[name].name(), meaning, keyword, context),
+                None if context.rules.is_none() => {
+                    let binding = self.binding(meaning, keyword);
+                    self.names.modules[context.module].globs.push(binding);
+                }
+                None => {}
+            }
+            self.names.imports.push(Import { leaf, keyword, semicolon });
+        }
+        Some(semicolon)
+    }
+
+    fn extern_crate(&mut self, keyword: usize, context: Context) {
+        let tokens = self.tokens;
+        let name = keyword + if tokens.at(keyword + 3).is("as") { 4 } else { 2 };
+        if !tokens.at(name + 1).is(";") {
+            return;
+        }
+        let krate = self.names.modules[context.module].krate;
+        let (real, bound) = (tokens[keyword + 2].name(), tokens[name].name());
+        let dependency = match self.project.crates[krate].dependencies.get(real) {
+            _ if real == "self" => Some(Dependency::Bundled(krate)),
+            None if judge::is_standard_crate(real) => Some(Dependency::Standard(real.to_owned())),
+            declared => declared.cloned(),
+        };
+        let at_root = context.module == krate && !context.in_block && context.rules.is_none();
+        if let Some(dependency) = dependency.as_ref().filter(|_| at_root && bound != "_") {
+            self.names.preludes[krate].insert(bound.to_owned(), dependency.clone());
+        } else if real != bound {
+            self.names.type_names.insert(bound.to_owned());
+        }
+        self.bind(bound, Meaning::ExternCrate(self.names.extern_crates.len()), keyword, context);
+        self.names.extern_crates.push(ExternCrate { keyword, name, dependency });
+    }
+
+    fn bind(&mut self, name: &str, meaning: Meaning, keyword: usize, context: Context) {
+        if !matches!(meaning, Meaning::Value | Meaning::ExternCrate(_)) {
+            self.names.type_names.insert(name.to_owned());
+        }
+        if context.rules.is_none() {
+            let binding = self.binding(meaning, keyword);
+            let module = &mut self.names.modules[context.module];
+            module.bindings.entry(name.to_owned()).or_default().push(binding);
+        }
+    }
+
+    fn binding(&self, meaning: Meaning, mut keyword: usize) -> Binding {
+        let qualifies = |t: &Token| {
+            t.is_any(&["async", "const", "extern", "unsafe"]) || t.kind == Kind::Literal
+        };
+        while qualifies(self.tokens.before(keyword)) {
+            keyword -= 1;
+        }
+        let visibility = match keyword - self.tokens.visibility_start(keyword) {
+            0 => Visibility::Private,
+            1 => Visibility::Public,
+            _ => Visibility::Restricted,
+        };
+        Binding { meaning, keyword, visibility }
+    }
+}

@@ -1,0 +1,129 @@
+//! The bundler's input: a graph of crates, and the files that they are read from.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::files::Files;
+use crate::judge::Offered;
+
+/// A Rust edition.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edition {
+    /// Rust 2015.
+    E2015 = 2015,
+    /// Rust 2018.
+    E2018 = 2018,
+    /// Rust 2021.
+    E2021 = 2021,
+    /// Rust 2024.
+    E2024 = 2024,
+}
+
+impl fmt::Display for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", *self as u16)
+    }
+}
+
+/// One binary with the libraries that it depends on, ready to be bundled.
+#[derive(Debug)]
+pub struct Project {
+    /// Each crate after its dependencies, so the binary is last.
+    pub(crate) crates: Vec<Crate>,
+    pub(crate) files: Files,
+    pub(crate) binary: String,
+    pub(crate) warnings: Vec<String>,
+    /// Where cargo keeps what it builds, for a project that has such a place.
+    pub(crate) target_folder: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Crate {
+    pub name: String,
+    pub package: String,
+    pub edition: Edition,
+    pub root: PathBuf,
+    /// Features and what the build script set, as `name` or `name = "value"`.
+    pub cfg: BTreeSet<(String, Option<String>)>,
+    /// What cargo and the build script give to `env!`.
+    pub env: BTreeMap<String, String>,
+    /// By the name that this crate's code uses.
+    pub dependencies: BTreeMap<String, Dependency>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Dependency {
+    /// An index into [`Project::crates`].
+    Bundled(usize),
+    /// On the judge already. The project itself is built with `version`.
+    Offered { offered: Offered, version: String },
+    /// `std`, `core` or `alloc`, which only `extern crate` makes a dependency.
+    Standard(String),
+    /// An error if the bundle turns out to use it.
+    Refused { package: String, reason: &'static str },
+}
+
+/// A crate whose sources a program carries in memory.
+#[derive(Debug, Clone, Copy)]
+pub struct Embedded<'a> {
+    /// Its package's name.
+    pub package: &'a str,
+    /// The path of its root file among the project's files.
+    pub root: &'a str,
+}
+
+impl Project {
+    /// A project held in memory as `(path, text)` files. Each of `libraries` may use those before
+    /// it, and `binary`, which is named after its root file, may use them all.
+    pub fn embedded(
+        libraries: &[Embedded],
+        binary: Embedded,
+        edition: Edition,
+        files: &[(&str, &str)],
+    ) -> Project {
+        let mut crates: Vec<Crate> = Vec::new();
+        for part in libraries.iter().chain([&binary]) {
+            let earlier = crates.iter().enumerate();
+            crates.push(Crate {
+                name: part.package.replace('-', "_"),
+                package: part.package.to_owned(),
+                edition,
+                root: part.root.into(),
+                cfg: BTreeSet::new(),
+                env: BTreeMap::from([("CARGO_PKG_NAME".to_owned(), part.package.to_owned())]),
+                dependencies: earlier
+                    .map(|(id, library)| (library.name.clone(), Dependency::Bundled(id)))
+                    .collect(),
+            });
+        }
+        let root = PathBuf::from(binary.root);
+        Project {
+            crates,
+            files: Files::in_memory(files),
+            binary: root.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            warnings: Vec::new(),
+            target_folder: None,
+        }
+    }
+
+    /// The name of the binary.
+    pub fn binary(&self) -> &str {
+        &self.binary
+    }
+
+    /// The name of the binary's package.
+    pub fn package(&self) -> &str {
+        &self.crates[self.main()].package
+    }
+
+    /// The files and folders on disk that loading and bundling have looked at so far, found or not.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.files.looked_at()
+    }
+
+    /// The binary's index among the crates.
+    pub(crate) fn main(&self) -> usize {
+        self.crates.len() - 1
+    }
+}

@@ -1,0 +1,219 @@
+//! The last stage: writes the tokens out with their edits, in the layout that their author gave
+//! them, and remembers where each came from.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use crate::judge::CHARACTER_LIMIT;
+use crate::link::Linked;
+use crate::names::Names;
+use crate::program::Program;
+use crate::project::Project;
+use crate::syntax::attribute::after_inner;
+use crate::syntax::{Kind, Origin, Token, Tokens};
+
+const INDENT: &str = "    ";
+
+/// Source text, with the origin of each part.
+#[derive(Debug, Default)]
+pub struct Text {
+    pub source: String,
+    /// The byte at which each run of text from one original line starts.
+    origins: Vec<(usize, Origin)>,
+}
+
+impl Text {
+    /// Notes that what is written next comes from `origin`.
+    pub fn start(&mut self, origin: Origin) {
+        if self.origins.last().is_none_or(|&(_, last)| last != origin) {
+            self.origins.push((self.source.len(), origin));
+        }
+    }
+
+    pub fn origin(&self, byte: usize) -> Option<Origin> {
+        let after = self.origins.partition_point(|&(start, _)| start <= byte);
+        self.origins[..after].last().map(|&(_, origin)| origin)
+    }
+
+    /// How many characters each original file accounts for.
+    pub fn sizes(&self) -> BTreeMap<u32, usize> {
+        let ends = self.origins.iter().skip(1).map(|&(start, _)| start).chain([self.source.len()]);
+        let mut sizes = BTreeMap::new();
+        for (&(start, origin), end) in self.origins.iter().zip(ends) {
+            *sizes.entry(origin.file).or_default() += self.source[start..end].chars().count();
+        }
+        sizes
+    }
+}
+
+/// The first line of every bundle.
+pub fn title(project: &Project, linked: &Linked) -> String {
+    let (binary, package, edition) = (project.binary(), project.package(), linked.edition);
+    format!("// `{binary}` of package `{package}`, bundled by Stickler. Rust edition {edition}.\n")
+}
+
+/// The bundle's text. Indentation can be a quarter of it, so if that is what takes it past the
+/// judge's limit, each file's code starts at the margin instead.
+pub fn render(project: &Project, program: &Program, names: &Names, linked: &Linked) -> Text {
+    let indented = write(project, program, names, linked, INDENT);
+    let fits = indented.source.chars().count() <= CHARACTER_LIMIT;
+    if fits { indented } else { write(project, program, names, linked, "") }
+}
+
+fn write(
+    project: &Project,
+    program: &Program,
+    names: &Names,
+    linked: &Linked,
+    level: &str,
+) -> Text {
+    let tokens = &program.tokens[..];
+    let additions = linked.edits.additions().iter().map(|(&module, items)| {
+        let is_library = names.ancestors(module).last() != Some(project.main());
+        let depth = names.ancestors(module).count() - usize::from(!is_library);
+        (after_inner(tokens, names.modules[module].contents.start), (depth, items))
+    });
+    let mut writer = Writer {
+        tokens,
+        linked,
+        level,
+        additions: additions.collect(),
+        text: Text::default(),
+        previous: Previous::Comment,
+        apart: true,
+    };
+    writer.text.source = title(project, linked);
+    writer.text.source +=
+        "// This file is generated: change the project's sources and bundle it again.";
+    let main = program.crates[project.main()].clone();
+    let items = after_inner(tokens, main.start);
+    writer.tokens(main.start..items);
+    writer.lines(&linked.root_attributes, 0);
+    writer.lines(&linked.root_items, 0);
+    // Libraries come first, so that the binary's own macros are not in their scope.
+    for (krate, name) in &linked.libraries {
+        let allow = "#[allow(dead_code, unused_imports, unused_macros)]".to_owned();
+        writer.lines([&allow, &format!("mod {name} {{")], 0);
+        writer.previous = Previous::Open;
+        writer.tokens(program.crates[*krate].clone());
+        writer.finish_line();
+        writer.text.source.push('}');
+        (writer.previous, writer.apart) = (Previous::Code, true);
+    }
+    writer.apart = true;
+    writer.tokens(items..main.end);
+    writer.finish_line();
+    writer.text
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Previous {
+    /// An opening bracket, after which no blank line is wanted.
+    Open,
+    /// A comment that runs to the end of the line.
+    Comment,
+    Code,
+}
+
+struct Writer<'a> {
+    tokens: &'a [Token],
+    linked: &'a Linked,
+    /// One level of the indentation that files gain.
+    level: &'a str,
+    /// Items to add before a token, with their depth.
+    additions: BTreeMap<usize, (usize, &'a BTreeSet<String>)>,
+    text: Text,
+    previous: Previous,
+    /// Whether the next thing starts a paragraph, whatever its own layout says.
+    apart: bool,
+}
+
+impl Writer<'_> {
+    fn tokens(&mut self, range: Range<usize>) {
+        for index in range {
+            if let Some((depth, items)) = self.additions.remove(&index) {
+                self.lines(items, depth);
+            }
+            if self.linked.edits.keeps(index) {
+                self.token(index);
+            }
+        }
+    }
+
+    fn token(&mut self, index: usize) {
+        let token = &self.tokens[index];
+        let follows_cut = index > 0 && !self.linked.edits.keeps(index - 1);
+        let is_first = follows_cut && self.previous == Previous::Open;
+        self.lead(if is_first { token.lead.trim_start_matches(' ') } else { &token.lead }, token);
+        if token.kind != Kind::End {
+            self.text.start(token.origin);
+        }
+        let edited = self.linked.edits.text(index, token);
+        let text = match token.kind {
+            Kind::Refusal => "compile_error!{\"this was left out of the bundle\"}",
+            _ => edited.as_deref().unwrap_or(&token.text),
+        };
+        // Words that came from different places must not run together.
+        let is_wordy = |c: char| c.is_alphanumeric() || "_\"'".contains(c);
+        let was_next = token.lead.is_empty() && self.tokens.before(index).origin == token.origin;
+        if self.text.source.ends_with(is_wordy)
+            && text.starts_with(is_wordy)
+            && (!was_next || edited.is_some())
+        {
+            self.text.source.push(' ');
+        }
+        self.text.source.extend([text, &token.trail]);
+        self.previous = match token.kind {
+            _ if !token.trail.is_empty() => Previous::Comment,
+            Kind::Doc if token.text.starts_with("//") => Previous::Comment,
+            Kind::Open => Previous::Open,
+            _ => Previous::Code,
+        };
+    }
+
+    /// Writes white space and comments, indented as `token` is.
+    fn lead(&mut self, lead: &str, token: &Token) {
+        let starts_paragraph = std::mem::take(&mut self.apart);
+        let (blank, rest) = lead.split_at(lead.len() - lead.trim_start().len());
+        let breaks = match blank.matches('\n').count() {
+            _ if starts_paragraph && self.previous == Previous::Open => 1,
+            _ if starts_paragraph && token.kind != Kind::Close => 2,
+            0 => usize::from(self.previous == Previous::Comment || starts_paragraph),
+            _ if self.previous == Previous::Open => 1,
+            breaks => breaks.min(2),
+        };
+        let indent = self.level.repeat(if breaks > 0 || rest.contains('\n') {
+            token.indent.into()
+        } else {
+            0
+        });
+        let source = &mut self.text.source;
+        if breaks > 0 {
+            source.extend([&"\n\n"[..breaks], &indent]);
+        }
+        source.push_str(blank.rsplit('\n').next().unwrap_or_default());
+        for (number, line) in rest.split('\n').enumerate() {
+            if number > 0 {
+                source.truncate(source.trim_end_matches(' ').len());
+                source.extend(["\n", &indent]);
+            }
+            source.push_str(line);
+        }
+    }
+
+    /// Writes the bundler's own lines as a paragraph.
+    fn lines<'l>(&mut self, lines: impl IntoIterator<Item = &'l String>, depth: usize) {
+        let mut gap = if self.previous == Previous::Open { "\n" } else { "\n\n" };
+        let indent = self.level.repeat(depth);
+        for line in lines {
+            let line = line.replace("] ", &format!("]\n{indent}"));
+            self.text.source.extend([gap, &indent, &line]);
+            (gap, self.previous, self.apart) = ("\n", Previous::Code, true);
+        }
+    }
+
+    fn finish_line(&mut self) {
+        self.text.source.truncate(self.text.source.trim_end().len());
+        self.text.source.push('\n');
+    }
+}

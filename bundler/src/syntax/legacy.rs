@@ -1,0 +1,111 @@
+//! Respells what only editions 2015 and 2018 allow and syn does not read, in ways that mean the
+//! same in every edition. Lines stay where they are.
+
+use std::collections::BTreeMap;
+
+use super::{Kind, Token, Tokens};
+use crate::project::Edition;
+
+/// The new text, if anything had to change.
+pub fn modernised(tokens: &[Token], edition: Edition) -> Option<String> {
+    if edition >= Edition::E2021 {
+        return None;
+    }
+    let mut prefixes: BTreeMap<usize, String> = BTreeMap::new();
+    let mut ranges = Vec::new();
+    let mut index = 0;
+    while let Some(token) = tokens.get(index) {
+        if token.is("stringify") && tokens.is_call(index) {
+            index = tokens.close_of(index + 2);
+        } else if edition == Edition::E2015 && is_future_keyword(tokens, index) {
+            prefixes.entry(index).or_default().push_str("r#");
+        } else if edition == Edition::E2015 && token.is("trait") {
+            for start in unnamed_parameters(tokens, index) {
+                prefixes.entry(start).or_default().push_str("_: ");
+            }
+        } else if let Some(start) = bare_closure_trait(tokens, index) {
+            prefixes.entry(start).or_default().push_str("dyn ");
+        } else if is_old_range(tokens, index) {
+            ranges.push(index + 2);
+        }
+        index += 1;
+    }
+    (!prefixes.is_empty() || !ranges.is_empty()).then(|| {
+        let respelled = tokens.iter().enumerate().flat_map(|(index, token)| {
+            let text = if ranges.binary_search(&index).is_ok() { "=" } else { &token.text };
+            [
+                token.lead.as_str(),
+                prefixes.get(&index).map_or("", String::as_str),
+                text,
+                &token.trail,
+            ]
+        });
+        respelled.collect()
+    })
+}
+
+fn is_future_keyword(tokens: &[Token], index: usize) -> bool {
+    let (token, next) = (&tokens[index], tokens.at(index + 1));
+    let starts_bound = next.is_name() || next.kind == Kind::Lifetime || next.is_any(&["for", "$"]);
+    let is_keyword = token.is("dyn") && starts_bound;
+    token.is_any(&["async", "await", "dyn", "try"]) && !is_keyword
+}
+
+/// `0...9` in a pattern, as opposed to the `...` of a C function.
+fn is_old_range(tokens: &[Token], index: usize) -> bool {
+    let before = tokens.before(index);
+    tokens.reads(index, &[".", ".", "."])
+        && (before.is_name() || before.kind == Kind::Literal)
+        && !matches!(tokens.at(index + 3).kind, Kind::Close)
+}
+
+/// Where the path starts, if `index` holds the `Fn` of a type like `Box<Fn(u8)>`.
+fn bare_closure_trait(tokens: &[Token], index: usize) -> Option<usize> {
+    if !tokens[index].is_any(&["Fn", "FnMut", "FnOnce"]) || !tokens.at(index + 1).is("(") {
+        return None;
+    }
+    let mut start = index;
+    while tokens.before(start).is("::") {
+        start -= if tokens.before(start - 1).is_name() { 2 } else { 1 };
+    }
+    let before = tokens.before(start);
+    let is_alias = before.is("=") && tokens.at(start.wrapping_sub(3)).is("type");
+    let is_type = before.is_any(&["<", "&", "mut", "const"]) || before.kind == Kind::Lifetime;
+    (is_type || is_alias).then_some(start)
+}
+
+/// Where the parameters that are only a type start, in the methods of the trait at `keyword`.
+fn unnamed_parameters(tokens: &[Token], keyword: usize) -> Vec<usize> {
+    let mut starts = Vec::new();
+    let body = tokens.find_outside(keyword..tokens.len(), &["{", ";"]);
+    let Some(mut rest) = body.filter(|&open| tokens[open].is("{")).map(|open| tokens.inside(open))
+    else {
+        return starts;
+    };
+    while let Some(function) = tokens.find_outside(rest.clone(), &["fn"]) {
+        rest.start = function + 1;
+        let open = outside_angles(tokens, function, rest.end, "(");
+        if !tokens.at(function + 1).is_name() || open == rest.end {
+            continue;
+        }
+        let (mut start, close) = (open + 1, tokens.close_of(open));
+        while start < close {
+            let end = outside_angles(tokens, start, close, ",");
+            if tokens.find_outside(start..end, &[":", "self", "$"]).is_none() {
+                starts.push(start);
+            }
+            start = end + 1;
+        }
+    }
+    starts
+}
+
+/// The first `text` from `index` that is outside groups and `<…>`, or else `end`.
+fn outside_angles(tokens: &[Token], mut index: usize, end: usize, text: &str) -> usize {
+    let mut angles = 0;
+    while index < end && !(angles == 0 && tokens[index].is(text)) {
+        angles += i32::from(tokens[index].is("<")) - i32::from(tokens[index].is(">"));
+        index = tokens.after(index);
+    }
+    index.min(end)
+}

@@ -1,0 +1,102 @@
+//! From text to tokens. `proc_macro2` finds the tokens; what lies between them is their layout.
+
+use std::ops::Range;
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use super::{Fault, Kind, Origin, Token};
+use crate::limits;
+
+pub struct Lexed {
+    /// Ends with a token of kind [`Kind::End`].
+    pub tokens: Vec<Token>,
+    /// The byte at which each token starts.
+    pub offsets: Vec<usize>,
+    pub stream: TokenStream,
+}
+
+pub fn lex(text: &str, file: u32) -> Result<Lexed, Fault> {
+    let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| Fault {
+        line: error.span().start().line as u32,
+        message: "this is not Rust: a bracket, string or comment is left open, or a character is \
+                  out of place"
+            .to_owned(),
+    })?;
+    let origin = Origin { file, line: 1 };
+    let mut lexer = Lexer { text, done: 0, origin, tokens: Vec::new(), offsets: Vec::new() };
+    lexer.stream(stream.clone(), 0)?;
+    lexer.push(Kind::End, text.len()..text.len());
+    Ok(Lexed { tokens: lexer.tokens, offsets: lexer.offsets, stream })
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    /// How many bytes have become tokens.
+    done: usize,
+    origin: Origin,
+    tokens: Vec<Token>,
+    offsets: Vec<usize>,
+}
+
+impl Lexer<'_> {
+    fn stream(&mut self, stream: TokenStream, depth: usize) -> Result<(), Fault> {
+        for tree in stream {
+            let bytes = tree.span().byte_range();
+            // A doc comment arrives as the tokens of an attribute, which all have its span.
+            if bytes.start < self.done {
+                continue;
+            }
+            self.check_limits(depth)?;
+            match tree {
+                TokenTree::Group(group) if group.delimiter() != Delimiter::None => {
+                    let inside = group.stream();
+                    drop(group);
+                    self.push(Kind::Open, bytes.start..bytes.start + 1);
+                    self.stream(inside, depth + 1)?;
+                    self.push(Kind::Close, bytes.end - 1..bytes.end);
+                }
+                TokenTree::Punct(_) if bytes.len() > 1 => self.push(Kind::Doc, bytes),
+                TokenTree::Punct(_) => self.push(Kind::Punct, bytes),
+                TokenTree::Ident(_) => self.push(Kind::Word, bytes),
+                _ => self.push(Kind::Literal, bytes),
+            }
+        }
+        Ok(())
+    }
+
+    fn check_limits(&self, depth: usize) -> Result<(), Fault> {
+        let message = if depth > limits::BRACKET_DEPTH {
+            format!("brackets are nested deeper than the limit of {}", limits::BRACKET_DEPTH)
+        } else if self.tokens.len() > limits::TOKENS {
+            format!("the file is longer than the limit of {} tokens", limits::TOKENS)
+        } else {
+            return Ok(());
+        };
+        Err(Fault { line: self.origin.line, message })
+    }
+
+    fn push(&mut self, kind: Kind, bytes: Range<usize>) {
+        let mut gap = &self.text[self.done..bytes.start];
+        let text = &self.text[bytes.clone()];
+        self.done = bytes.end;
+        if let Some(last) = self.tokens.last_mut() {
+            let joins =
+                matches!((last.text.as_str(), text), (":", ":") | ("-" | "=", ">") | ("'", _));
+            if gap.is_empty() && joins {
+                last.kind = if last.is("'") { Kind::Lifetime } else { Kind::Punct };
+                last.text.push_str(text);
+                return;
+            }
+            if gap.trim_start_matches([' ', '\t']).starts_with("//") {
+                let (trail, rest) = gap.split_at(gap.find('\n').unwrap_or(gap.len()));
+                (last.trail, gap) = (trail.to_owned(), rest);
+            }
+        }
+        let lines = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        self.origin.line += lines(gap);
+        let token = Token::new(kind, text.to_owned(), self.origin);
+        self.tokens.push(Token { lead: gap.to_owned(), ..token });
+        self.offsets.push(bytes.start);
+        self.origin.line += lines(text);
+    }
+}

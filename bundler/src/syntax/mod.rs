@@ -1,0 +1,59 @@
+//! Source text as the later stages see it: a flat list of tokens that keep their comments, their
+//! layout and their place in the original file, annotated from syn's tree of the same text.
+//!
+//! Tokens are the common ground because half of what must change sits in macros, where there is no
+//! tree; and because writing them back gives the author's own text.
+
+pub mod attribute;
+mod depth;
+mod fragment;
+mod legacy;
+mod lex;
+mod paths;
+pub mod rules;
+mod token;
+mod tree;
+pub mod uses;
+
+pub use fragment::{fragment_end, glues};
+pub use lex::lex;
+pub use paths::{Path, is_leading};
+pub use token::{Kind, Mark, Origin, Token, Tokens, spelled};
+
+use crate::project::Edition;
+
+/// What is wrong with a text, and on which line.
+#[derive(Debug)]
+pub struct Fault {
+    pub line: u32,
+    pub message: String,
+}
+
+/// What a file is expected to hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Grammar {
+    Items,
+    Expression,
+}
+
+/// Reads the text of file number `file` as rustc would.
+pub fn parse(
+    text: &str,
+    file: u32,
+    edition: Edition,
+    grammar: Grammar,
+) -> Result<Vec<Token>, Fault> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
+    let mut lexed = lex(without_shebang(&text), file)?;
+    if let Some(newer) = legacy::modernised(&lexed.tokens, edition) {
+        lexed = lex(&newer, file)?;
+    }
+    depth::check(&lexed.tokens)?;
+    tree::annotate(lexed, grammar)
+}
+
+fn without_shebang(text: &str) -> &str {
+    let Some(rest) = text.strip_prefix("#!") else { return text };
+    let is_attribute = rest.trim_start().starts_with('[');
+    if is_attribute { text } else { &text[text.find('\n').unwrap_or(text.len())..] }
+}

@@ -1,0 +1,205 @@
+//! Parses a file with syn, and notes on its tokens what only the tree can tell: how far the code
+//! under an attribute reaches, and where an edition decides the meaning.
+
+use proc_macro2::Span;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{BinOp, Expr, Stmt, Type};
+
+use super::lex::Lexed;
+use super::{Fault, Grammar, Mark, Token};
+
+pub fn annotate(lexed: Lexed, grammar: Grammar) -> Result<Vec<Token>, Fault> {
+    let Lexed { tokens, offsets, stream } = lexed;
+    let last_line = tokens.iter().rev().nth(1).map_or(1, |token| token.origin.line);
+    let mut notes = Notes { tokens, offsets, conditional: false, generic_impl: false };
+    let parsed = match grammar {
+        Grammar::Items => syn::parse2(stream).map(|file| notes.visit_file(&file)),
+        Grammar::Expression => syn::parse2(stream).map(|expr| notes.visit_expr(&expr)),
+    };
+    parsed.map(|()| notes.tokens).map_err(|error| {
+        let at_end = error.span().byte_range().is_empty();
+        let line = if at_end { last_line } else { error.span().start().line as u32 };
+        Fault { line, message: format!("syntax error: {error}") }
+    })
+}
+
+struct Notes {
+    tokens: Vec<Token>,
+    offsets: Vec<usize>,
+    /// Whether the node being visited has an attribute that could remove it.
+    conditional: bool,
+    /// Whether the enclosing `impl` or trait has type parameters.
+    generic_impl: bool,
+}
+
+impl Notes {
+    /// The index of the first token at or after `byte`.
+    fn index(&self, byte: usize) -> usize {
+        self.offsets.partition_point(|&offset| offset < byte).min(self.tokens.len() - 1)
+    }
+
+    fn mark(&mut self, span: Span, mark: Mark) {
+        let index = self.index(span.byte_range().start);
+        self.tokens[index].mark = Some(mark);
+    }
+
+    /// Visits a node that can be cut out whole. Measuring is slow, so few nodes are measured.
+    fn removable<N: Spanned>(&mut self, node: &N, visit: impl FnOnce(&mut Notes)) {
+        let outer = std::mem::take(&mut self.conditional);
+        visit(self);
+        if std::mem::replace(&mut self.conditional, outer) {
+            let bytes = node.span().byte_range();
+            let (start, end) = (self.index(bytes.start), self.index(bytes.end));
+            self.tokens[start].extent = Some((end - start) as u32);
+        }
+    }
+}
+
+macro_rules! removable {
+    ($($method:ident: $node:ident),*) => {$(
+        fn $method(&mut self, node: &syn::$node) {
+            self.removable(node, |notes| visit::$method(notes, node));
+        }
+    )*};
+}
+
+impl Visit<'_> for Notes {
+    removable!(
+        visit_item: Item, visit_impl_item: ImplItem, visit_trait_item: TraitItem,
+        visit_foreign_item: ForeignItem, visit_stmt: Stmt, visit_field: Field,
+        visit_variant: Variant, visit_arm: Arm, visit_field_value: FieldValue
+    );
+
+    fn visit_attribute(&mut self, attribute: &syn::Attribute) {
+        let is = |name| attribute.path().is_ident(name);
+        self.conditional |= ["cfg", "cfg_attr", "test", "bench"].into_iter().any(is);
+    }
+
+    fn visit_type(&mut self, ty: &Type) {
+        match ty {
+            Type::Path(syn::TypePath { qself: None, path }) => {
+                let colons = path.leading_colon.map(|colons| colons.spans[0]);
+                if let Some(first) = colons.or(path.segments.first().map(|s| s.ident.span())) {
+                    self.mark(first, Mark::TypePath);
+                }
+            }
+            Type::TraitObject(object) if object.dyn_token.is_none() => {
+                self.mark(object.span(), Mark::BareBounds);
+            }
+            _ => {}
+        }
+        visit::visit_type(self, ty);
+    }
+
+    fn visit_expr_binary(&mut self, binary: &syn::ExprBinary) {
+        for side in [&*binary.left, &*binary.right] {
+            if let (BinOp::And(_), Expr::Let(binding)) = (binary.op, side) {
+                self.mark(binding.let_token.span, Mark::LetChain);
+            }
+        }
+        visit::visit_expr_binary(self, binary);
+    }
+
+    fn visit_expr_if(&mut self, branch: &syn::ExprIf) {
+        if let (Expr::Let(binding), Some(_)) = (&*branch.cond, &branch.else_branch)
+            && borrows_temporary(&binding.expr)
+        {
+            self.mark(branch.if_token.span, Mark::IfLetElse);
+        }
+        visit::visit_expr_if(self, branch);
+    }
+
+    fn visit_block(&mut self, block: &syn::Block) {
+        visit::visit_block(self, block);
+        if let Some(Stmt::Expr(tail, None)) = block.stmts.last()
+            && borrows_temporary(tail)
+        {
+            self.mark(tail.span(), Mark::TailTemporary);
+        }
+    }
+
+    fn visit_expr_closure(&mut self, closure: &syn::ExprClosure) {
+        let mut fields = Fields(false);
+        fields.visit_expr(&closure.body);
+        if fields.0 {
+            self.mark(closure.or1_token.span, Mark::FieldCapture);
+        }
+        visit::visit_expr_closure(self, closure);
+    }
+
+    fn visit_item_impl(&mut self, block: &syn::ItemImpl) {
+        let generic = block.trait_.is_some() || has_types(&block.generics);
+        let outer = std::mem::replace(&mut self.generic_impl, generic);
+        visit::visit_item_impl(self, block);
+        self.generic_impl = outer;
+    }
+
+    fn visit_item_trait(&mut self, definition: &syn::ItemTrait) {
+        let outer = std::mem::replace(&mut self.generic_impl, true);
+        visit::visit_item_trait(self, definition);
+        self.generic_impl = outer;
+    }
+
+    fn visit_signature(&mut self, signature: &syn::Signature) {
+        visit::visit_signature(self, signature);
+        let syn::ReturnType::Type(_, returned) = &signature.output else { return };
+        if !matches!(**returned, Type::ImplTrait(_)) || self.generic_impl {
+            return;
+        }
+        let bytes = returned.span().byte_range();
+        let (start, end) = (self.index(bytes.start), self.index(bytes.end));
+        let inputs = &self.tokens[self.index(signature.fn_token.span.byte_range().start)..start];
+        let names_capture = |token: &Token| token.text.starts_with('\'') || token.is("use");
+        let captures = has_types(&signature.generics)
+            || inputs.iter().any(|token| token.is("impl"))
+            || self.tokens[start..end].iter().any(names_capture);
+        if !captures {
+            self.tokens[end - 1].mark = Some(Mark::CapturesNothing);
+        }
+    }
+}
+
+fn has_types(generics: &syn::Generics) -> bool {
+    generics.params.len() > generics.lifetimes().count()
+}
+
+/// Whether `expr` uses the result of a call in place, which keeps that result as a temporary.
+fn borrows_temporary(expr: &Expr) -> bool {
+    let is_call =
+        |expr: &Expr| matches!(expr, Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_));
+    let in_place = |expr: &Expr| is_call(expr) || borrows_temporary(expr);
+    match expr {
+        Expr::MethodCall(call) => {
+            in_place(&call.receiver) || call.args.iter().any(borrows_temporary)
+        }
+        Expr::Call(call) => call.args.iter().any(borrows_temporary),
+        Expr::Field(field) => in_place(&field.base),
+        Expr::Index(index) => in_place(&index.expr),
+        Expr::Reference(reference) => in_place(&reference.expr),
+        Expr::Unary(unary) => in_place(&unary.expr),
+        Expr::Match(choice) => in_place(&choice.expr),
+        Expr::Binary(binary) => borrows_temporary(&binary.left) || borrows_temporary(&binary.right),
+        Expr::Cast(cast) => borrows_temporary(&cast.expr),
+        Expr::Paren(inner) => borrows_temporary(&inner.expr),
+        Expr::Try(attempt) => borrows_temporary(&attempt.expr),
+        _ => false,
+    }
+}
+
+/// Finds out whether an expression may use a field.
+struct Fields(bool);
+
+impl Visit<'_> for Fields {
+    fn visit_expr_field(&mut self, _: &syn::ExprField) {
+        self.0 = true;
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        let is_dot = |tree| matches!(tree, proc_macro2::TokenTree::Punct(p) if p.as_char() == '.');
+        self.0 |= call.tokens.clone().into_iter().any(is_dot);
+    }
+
+    /// An inner closure is judged by itself.
+    fn visit_expr_closure(&mut self, _: &syn::ExprClosure) {}
+}

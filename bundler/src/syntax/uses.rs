@@ -1,0 +1,53 @@
+//! `use` trees, flattened to one leaf per imported name. They are read from tokens, since those in
+//! macros may hold `$crate` and other variables.
+
+use std::ops::Range;
+
+use super::{Kind, Path, Token, Tokens};
+
+#[derive(Debug, Clone, Default)]
+pub struct Leaf {
+    /// Without a final `self`.
+    pub path: Path,
+    /// The token of the name that it binds; `None` for a glob, or if a macro's variable decides.
+    pub name: Option<usize>,
+    /// The subtrees that hold it, from the whole tree inwards.
+    pub within: Vec<Range<usize>>,
+}
+
+/// The leaves of the `use` item at `keyword`, and the index of its semicolon. A path ends at a
+/// macro's variable.
+pub fn leaves(tokens: &[Token], keyword: usize) -> Option<(Vec<Leaf>, usize)> {
+    if !tokens[keyword].is("use") || tokens.at(keyword + 1).is("<") {
+        return None;
+    }
+    let end = tokens.find_outside(keyword..tokens.len(), &[";"])?;
+    let mut found = Vec::new();
+    let path = Path { in_use: true, ..Path::default() };
+    collect(tokens, keyword + 1..end, Leaf { path, ..Leaf::default() }, &mut found);
+    Some((found, end))
+}
+
+fn collect(tokens: &[Token], tree: Range<usize>, mut leaf: Leaf, found: &mut Vec<Leaf>) {
+    leaf.within.push(tree.clone());
+    for index in tree {
+        let token = &tokens[index];
+        match token.text.as_str() {
+            "::" if leaf.path.segments.is_empty() => leaf.path.colons = Some(index),
+            "::" => {}
+            "$" if tokens.at(index + 1).is("crate") => {}
+            "self" if !leaf.path.segments.is_empty() => {}
+            "*" => return found.push(leaf),
+            "as" => return found.push(Leaf { name: Some(index + 1), ..leaf }),
+            "{" => {
+                let branches = tokens.parts(tokens.inside(index)).into_iter();
+                return branches.for_each(|branch| collect(tokens, branch, leaf.clone(), found));
+            }
+            _ if token.kind == Kind::Word => leaf.path.segments.push(index),
+            _ => return found.extend((!leaf.path.segments.is_empty()).then_some(leaf)),
+        }
+    }
+    if let Some(&last) = leaf.path.segments.last() {
+        found.push(Leaf { name: Some(last), ..leaf });
+    }
+}

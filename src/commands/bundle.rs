@@ -1,0 +1,133 @@
+//! `stickler bundle`: one source file from a bot's project, once or on every save.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, ensure};
+use stickler_bundler::Profile;
+use stickler_referee::files::write_whole;
+use stickler_referee::interrupt;
+
+use crate::console;
+use crate::game::GameName;
+use crate::status::Status;
+use crate::upload::{self, Bot, ProjectArgs};
+
+/// How often `--watch` looks at the files.
+const POLL: Duration = Duration::from_millis(150);
+
+/// Flatten a Rust bot into one source file
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  stickler bundle tetrasticks > bot.rs             the built-in bot
+  stickler bundle --bin player -o bot.rs --watch   your own, again on every save")]
+pub struct Args {
+    /// Whose built-in bot to take, outside a cargo project or with --builtin
+    game: Option<GameName>,
+    /// Where to write the file [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Do not compile the file before writing it
+    #[arg(long)]
+    no_check: bool,
+    /// Keep running, and bundle again whenever a source file changes
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    project: ProjectArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    interrupt::watch()?;
+    if args.watch {
+        return watch(&args);
+    }
+    let outcome = args.project.choose(args.game).and_then(|bot| deliver(&args, &bot));
+    // Ctrl-C reaches cargo and rustc too, whose failure is then no news.
+    if interrupt::requested() { Ok(Status::Interrupted) } else { upload::settle(outcome) }
+}
+
+fn deliver(args: &Args, bot: &Bot) -> anyhow::Result<Status> {
+    let bundle = args.project.bundle(bot)?;
+    if !args.no_check {
+        bundle.compile(bundle.edition(), Profile::Unoptimised)?;
+    }
+    match args.output.as_deref().filter(|&path| path != "-") {
+        _ if interrupt::requested() => return Ok(Status::Interrupted),
+        Some(path) => {
+            bot.protect(path)?;
+            write_whole(path, bundle.source())?;
+            note!("wrote {}", path.display());
+        }
+        None => io::stdout().lock().write_all(bundle.source().as_bytes())?,
+    }
+    Ok(Status::Success)
+}
+
+fn watch(args: &Args) -> anyhow::Result<Status> {
+    let manifest = args.project.manifest()?;
+    let manifest =
+        manifest.context("--watch needs a cargo project; a built-in bot never changes")?;
+    ensure!(manifest.is_file(), "{}: there is no such manifest file", manifest.display());
+    let output = args.output.as_ref().and_then(|path| std::path::absolute(path).ok());
+    // Inputs are only ever added, so that a round that fails early still watches them all.
+    let mut inputs = BTreeSet::from([manifest.clone()]);
+    while !interrupt::requested() {
+        let started = SystemTime::now();
+        let outcome = args.project.choose(args.game);
+        if outcome.is_err() {
+            inputs.extend(std::path::absolute(&manifest)?.parent().map(Path::to_owned));
+        }
+        let outcome = outcome.and_then(|bot| {
+            let delivered = deliver(args, &bot);
+            inputs.extend(bot.project.inputs());
+            delivered
+        });
+        let is_over =
+            |error| !interrupt::requested() && console::fail(&error) == Status::ClosedPipe;
+        if outcome.is_err_and(is_over) {
+            return Ok(Status::ClosedPipe);
+        }
+        let look = || stamps(&inputs, output.as_deref());
+        let seen = look();
+        note!("watching for changes; Ctrl-C stops");
+        // A source saved during the round may have been read before the save. What a build script
+        // writes during it is not a save, but cannot be told from one, so those folders are exempt.
+        let during = started..SystemTime::now();
+        let is_fresh =
+            |path: &PathBuf| seen.get(path).is_some_and(|(time, _)| during.contains(time));
+        let missed = !inputs.iter().any(|path| path.is_dir()) && inputs.iter().any(is_fresh);
+        while !missed && !interrupt::requested() && look() == seen {
+            sleep(POLL);
+        }
+        // An editor may save several files, or one in several steps.
+        sleep(POLL);
+    }
+    Ok(Status::Interrupted)
+}
+
+/// The time and length of each of `inputs` that is a file, and of the files below those that are
+/// folders. Build products are left out.
+fn stamps(
+    inputs: &BTreeSet<PathBuf>,
+    output: Option<&Path>,
+) -> BTreeMap<PathBuf, (SystemTime, u64)> {
+    let mut stamps = BTreeMap::new();
+    let mut pending = Vec::from_iter(inputs.iter().cloned());
+    while let Some(path) = pending.pop() {
+        let Ok(about) = fs::metadata(&path) else { continue };
+        if about.is_file() && Some(path.as_path()) != output {
+            stamps.extend(about.modified().map(|time| (path, (time, about.len()))));
+        } else if about.is_dir() && !path.join("CACHEDIR.TAG").exists() {
+            let entries = fs::read_dir(path).into_iter().flatten().flatten();
+            let visible =
+                entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            pending.extend(visible.map(|entry| entry.path()).filter(|path| !path.is_symlink()));
+        }
+    }
+    stamps
+}
