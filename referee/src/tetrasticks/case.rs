@@ -1,5 +1,6 @@
 //! A starting position as a bot is told it, and the simpler ones near it.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use stickler_games::tetrasticks::{Move, Piece, Placement, Position, random, solve};
@@ -43,25 +44,33 @@ impl Case {
     }
 
     /// Finishable cases with fewer pieces to place, then ones that are only written more plainly.
+    ///
+    /// Each costs a match, so the long shots are few: the bot's own moves glued, everything but
+    /// its last piece, and half the pieces. Then come the pieces one at a time.
     pub(super) fn simpler(&self, replies: &[&str]) -> Vec<Case> {
         let played: Vec<Move> = replies.iter().map_while(|reply| reply.parse().ok()).collect();
-        let as_played =
-            (1..=played.len()).filter_map(|count| self.with_glued(played[..count].to_vec()));
-        let mut fewer: Vec<Case> =
+        let as_played = (1..=played.len()).filter_map(|n| self.with_glued(played[..n].to_vec()));
+        let mut candidates: Vec<Case> =
             as_played.filter(|case| solve(&case.position).is_some()).collect();
         for seed in 0..TILINGS_TRIED {
             let tiling = random_tiling(&self.position, seed);
-            let count = tiling.len();
-            for (start, glued) in
-                (0..count).flat_map(|start| [count - 1, count / 2, 1].map(|n| (start, n)))
-            {
-                let run = tiling.iter().cycle().skip(start).take(glued);
-                fewer.extend(self.with_glued(run.map(|placement| placement.to_move())));
+            let blamed = played
+                .last()
+                .map_or(tiling[seed as usize % tiling.len()].piece(), |last| last.piece());
+            let others: Vec<Placement> =
+                tiling.iter().copied().filter(|other| other.piece() != blamed).collect();
+            let halves = others.chunks(others.len().div_ceil(2).max(1));
+            for glued in [&others[..]].into_iter().chain(halves).chain(tiling.chunks(1)) {
+                candidates
+                    .extend(self.with_glued(glued.iter().map(|placement| placement.to_move())));
             }
         }
-        fewer.retain(|case| (1..self.order.len()).contains(&case.order.len()));
-        fewer.sort_by_cached_key(|case| (case.order.len(), case.tidied().to_string()));
-        fewer.dedup_by_key(|case| case.tidied());
+        let mut seen = HashSet::new();
+        candidates.retain(|case| {
+            (1..self.order.len()).contains(&case.order.len())
+                && seen.insert(case.tidied().to_string())
+        });
+        candidates.sort_by_key(|case| case.order.len());
 
         let (moves, placements) = (self.position.moves(), self.position.placements());
         let respelled = (0..moves.len()).map(|index| {
@@ -71,8 +80,8 @@ impl Case {
                 order: self.order.clone(),
             }
         });
-        fewer.extend([self.tidied()].into_iter().chain(respelled).filter(|case| case != self));
-        fewer
+        candidates.extend([self.tidied()].into_iter().chain(respelled).filter(|case| case != self));
+        candidates
     }
 }
 

@@ -1,0 +1,116 @@
+//! Sound files and replies with a few bytes changed give an answer or an error, never a panic.
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngSeed};
+use stickler_referee::game::{Game, Round};
+use stickler_referee::replay::Replay;
+use stickler_referee::results::{Merged, Tally};
+use stickler_referee::source::Source;
+use stickler_referee::tetrasticks::Tetrasticks;
+use stickler_referee::tetris::Tetris;
+
+use crate::{cases, replying};
+
+const CASE: &str = "FHIJLOPRTUVWY\nX 0 0 1 1|Z 0 0 3 3";
+
+/// `sound` with a few runs of bytes replaced, mostly by the bytes that the formats are made of.
+fn damaged(sound: &str) -> impl Strategy<Value = Source> + use<> {
+    let likely = prop::sample::select(b"0123456789 \n\t|/*-#.\"{}[],:FXx".to_vec());
+    let byte = prop_oneof![9 => likely, 1 => any::<u8>()];
+    let edit = (any::<Index>(), 0..4usize, prop::collection::vec(byte, 0..4));
+    let sound = sound.as_bytes().to_vec();
+    prop::collection::vec(edit, 1..4).prop_filter_map("not text", move |edits| {
+        let mut bytes = sound.clone();
+        for (at, removed, inserted) in edits {
+            let at = at.index(bytes.len() + 1);
+            bytes.splice(at..bytes.len().min(at + removed), inserted);
+        }
+        Source::decode("f", &bytes).ok()
+    })
+}
+
+/// Whatever is read is written in a form that reads back the same; an error names its line.
+fn check_reading<G: Game>(source: &Source) {
+    match cases::<G>(source.text()) {
+        Ok(read) => {
+            let written = |cases: Vec<G::Case>| cases.iter().map(G::write).collect::<String>();
+            let text = written(read);
+            assert_eq!(written(cases::<G>(&text).unwrap()), text);
+        }
+        Err(error) => {
+            assert!(error.starts_with("f:") && error.as_bytes()[2].is_ascii_digit(), "{error}")
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn tetrasticks_files(source in prop_oneof![
+        damaged(CASE),
+        damaged("14\nF H I J L O P R T U V W Y Z\n1\nX 0 0 1 1\n"),
+        damaged(r#"{"testIn": "FHIJLOPRTUVWYZ\nX 0 0 1 1"}"#),
+    ]) {
+        check_reading::<Tetrasticks>(&source);
+    }
+
+    #[test]
+    fn tetris_files(source in damaged("-*--\n*---\n-*--\n*---\n---- ---- #... ----\n****\n****\n****\n****")) {
+        check_reading::<Tetris>(&source);
+    }
+
+    #[test]
+    fn replies(source in damaged("X 0 0 0 0\nI 0 1 0 0\nN 0 2 0 0")) {
+        let replies: Vec<&str> = source.text().lines().collect();
+        let fault = replying::<Tetrasticks>("FHIJNOPRTUVWXYZ", &replies).fault.unwrap();
+        prop_assert!(!fault.detail.contains(char::is_control));
+    }
+
+    #[test]
+    fn replays(source in damaged(include_str!("../data/format-1/replay.json"))) {
+        let mut drawings = 0;
+        let draw = |round: &<Tetrasticks as Game>::Round| drawings += usize::from(!round.draw().is_empty());
+        match Replay::parse(&source).and_then(|replay| replay.retell::<Tetrasticks>(draw)) {
+            Ok(played) => prop_assert_eq!(drawings, played.turns.len() + 1),
+            Err(error) => prop_assert!(error.to_string().starts_with("f:")),
+        }
+    }
+
+    #[test]
+    fn results(source in damaged(include_str!("../data/format-1/results.json"))) {
+        match Merged::parse([Ok(source)]) {
+            Ok(merged) => {
+                let mut tally = Tally::new(merged.header.bots.len());
+                merged.entries.iter().for_each(|entry| tally.add(entry));
+                prop_assert!(tally.passed() + tally.failed() <= merged.header.total);
+            }
+            Err(error) => prop_assert!(error.to_string().starts_with("f:")),
+        }
+    }
+}
+
+#[test]
+fn files_of_format_1_open_whole() {
+    let source = |text| Source::from_text("f", text);
+    let text = include_str!("../data/format-1/replay.json");
+    let replay = Replay::parse(&source(text)).unwrap();
+    assert_eq!(
+        replay.retell::<Tetrasticks>(|_| {}).unwrap().fault.map(|f| f.detail),
+        replay.detail
+    );
+    assert_eq!(replay.to_json(), text);
+
+    let merged =
+        Merged::parse([Ok(source(include_str!("../data/format-1/results.json")))]).unwrap();
+    assert_eq!(
+        merged.entries.iter().map(|entry| entry.passed()).collect::<Vec<_>>(),
+        [true, false]
+    );
+}

@@ -1,0 +1,37 @@
+//! The judges, tested over a scripted channel with no process.
+
+mod damaged;
+mod tetrasticks;
+mod tetris;
+
+use stickler_referee::channel::{Channel, Event, Turn};
+use stickler_referee::game::Game;
+use stickler_referee::play::{Played, play};
+use stickler_referee::source::Source;
+use stickler_referee::stop::Halt;
+
+/// A bot as a function from a turn's input to its reply. `None` is a timeout.
+struct Scripted<F>(F);
+
+impl<F: FnMut(&str) -> Option<String>> Channel for Scripted<F> {
+    fn ask(&mut self, input: String) -> Result<Turn, Halt> {
+        let silence = Event::Timeout { partial: String::new() };
+        let event = self.0(&input).map_or(silence, |line| Event::Reply { line });
+        Ok(Turn { input, event, stderr: String::new(), first: false, time_us: 0, limit_ms: 1 })
+    }
+}
+
+fn against<G: Game>(case: &G::Case, seed: u64, bot: impl FnMut(&str) -> Option<String>) -> Played {
+    play::<G>(case, seed, &mut Scripted(bot), |_| {}).unwrap()
+}
+
+/// The first case of the file `text`, played with `replies` and then silence.
+fn replying<G: Game>(text: &str, replies: &[&str]) -> Played {
+    let mut replies = replies.iter();
+    against::<G>(&cases::<G>(text).unwrap()[0], 0, |_| replies.next().map(|&line| line.to_owned()))
+}
+
+fn cases<G: Game>(text: &str) -> Result<Vec<G::Case>, String> {
+    let named = G::read(&Source::from_text("f", text)).map_err(|error| error.to_string())?;
+    Ok(named.into_iter().map(|(_, case)| case).collect())
+}
