@@ -1,0 +1,139 @@
+//! Fuzzing finds planted faults, makes them small, and says how to see them again.
+
+mod common;
+
+use std::fs;
+
+use common::{Folder, PATIENT, assert_has, column, root};
+use serde_json::Value;
+
+/// A folder whose `bot.py` is the example bot with `sound` replaced by `faulty`.
+fn planted(sound: &str, faulty: &str) -> Folder {
+    let example = fs::read_to_string(root().join("examples/tetrasticks/bot.py")).unwrap();
+    assert_has(&example, sound);
+    let folder = Folder::new();
+    folder.write("bot.py", example.replace(sound, faulty));
+    folder
+}
+
+/// The first failure of a default fuzz run, shrunk, once its command has been seen to repeat it.
+fn first_shrunk(folder: &Folder, game: &str, bot: &str) -> Value {
+    let line =
+        format!("fuzz {game} --seed 1 --bot \"{bot}\" --fail-fast --shrink-time 600 {PATIENT}");
+    let results = folder.json(&line, 1);
+    let (failure, shrunk) =
+        (results["cases"].as_array().unwrap().last().unwrap(), &results["shrunk"][0]);
+    for found in [failure, shrunk] {
+        let repeat = shlex::split(found["repeat"].as_str().unwrap()).unwrap();
+        let again =
+            folder.json(&shlex::try_join(repeat[1..].iter().map(String::as_str)).unwrap(), 1);
+        assert_eq!(column(&again, "verdict").last(), Some(&failure["verdict"]));
+        assert_eq!(column(&again, "detail").last(), Some(&found["detail"]));
+    }
+    shrunk.clone()
+}
+
+fn remaining(shrunk: &Value) -> usize {
+    shrunk["case"].as_str().unwrap().lines().next().unwrap().len()
+}
+
+#[test]
+fn the_example_bot_is_sound() {
+    let bot = "$PYTHON $ROOT/examples/tetrasticks/bot.py";
+    Folder::new().stdout(&format!("fuzz tetrasticks -n 15 --seed 1 --bot \"{bot}\" {PATIENT}"), 0);
+}
+
+#[test]
+fn a_bot_that_ignores_crossings_is_caught() {
+    let shrunk = first_shrunk(&planted(", *straight]", "]"), "tetrasticks", "$PYTHON bot.py");
+    assert_has(&shrunk["detail"], "crosses");
+    assert!(remaining(&shrunk) <= 7, "{shrunk}");
+}
+
+#[test]
+fn a_bot_that_rotates_before_it_flips_is_caught() {
+    let flip = "    if flip:\n        edges = [(y, -x) for y, x in edges]\n";
+    let turn = "    for _ in range(turns):\n        edges = [(x, -y) for y, x in edges]\n";
+    let folder = planted(&format!("{flip}{turn}"), &format!("{turn}{flip}"));
+    assert_eq!(remaining(&first_shrunk(&folder, "tetrasticks", "$PYTHON bot.py")), 1);
+}
+
+#[test]
+fn a_bot_that_knows_one_spelling_is_caught() {
+    let faulty = "    assert all(m[2:5] == '0 0' for m in placed if m[0] in 'OX')\n    taken = {";
+    let shrunk = first_shrunk(&planted("    taken = {", faulty), "tetrasticks", "$PYTHON bot.py");
+    assert_eq!(remaining(&shrunk), 1);
+}
+
+#[test]
+fn a_bot_whose_pieces_fall_through_floating_cells_is_caught() {
+    let (folder, bot) =
+        (Folder::new(), "$PYTHON $ROOT/tests/bots/tetris_falls_through.py $STICKLER");
+    folder.stdout(&format!("fuzz tetris --seed 1 --bot \"{bot} sound\" {PATIENT}"), 0);
+    assert_eq!(
+        first_shrunk(&folder, "tetris", bot)["case"].as_str().unwrap().trim().lines().count(),
+        4
+    );
+}
+
+#[test]
+fn a_failure_that_needs_earlier_boards_keeps_as_few_as_it_can() {
+    // Every process garbles its fortieth reply.
+    let folder = Folder::new();
+    let garble = "n=0; while read line; do n=$((n+1)); [ $n = 40 ] && line=oops; echo $line; done";
+    folder.write("bot.sh", format!("\"$1\" bot tetris | {{ {garble}; }}"));
+    let shrunk = first_shrunk(&folder, "tetris", "sh bot.sh $STICKLER");
+    assert!(shrunk["case"].as_str().unwrap().split_whitespace().count() > 4);
+
+    folder.write("safe.txt", "---- ---- ---- ----\n".repeat(45));
+    let text =
+        folder.stdout(&format!("judge tetris safe.txt --bot \"sh bot.sh $STICKLER\" {PATIENT}"), 1);
+    assert_has(&text, "only after 39 earlier cases");
+    assert_has(&text, "44 passed, 1 failed");
+}
+
+#[test]
+fn a_failure_that_stands_alone_is_saved_alone() {
+    let folder = Folder::new();
+    folder.write("boards.txt", "---- ---- ---- ----\n-*-- *--- -*-- *---\n---- ---- ---- ----\n");
+    let results = folder.json(&format!("judge tetris boards.txt --bot 'yes -- -1' {PATIENT}"), 1);
+    assert_eq!(column(&results, "verdict"), ["accepted", "wrong-answer", "accepted"]);
+    let saved = folder.read(results["cases"][1]["case_file"].as_str().unwrap());
+    assert_eq!(saved, "// Stickler case file, format 1\n-*--\n*---\n-*--\n*---\n\n");
+}
+
+#[test]
+fn fuzzing_carries_on_and_prints_the_seed_and_the_command() {
+    let text = Folder::new()
+        .stdout(&format!("fuzz tetrasticks -n 30 --seed 77 --bot 'echo no' {PATIENT}"), 1);
+    for part in [
+        "seed 77",
+        "--bot 'echo no' --seed 77",
+        "shrunk from",
+        "10 more failures",
+        "0 passed, 30 failed",
+    ] {
+        assert_has(&text, part);
+    }
+}
+
+#[test]
+fn shrinking_gives_up_on_a_slow_bot_when_its_time_is_spent() {
+    // Only the first process answers. Shrinking would otherwise wait out a day for each case.
+    let folder = Folder::new();
+    folder.write("bot.sh", "mkdir first && echo no || sleep 100000");
+    let line = "fuzz tetrasticks -n 1 --remaining 7 --bot 'sh bot.sh' --first-turn-ms 86400000 --shrink-time 1";
+    assert_eq!(folder.json(line, 1)["shrunk"], serde_json::json!([]));
+}
+
+#[test]
+fn a_replay_serves_as_a_case_and_only_replays_are_in_their_folder() {
+    let folder = Folder::new();
+    folder.stdout(&format!("fuzz tetris -n 3 --seed 5 --bot 'yes 9' --replays r {PATIENT}"), 1);
+    let replays = fs::read_dir(folder.path("r")).unwrap().count();
+    assert_eq!(folder.json(&format!("judge tetris r {PATIENT}"), 0)["summary"]["passed"], replays);
+    assert_has(
+        folder.refusal("judge tetrasticks r"),
+        "is a replay of \"tetris\", not of tetrasticks",
+    );
+}
