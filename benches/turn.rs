@@ -40,8 +40,12 @@ fn main() -> anyhow::Result<()> {
     let mut to_bare = bare.stdin.take().expect("stdin is piped");
     let mut from_bare = BufReader::new(bare.stdout.take().expect("stdout is piped"));
     let (bot, stop) = (Bot::new("script", this, &arguments), Stop::default());
-    let mut live =
-        LiveBot::start(&bot, Limits::timed(60_000, 60_000), Tetrasticks::REPLY_BYTES, &stop)?;
+    let mut live = LiveBot::start(
+        &bot,
+        Limits::timed(60_000, 60_000),
+        Tetrasticks::reply_bytes(&case),
+        &stop,
+    )?;
 
     let (mut judged_times, mut bare_times) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {

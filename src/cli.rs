@@ -13,6 +13,7 @@ use crate::status::Status;
   stickler fuzz tetrasticks --bot 'python3 bot.py'   find and shrink a bot's bugs
   stickler help COMMAND                              a command's options and examples")]
 pub enum Cli {
+    Ship(commands::ship::Args),
     Bundle(commands::bundle::Args),
     Judge(commands::judge::Args),
     Fuzz(commands::fuzz::Args),
@@ -26,6 +27,7 @@ pub enum Cli {
 impl Cli {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Cli::Ship(args) => commands::ship::run(args),
             Cli::Bundle(args) => commands::bundle::run(args),
             Cli::Judge(args) => commands::judge::run(args),
             Cli::Fuzz(args) => commands::fuzz::run(args),

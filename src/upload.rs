@@ -42,7 +42,7 @@ pub struct ProjectArgs {
     minify: bool,
     /// The most characters that the file may have
     #[arg(long, value_name = "N", default_value_t = CHARACTER_LIMIT)]
-    limit: usize,
+    pub limit: usize,
 }
 
 /// The project of the chosen bot.

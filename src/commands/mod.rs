@@ -7,4 +7,5 @@ pub mod completions;
 pub mod fuzz;
 pub mod judge;
 pub mod report;
+pub mod ship;
 pub mod solve;

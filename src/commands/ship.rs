@@ -1,0 +1,112 @@
+//! `stickler ship`: bundle, compile, judge that binary, and only then write the file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use stickler_bundler::{Binary, Bundle, Edition, Profile};
+use stickler_referee::bot::Bot;
+use stickler_referee::files::write_whole;
+use stickler_referee::game::Game;
+use stickler_referee::interrupt;
+use stickler_referee::plan::Plan;
+use stickler_referee::run::Run;
+
+use crate::console::{BAD, GOOD};
+use crate::game::{GameName, with_game};
+use crate::judging::{Judging, LimitOptions, cores};
+use crate::status::Status;
+use crate::upload::{self, ProjectArgs};
+
+/// Bundle a bot, compile the file as the judge would, judge it, and only then write it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  stickler ship tetrasticks                               the built-in bot, or the project around you
+  stickler ship tetris --manifest-path my-bot/Cargo.toml --strict")]
+pub struct Args {
+    game: GameName,
+
+    /// Where to write the file [default: dist/GAME.rs]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Ask what a built-in bot is asked: both editions, no optimisation, and the hardest cases
+    #[arg(long)]
+    strict: bool,
+
+    /// The number of random cases to play after the built-in suite
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 100)]
+    count: u32,
+
+    /// Decides the random cases and the judge's choices
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+
+    #[command(flatten)]
+    project: ProjectArgs,
+
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    interrupt::watch()?;
+    let default = Path::new("dist").join(format!("{}.rs", args.game.name()));
+    let output = args.output.as_deref().unwrap_or(&default);
+    ensure!(
+        output != "-",
+        "ship prints its results, so -o needs a file; bundle can print the source"
+    );
+    ensure!(!output.is_dir(), "{} is a folder; -o needs a file", output.display());
+
+    let outcome = with_game!(args.game, ship(&args, output));
+    // Ctrl-C reaches cargo and rustc too, whose failure is then no news.
+    let status =
+        if interrupt::requested() { Status::Interrupted } else { upload::settle(outcome)? };
+    if status == Status::Failure {
+        note!("{BAD}not shipped:{BAD:#} {} was not written", output.display());
+    }
+    Ok(status)
+}
+
+fn ship<G: Game>(args: &Args, output: &Path) -> anyhow::Result<Status> {
+    let bot = args.project.choose(Some(args.game))?;
+    let bundle = args.project.bundle(&bot)?;
+    bot.protect(output)?;
+
+    let strict = args.strict || bot.builtin;
+    let mut builds = vec![build(&bundle, bundle.edition(), Profile::Optimised)?];
+    if strict {
+        // The judge's edition is 2021 or, more likely, 2024, and it may not optimise at all.
+        build(&bundle, Edition::E2021, Profile::Unoptimised)?;
+        builds.push(build(&bundle, Edition::E2024, Profile::Unoptimised)?);
+    }
+
+    let game = if strict { G::default() } else { G::like_official() };
+    let mut plan = Plan::new(args.seed, None);
+    plan.list(game.suite());
+    plan.fuzz(game, args.count as usize);
+    for (label, binary) in &builds {
+        let bots = vec![Bot::new(label, binary.path(), &[])];
+        let run = Run { bots, limits: args.limits.limits::<G>(), jobs: cores(), retry: true };
+        let status = Judging::gate(&run, &plan)?.conduct()?;
+        if status != Status::Success {
+            return Ok(status);
+        }
+        say!("")?;
+    }
+
+    write_whole(output, bundle.source())?;
+    let (size, limit) = (bundle.characters(), args.project.limit);
+    say!("{GOOD}shipped{GOOD:#} {}: {size} of {limit} characters", output.display())?;
+    Ok(Status::Success)
+}
+
+/// The bundle compiled alone, and what to call that binary.
+fn build(bundle: &Bundle, edition: Edition, profile: Profile) -> anyhow::Result<(String, Binary)> {
+    let optimised = if profile == Profile::Optimised { "optimised" } else { "unoptimised" };
+    note!("compiling it alone: edition {edition}, {optimised}");
+    Ok((
+        format!("the bundle, {optimised} under edition {edition}"),
+        bundle.compile(edition, profile)?,
+    ))
+}
