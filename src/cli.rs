@@ -20,6 +20,7 @@ pub enum Cli {
     Compare(commands::compare::Args),
     Solve(commands::solve::Args),
     Bot(commands::bot::Args),
+    View(commands::view::Args),
     Report(commands::report::Args),
     Completions(commands::completions::Args),
 }
@@ -34,6 +35,7 @@ impl Cli {
             Cli::Compare(args) => commands::compare::run(args),
             Cli::Solve(args) => commands::solve::run(args),
             Cli::Bot(args) => commands::bot::run(args),
+            Cli::View(args) => commands::view::run(args),
             Cli::Report(args) => commands::report::run(args),
             Cli::Completions(args) => commands::completions::run(args),
         }

@@ -6,6 +6,8 @@ mod cli;
 mod commands;
 mod game;
 mod judging;
+mod output;
+mod overview;
 mod report;
 mod status;
 mod upload;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use crate::limits::Limits;
+use crate::picture::Frame;
 use crate::random::Random;
 use crate::source::{InputError, Source};
 use crate::verdict::Fault;
@@ -60,7 +61,7 @@ pub trait Game: Debug + Default + Sync {
 }
 
 /// The judge's side of one case: a state that each reply moves on. It does no I/O.
-pub trait Round {
+pub trait Round: Clone {
     /// The lines that ask for the next reply.
     fn prompt(&self) -> String;
 
@@ -80,6 +81,15 @@ pub trait Round {
 
     /// The state as lines for a terminal. Styles may add to it, but it reads without them.
     fn draw(&self) -> String;
+
+    /// What the last reply did, or how the case starts, in pictures: at least one frame. `fault`
+    /// is given if the case ended here in one, which may be that no reply came.
+    fn frames<'a>(&'a self, fault: Option<&'a Fault>) -> impl Iterator<Item = Frame>;
+
+    /// A picture of what the bot could have done instead, to offer after a failure.
+    fn remedy(&self) -> Option<Frame> {
+        None
+    }
 }
 
 /// A case, with its name if its file gives one.

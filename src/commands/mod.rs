@@ -9,3 +9,4 @@ pub mod judge;
 pub mod report;
 pub mod ship;
 pub mod solve;
+pub mod view;

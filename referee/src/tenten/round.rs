@@ -1,11 +1,12 @@
 //! One 1010 problem from the judge's side: a question, and a single reply.
 
-use super::Task;
 use super::answer::Answer;
 use super::case::Case;
 use super::diagnose::{diagnose, reminders};
 use super::scene::scene;
+use super::{Task, frames};
 use crate::game::{self, Progress};
+use crate::picture::Frame;
 use crate::text::{counted, quoted};
 use crate::verdict::Fault;
 
@@ -61,5 +62,13 @@ impl game::Round for Round {
 
     fn draw(&self) -> String {
         scene(&self.case, self.given.as_ref())
+    }
+
+    fn frames<'a>(&'a self, fault: Option<&'a Fault>) -> impl Iterator<Item = Frame> {
+        let (case, given) = (&self.case, self.given.as_ref());
+        let asked = given.is_some() || fault.is_some();
+        let start = (!asked).then(|| frames::start(case, self.caption()));
+        let answer = asked.then(|| frames::answer(case, given, fault, self.caption()));
+        start.into_iter().chain(answer.into_iter().flatten())
     }
 }

@@ -3,7 +3,9 @@
 mod case;
 mod draw;
 mod file;
+pub mod picture;
 mod round;
+mod stick;
 
 use std::ops::RangeInclusive;
 

@@ -4,7 +4,9 @@ use stickler_games::tetrasticks::{Illegal, Move, Position, solve};
 
 use super::case::{Case, joined};
 use super::draw::draw;
+use super::picture::{self, Latest};
 use crate::game::{self, Progress};
+use crate::picture::Frame;
 use crate::text::{counted, quoted};
 use crate::verdict::{Fault, Verdict};
 
@@ -120,6 +122,31 @@ impl game::Round for Round {
 
     fn draw(&self) -> String {
         draw(&self.position, self.clash.map(|(next, _)| next))
+    }
+
+    fn frames<'a>(&'a self, fault: Option<&'a Fault>) -> impl Iterator<Item = Frame> {
+        let latest = match (self.clash, fault) {
+            (Some((next, illegal)), _) => Latest::Illegal(next, illegal),
+            (None, Some(_)) => Latest::NoMove,
+            (None, None) => Latest::Placed(self.own_moves().len().min(1)),
+        };
+        let pictures = vec![
+            picture::board(&self.position, self.start.position.moves().len(), latest),
+            picture::tray(&self.start.order, self.position.remaining()),
+        ];
+        std::iter::once(Frame::new(self.caption(), pictures).at_fault(fault))
+    }
+
+    fn remedy(&self) -> Option<Frame> {
+        let DeadEnd { turn, tiling, .. } = self.dead_end()?;
+        let mut position = self.start.position.clone();
+        let mut moves = self.own_moves()[..turn - 1].iter().chain(&tiling);
+        moves.try_for_each(|&next| position.play(next)).ok()?;
+        let glued = self.start.position.moves().len();
+        Some(Frame::new(
+            format!("A tiling from the last good position, before turn {turn}"),
+            vec![picture::board(&position, glued, Latest::Placed(tiling.len()))],
+        ))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod draw;
 mod file;
+pub mod picture;
 mod round;
 mod step;
 

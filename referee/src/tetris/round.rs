@@ -5,8 +5,10 @@ use stickler_games::tetris::{Piece, Well};
 
 use super::SOLUTION;
 use super::draw::{draw_step, draw_well};
+use super::picture;
 use super::step::Step;
 use crate::game::{self, Figures, Progress};
+use crate::picture::Frame;
 use crate::random::Random;
 use crate::text::{counted, quoted};
 use crate::verdict::{Fault, Verdict};
@@ -96,8 +98,7 @@ impl game::Round for Round {
     }
 
     fn advice(&self, fault: &Fault) -> Vec<String> {
-        // Only endless play is ruled on after the judge has placed the piece at fault.
-        let placed = fault.verdict == Verdict::Timeout && fault.rule != Fault::LATE;
+        let placed = is_endless(fault);
         let well = self.last_step().filter(|_| placed).map_or(self.well(), |step| step.well);
         let board = well.to_string().trim_end().replace('\n', "/");
         vec![match SOLUTION.best_piece(well).zip(SOLUTION.forced_loss_in(well)) {
@@ -128,4 +129,15 @@ impl game::Round for Round {
     fn draw(&self) -> String {
         self.last_step().map_or_else(|| draw_well(self.well()), draw_step)
     }
+
+    fn frames<'a>(&'a self, fault: Option<&'a Fault>) -> impl Iterator<Item = Frame> {
+        let step = self.last_step().filter(|_| fault.is_none_or(is_endless));
+        let pictures = picture::turn(self.well(), step, fault.is_some());
+        std::iter::once(Frame::new(self.caption(), pictures).at_fault(fault))
+    }
+}
+
+/// Only endless play is ruled on after the judge has placed the piece at fault.
+fn is_endless(fault: &Fault) -> bool {
+    fault.verdict == Verdict::Timeout && fault.rule != Fault::LATE
 }

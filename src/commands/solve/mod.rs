@@ -5,9 +5,11 @@ mod tetris;
 
 use std::path::PathBuf;
 
+use stickler_referee::picture::{Frame, sheet};
 use stickler_referee::source::Source;
 
 use crate::judging::jobs_parser;
+use crate::output;
 use crate::status::Status;
 
 /// Solve a position and draw the answer
@@ -15,7 +17,7 @@ use crate::status::Status;
 #[command(subcommand_value_name = "GAME", subcommand_help_heading = "Games")]
 #[command(disable_help_subcommand = true)]
 #[command(after_help = "Examples:
-  stickler solve tetrasticks test9.json
+  stickler solve tetrasticks test9.json -o tiling.svg
   echo FIJLNOPRTUVWXYZ | stickler solve tetrasticks - --count
   stickler solve tetris boards.txt
   stickler solve 1010 problem.txt --greedy")]
@@ -37,6 +39,17 @@ struct Shared {
     /// Threads, where the search can use them [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = jobs_parser(), global = true)]
     jobs: Option<usize>,
+
+    /// Also draw the solution in an SVG file
+    #[arg(short, long, value_name = "FILE.svg", global = true)]
+    output: Option<PathBuf>,
+}
+
+impl Shared {
+    /// Saves the `frames` if a drawing was asked for.
+    fn draw(&self, frames: impl FnOnce() -> Vec<Frame>) -> anyhow::Result<()> {
+        self.output.as_ref().map_or(Ok(()), |path| output::save(path, &sheet(&frames())))
+    }
 }
 
 #[derive(clap::Subcommand)]
@@ -65,6 +78,7 @@ impl<Options: clap::Args> WithFile<Options> {
         shared: &Shared,
         solve: fn(&Source, &Options, &Shared) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
+        output::check(shared.output.as_deref(), std::slice::from_ref(&self.file))?;
         solve(&Source::read(&self.file)?, &self.options, shared)
     }
 }

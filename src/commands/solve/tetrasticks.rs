@@ -6,7 +6,7 @@ use stickler_games::tetrasticks::count::{Count, Part, split};
 use stickler_games::tetrasticks::{Move, Position, solve};
 use stickler_referee::interrupt;
 use stickler_referee::source::Source;
-use stickler_referee::tetrasticks::{draw_position, read_position};
+use stickler_referee::tetrasticks::{draw_position, picture, read_position};
 use stickler_referee::text::counted;
 
 use super::Shared;
@@ -27,6 +27,7 @@ pub struct Options {
 
 pub fn run(source: &Source, options: &Options, shared: &Shared) -> anyhow::Result<Status> {
     let position = read_position(source)?;
+    shared.draw(|| vec![picture::solution(&position, solve(&position).as_deref())])?;
     if options.all {
         list(&position, options, shared)
     } else if options.count {

@@ -2,17 +2,28 @@
 
 use serde_json::json;
 use stickler_referee::source::Source;
-use stickler_referee::tetris::{best_line, draw_line, read_boards};
+use stickler_referee::tetris::{Step, best_line, draw_line, picture, read_boards};
 use stickler_referee::text::counted;
 
 use super::Shared;
+use crate::console;
 use crate::status::Status;
+
+/// The most boards in an SVG file.
+const DRAWN_BOARDS: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Options {}
 
 pub fn run(source: &Source, _: &Options, shared: &Shared) -> anyhow::Result<Status> {
     let boards = read_boards(source)?;
+    shared.draw(|| {
+        if boards.len() > DRAWN_BOARDS {
+            console::warn(format_args!("the drawing holds only the first {DRAWN_BOARDS} boards"));
+        }
+        let frame = |(&well, number)| picture::solution(&heading(number, &best_line(well)), well);
+        boards.iter().zip(1..).take(DRAWN_BOARDS).map(frame).collect()
+    })?;
     if shared.json {
         let answer = |&well| {
             let line = best_line(well);
@@ -24,18 +35,19 @@ pub fn run(source: &Source, _: &Options, shared: &Shared) -> anyhow::Result<Stat
     }
     for (&well, number) in boards.iter().zip(1..) {
         let line = best_line(well);
-        let verdict = match line.first() {
-            Some(first) => {
-                format!(
-                    "forced loss in {}, starting with piece {}",
-                    counted(line.len(), "piece"),
-                    first.piece
-                )
-            }
-            None => "safe: the judge can survive for ever, so the answer is -1".to_owned(),
-        };
         let gap = if number == 1 { "" } else { "\n" };
-        say!("{gap}board {number}: {verdict}\n\n{}", draw_line(well, &line).trim_end())?;
+        say!("{gap}{}\n\n{}", heading(number, &line), draw_line(well, &line).trim_end())?;
     }
     Ok(Status::Success)
+}
+
+/// The verdict on the board whose perfect play is `line`.
+fn heading(number: usize, line: &[Step]) -> String {
+    let Some(Step { piece, .. }) = line.first() else {
+        return format!(
+            "board {number}: safe: the judge can survive for ever, so the answer is -1"
+        );
+    };
+    let pieces = counted(line.len(), "piece");
+    format!("board {number}: forced loss in {pieces}, starting with piece {piece}")
 }

@@ -1,0 +1,147 @@
+//! Tetrasticks in SVG: the board with its pieces and the move at fault, and pieces off the board.
+
+use maud::{Markup, html};
+use stickler_games::tetrasticks::{Edge, Illegal, Move, Piece, Pieces, Position, SIDE, solve};
+
+use super::stick::{Look, PITCH, centre_line, colour, middle, middles, point, stick};
+use crate::picture::{Frame, Picture, clash, clash_around, label};
+use crate::text::counted;
+
+/// From the first vertex of a row to its last.
+const SPAN: i32 = PITCH * (SIDE as i32 - 1);
+/// The room for the numbers of the rows and columns, and that on the other two sides.
+const BEFORE: i32 = 44;
+const AFTER: i32 = 36;
+/// How far the ground reaches past the outer vertices.
+const RIM: i32 = 20;
+
+/// What a picture of the board draws the eye to.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Latest {
+    /// The last so many pieces.
+    Placed(usize),
+    Illegal(Move, Illegal),
+    /// A turn that failed without naming a move.
+    NoMove,
+}
+
+/// The position with `tiling` played on it, or as it stands if it has none.
+pub fn solution(start: &Position, tiling: Option<&[Move]>) -> Frame {
+    let mut position = start.clone();
+    let solved = tiling.is_some_and(|moves| moves.iter().all(|&next| position.play(next).is_ok()));
+    let mut pictures = vec![board(&position, start.moves().len(), Latest::Placed(0))];
+    if solved {
+        let placed = counted(start.remaining().len(), "piece");
+        return Frame::new(format!("Tetrasticks, solved with {placed}"), pictures);
+    }
+    pictures.push(tray(&position.remaining().iter().collect::<Vec<_>>(), position.remaining()));
+    Frame::new("Tetrasticks: no solution", pictures)
+}
+
+/// All sixteen pieces, each under its letter.
+pub fn pieces() -> Frame {
+    let picture = shelves("", &Piece::ALL, Pieces::ALL, 8, 24);
+    Frame::new("The sixteen pieces, at flip 0 and rotation 0", vec![picture])
+}
+
+/// The board, on which the first `glued` pieces were there from the start.
+pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Picture {
+    let (fresh, reach) = match latest {
+        Latest::Placed(count) => (count, SPAN),
+        Latest::NoMove => (0, SPAN),
+        Latest::Illegal(next, _) => {
+            let ends = next.segments().map(|(_, end)| point(end));
+            (0, ends.iter().fold(SPAN, |reach, &(x, y)| reach.max(x).max(y)))
+        }
+    };
+    let look = |index| match index {
+        _ if index < glued => Look::Glued,
+        _ if index + fresh < position.moves().len() => Look::Played,
+        _ => Look::Fresh,
+    };
+    // The board shrinks to make room for a move that leaves it.
+    let side = BEFORE + SPAN + AFTER;
+    let scale = format!("{:.3}", f64::from(side) / f64::from(BEFORE + reach + AFTER));
+    let shapes = html! {
+        g transform={ "scale(" (scale) ") translate(" (BEFORE) " " (BEFORE) ")" } {
+            (grid())
+            @for (index, &placed) in position.moves().iter().enumerate() {
+                (stick(placed, look(index)))
+            }
+            @match latest {
+                Latest::Placed(_) => {}
+                Latest::Illegal(next, rule) => (illegal(next, rule)),
+                Latest::NoMove => (clash_around((-RIM, -RIM), (SPAN + 2 * RIM, SPAN + 2 * RIM))),
+            }
+        }
+    };
+    let note = match solve(position) {
+        None => "Dead end: this board cannot be finished",
+        Some(_) if glued > 0 => "A square label marks a glued piece",
+        Some(_) => "",
+    };
+    Picture::new("", (side, side), shapes).noted(note)
+}
+
+fn grid() -> Markup {
+    let places = (0..i32::from(SIDE)).map(|number| (number, number * PITCH));
+    let lines: String =
+        places.clone().map(|(_, at)| format!("M0 {at}H{SPAN}M{at} 0V{SPAN}")).collect();
+    html! {
+        rect.ground x=(-RIM) y=(-RIM) width=(SPAN + 2 * RIM) height=(SPAN + 2 * RIM) rx="10" {}
+        path.grid d=(lines) {}
+        @for (number, at) in places {
+            (label("axis", (at, -RIM - 12), number))
+            (label("axis", (-RIM - 12, at), number))
+        }
+    }
+}
+
+/// The move as a hollow line over the others, with a cross wherever it breaks `rule`.
+fn illegal(next: Move, rule: Illegal) -> Markup {
+    let middles = middles(next);
+    let off_board = next.segments().into_iter().filter(|&(a, b)| Edge::between(a, b).is_none());
+    let crosses = match rule {
+        Illegal::Unavailable { .. } => vec![middles[0]],
+        Illegal::OffBoard { .. } => off_board.map(middle).collect(),
+        Illegal::Overlap { edge, .. } => vec![middle(edge.ends())],
+        Illegal::Crossing { vertex, .. } => vec![point(vertex)],
+    };
+    let (x, y) = middles.into_iter().find(|at| !crosses.contains(at)).unwrap_or(middles[0]);
+    let line = centre_line(next);
+    html! {
+        path.illegal.tube d=(line) {}
+        circle.illegal.tube cx=(x) cy=(y) r="9" {}
+        path.core d=(line) {}
+        circle.paper cx=(x) cy=(y) r="10" {}
+        (label("name", (x, y), next.piece()))
+        @for cross in crosses { (clash(cross)) }
+    }
+}
+
+/// The pieces that a case began with, faded once they no longer remain.
+pub(super) fn tray(order: &[Piece], remaining: Pieces) -> Picture {
+    shelves(&format!("{} left", counted(remaining.len(), "piece")), order, remaining, 4, 15)
+}
+
+/// The pieces in rows of `columns`, with edges of `pitch` pixels.
+fn shelves(title: &str, order: &[Piece], remaining: Pieces, columns: i32, pitch: i32) -> Picture {
+    let (width, height) = (7 * pitch / 2, 4 * pitch + 36);
+    let scale = format!("{:.3}", f64::from(pitch) / f64::from(PITCH));
+    let shapes = html! {
+        @for (&piece, index) in order.iter().zip(0..) {
+            @let (x, y) = (index % columns * width + width / 2, index / columns * height);
+            @let unturned: Move = format!("{piece} 0 0 0 0").parse().expect("that spells a move");
+            @let ends = unturned.segments().map(|(_, end)| point(end).0);
+            @let left = -ends.into_iter().max().unwrap_or(0) / 2;
+            g.spent[!remaining.contains(piece)] color=(colour(piece)) {
+                (label("name", (x, y + 14), piece))
+                path.stick.bold d=(centre_line(unturned)) transform={
+                    "translate(" (x) " " (y + 30) ") scale(" (scale) ") translate(" (left) ")"
+                } {}
+            }
+        }
+    };
+    let rows = (order.len() as i32 + columns - 1) / columns;
+    Picture::new(title, (columns * width, rows * height), shapes)
+}

@@ -1,0 +1,100 @@
+//! `stickler view`: a saved match, turn by turn in the terminal or as a page.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use stickler_referee::channel::Turn;
+use stickler_referee::game::{Game, Round};
+use stickler_referee::page;
+use stickler_referee::replay::Replay;
+use stickler_referee::story::{self, Story, excerpt, timing};
+use stickler_referee::text::{printable, quoted};
+
+use crate::console::{BAD, GOOD};
+use crate::game::{GameName, with_game};
+use crate::output;
+use crate::report::indented;
+use crate::status::Status;
+
+const HEADING: anstyle::Style = anstyle::Style::new().bold();
+/// The most lines of a turn's input that are shown: all that Tetrasticks ever sends.
+const INPUT_LINES: usize = 18;
+
+/// Show a saved match turn by turn, in the terminal or as a web page
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  stickler fuzz tetris --bot ./a.out --replays replays    save the failed matches
+  stickler view replays/FILE.json                         draw one in the terminal
+  stickler view replays/FILE.json -o match.html           write a page for the browser")]
+pub struct Args {
+    /// A file saved with --replays; - is standard input
+    replay: PathBuf,
+
+    /// Write a page that needs no server and no network, instead of drawing in the terminal
+    #[arg(short, long, value_name = "PAGE.html")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    output::check(args.output.as_deref(), std::slice::from_ref(&args.replay))?;
+    let replay = Replay::read(&args.replay)?;
+    match &args.output {
+        Some(path) => output::save(path, &page_of(&replay)?)?,
+        None => with_game!(game_of(&replay)?, print(&replay))?,
+    }
+    Ok(Status::Success)
+}
+
+/// The replay's page, whatever its game.
+pub fn page_of(replay: &Replay) -> anyhow::Result<String> {
+    fn page<G: Game>(replay: &Replay) -> anyhow::Result<String> {
+        Ok(page::replay(&Story::<G>::of(replay)?))
+    }
+    with_game!(game_of(replay)?, page(replay))
+}
+
+fn game_of(replay: &Replay) -> anyhow::Result<GameName> {
+    let unknown =
+        || format!("is a replay of {}, which this version does not know", quoted(&replay.game));
+    Ok(GameName::from_str(&replay.game, false).map_err(|_| replay.error(unknown()))?)
+}
+
+fn print<G: Game>(replay: &Replay) -> anyhow::Result<()> {
+    let story = Story::<G>::of(replay)?;
+    say!("{}: {}, seed {}", G::NAME, printable(&replay.name), replay.seed)?;
+    say!("bot: {}\n", printable(&replay.bot))?;
+    for scene in story.scenes() {
+        match scene.turn {
+            None => say!("{HEADING}start{HEADING:#}")?,
+            Some(turn) => print_exchange(turn, scene.number)?,
+        }
+        match scene.fault {
+            None => say!("  {}", printable(&scene.round.caption()))?,
+            Some(fault) => say!("  {BAD}{}{BAD:#}", printable(&fault.detail))?,
+        }
+        say!("\n{}", indented(&scene.round.draw()))?;
+    }
+    let style = if story.played().fault.is_none() { GOOD } else { BAD };
+    say!("{style}{}{style:#} {}", story.played().verdict(), story.outcome())?;
+    Ok(story.notes().iter().try_for_each(|note| say!("  {note}"))?)
+}
+
+fn print_exchange(turn: &Turn, number: usize) -> io::Result<()> {
+    say!("{HEADING}turn {number}{HEADING:#}, {}", timing(turn))?;
+    let mut input: Vec<&str> = turn.input.lines().take(INPUT_LINES + 1).collect();
+    input.iter_mut().skip(INPUT_LINES).for_each(|line| *line = "…");
+    print_text("input", &excerpt(&input.join(" / ")))?;
+    match story::output(turn) {
+        (reply, true) if reply.is_empty() => say!("  reply   (an empty line)")?,
+        (reply, true) => print_text("reply", &reply)?,
+        (partial, false) => print_text("partial", &partial)?,
+    }
+    print_text("stderr", &excerpt(&turn.stderr))
+}
+
+/// Every line is behind a bar, so that none can pass for one of ours.
+fn print_text(label: &str, text: &str) -> io::Result<()> {
+    let labels = [label].into_iter().chain(std::iter::repeat(""));
+    text.lines().zip(labels).try_for_each(|(line, label)| say!("  {label:<8}| {line}"))
+}
