@@ -4,11 +4,8 @@ use clap::ValueEnum;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum GameName {
-    /// CodinGame's puzzle: tile a grid with stick pieces
     Tetrasticks,
-    /// The 4x4 contest problem: choose pieces that make the judge lose
     Tetris,
-    /// Drop blocks, clear lines, score the most
     #[value(name = "1010")]
     TenTen,
 }

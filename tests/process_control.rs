@@ -174,6 +174,16 @@ fn the_whole_process_group_is_killed_and_reaped() {
 }
 
 #[test]
+fn a_child_that_leaves_the_group_is_measured_and_killed_all_the_same() {
+    let folder = Folder::new();
+    let hog =
+        "import os, time; print(os.getpid(), flush=True); x = b'x' * (300 << 20); time.sleep(600)";
+    let bot = format!("timeout 600 python3 -c \"{hog}\" > pid; echo done");
+    judge_in(&folder, &bot, &format!("{PATIENT} --memory-mb 100"), "memory-limit");
+    assert!(!exists(&folder.read("pid")));
+}
+
+#[test]
 fn ctrl_c_kills_the_bots_and_keeps_the_results_so_far() {
     let folder = Folder::new();
     let bot = "if [ -e seen ]; then sleep 600 & echo $! > new; mv new pid; wait; fi; touch seen";

@@ -3,6 +3,7 @@
 #[cfg(not(unix))]
 compile_error!("Stickler needs Unix process groups; on Windows, install it inside WSL");
 
+mod family;
 pub mod interrupt;
 mod memory;
 mod process;

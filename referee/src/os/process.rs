@@ -13,13 +13,13 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 use rustix::process::{self as sys, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-use super::memory;
+use super::{family, memory};
 use crate::channel::Exit;
 
 /// A pipe's capacity on Linux, so that one read empties it.
 const PIPE_BYTES: usize = 64 << 10;
 
-/// Dropping it kills and reaps the whole group.
+/// Dropping it kills and reaps the whole group, and the descendants that have left it.
 pub struct Process {
     /// Not reaped before the drop, which keeps its ID, the group's, from being reused.
     child: Child,
@@ -120,10 +120,9 @@ impl Process {
         })
     }
 
-    /// The group's memory use in KiB; a figure above `limit_kb` has been checked twice.
+    /// The memory that the child and its own children use, in KiB.
     pub fn memory_kb(&self, limit_kb: u64) -> Option<u64> {
-        let used = memory::used_kb(self.group())?;
-        Some(if used > limit_kb { memory::unshared_kb(self.group()) } else { used })
+        memory::used_kb(&family::members(self.group()), limit_kb)
     }
 }
 
@@ -138,10 +137,15 @@ fn read<'a>(pipe: &mut Option<impl Read>, buffer: &'a mut [u8]) -> io::Result<&'
 
 impl Drop for Process {
     fn drop(&mut self) {
+        let descendants = family::descendants(self.group());
         let _ = sys::kill_process_group(self.group(), Signal::KILL);
-        // The child itself may have moved to another group.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        for &pid in &descendants {
+            let _ = sys::kill_process(pid, Signal::KILL);
+        }
+        // Each becomes our child as its parent, which is earlier in the list, dies.
+        for pid in descendants {
+            while let Err(Errno::INTR) = sys::waitpid(Some(pid), WaitOptions::empty()) {}
+        }
         while let Ok(_) | Err(Errno::INTR) = sys::waitpgid(self.group(), WaitOptions::empty()) {}
     }
 }
