@@ -8,6 +8,7 @@ mod game;
 mod judging;
 mod output;
 mod overview;
+mod play;
 mod report;
 mod status;
 mod upload;

@@ -6,6 +6,7 @@ pub mod compare;
 pub mod completions;
 pub mod fuzz;
 pub mod judge;
+pub mod play;
 pub mod report;
 pub mod ship;
 pub mod solve;

@@ -1,0 +1,102 @@
+//! `stickler play`: 1010 for a person, on the full screen or as a dialogue.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::builder::RangedU64ValueParser;
+use stickler_games::tenten::{Block, Board, Position};
+use stickler_referee::source::Source;
+use stickler_referee::tenten::{Problem, read_blocks};
+
+use crate::play::{self, Deal, Game, plain, screen};
+use crate::status::Status;
+
+/// Play 1010 yourself
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  stickler play 1010                          5x5, one block at a time
+  stickler play 1010 --size 10 --hand 3       the classic game
+  stickler play 1010 --fill 1,3 --fill 2,4 --seed 7 --plain")]
+pub struct Args {
+    #[arg(value_parser = ["1010"])]
+    game: String,
+
+    /// Columns and rows of the board, 1 to 64 [default: 5, or the board in the blocks file]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = from_one_to(Board::MAX_SIZE))]
+    size: Option<usize>,
+
+    /// A cell that starts filled, counted from 1,1 at the bottom left; may be repeated
+    #[arg(long, value_name = "COLUMN,ROW", allow_hyphen_values = true)]
+    #[arg(value_parser = plain::position)]
+    fill: Vec<Position>,
+
+    /// How many blocks are dealt at once, to be dropped in any order: 1 to 3
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    #[arg(value_parser = from_one_to(Game::MAX_HAND))]
+    hand: usize,
+
+    /// The same seed deals the same blocks [default: random]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    /// Deal the blocks of this problem file, in order, instead of random ones
+    #[arg(long, value_name = "FILE")]
+    blocks: Option<PathBuf>,
+
+    /// Ask for positions line by line; the default when input or output is not a terminal
+    #[arg(long)]
+    plain: bool,
+}
+
+fn from_one_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let mut game = args.new_game()?;
+    let typed = io::stdin().is_terminal();
+    let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    let played = if args.blocks.as_deref() == Some(Path::new("-")) && !typed {
+        let keyboard = File::open("/dev/tty")
+            .context("the blocks took standard input, and there is no terminal for the moves")?;
+        plain::play(&mut game, keyboard, true)
+    } else if args.plain || dumb || !typed || !io::stdout().is_terminal() {
+        plain::play(&mut game, io::stdin(), typed)
+    } else {
+        screen::play(&mut game)
+    };
+    // The score is told however the game ended, and what ended it outranks a failure to tell it.
+    let told = say!("{}", play::summary(&game));
+    let status = played?;
+    if status == Status::Success {
+        told?;
+    }
+    Ok(status)
+}
+
+impl Args {
+    fn new_game(&self) -> anyhow::Result<Game> {
+        let (drawn, listed) = self.blocks.as_deref().map(read_file).transpose()?.unzip();
+        let mut board = self.size.map(Board::new).transpose()?.or(drawn).unwrap_or_default();
+        for &cell in &self.fill {
+            board.fill(cell).with_context(|| format!("--fill {},{}", cell.column, cell.row))?;
+        }
+        let deal = match listed {
+            Some(blocks) => Deal::listed(blocks),
+            None => Deal::random(self.seed, board.size(), self.hand),
+        };
+        Ok(Game::new(board, deal, self.hand))
+    }
+}
+
+/// The board and blocks of a problem, or a bare list of blocks with the default board.
+fn read_file(path: &Path) -> anyhow::Result<(Board, Vec<Block>)> {
+    let source = Source::read(path)?;
+    Ok(match Problem::read(&source) {
+        Ok(problem) => (problem.board, problem.blocks),
+        Err(_) => (Board::default(), read_blocks(&source)?),
+    })
+}

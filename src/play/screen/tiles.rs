@@ -1,0 +1,192 @@
+//! One cell as characters. A character is twice as high as wide, so a square cell is 2×1, 4×2 or
+//! 6×3 of them. The larger two leave a gap of half a row above and one column to the right:
+//!
+//! ```text
+//! ▄▄▄▄▄ ▄▄▄▄▄
+//! █████ ██◆██    ▄▄▄ ▄▄▄
+//! █████ █████    ███ █◆█    ██◆█
+//! ```
+//!
+//! In colour the board brings its own dark ground, so it looks the same on light and dark
+//! terminals. Marks repeat what the colours say, and without colour shading takes their place.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position as Spot, Size};
+use ratatui::style::{Color, Style};
+use stickler_games::tenten::Block;
+
+pub const ANCHOR: char = '◆';
+pub const ANCHOR_OFF_DOT: char = '◇';
+pub const GHOST: char = '•';
+pub const CLEARING: char = '*';
+pub const COLLISION: char = '×';
+pub const HINT: char = '?';
+
+const GROUND: Color = Color::Indexed(234);
+const INK: Color = Color::Indexed(16);
+
+/// From the 256-colour cube, which terminal themes leave alone: each hue solid, and pale.
+const HUES: [(u8, u8); 9] = [
+    (99, 183),
+    (178, 223),
+    (208, 216),
+    (205, 218),
+    (167, 217),
+    (35, 158),
+    (106, 193),
+    (33, 153),
+    (37, 159),
+];
+
+/// The rows of characters in a cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Scale(u16);
+
+impl Scale {
+    pub const SMALL: Scale = Scale(1);
+    pub const MEDIUM: Scale = Scale(2);
+    pub const LARGE: Scale = Scale(3);
+
+    pub fn width(self) -> u16 {
+        2 * self.0
+    }
+
+    pub fn height(self) -> u16 {
+        self.0
+    }
+
+    /// The characters that so many cells take.
+    pub fn of(self, cells: Size) -> Size {
+        Size::new(cells.width * self.width(), cells.height * self.height())
+    }
+
+    /// 1 if cells have gaps between them, else 0.
+    pub fn gap(self) -> u16 {
+        u16::from(self != Scale::SMALL)
+    }
+
+    /// Where a cell's mark goes, from its top left. The axes' labels line up with it.
+    pub fn middle(self) -> Spot {
+        Spot::new(self.0 - 1, self.0 / 2)
+    }
+}
+
+/// The colour of a shape. As in the classic game, turning a block does not change it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Hue(usize);
+
+impl Hue {
+    /// Five hues for bars by length, and four for other shapes by their three or more dots.
+    pub fn of(block: &Block) -> Hue {
+        let dots = block.dots().len();
+        Hue(if block.width().min(block.height()) == 1 { dots.min(5) - 1 } else { dots.min(6) + 2 })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tile {
+    /// Nothing but its mark.
+    Bare,
+    Empty,
+    /// With no hue it was filled from the start.
+    Filled(Option<Hue>),
+    /// A dot that could be dropped here.
+    Ghost(Hue),
+    /// A dot with room of its own, in a block that has none.
+    Blocked,
+    Collision,
+    /// In a line that is about to be cleared, or just was.
+    Clearing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Theme {
+    Colour,
+    Mono,
+}
+
+impl Theme {
+    /// Text in this colour, if there are colours.
+    pub fn text(self, colour: Color) -> Style {
+        match self {
+            Theme::Colour => Style::new().fg(colour),
+            Theme::Mono => Style::new(),
+        }
+    }
+
+    /// What the board's cells lie on.
+    pub fn ground(self) -> Option<Color> {
+        (self == Theme::Colour).then_some(GROUND)
+    }
+
+    /// Draws a cell with its top left at `at`. Its gaps keep the background that is there.
+    pub fn paint(
+        self,
+        buffer: &mut Buffer,
+        at: Spot,
+        scale: Scale,
+        tile: Tile,
+        mark: Option<char>,
+    ) {
+        let look = match self {
+            Theme::Colour => Look::coloured(tile),
+            Theme::Mono => Look::shaded(tile),
+        };
+        let mark = mark.map_or(look.middle, |mark| (mark, look.mark));
+        for y in 0..scale.height() {
+            for x in 0..scale.width() - scale.gap() {
+                let (symbol, style) = match Spot::new(x, y) {
+                    spot if spot == scale.middle() => mark,
+                    _ if y < scale.gap() => look.top,
+                    _ => look.body,
+                };
+                buffer[(at.x + x, at.y + y)].set_char(symbol).set_style(style);
+            }
+        }
+    }
+}
+
+/// The characters of a tile.
+struct Look {
+    /// The half row under the gap.
+    top: (char, Style),
+    body: (char, Style),
+    /// The middle of a tile with no mark.
+    middle: (char, Style),
+    mark: Style,
+}
+
+impl Look {
+    fn coloured(tile: Tile) -> Look {
+        let (body, colour) = match tile {
+            Tile::Bare => return Look::shaded(tile),
+            Tile::Empty => (' ', 237),
+            Tile::Filled(hue) => ('█', hue.map_or(103, |hue| HUES[hue.0].0)),
+            Tile::Ghost(hue) => (' ', HUES[hue.0].1),
+            Tile::Blocked => (' ', 245),
+            Tile::Collision => (' ', 196),
+            Tile::Clearing => (' ', 227),
+        };
+        let colour = Color::Indexed(colour);
+        // The background too, or lines would show between the rows in some fonts.
+        let solid = Style::new().fg(colour).bg(colour);
+        let (middle, ink) = match tile {
+            Tile::Empty => (('·', solid.fg(Color::Indexed(241))), Color::Indexed(231)),
+            _ => ((body, solid), INK),
+        };
+        let top = ('▄', Style::new().fg(colour));
+        Look { top, body: (body, solid), middle, mark: solid.fg(ink).bold() }
+    }
+
+    fn shaded(tile: Tile) -> Look {
+        let plain = Style::new();
+        let (top, body, mark) = match tile {
+            Tile::Bare | Tile::Empty => (' ', ' ', plain.bold()),
+            Tile::Filled(_) | Tile::Collision | Tile::Clearing => ('▄', '█', plain.reversed()),
+            Tile::Ghost(_) => (' ', '▒', plain.bold()),
+            Tile::Blocked => (' ', '░', plain),
+        };
+        let middle = if tile == Tile::Empty { '·' } else { body };
+        Look { top: (top, plain), body: (body, plain), middle: (middle, plain), mark }
+    }
+}

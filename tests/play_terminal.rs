@@ -1,0 +1,126 @@
+//! `stickler play` on a pseudo-terminal: however a game ends, the terminal is given back.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+const ENTER_SCREEN: &str = "\x1b[?1049h";
+/// Mouse reports off, the first screen back, and the cursor shown.
+const GIVE_BACK: &str = "\x1b[?1000l\x1b[?1049l\x1b[?25h";
+
+/// A running game, killed if its test fails.
+struct Running(Child);
+
+impl Running {
+    fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    fn exit_code(&mut self) -> Option<i32> {
+        let start = Instant::now();
+        loop {
+            if let Some(status) = self.0.try_wait().unwrap() {
+                return status.code();
+            }
+            assert!(start.elapsed() < PATIENCE, "the game has not ended");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// The player's end of a pseudo-terminal, and the game's.
+struct Terminal {
+    outer: File,
+    inner: File,
+}
+
+impl Terminal {
+    fn open() -> Terminal {
+        let outer = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        fcntl_setfd(&outer, FdFlags::CLOEXEC).unwrap();
+        grantpt(&outer).unwrap();
+        unlockpt(&outer).unwrap();
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let inner = rustix::fs::open(ptsname(&outer, []).unwrap(), flags, Mode::empty()).unwrap();
+        let size = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
+        tcsetwinsize(&inner, size).unwrap();
+        Terminal { outer: outer.into(), inner: inner.into() }
+    }
+
+    fn play(&self, options: &[&str]) -> Running {
+        let end = || self.inner.try_clone().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_stickler"));
+        command.args(["play", "1010", "--seed", "7"]).args(options).env("TERM", "xterm");
+        Running(command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap())
+    }
+
+    /// What the game writes, up to and including `part`.
+    fn read_until(&mut self, part: &str) -> String {
+        let (mut bytes, mut byte) = (Vec::new(), [0]);
+        while !bytes.ends_with(part.as_bytes()) {
+            let mut ready = [PollFd::new(&self.outer, PollFlags::IN)];
+            let count = poll(&mut ready, Some(&Timespec::try_from(PATIENCE).unwrap())).unwrap();
+            assert_eq!(count, 1, "no {part:?} after {:?}", String::from_utf8_lossy(&bytes));
+            self.outer.read_exact(&mut byte).unwrap();
+            bytes.extend(byte);
+        }
+        String::from_utf8(bytes).unwrap()
+    }
+
+    fn is_raw(&self) -> bool {
+        !tcgetattr(&self.inner).unwrap().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO)
+    }
+}
+
+#[test]
+fn the_screen_gives_the_terminal_back_and_leaves_the_score_and_seed() {
+    for (keys, code) in [(Some("q"), 0), (Some("\x03"), 130), (None, 130)] {
+        let mut terminal = Terminal::open();
+        let mut game = terminal.play(&[]);
+        terminal.read_until(ENTER_SCREEN);
+        assert!(terminal.is_raw());
+        match keys {
+            Some(keys) => terminal.outer.write_all(keys.as_bytes()).unwrap(),
+            None => game.signal(Signal::TERM),
+        }
+        terminal.read_until(GIVE_BACK);
+        terminal.read_until("Seed: 7\r\nFinal score: 0\r\n");
+        assert_eq!(game.exit_code(), Some(code), "{keys:?}");
+        assert!(!terminal.is_raw());
+    }
+}
+
+#[test]
+fn a_closed_terminal_ends_the_game_even_with_no_signal() {
+    let mut terminal = Terminal::open();
+    let mut game = terminal.play(&[]);
+    terminal.read_until(ENTER_SCREEN);
+    drop(terminal);
+    assert_eq!(game.exit_code(), Some(130));
+}
+
+#[test]
+fn ctrl_c_at_the_dialogues_prompt_still_tells_the_score() {
+    let mut terminal = Terminal::open();
+    let mut game = terminal.play(&["--plain"]);
+    assert!(!terminal.read_until("Position (column,row): ").contains(ENTER_SCREEN));
+    game.signal(Signal::INT);
+    terminal.read_until("Final score: 0");
+    assert_eq!(game.exit_code(), Some(130));
+}
