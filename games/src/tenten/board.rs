@@ -8,8 +8,8 @@ use super::{Block, Offset, Position, low_bits, ones};
 pub(super) const LINE_POINTS: u64 = 10;
 
 /// The worth of clearing `lines` at once, in units of [`LINE_POINTS`].
-pub(super) const fn bonus(lines: u32) -> u32 {
-    lines * (lines + 1) / 2
+pub(super) const fn bonus(lines: usize) -> i32 {
+    (lines * (lines + 1) / 2) as i32
 }
 
 /// A square board of filled and empty cells.
@@ -165,6 +165,10 @@ impl Board {
         Ok(Outcome { dots: block.dots().len(), rows, columns })
     }
 
+    pub(super) fn columns(&self) -> &[u64] {
+        &self.columns
+    }
+
     fn index(&self, cell: Position) -> Option<(usize, usize)> {
         let index = |n: i32| (1..=self.size() as i32).contains(&n).then(|| n as usize - 1);
         index(cell.column).zip(index(cell.row))
@@ -180,7 +184,7 @@ impl Default for Board {
 impl Outcome {
     /// One point a dot, plus 10 + 20 + … for the lines.
     pub fn points(self) -> u64 {
-        self.dots as u64 + LINE_POINTS * u64::from(bonus(self.lines() as u32))
+        self.dots as u64 + LINE_POINTS * bonus(self.lines()) as u64
     }
 
     /// How many rows and columns were cleared.

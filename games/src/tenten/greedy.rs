@@ -1,6 +1,6 @@
 //! Greedy play: each group of three blocks is dropped for its own best score, or not at all.
 
-use super::search::best_of;
+use super::search::best_above;
 use super::{Block, Board, Control, Ending, Position, Solution};
 
 const GROUP: usize = 3;
@@ -109,11 +109,11 @@ fn best_order(
     let mut best: Option<([usize; GROUP], Solution)> = None;
     for &indices in orders.iter().filter(|o| (group.len()..GROUP).all(|i| o[i] == i)) {
         let blocks: Vec<Block> = indices[..group.len()].iter().map(|&i| group[i].clone()).collect();
-        if let Some(found) = best_of(board, &blocks, control)? {
-            if best.as_ref().is_none_or(|(_, best)| found.score > best.score) {
-                best = Some((indices, found));
-            }
+        let search = best_above(board, &blocks, best.as_ref().map(|(_, best)| best.score), control);
+        if search.ending != Ending::Proven {
+            return Err(search.ending);
         }
+        best = search.best.map(|better| (indices, better)).or(best);
     }
     Ok(best)
 }

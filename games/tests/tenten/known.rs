@@ -34,3 +34,10 @@ fn greedy_play_gives_every_known_score_and_board() {
 fn greedy_play_in_any_order_gives_every_known_score_and_board() {
     check_greedy("greedy_any_order", play_greedy_any_order);
 }
+
+#[test]
+fn highest_score_solves_the_hard_problems() {
+    for case in cases::read(include_str!("data/hard.jsonl")) {
+        assert_eq!(highest_score(&case.board, &case.blocks, 0), case.highest(), "{}", case.name);
+    }
+}
