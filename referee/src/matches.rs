@@ -84,6 +84,15 @@ impl<G: Game> Arena<G> {
         Ok(last.filter(|_| count == cases.len()))
     }
 
+    /// How many of `cases` a fresh match wins before its first failure.
+    pub fn count_won(&self, bot: &Bot, seed: u64, cases: &[G::Case]) -> Result<usize, Halt> {
+        let mut won = 0;
+        self.play_match(bot, seed, cases, |outcome| {
+            won += usize::from(outcome.played.fault.is_none())
+        })?;
+        Ok(won)
+    }
+
     fn play_match(
         &self,
         bot: &Bot,

@@ -80,9 +80,16 @@ impl<G: Game> Shrinker<'_, G> {
             let mut earlier = self.cases.clone();
             let Some(last) = earlier.pop() else { return Ok(()) };
             let replies: Vec<&str> = self.played.turns.iter().filter_map(Turn::reply).collect();
-            for candidate in G::simpler(&last, &replies) {
-                if self.attempt(earlier.iter().cloned().chain([candidate]).collect())? {
+            let candidates = G::simpler(&last, &replies);
+            let mut untried = &candidates[..];
+            while let Some(candidate) = untried.split_off_first() {
+                if self.attempt(earlier.iter().chain([candidate]).cloned().collect())? {
                     continue 'simpler;
+                }
+                // Starting a bot can cost far more than a case, so one process rules many out.
+                if earlier.is_empty() && G::LARGEST_MATCH > 1 && !untried.is_empty() {
+                    let batch = &untried[..untried.len().min(G::LARGEST_MATCH)];
+                    untried = &untried[self.arena.count_won(self.bot, self.seed, batch)?..];
                 }
             }
             return Ok(());

@@ -30,7 +30,7 @@ pub struct FuzzOptions {
     #[arg(long, value_name = "A..B", value_parser = range)]
     size: Option<RangeInclusive<usize>>,
 
-    /// 1010: the number of blocks, up to 50 [default: 1..7]
+    /// 1010: the number of blocks, up to 50 [default: 1..4 for highest, 1..8 for greedy]
     #[arg(long, value_name = "A..B", value_parser = range)]
     blocks: Option<RangeInclusive<usize>>,
 }

@@ -7,18 +7,19 @@ use stickler_games::tenten::{Block, Board, play_greedy};
 use super::Task;
 use super::case::{GROUP, Question};
 
-/// The most cells that such a solver has to look at: a fraction of a second in Python.
-const MOST_CELLS: usize = 150_000;
+/// The most cells that one search looks at: about a tenth of a second in Python.
+const MOST_CELLS: usize = 80_000;
+/// What the calls and copies of one drop cost beside the look over the board, in the same unit.
+const CELLS_PER_DROP: usize = 60;
 
 /// Whether a plain recursive solver answers `question` quickly.
 pub(super) fn is_small(question: &Question) -> bool {
-    let mut drops_left = MOST_CELLS / question.board.size().pow(2);
     if question.task != Task::Greedy {
-        return try_all(&question.board, question.blocks_to_drop(), &mut drops_left);
+        return is_small_search(&question.board, question.blocks_to_drop());
     }
     let mut board = question.board.clone();
     for group in question.blocks.chunks(GROUP) {
-        if !try_all(&board, group, &mut drops_left) {
+        if !is_small_search(&board, group) {
             return false;
         }
         if play_greedy(&mut board, group).is_none() {
@@ -26,6 +27,11 @@ pub(super) fn is_small(question: &Question) -> bool {
         }
     }
     true
+}
+
+/// Whether such a solver quickly finds the best way to drop `blocks`.
+pub(super) fn is_small_search(board: &Board, blocks: &[Block]) -> bool {
+    try_all(board, blocks, &mut (MOST_CELLS / (CELLS_PER_DROP + board.size().pow(2))))
 }
 
 /// Counts every drop of the search against `drops_left`, and returns whether that was enough.

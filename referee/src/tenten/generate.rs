@@ -7,13 +7,18 @@
 use std::ops::RangeInclusive;
 
 use rand::Rng;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::{IndexedMutRandom, IndexedRandom, IteratorRandom};
 use stickler_games::tenten::{Block, Board, Position, StandardBlock, play_greedy};
 
 use super::Task;
 use super::case::{Case, GROUP, Question};
-use super::effort::is_small;
+use super::effort::is_small_search;
 use crate::random::Random;
+
+/// Enough for a short group after two whole ones.
+const GREEDY_BLOCKS: RangeInclusive<usize> = 1..=8;
+/// Few enough to follow by hand, even where shrinking can take none away.
+const HIGHEST_BLOCKS: RangeInclusive<usize> = 1..=4;
 
 /// Deals before a problem is made small by skipping its first blocks instead.
 const DEALS: u32 = 12;
@@ -25,26 +30,27 @@ const DENSE: f64 = 0.85;
 
 pub(super) fn generate(
     sizes: RangeInclusive<usize>,
-    blocks: RangeInclusive<usize>,
+    blocks: Option<RangeInclusive<usize>>,
     random: &mut Random,
 ) -> Case {
-    let (size, count) = (pick(sizes, random), pick(blocks, random));
-    let task = match random.random_range(0..20u8) {
-        0..9 => Task::Greedy,
-        9..17 => Task::Highest { start: 0 },
-        _ => Task::Highest { start: pick(0..=count + 1, random) },
-    };
+    let greedy = random.random_ratio(9, 20);
+    let usual = if greedy { GREEDY_BLOCKS } else { HIGHEST_BLOCKS };
+    let (size, count) = (pick(sizes, random), pick(blocks.unwrap_or(usual), random));
+    let start = if random.random_ratio(1, 4) { pick(0..=count + 1, random) } else { 0 };
+    let task = if greedy { Task::Greedy } else { Task::Highest { start } };
     let least = random.random_range(0.0..SPARSE);
-    let mut deal_number = |number: u32| {
-        let density = least + (DENSE - least) * f64::from(number) / f64::from(DEALS);
-        deal(size, count, task, density, random)
-    };
-    if let Some(question) = (0..DEALS).map(&mut deal_number).find(is_small) {
-        return Case::new(question);
-    }
-    let mut deals =
-        (1..=count).map(|start| deal(size, count, Task::Highest { start }, DENSE, random));
-    Case::new(deals.find(is_small).expect("with every block skipped there is nothing to search"))
+    let density = |deal: u32| least + (DENSE - least) * f64::from(deal) / f64::from(DEALS);
+    let fuller = (0..DEALS).map(|deal| (task, density(deal)));
+    let shorter = (1..=count).map(|start| (Task::Highest { start }, DENSE));
+    let question = fuller.chain(shorter).find_map(|(task, density)| {
+        let (board, opener) = opening(size, density, random);
+        let blocks = match task {
+            Task::Highest { start } => deal_highest(&board, opener, count, start, random),
+            Task::Greedy => deal_greedy(board.clone(), opener, count, random),
+        };
+        Some(Question { board, blocks: blocks?, task })
+    });
+    Case::new(question.expect("with every block skipped there is nothing to search"))
 }
 
 /// The same number on 32-bit and 64-bit machines.
@@ -52,28 +58,48 @@ fn pick(range: RangeInclusive<usize>, random: &mut Random) -> usize {
     random.random_range(*range.start() as u32..=*range.end() as u32) as usize
 }
 
-fn deal(size: usize, count: usize, task: Task, density: f64, random: &mut Random) -> Question {
-    let (board, opener) = opening(size, density, random);
-    let mut question = Question { board: board.clone(), blocks: vec![opener; count], task };
-    let first = question.first();
-    // One problem in six has a block that was not chosen to fit.
-    let blind = random.random_ratio(1, 6).then(|| pick(first..=count.max(first + 1) - 1, random));
-    let (mut board, mut before_group) = (board.clone(), board);
-    for index in 0..count {
-        if index < first || blind == Some(index) {
-            question.blocks[index] = any_block(random);
-        } else if index > first {
-            question.blocks[index] = fitting_block(&board, random);
+fn deal_highest(
+    board: &Board,
+    opener: Block,
+    count: usize,
+    start: usize,
+    random: &mut Random,
+) -> Option<Vec<Block>> {
+    let dropped = hand(board, opener, count.saturating_sub(start), random)?;
+    Some((dropped.len()..count).map(|_| any_block(random)).chain(dropped).collect())
+}
+
+fn deal_greedy(
+    mut board: Board,
+    mut opener: Block,
+    count: usize,
+    random: &mut Random,
+) -> Option<Vec<Block>> {
+    let mut blocks = Vec::new();
+    while blocks.len() < count {
+        let group = hand(&board, opener, GROUP.min(count - blocks.len()), random)?;
+        let is_stuck = play_greedy(&mut board, &group).is_none();
+        blocks.extend(group);
+        if is_stuck {
+            blocks.resize_with(count, || any_block(random));
         }
-        if index >= first {
-            drop_well(&mut board, &question.blocks[index]);
-        }
-        if task == Task::Greedy && (index + 1) % GROUP == 0 {
-            play_greedy(&mut before_group, &question.blocks[index + 1 - GROUP..=index]);
-            board = before_group.clone();
-        }
+        opener = fitting_block(&board, random);
     }
-    question
+    Some(blocks)
+}
+
+/// The blocks of one search, if it is small. Now and then one is not chosen to fit.
+fn hand(board: &Board, opener: Block, count: usize, random: &mut Random) -> Option<Vec<Block>> {
+    let (mut played, mut blocks) = (board.clone(), vec![opener]);
+    for dealt in 1..count {
+        drop_well(&mut played, &blocks[dealt - 1]);
+        blocks.push(fitting_block(&played, random));
+    }
+    blocks.truncate(count);
+    if let Some(block) = blocks.choose_mut(random).filter(|_| random.random_ratio(1, 4)) {
+        *block = any_block(random);
+    }
+    is_small_search(board, &blocks).then_some(blocks)
 }
 
 /// A board with no full line, and a block that fits on it.

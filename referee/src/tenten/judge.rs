@@ -22,7 +22,8 @@ const DROP_BYTES: usize = 16;
 #[derive(Debug, Clone)]
 pub struct TenTen {
     sizes: RangeInclusive<usize>,
-    blocks: RangeInclusive<usize>,
+    /// `None` leaves it to the task.
+    blocks: Option<RangeInclusive<usize>>,
 }
 
 impl TenTen {
@@ -38,7 +39,7 @@ impl TenTen {
 
     /// Random problems get this many blocks, if that is within [`TenTen::BLOCKS`].
     pub fn with_blocks(self, blocks: RangeInclusive<usize>) -> Option<TenTen> {
-        is_within(&blocks, &TenTen::BLOCKS).then_some(TenTen { blocks, ..self })
+        is_within(&blocks, &TenTen::BLOCKS).then_some(TenTen { blocks: Some(blocks), ..self })
     }
 }
 
@@ -48,7 +49,7 @@ fn is_within(range: &RangeInclusive<usize>, bounds: &RangeInclusive<usize>) -> b
 
 impl Default for TenTen {
     fn default() -> TenTen {
-        TenTen { sizes: 3..=6, blocks: 1..=7 }
+        TenTen { sizes: 3..=6, blocks: None }
     }
 }
 

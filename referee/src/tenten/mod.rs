@@ -8,6 +8,7 @@ pub mod draw;
 mod effort;
 mod frames;
 mod generate;
+mod hints;
 mod judge;
 pub mod picture;
 mod problem;

@@ -2,7 +2,8 @@
 
 use super::answer::Answer;
 use super::case::Case;
-use super::diagnose::{diagnose, reminders};
+use super::diagnose::diagnose;
+use super::hints::hint;
 use super::scene::scene;
 use super::{Task, frames};
 use crate::game::{self, Progress};
@@ -34,10 +35,10 @@ impl game::Round for Round {
         diagnose(&self.case, given).map(|()| Progress::Won { closing: "" })
     }
 
-    fn advice(&self, fault: &Fault) -> Vec<String> {
-        let mut lines = reminders(&self.case, fault);
-        lines.push(format!("the right answer is {}", quoted(&self.case.right().to_string())));
-        lines
+    fn advice(&self, _: &Fault) -> Vec<String> {
+        let hint = self.given.as_ref().and_then(|given| hint(&self.case, given));
+        let right = format!("the right answer is {}", quoted(&self.case.right().to_string()));
+        hint.into_iter().chain([right]).collect()
     }
 
     fn caption(&self) -> String {

@@ -1,0 +1,157 @@
+//! `judge 1010` and `fuzz 1010` as a student meets them: through the Python adapter, on a stand-in
+//! for the course's modules with one fault planted at a time.
+
+mod common;
+
+use std::fs;
+
+use common::{Folder, PATIENT, assert_has, column, root};
+use serde_json::Value;
+
+const BOT: &str = r#"--bot "$PYTHON $ROOT/examples/1010/adapter.py .""#;
+
+/// A folder that holds the stand-in modules.
+fn student() -> Folder {
+    let folder = Folder::new();
+    for name in ["Board.py", "Block.py", "Game.py"] {
+        folder.write(name, fs::read(root().join("tests/tenten_course").join(name)).unwrap());
+    }
+    folder
+}
+
+/// The same with one edit.
+fn student_with(module: &str, old: &str, new: &str) -> Folder {
+    let folder = student();
+    let code = folder.read(module);
+    assert_eq!(code.matches(old).count(), 1, "{old}");
+    folder.write(module, code.replace(old, new));
+    folder
+}
+
+/// The results of the command `line` on the folder's modules.
+fn judged(student: &Folder, line: &str, status: i32) -> Value {
+    student.json(&format!("{line} {BOT} {PATIENT}"), status)
+}
+
+/// The suite and a short fuzz run each find the fault, and every shrunk case still shows it.
+fn assert_found_and_shrunk(student: &Folder) {
+    let suite = judged(student, "judge 1010 --fail-fast", 1);
+    assert_eq!(column(&suite, "verdict").last().unwrap(), "wrong-answer");
+    let run = judged(student, "fuzz 1010 --seed 1 --fail-fast --shrink-time 600", 1);
+    let small = &run["shrunk"][0];
+    let problem: Value = serde_json::from_str(small["case"].as_str().unwrap()).unwrap();
+    assert!(problem["blocks"].as_array().unwrap().len() <= 4, "{problem}");
+    let again = judged(student, &format!("judge 1010 {}", small["case_file"]), 1);
+    assert_eq!(column(&again, "detail"), [small["detail"].clone()]);
+}
+
+#[test]
+fn rows_before_columns_in_ties_are_found_and_shrunk() {
+    let by_row = "sorted(positions, key=lambda p: p[::-1])";
+    assert_found_and_shrunk(&student_with("Game.py", "sorted(positions)", by_row));
+}
+
+#[test]
+fn ten_points_a_line_with_no_bonus_are_found_and_shrunk() {
+    let bonus = "5 * lines * (lines + 1)";
+    assert_found_and_shrunk(&student_with("Game.py", bonus, "10 * lines"));
+}
+
+#[test]
+fn rows_cleared_before_columns_are_checked_are_found_and_shrunk() {
+    let early = "board['filled'].difference_update(*rows)\n    columns =";
+    assert_found_and_shrunk(&student_with("Board.py", "columns =", early));
+}
+
+#[test]
+fn a_skipped_last_short_group_is_found_and_shrunk() {
+    let whole_groups = "len(blocks) - 2, 3";
+    assert_found_and_shrunk(&student_with("Game.py", "len(blocks), 3", whole_groups));
+}
+
+#[test]
+fn anchors_kept_on_the_board_are_found_and_shrunk() {
+    let kept = "in anchors if a[0] in lines and a[1] in lines";
+    assert_found_and_shrunk(&student_with("Board.py", "in anchors", kept));
+}
+
+#[test]
+fn a_right_solver_passes_the_suite_and_random_problems() {
+    let student = student();
+    assert_eq!(judged(&student, "judge 1010", 0)["summary"]["failed"], 0);
+    assert_eq!(judged(&student, "fuzz 1010 --seed 2", 0)["summary"]["passed"], 100);
+    let larger = judged(&student, "fuzz 1010 --seed 3 -n 10 --size 10 --blocks 5..12", 0);
+    assert_eq!(larger["summary"]["passed"], 10);
+}
+
+#[test]
+fn the_built_in_bot_passes_the_suite_and_random_problems() {
+    assert_eq!(Folder::new().json("judge 1010", 0)["summary"]["failed"], 0);
+    assert_eq!(Folder::new().json("fuzz 1010 --seed 4 -n 1000", 0)["summary"]["passed"], 1000);
+}
+
+#[test]
+fn what_the_modules_print_or_read_stays_out_of_the_protocol() {
+    let at_import = "import Board, os, sys\nprint('one')\nos.write(1, b'two ')\nsys.stdin.read()";
+    let in_a_call = "total = 0\n    os.system('echo three')\n    print('four', end='')";
+    let student = student_with("Game.py", "import Board", at_import);
+    student.write("Game.py", student.read("Game.py").replace("total = 0", in_a_call));
+    student.write("p.txt", "blocks h2\ntask greedy");
+    let run = judged(&student, "judge 1010 p.txt --replays replays --all-replays", 0);
+    let replay = student.read(run["cases"][0]["replay"].as_str().unwrap());
+    assert_has(replay, r#""stderr": "one\ntwo three\nfour""#);
+}
+
+#[test]
+fn a_whole_score_that_is_a_float_counts_as_that_number() {
+    let student = student_with("Game.py", "5 * lines", "10 / 2 * lines");
+    assert_eq!(judged(&student, "judge 1010", 0)["summary"]["failed"], 0);
+}
+
+#[test]
+fn the_adapter_says_why_it_cannot_answer() {
+    let without_a_module = student();
+    fs::remove_file(without_a_module.path("Block.py")).unwrap();
+    let table = [
+        (student_with("Game.py", "Board.copy_board(board)", "board"), "changed the board"),
+        (student_with("Game.py", "return best, best_positions", "return"), "returned None, not"),
+        (student_with("Game.py", "import Board", "import Bored"), "No module named 'Bored'"),
+        (without_a_module, "there is no Block.py in"),
+    ];
+    for (student, reason) in table {
+        student.write("p.txt", "size 3\nfilled 2 3 3 2\nblocks square2\ntask highest");
+        let told = student.stdout(&format!("judge 1010 p.txt {BOT} {PATIENT}"), 1);
+        assert_has(&told, "crash");
+        assert_has(&told, reason);
+    }
+}
+
+#[test]
+fn the_replay_of_a_failure_is_a_case_that_a_mended_solver_passes() {
+    let faulty = student_with("Game.py", "len(block) +", "1 +");
+    faulty.write("p.txt", "size 3\nblocks h3 h2\nstart 1");
+    let run = judged(&faulty, "judge 1010 p.txt --replays replays", 1);
+    let again = format!("judge 1010 {}", run["cases"][0]["replay"]);
+    let detail = "the score is given as 1, but its own drops score 2";
+    assert_eq!(column(&judged(&faulty, &again, 1), "detail"), [detail]);
+    assert_eq!(column(&faulty.json(&again, 0), "verdict"), ["accepted"]);
+}
+
+#[test]
+fn compare_tells_a_faulty_solver_from_a_right_one() {
+    let faulty = student_with("Game.py", "len(block) +", "1 +");
+    let line = format!(r#"compare 1010 -n 5 --seed 5 --size 4 --bot "$STICKLER bot 1010" {BOT}"#);
+    assert_has(faulty.stdout(&line, 1), "wrong-answer");
+}
+
+#[test]
+fn options_beyond_what_a_plain_solver_could_answer_are_refused() {
+    let table = [
+        ("fuzz 1010 --size 5..21", "--size must lie within 1..20"),
+        ("fuzz 1010 --blocks 1000", "--blocks must lie within 0..50"),
+        ("fuzz tetris --size 4", "--size is an option of 1010"),
+    ];
+    for (line, reason) in table {
+        assert_has(Folder::new().refusal(line), reason);
+    }
+}
