@@ -1,12 +1,12 @@
 //! Bounds on the input, far above real use, which keep time, memory and stack bounded too.
 
 /// Bytes in one source or included file.
-pub const FILE_BYTES: u64 = 8 << 20;
+pub const FILE_BYTES: u64 = 4 << 20;
 /// Bytes read for one bundle, counting a file each time that it is used.
 pub const TOTAL_BYTES: usize = 32 << 20;
 /// Files read for one bundle, counted in the same way.
 pub const FILES: usize = 10_000;
-/// Tokens in the whole program.
+/// Tokens read from files or made by expanding macros, for one bundle.
 pub const TOKENS: usize = 2_000_000;
 /// Modules, includes and macro expansions inside one another.
 pub const MODULE_DEPTH: usize = 64;

@@ -93,7 +93,7 @@ fn write(
     // Libraries come first, so that the binary's own macros are not in their scope.
     for (krate, name) in &linked.libraries {
         let allow = "#[allow(dead_code, unused_imports, unused_macros)]".to_owned();
-        writer.lines([&allow, &format!("mod {name} {{")], 0);
+        writer.lines([&allow, &format!("pub mod {name} {{")], 0);
         writer.previous = Previous::Open;
         writer.tokens(program.crates[*krate].clone());
         writer.finish_line();
@@ -130,24 +130,26 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn tokens(&mut self, range: Range<usize>) {
+        // The layout of what was just cut. A name that moves up in a list takes its place.
+        let mut vacated = None;
         for index in range {
             if let Some((depth, items)) = self.additions.remove(&index) {
                 self.lines(items, depth);
             }
+            let token = &self.tokens[index];
             if self.linked.edits.keeps(index) {
+                let moves_up = token.lead == " " && token.kind == Kind::Word;
+                self.lead(vacated.take().filter(|_| moves_up).unwrap_or(&token.lead), token);
                 self.token(index);
+            } else {
+                vacated =
+                    vacated.or(Some(token.lead.as_str()).filter(|lead| lead.trim().is_empty()));
             }
         }
     }
 
     fn token(&mut self, index: usize) {
         let token = &self.tokens[index];
-        let follows_cut = index > 0 && !self.linked.edits.keeps(index - 1);
-        let is_first = follows_cut && self.previous == Previous::Open;
-        self.lead(if is_first { token.lead.trim_start_matches(' ') } else { &token.lead }, token);
-        if token.kind != Kind::End {
-            self.text.start(token.origin);
-        }
         let edited = self.linked.edits.text(index, token);
         let text = match token.kind {
             Kind::Refusal => "compile_error!{\"this was left out of the bundle\"}",
@@ -161,6 +163,9 @@ impl Writer<'_> {
             && (!was_next || edited.is_some())
         {
             self.text.source.push(' ');
+        }
+        if !text.is_empty() {
+            self.text.start(token.origin);
         }
         self.text.source.extend([text, &token.trail]);
         self.previous = match token.kind {
@@ -189,6 +194,13 @@ impl Writer<'_> {
         });
         let source = &mut self.text.source;
         if breaks > 0 {
+            // A line whose tokens have all become nothing goes, but a doc comment keeps its spaces.
+            let end = if self.previous == Previous::Comment {
+                source.len()
+            } else {
+                source.trim_end().len()
+            };
+            let breaks = source.drain(end..).filter(|&c| c == '\n').count().clamp(breaks, 2);
             source.extend([&"\n\n"[..breaks], &indent]);
         }
         source.push_str(blank.rsplit('\n').next().unwrap_or_default());

@@ -5,7 +5,7 @@ use super::output::substitute;
 use super::{Expander, Scope, modules};
 use crate::error::Result;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{Token, Tokens};
+use crate::syntax::{self, Token, Tokens};
 
 /// A run of attributes with every decided `cfg_attr` unfolded.
 #[derive(Default)]
@@ -58,17 +58,13 @@ impl Expander<'_, '_> {
             return self.module(tokens, [start, next, keyword], &attributes, scope);
         }
         self.write_attributes(&tokens[start..next], &attributes, scope)?;
-        if condition.is_expected() {
+        if condition.is_expected() || scope.in_macro {
             return Ok(next);
         }
         // Where the tree gave no extent, this is an element of a list or the rest of a module.
-        let in_list = || tokens.find_outside(next..tokens.len(), &[","]).filter(|_| !inner);
-        let rest = next..end.or_else(in_list).unwrap_or(next);
-        let rest = if inner { next..tokens.len() } else { rest };
-        if scope.in_macro {
-            return Ok(next);
-        }
-        self.sequence(&tokens[rest.clone()], scope)?;
+        let in_list = || tokens.find_outside(next..tokens.len(), &[","]);
+        let rest = next..if inner { tokens.len() } else { end.or_else(in_list).unwrap_or(next) };
+        self.sequence(&tokens[rest.clone()], &self.deeper(scope, &tokens[start])?)?;
         Ok(rest.end)
     }
 
@@ -95,6 +91,30 @@ impl Expander<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Readies the items that replace the macro call `call`: its conditions, which have just been
+    /// written, move to each of them.
+    pub(super) fn as_items(&mut self, items: Vec<Token>, call: &Token) -> Result<Vec<Token>> {
+        let written = self.out.unwrite_attributes();
+        let conditions =
+            Attribute::run(&written, 0, false).into_iter().filter(|a| a.name(&written) == "cfg");
+        let conditions: Vec<_> =
+            conditions.flat_map(|attribute| &written[attribute.whole]).collect();
+        if conditions.is_empty() {
+            return Ok(items);
+        }
+        let (mut guarded, mut start) = (Vec::new(), 0);
+        while start < items.len() {
+            let why = "the bundler can expand this under a `cfg` only if it gives items";
+            let end =
+                syntax::fragment_end(&items, start, "item").ok_or_else(|| self.error(call, why))?;
+            self.input.spend(conditions.len(), call)?;
+            guarded.extend(conditions.iter().map(|&token| Token { extent: None, ..token.clone() }));
+            guarded.extend_from_slice(&items[start..end]);
+            start = end;
+        }
+        Ok(guarded)
     }
 
     /// Adds the attribute that is all of `tokens` to `into`.

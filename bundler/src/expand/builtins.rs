@@ -107,7 +107,8 @@ impl Expander<'_, '_> {
             in_macro: false,
             ..self.deeper(scope, at)?
         };
-        let tokens = if is_item { tokens } else { super::matcher::as_operand(tokens) };
+        let tokens =
+            if is_item { self.as_items(tokens, at)? } else { super::matcher::as_operand(tokens) };
         self.out.vacate(&at.lead);
         self.within_file(path, at, |expander| expander.sequence(&tokens, &inner))
     }

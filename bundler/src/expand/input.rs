@@ -19,14 +19,14 @@ pub struct Input<'a> {
     open: Vec<PathBuf>,
     reads: usize,
     bytes: usize,
-    expanded: usize,
+    tokens: usize,
     warnings: Vec<String>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(files: &'a Files) -> Self {
         let (sources, numbers, open, warnings) = Default::default();
-        Input { files, sources, numbers, open, reads: 0, bytes: 0, expanded: 0, warnings }
+        Input { files, sources, numbers, open, reads: 0, bytes: 0, tokens: 0, warnings }
     }
 
     pub fn bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
@@ -41,11 +41,12 @@ impl<'a> Input<'a> {
         Ok(bytes)
     }
 
-    /// Accounts for tokens that a macro has made.
-    pub fn spend(&mut self, tokens: usize) -> std::result::Result<(), String> {
-        self.expanded += tokens + 1;
-        if self.expanded > limits::TOKENS {
-            return Err(format!("macros expand past the limit of {} tokens", limits::TOKENS));
+    /// Accounts for the tokens that come into the program because of `at`.
+    pub fn spend(&mut self, tokens: usize, at: &Token) -> Result<()> {
+        self.tokens += tokens + 1;
+        if self.tokens > limits::TOKENS {
+            let message = format!("the program grows past the limit of {} tokens", limits::TOKENS);
+            return Err(self.sources.error(at.origin, message));
         }
         Ok(())
     }
@@ -67,8 +68,11 @@ impl<'a> Input<'a> {
     ) -> Result<Vec<Token>> {
         let add = || self.sources.add(shown(path));
         let file = *self.numbers.entry(path.to_owned()).or_insert_with(add);
-        syntax::parse(text, file, edition, grammar)
-            .map_err(|fault| self.sources.error(Origin { file, line: fault.line }, fault.message))
+        let tokens = syntax::parse(text, file, edition, grammar).map_err(|fault| {
+            self.sources.error(Origin { file, line: fault.line }, fault.message)
+        })?;
+        self.spend(tokens.len(), &tokens[0])?;
+        Ok(tokens)
     }
 
     /// Notes that `path` is being copied, or describes the cycle if it is already.

@@ -14,8 +14,7 @@ use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Origin, Token, Tokens, rules};
 
-/// Macros of the standard library and of the judge's crates that take ordinary expressions are
-/// not listed anywhere: any macro that the project does not define is taken for one.
+/// The macros defined so far. Any other is taken for one with ordinary code in its arguments.
 #[derive(Default)]
 pub struct Registry {
     /// Every definition met so far, by name.
@@ -194,7 +193,7 @@ impl Expander<'_, '_> {
         let home = self.path_to(known.krate).map(|path| substitute(&path, name));
         let expansion =
             matcher::transcribe(transcriber, &bindings, home.as_deref()).map_err(cannot)?;
-        self.input.spend(expansion.len()).map_err(|why| self.error(name, why))?;
+        self.input.spend(expansion.len() + arguments.len() + known.body.len(), name)?;
         Ok(Some(expansion))
     }
 
@@ -222,12 +221,8 @@ impl Expander<'_, '_> {
         let is_items = written.starts_item(written.len())
             && (has_semicolon || tokens[end - 1].is("}") || tokens.at(end).kind == Kind::End)
             && expansion.last().is_none_or(|last| last.is_any(&[";", "}"]));
-        let attributes = Attribute::of_item(written, written.len());
-        if is_items && attributes.iter().any(|attribute| attribute.name(written) == "cfg") {
-            let why = "reads files, and cannot be expanded under a `cfg` that the judge decides";
-            return Err(self.error(name, format!("`{}!` {why}; put it in a module", name.text)));
-        }
-        let expansion = if is_items { expansion } else { matcher::as_operand(expansion) };
+        let expansion =
+            if is_items { self.as_items(expansion, name)? } else { matcher::as_operand(expansion) };
         self.out.vacate(&name.lead);
         self.sequence(&expansion, &self.deeper(scope, name)?)?;
         Ok(end + usize::from(is_items && has_semicolon && !scope.in_block))

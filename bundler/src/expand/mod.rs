@@ -186,11 +186,6 @@ impl<'a, 'p> Expander<'a, 'p> {
         let mut index = 0;
         while index < tokens.len() {
             index = self.step(tokens, index, scope)?;
-            if self.out.len() > limits::TOKENS {
-                let message =
-                    format!("the crate grows past the limit of {} tokens", limits::TOKENS);
-                return Err(self.error(&tokens[index - 1], message));
-            }
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use super::cfg::Condition;
 use super::{Expander, Scope};
 use crate::error::Result;
 use crate::files::shown;
+use crate::limits;
 use crate::syntax::{Grammar, Kind, Token, Tokens};
 
 /// Where a module's submodules are.
@@ -59,7 +60,14 @@ impl Expander<'_, '_> {
     ) -> Result<usize> {
         let (name, body) = (&tokens[keyword + 1], keyword + 2);
         let defined = self.registry.scope();
-        for (condition, path) in alternatives(attributes) {
+        if attributes.paths.len() > limits::MODULE_DEPTH {
+            let message =
+                format!("the module has more paths than the limit of {}", limits::MODULE_DEPTH);
+            return Err(self.error(name, message));
+        }
+        let end = tokens.after(body);
+        for (copy, (condition, path)) in alternatives(attributes).into_iter().enumerate() {
+            self.input.spend(copy.min(1) * (end - start), name)?;
             let optional = scope.optional || !condition.is_expected();
             let scope = Scope { optional, ..self.deeper(scope, name)? };
             self.out.blank_line();
@@ -82,7 +90,7 @@ impl Expander<'_, '_> {
         if !attributes.macro_use {
             self.registry.leave_scope(defined);
         }
-        Ok(tokens.after(body))
+        Ok(end)
     }
 
     fn module_file(

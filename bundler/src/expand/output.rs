@@ -50,6 +50,11 @@ impl Output {
         self.vacated = self.tokens.drain(start..).next().map(|t| t.lead).or(self.vacated.take());
     }
 
+    /// Takes back the outer attributes that were written last.
+    pub fn unwrite_attributes(&mut self) -> Vec<Token> {
+        self.tokens.split_off(self.tokens.item_start(self.len()))
+    }
+
     pub fn written(&self) -> &[Token] {
         &self.tokens
     }

@@ -11,15 +11,28 @@ use crate::syntax::{Mark, Tokens};
 /// Words that suggest a value whose moment of dropping can be observed.
 const GUARDS: [&str; 6] = ["Drop", "Mutex", "RefCell", "RwLock", "BufWriter", "Sender"];
 
+/// What the program has that a difference between editions could act on.
+#[derive(Clone, Copy)]
+struct Stakes {
+    drops_show: bool,
+    boxed_slices: bool,
+}
+
 impl Linker<'_> {
     /// Gives one warning of each kind for each file.
     pub(super) fn caveats(&mut self) {
         let compiled: Vec<usize> =
             (0..self.tokens.len()).filter(|&n| self.is_compiled(n)).collect();
-        let drops_show = compiled.iter().any(|&index| self.tokens[index].is_any(&GUARDS));
+        let tokens = self.tokens;
+        let is_boxed_slice =
+            |index| tokens.reads(index, &["Box", "<", "["]) || tokens[index].is("into_boxed_slice");
+        let stakes = Stakes {
+            drops_show: compiled.iter().any(|&index| tokens[index].is_any(&GUARDS)),
+            boxed_slices: compiled.iter().any(|&index| is_boxed_slice(index)),
+        };
         let mut found: BTreeMap<(u32, String), usize> = BTreeMap::new();
         for &index in &compiled {
-            if let Some(caveat) = self.place(index).or_else(|| self.meaning(index, drops_show)) {
+            if let Some(caveat) = self.place(index).or_else(|| self.meaning(index, stakes)) {
                 found.entry((self.tokens[index].origin.file, caveat)).or_insert(index);
             }
         }
@@ -57,7 +70,8 @@ impl Linker<'_> {
         }
     }
 
-    fn meaning(&self, index: usize, drops_show: bool) -> Option<String> {
+    fn meaning(&self, index: usize, stakes: Stakes) -> Option<String> {
+        let Stakes { drops_show, boxed_slices } = stakes;
         let (tokens, token) = (self.tokens, &self.tokens[index]);
         let (own, target) = (self.edition_at(index), self.linked.edition);
         let crosses = |edition| (own < edition) != (target < edition);
@@ -65,12 +79,6 @@ impl Linker<'_> {
             return None;
         }
         let is_into_iter = tokens.reads(index.wrapping_sub(1), &[".", "into_iter"]);
-        let krate = || &tokens[self.program.crates[self.program.crate_of(index)].clone()];
-        let has_boxed_slices = || {
-            krate()
-                .windows(3)
-                .any(|t| t.reads(0, &["Box", "<", "["]) || t[0].is("into_boxed_slice"))
-        };
         let is_new_expression = self.names.contexts[index].in_macro
             && (tokens.reads(index, &["const", "{"])
                 || tokens.reads(index.wrapping_sub(2), &["!", "(", "_"]));
@@ -87,7 +95,7 @@ impl Linker<'_> {
             _ if is_into_iter && crosses(E2021) && !is_array_into_iter(tokens, index) => {
                 "whether `.into_iter()` on an array yields references"
             }
-            _ if is_into_iter && crosses(E2024) && has_boxed_slices() => {
+            _ if is_into_iter && crosses(E2024) && boxed_slices => {
                 "whether `.into_iter()` on a boxed slice yields references"
             }
             _ if is_new_expression && own > target => {

@@ -5,7 +5,7 @@ use super::Linker;
 use crate::error::Result;
 use crate::names::{Meaning, Quoting, Target};
 use crate::project::Edition::{E2015, E2018, E2021, E2024};
-use crate::syntax::{Kind, Mark, Path, Tokens, rules};
+use crate::syntax::{Kind, Mark, Path, Token, Tokens, rules};
 
 /// Traits of the standard library that old code uses as types.
 const STANDARD_TRAITS: [&str; 14] = [
@@ -37,10 +37,10 @@ impl Linker<'_> {
         self.linked.edition = target;
         for index in kept {
             let (own, context) = (self.edition_at(index), self.names.contexts[index]);
-            if own == E2015
-                && context.quoting >= Quoting::Words
-                && self.tokens[index].text.starts_with("r#")
-            {
+            let was_respelled = own == E2015
+                && self.tokens[index].is_any(&["r#async", "r#await", "r#dyn", "r#try"])
+                && !self.tokens.is_call(index);
+            if was_respelled && matches!(context.quoting, Quoting::Words | Quoting::Opaque) {
                 let message = "this word is a keyword in the bundle's edition, and a macro turns it into text";
                 return Err(self.program.error(index, message));
             }
@@ -144,7 +144,7 @@ impl Linker<'_> {
 }
 
 /// Whether `index` holds the `into_iter` of `[1, 2].into_iter()`, which before 2021 borrows.
-pub fn is_array_into_iter(tokens: &[crate::syntax::Token], index: usize) -> bool {
+pub fn is_array_into_iter(tokens: &[Token], index: usize) -> bool {
     tokens.reads(index.wrapping_sub(2), &["]", ".", "into_iter"]) && {
         let before = tokens.before(tokens.open_of(index - 2));
         !before.is_name()

@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Linker, free_name};
 use crate::error::Result;
-use crate::names::{Meaning, Quoting, Target};
+use crate::names::{Meaning, Quoting, Target, UNNAMED, is_standard_macro};
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{Token, Tokens, spelled};
+use crate::syntax::{Tokens, spelled};
 
 /// How the bundle's root has a macro.
 struct Export {
@@ -69,12 +69,15 @@ impl Linker<'_> {
                 continue;
             }
             self.qualify_inner_macros(id);
-            if tokens[definition.keyword + 2].is("$") {
+            if definition.name == UNNAMED {
                 // Only its expansions know its name, so it is re-exported where they are.
                 let end =
                     definition.body.end + usize::from(tokens.at(definition.body.end + 1).is(";"));
                 self.linked.edits.replace(attribute.whole.clone(), "");
-                self.linked.edits.suffix(end, &format!(" pub(crate) use ${};", definition.name));
+                self.linked.edits.suffix(
+                    end,
+                    &format!(" pub(crate) use ${};", tokens[definition.keyword + 3].text),
+                );
             } else {
                 self.linked.edits.replace(attribute.content.clone(), "macro_export");
                 namesakes.entry((definition.krate, &definition.name)).or_default().push(id);
@@ -89,7 +92,9 @@ impl Linker<'_> {
             taken.insert(unique.clone());
             let (path, guard) = (format!("crate::{unique}"), self.guard(&ids));
             let old = &tokens[names.macros.definitions[ids[0]].keyword + 2].text;
-            self.linked.edits.add_item(krate, format!("{guard}pub use {path} as {old};"));
+            if ids.iter().any(|&id| self.may_be_defined(id)) {
+                self.linked.edits.add_item(krate, format!("{guard}pub use {path} as {old};"));
+            }
             for id in ids {
                 let keyword = names.macros.definitions[id].keyword;
                 self.linked.edits.replace(keyword + 2..keyword + 3, &unique);
@@ -103,6 +108,16 @@ impl Linker<'_> {
             }
         }
         exports
+    }
+
+    /// A definition inside another macro may never come to be, unless something relies on it.
+    fn may_be_defined(&self, id: usize) -> bool {
+        let definition = &self.names.macros.definitions[id];
+        let imports = self.names.imports.iter().zip(&self.live.imports).filter(|(_, live)| **live);
+        let mut imported = imports.flat_map(|(import, _)| import.leaf.path.segments.last());
+        !self.names.contexts[definition.keyword].in_macro
+            || self.live.macros[id]
+            || imported.any(|&last| self.tokens[last].name() == definition.name)
     }
 
     fn has_local_inner_macros(&self, id: usize) -> bool {
@@ -161,7 +176,7 @@ impl Linker<'_> {
         if tokens.before(mention).is("::") {
             return;
         }
-        let imported = self.macros_in(module, name, false);
+        let imported = self.macros_in(module, name);
         let from_prelude = || {
             self.macro_prelude(names.modules[module].krate, name).filter(|_| imported.is_empty())
         };
@@ -170,8 +185,7 @@ impl Linker<'_> {
         let is_same = |id: &usize| exports.get(id).is_some_and(|other| other.path == export.path);
         // An import would reach too far if the name has other meanings, and not far enough if a
         // macro puts the call into a module of its own making.
-        let is_contested =
-            !names.macros.named(name).iter().all(is_same) || is_standard_macro(&tokens[mention]);
+        let is_contested = !names.macros.named(name).iter().all(is_same) || is_standard_macro(name);
         let is_moved = |&id: &usize| {
             tokens[names.macros.definitions[id].body.clone()].iter().any(|t| t.is("mod"))
         };
@@ -190,22 +204,12 @@ impl Linker<'_> {
     }
 
     /// The exported macros that `name` is bound to in `module`.
-    fn macros_in(&self, module: usize, name: &str, public: bool) -> Vec<usize> {
-        let bindings = self.resolver.lookup(module, name).into_iter().filter(|(_, binding)| {
-            let is_export = matches!(binding.meaning, Meaning::Macro(_));
-            let is_visible = !public || binding.visibility == crate::names::Visibility::Public;
-            is_export
-                || is_visible
-                    && !self.names.contexts[binding.keyword].in_block
-                    && self.linked.edits.keeps(binding.keyword)
-        });
-        let targets =
-            bindings.flat_map(|(holder, binding)| self.resolver.targets(holder, binding.meaning));
+    fn macros_in(&self, module: usize, name: &str) -> Vec<usize> {
         let as_macro = |target| match target {
-            Target::Item { meaning: Meaning::Macro(id), .. } => Some(id),
+            Some(Target::Item { meaning: Meaning::Macro(id), .. }) => Some(id),
             _ => None,
         };
-        targets.filter_map(as_macro).collect()
+        self.meanings(module, name).into_iter().filter_map(as_macro).collect()
     }
 
     /// The macro that `#[macro_use] extern crate` gives all of `krate` under `name`.
@@ -220,15 +224,7 @@ impl Linker<'_> {
             };
             let applies =
                 self.names.contexts[declared.keyword].module == krate && macro_uses.any(lists);
-            applies.then(|| self.macros_in(library, name, true).pop())?
+            applies.then(|| self.macros_in(library, name).pop())?
         })
     }
-}
-
-/// Whether calls of this name may mean a macro of the standard prelude.
-fn is_standard_macro(name: &Token) -> bool {
-    let standard = "assert assert_eq assert_ne cfg column concat dbg debug_assert debug_assert_eq \
-                    debug_assert_ne env eprint eprintln file format line matches panic print \
-                    println todo try unimplemented unreachable vec write writeln";
-    standard.split(' ').any(|standard| standard == name.name())
 }

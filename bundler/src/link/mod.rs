@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::judge::{self, Offered};
 use crate::names::{Names, Resolver};
 use crate::program::Program;
-use crate::project::{Edition, Project};
+use crate::project::{Dependency, Edition, Project};
 use crate::reach::Live;
 use crate::syntax::{Kind, Token};
 
@@ -133,7 +133,7 @@ fn module_names(project: &Project, program: &Program, names: &Names) -> Vec<Stri
     for (id, krate) in project.crates.iter().enumerate() {
         let own = krate.name.as_str();
         let means_another = |prelude: &BTreeMap<_, _>| {
-            prelude.get(own).is_some_and(|meant| *meant != crate::project::Dependency::Bundled(id))
+            prelude.get(own).is_some_and(|meant| *meant != Dependency::Bundled(id))
         };
         let is_taken = names.type_names.contains(own)
             || root.bindings.contains_key(own) && !is_extern_crate(own, id)

@@ -61,7 +61,7 @@ impl<'a> Linker<'a> {
             _ if self.names.contexts[head].in_matcher => Ok(()),
             "crate" => self.own_crate(head),
             "self" | "super" | "Self" => Ok(()),
-            _ if from_root => self.from_root(path),
+            _ if from_root => self.old_absolute(path),
             _ => self.other_crate(path),
         }
     }
@@ -99,10 +99,10 @@ impl<'a> Linker<'a> {
     }
 
     /// In edition 2015, `use a::b` and `::a::b` start at the crate's root.
-    fn from_root(&mut self, path: &Path) -> Result<()> {
+    fn old_absolute(&mut self, path: &Path) -> Result<()> {
         let head = path.segments[0];
         let name = self.tokens[head].name();
-        if judge::is_standard_crate(name) && !self.is_renamed(head) {
+        if self.is_standard_at_root(head) {
             return Ok(());
         }
         let krate = self.home(head)?;
@@ -119,11 +119,13 @@ impl<'a> Linker<'a> {
         Ok(())
     }
 
-    /// Whether a standard crate's name stands for another, as after `extern crate std as core`.
-    fn is_renamed(&self, head: usize) -> bool {
+    /// Whether `head` names a standard crate, and not a module or a renamed crate called so.
+    fn is_standard_at_root(&self, head: usize) -> bool {
         let name = self.tokens[head].name();
-        let meant = self.names.preludes[self.program.crate_of(head)].get(name);
-        meant.is_some_and(|meant| *meant != Dependency::Standard(name.to_owned()))
+        let meanings = self.meanings(self.program.crate_of(head), name);
+        let is_itself =
+            |meaning: &Option<Target>| *meaning == Some(Target::Outside(name.to_owned()));
+        judge::is_standard_crate(name) && meanings.iter().all(is_itself)
     }
 
     /// Replaces the start of a path, up to its first name.
@@ -173,7 +175,8 @@ impl<'a> Linker<'a> {
     fn keep_bound_name(&mut self, path: &Path, start: &str) {
         let head = path.segments[0];
         let name = &self.tokens[head].text;
-        let imports = &self.names.imports;
+        let imports =
+            if path.in_use && path.segments.len() == 1 { &self.names.imports[..] } else { &[] };
         let binds = imports.iter().find(|import| import.leaf.name == Some(head));
         if let Some(last) = binds.and_then(|import| import.leaf.within.last())
             && !start.ends_with(&format!("::{name}"))

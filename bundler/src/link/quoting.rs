@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Linker;
 use crate::error::Result;
-use crate::names::{Meaning, Quoting, Visibility};
+use crate::names::{Binding, Meaning, Quoting, Target, Visibility};
 use crate::syntax::{Mark, Token, Tokens, spelled};
 
 impl<'a> Linker<'a> {
@@ -14,11 +14,17 @@ impl<'a> Linker<'a> {
         let tokens = self.tokens;
         let item = tokens.at(head + 2);
         let bindings = self.resolver.lookup(krate, item.name());
-        let is_taken = !self.resolver.lookup(self.project.main(), item.name()).is_empty()
+        if !tokens.at(head + 1).is("::")
+            || bindings.is_empty()
             || self.modules.iter().any(|module| module == item.name())
-            || self.shown_at_root.get(item.name()).is_some_and(|&other| other != krate);
-        if !tokens.at(head + 1).is("::") || bindings.is_empty() || is_taken {
+        {
             return false;
+        } else if let Some(&owner) = self.shown_at_root.get(item.name()) {
+            return owner == krate;
+        }
+        let at_root = self.meanings(self.project.main(), item.name());
+        if !at_root.is_empty() {
+            return at_root == self.meanings(krate, item.name());
         }
         let hidden: Vec<_> =
             bindings.iter().filter(|(_, b)| b.visibility != Visibility::Public).collect();
@@ -26,25 +32,44 @@ impl<'a> Linker<'a> {
             let own = &self.program.crates[krate];
             let elsewhere =
                 (own.end..tokens.len()).any(|index| tokens[index].name() == item.name());
-            let is_direct = |(module, binding): &&(usize, crate::names::Binding)| {
+            let is_direct = |(module, binding): &&(usize, Binding)| {
                 *module == krate && !matches!(binding.meaning, Meaning::Import(_))
             };
             if elsewhere || !hidden.iter().all(is_direct) {
                 return false;
             }
         }
-        if self.shown_at_root.insert(item.name(), krate).is_none() {
-            for (_, binding) in hidden {
-                let start = tokens.visibility_start(binding.keyword);
-                if start == binding.keyword {
-                    self.linked.edits.prefix(start, "pub(crate) ");
-                } else {
-                    self.linked.edits.replace(start..binding.keyword, "pub(crate)");
-                }
+        for (_, binding) in hidden {
+            let start = tokens.visibility_start(binding.keyword);
+            if start == binding.keyword {
+                self.linked.edits.prefix(start, "pub(crate) ");
+            } else {
+                self.linked.edits.replace(start..binding.keyword, "pub(crate)");
             }
-            self.linked.root_items.insert(format!("use {}::{};", self.modules[krate], item.text));
         }
+        self.shown_at_root.insert(item.name(), krate);
+        let import =
+            format!("#[allow(unused_imports)] use {}::{};", self.modules[krate], item.text);
+        self.linked.root_items.insert(import);
         true
+    }
+
+    /// What `name` means at the top level of a module in the bundle. `None` stands for the unknown.
+    pub(super) fn meanings(&self, module: usize, name: &str) -> BTreeSet<Option<Target>> {
+        let mut meanings = BTreeSet::new();
+        for (holder, binding) in self.resolver.lookup(module, name) {
+            let is_there = match binding.meaning {
+                Meaning::Macro(_) => true,
+                Meaning::Import(id) if !self.live.imports[id] => false,
+                _ => !self.names.contexts[binding.keyword].in_block,
+            };
+            let targets = self.resolver.targets(holder, binding.meaning);
+            if is_there {
+                meanings.extend(targets.is_empty().then_some(None));
+                meanings.extend(targets.into_iter().map(Some));
+            }
+        }
+        meanings
     }
 
     /// Refuses changes that the program could print, and spells out the message of each `assert!`

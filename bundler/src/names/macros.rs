@@ -7,6 +7,20 @@ use std::ops::Range;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Token, Tokens, rules};
 
+/// The name of every `macro_rules! $name`, whose real names only its expansions know.
+pub const UNNAMED: &str = "$";
+
+/// The macros of the standard library, which any other name in a call is not.
+const STANDARD: &str = "addr_of addr_of_mut asm assert assert_eq assert_ne cfg column compile_error \
+    concat dbg debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format \
+    format_args include include_bytes include_str is_x86_feature_detected line matches \
+    module_path offset_of option_env panic pin print println stringify thread_local todo try \
+    unimplemented unreachable vec write writeln";
+
+pub fn is_standard_macro(name: &str) -> bool {
+    STANDARD.split(' ').any(|standard| standard == name)
+}
+
 /// How much a macro sees of the spelling of its arguments.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quoting {
@@ -51,7 +65,8 @@ impl Macros {
         for (krate, range) in crates.iter().enumerate() {
             for keyword in range.clone() {
                 let Some(open) = rules::body_of(tokens, keyword) else { continue };
-                let name = tokens[open - 1].name().to_owned();
+                let is_variable = tokens[keyword + 2].is("$");
+                let name = if is_variable { UNNAMED } else { tokens[open - 1].name() }.to_owned();
                 let mut attributes = Attribute::of_item(tokens, keyword).into_iter();
                 let export = attributes.find(|attribute| attribute.name(tokens) == "macro_export");
                 macros.by_name.entry(name.clone()).or_default().push(macros.definitions.len());
@@ -82,6 +97,15 @@ impl Macros {
     }
 
     fn add_aliases(&mut self, tokens: &[Token]) {
+        let unnamed = self.named(UNNAMED).to_vec();
+        for call in (0..tokens.len()).filter(|&index| !unnamed.is_empty() && tokens.is_call(index))
+        {
+            if !is_standard_macro(tokens[call].name()) && !tokens.before(call).is("$") {
+                self.by_name
+                    .entry(tokens[call].name().to_owned())
+                    .or_insert_with(|| unnamed.clone());
+            }
+        }
         for renaming in tokens.windows(3).filter(|three| three[1].is("as")) {
             let meant = self.named(renaming[0].name()).to_vec();
             if !meant.is_empty() {
@@ -110,15 +134,15 @@ impl Macros {
         let mut level = Quoting::None;
         for rule in rules::rules(tokens, definition.body.clone()) {
             let matcher = &tokens[rule.matcher];
-            let takes_paths_apart = (0..matcher.len()).any(|index| {
-                matcher[index].is("crate") || matcher.reads(index, &["ident", "::", "$"])
-            });
-            if takes_paths_apart {
+            if takes_paths_apart(matcher, &tokens[rule.transcriber.clone()]) {
                 return Quoting::Opaque;
             }
+            let has_paths = matcher.iter().any(|token| token.is("::"));
             let fragments = (0..matcher.len()).filter_map(|index| rules::fragment(matcher, index));
             let words: Vec<&str> = fragments
-                .filter(|(_, kind)| matches!(*kind, "ident" | "lifetime" | "literal"))
+                .filter(|(_, kind)| {
+                    matches!(*kind, "lifetime" | "literal") || *kind == "ident" && !has_paths
+                })
                 .map(|(name, _)| name)
                 .collect();
             for call in rule.transcriber.filter(|&index| tokens.is_call(index)) {
@@ -180,4 +204,26 @@ impl Macros {
             definition.name == name && (definition.keyword..definition.scope_end).contains(&index)
         })
     }
+}
+
+/// Whether a rule could tell `crate::a` from `crate::library::a`: it looks for the keyword or for a
+/// number of segments, or it drops tokens one by one, as macros do that count them.
+fn takes_paths_apart(matcher: &[Token], transcriber: &[Token]) -> bool {
+    let drops_one = |dollar: usize| {
+        let is_rest =
+            matcher.reads(dollar.wrapping_sub(2), &["$", "("]) && matcher.at(dollar + 4).is(")");
+        let is_dropped = |name| rules::variables(transcriber).all(|used| used != name);
+        rules::fragment(matcher, dollar)
+            .is_some_and(|(name, kind)| kind == "tt" && !is_rest && is_dropped(name))
+    };
+    let is_flat = matcher
+        .iter()
+        .filter(|token| token.kind == Kind::Punct)
+        .all(|t| t.is_any(&["$", ":", "*"]));
+    (0..matcher.len()).any(|index| {
+        matcher.reads(index, &["crate", "::"])
+            || matcher.reads(index, &["(", "crate", ")"])
+            || matcher.reads(index, &["ident", "::", "$"])
+            || is_flat && drops_one(index)
+    })
 }

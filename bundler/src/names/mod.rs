@@ -11,7 +11,7 @@ mod scan;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
-pub use macros::{Macros, Quoting};
+pub use macros::{Macros, Quoting, UNNAMED, is_standard_macro};
 pub use resolve::{Resolver, Target};
 
 use crate::program::Program;
@@ -87,7 +87,7 @@ pub enum Meaning {
     Value,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Visibility {
     Private,
     /// `pub(…)`, taken to be the whole crate.

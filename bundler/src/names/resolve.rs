@@ -3,7 +3,7 @@
 //! Imports can depend on one another in any order, so as in rustc they are all resolved again and
 //! again until none finds anything new.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Binding, Meaning, Names, Visibility};
 use crate::project::{Dependency, Edition, Project};
@@ -30,14 +30,19 @@ pub struct Resolver<'a> {
     project: &'a Project,
     tokens: &'a [Token],
     names: &'a Names,
+    /// For each import, what it imports.
     imported: Vec<BTreeSet<Target>>,
+    /// For each module, itself and the modules that its globs reach.
+    sources: Vec<BTreeMap<usize, Visibility>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(project: &'a Project, tokens: &'a [Token], names: &'a Names) -> Self {
         let imported = vec![BTreeSet::new(); names.imports.len()];
-        let mut resolver = Resolver { project, tokens, names, imported };
+        let mut resolver = Resolver { project, tokens, names, imported, sources: Vec::new() };
         for _ in 0..ROUNDS {
+            resolver.sources =
+                (0..names.modules.len()).map(|id| resolver.find_sources(id)).collect();
             let mut settled = true;
             for (id, import) in names.imports.iter().enumerate() {
                 let targets = resolver.resolve(import.keyword, &import.leaf.path);
@@ -129,29 +134,35 @@ impl<'a> Resolver<'a> {
     /// The bindings of `name` in `module` and in what its globs reach, each with its own module.
     pub fn lookup(&self, module: usize, name: &str) -> Vec<(usize, Binding)> {
         let mut found = Vec::new();
-        let mut reached = vec![(module, module)];
-        let mut next = 0;
-        while let Some(&(id, importer)) = reached.get(next) {
-            next += 1;
-            let source = &self.names.modules[id];
-            let is_visible = |binding: &&Binding| match binding.visibility {
-                Visibility::Public => true,
-                Visibility::Restricted => self.names.modules[importer].krate == source.krate,
-                Visibility::Private => self.names.ancestors(importer).any(|outer| outer == id),
-            };
-            let own = source.bindings.get(name).into_iter().flatten();
-            found.extend(own.filter(is_visible).map(|&binding| (id, binding)));
-            for glob in source.globs.iter().filter(is_visible) {
-                for target in self.targets(id, glob.meaning) {
-                    if let Target::Module(further) = target
-                        && !reached.contains(&(further, id))
-                    {
-                        reached.push((further, id));
-                    }
+        for (&source, &least) in &self.sources[module] {
+            let bindings = self.names.modules[source].bindings.get(name).into_iter().flatten();
+            found.extend(bindings.filter(|b| b.visibility >= least).map(|&b| (source, b)));
+        }
+        found
+    }
+
+    /// The modules whose names `module` has, each with the least visibility that gets through.
+    fn find_sources(&self, module: usize) -> BTreeMap<usize, Visibility> {
+        let modules = &self.names.modules;
+        let mut sources = BTreeMap::from([(module, Visibility::Private)]);
+        let mut pending = vec![(module, Visibility::Private)];
+        while let Some((id, least)) = pending.pop() {
+            let globs = modules[id].globs.iter().filter(|glob| glob.visibility >= least);
+            for target in globs.flat_map(|glob| self.targets(id, glob.meaning)) {
+                let Target::Module(further) = target else { continue };
+                let needed = if self.names.ancestors(module).any(|outer| outer == further) {
+                    Visibility::Private
+                } else if modules[module].krate == modules[further].krate {
+                    Visibility::Restricted
+                } else {
+                    Visibility::Public
+                };
+                if sources.insert(further, needed).is_none() {
+                    pending.push((further, needed));
                 }
             }
         }
-        found
+        sources
     }
 
     /// What a meaning in `module` comes to.

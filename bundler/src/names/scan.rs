@@ -162,6 +162,10 @@ impl Scanner<'_> {
             "type" => Meaning::Alias,
             "fn" | "static" => Meaning::Value,
             "const" if !tokens.before(index).is("*") => Meaning::Value,
+            _ if self.may_name_new_module(index, context) => {
+                self.bind(tokens[index].name(), Meaning::Type, index, context);
+                return None;
+            }
             _ => {
                 if context.rules.is_none()
                     && self.names.macros.is_mention(tokens, index, context.in_macro)
@@ -177,6 +181,27 @@ impl Scanner<'_> {
             self.bind(name.name(), meaning, index, context);
         }
         None
+    }
+
+    /// Whether the word at `index` is a dependency's name, given to a macro that makes modules.
+    fn may_name_new_module(&self, index: usize, context: Context) -> bool {
+        let (tokens, macros) = (self.tokens, &self.names.macros);
+        let prelude = &self.names.preludes[self.names.modules[context.module].krate];
+        let is_alone = !tokens.before(index).is_any(&["::", "."])
+            && !tokens.at(index + 1).is_any(&["::", "!"]);
+        let makes_modules =
+            |id: usize| macros.definitions[id].body.clone().any(|n| tokens.reads(n, &["mod", "$"]));
+        let mut called = self
+            .names
+            .calls
+            .last()
+            .into_iter()
+            .flat_map(|&call| macros.reached(tokens[call].name()));
+        context.in_macro
+            && context.rules.is_none()
+            && is_alone
+            && prelude.contains_key(tokens[index].name())
+            && called.any(makes_modules)
     }
 
     fn imports(&mut self, keyword: usize, context: Context) -> Option<usize> {

@@ -66,7 +66,11 @@ fn call(tokens: &[Token], names: &Names, name: usize) -> Option<AnchorKind> {
     let bodies = reached.map(|id| names.macros.definitions[id].body.clone());
     let material: Vec<_> = bodies.chain([tokens.inside(name + 2)]).collect();
     let mut all = material.iter().cloned().flatten();
-    if all.clone().any(|index| is_global(tokens, index) && !tokens[index].is("compile_error")) {
+    // Nothing can be traced to a macro whose name is made by this call.
+    let is_definer = |index| tokens.reads(index, &["macro_rules", "!"]);
+    if all.clone().any(|index| {
+        is_global(tokens, index) && !tokens[index].is("compile_error") || is_definer(index)
+    }) {
         return Some(AnchorKind::Global);
     }
     all.any(|index| tokens[index].is("impl")).then_some(AnchorKind::Call { name, material })
@@ -105,8 +109,12 @@ impl Anchor {
             AnchorKind::Global => true,
             AnchorKind::Impl { generics, header, body } => {
                 let has = |word| tokens[header.clone()].iter().any(|token| token.is(word));
-                let is_parameter =
-                    |head: usize| tokens[generics.clone()].iter().any(|t| t.is(&tokens[head].text));
+                let is_parameter = |head: usize| {
+                    let declares = |pair: &[Token]| {
+                        pair[0].is_any(&["<", ",", "const"]) && pair[1].is(&tokens[head].text)
+                    };
+                    tokens[generics.clone()].windows(2).any(declares)
+                };
                 let heads = header.clone().filter(|&head| !is_parameter(head));
                 let mut named = heads.filter_map(|head| {
                     Some(search.resolver.resolve(head, &Path::at(tokens, head)?))

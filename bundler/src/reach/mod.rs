@@ -33,6 +33,9 @@ pub fn live(project: &Project, tokens: &[Token], names: &Names, resolver: &Resol
     let mut search = Search { tokens, names, resolver, live, pending, words, loose, called };
     let mut anchors = anchors::find(tokens, names);
     search.pending.push(Meaning::Module(project.main()));
+    search
+        .pending
+        .extend(resolver.lookup(project.main(), "main").iter().map(|(_, binding)| binding.meaning));
     while !search.pending.is_empty() {
         while let Some(meaning) = search.pending.pop() {
             search.keep(meaning);

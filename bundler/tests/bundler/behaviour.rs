@@ -1,0 +1,101 @@
+//! Projects that must bundle, readable and minified, to programs that print the same.
+
+use std::fs;
+
+use stickler_bundler::Edition;
+
+use crate::sample::{Sample, assert_has, assert_lacks};
+
+#[test]
+fn the_sixteen_known_projects_print_what_they_should() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bundler/conformance");
+    let names: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert_eq!(names.len(), 16);
+    for name in names {
+        let sample = Sample::new(&fs::read_to_string(name).unwrap());
+        sample.prints(&fs::read_to_string(sample.path("expected.txt")).unwrap());
+    }
+}
+
+#[test]
+fn module_files_are_found_wherever_rustc_finds_them() {
+    Sample::stored("projects/modules").behaves_as_under_cargo();
+}
+
+#[test]
+fn macros_that_read_files_read_those_of_their_callers() {
+    let bundle = Sample::stored("projects/reading-macros").behaves_as_under_cargo();
+    assert_lacks(bundle.source(), &["include_str!", "include!"]);
+}
+
+#[test]
+fn paths_keep_their_meaning_when_crates_become_modules() {
+    Sample::stored("projects/paths").behaves_as_under_cargo();
+}
+
+#[test]
+fn whatever_shadows_a_dependency_still_does() {
+    Sample::stored("projects/shadowing").behaves_as_under_cargo();
+}
+
+#[test]
+fn exported_macros_keep_their_names_and_scopes() {
+    Sample::stored("projects/macros").behaves_as_under_cargo();
+}
+
+#[test]
+fn code_that_a_program_prints_keeps_its_spelling() {
+    Sample::stored("projects/quoting").behaves_as_under_cargo();
+}
+
+#[test]
+fn each_crate_gets_the_features_that_cargo_gives_it() {
+    let mut sample = Sample::stored("projects/features");
+    sample.selection.package = Some("app".to_owned());
+    let source = sample.behaves_as_under_cargo().source().to_owned();
+    assert_has(&source, &["#[cfg(unix)]", "cfg!(debug_assertions)", "windows"]);
+    assert_lacks(&source, &["feature =", "only_in_tests", "mod extra"]);
+    sample.selection.features = vec!["more,engine/tuned".to_owned()];
+    sample.selection.no_default_features = true;
+    assert_has(sample.behaves_as_under_cargo().source(), &["mod extra"]);
+}
+
+#[test]
+fn the_first_resolver_merges_the_features_of_tests_as_cargo_does() {
+    Sample::stored("projects/old-resolver").behaves_as_under_cargo();
+}
+
+#[test]
+fn build_scripts_give_their_options_variables_and_files_to_their_own_crates() {
+    Sample::stored("projects/build-scripts").behaves_as_under_cargo();
+}
+
+#[test]
+fn old_editions_keep_their_meaning_in_a_new_one() {
+    let bundle = Sample::stored("projects/editions").behaves_as_under_cargo();
+    assert_eq!(bundle.edition(), Edition::E2024);
+}
+
+#[test]
+fn a_library_that_needs_a_later_edition_raises_the_bundles() {
+    let bundle = Sample::stored("projects/newer-library").behaves_as_under_cargo();
+    assert_eq!(bundle.edition(), Edition::E2024);
+}
+
+#[test]
+fn only_modules_that_can_matter_stay() {
+    let bundle = Sample::stored("projects/reachability").behaves_as_under_cargo();
+    assert_lacks(bundle.source(), &["DEAD", "mod idle"]);
+}
+
+#[test]
+fn odd_tokens_survive_both_layouts() {
+    Sample::stored("projects/tokens").behaves_as_under_cargo();
+}
+
+#[test]
+fn a_bundle_reads_as_its_author_wrote_it() {
+    let sample = Sample::stored("projects/layout");
+    let expected = fs::read_to_string(sample.path("expected.rs")).unwrap();
+    assert_eq!(sample.bundle().unwrap().source(), expected);
+}

@@ -1,0 +1,83 @@
+//! Damaged sources give a bundle or an error with a place, and never a panic.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use stickler_bundler::{Edition, Embedded, Error, Layout, Project};
+
+/// Sources with most of what the bundler rewrites.
+const SOURCES: [&str; 8] = [
+    include_str!("projects/editions.txt"),
+    include_str!("projects/features.txt"),
+    include_str!("projects/macros.txt"),
+    include_str!("projects/modules.txt"),
+    include_str!("projects/paths.txt"),
+    include_str!("projects/quoting.txt"),
+    include_str!("projects/reachability.txt"),
+    include_str!("projects/reading-macros.txt"),
+];
+
+const SCRAPS: &str = "$ $crate $x $($x)* :: ! # #[] #![] () [] {} , ; < > * as use mod impl extern \
+                      crate self super pub pub(crate) macro_rules! cfg cfg_attr include! env! \
+                      assert! stringify! lib \"\" ///\n é \u{feff} ' \\";
+
+/// Each Rust file of the test projects, cut into words and marks.
+fn originals() -> Vec<Vec<&'static str>> {
+    let files = SOURCES
+        .iter()
+        .flat_map(|archive| archive.split("\n-- ").flat_map(|file| file.split_once(".rs --")));
+    let pieces = |text: &'static str| {
+        let cuts = text.match_indices(|c: char| c != '_' && !c.is_alphanumeric());
+        let cuts: Vec<_> = cuts.flat_map(|(at, mark)| [at, at + mark.len()]).collect();
+        cuts.windows(2)
+            .map(|pair| &text[pair[0]..pair[1]])
+            .filter(|piece| !piece.is_empty())
+            .collect()
+    };
+    files.filter(|(_, text)| text.len() > 300).map(|(_, text)| pieces(text)).collect()
+}
+
+/// A file with a few pieces replaced. Half are then put into a macro's arguments, where the parser
+/// lets any damage through to the later stages.
+fn damaged() -> impl Strategy<Value = String> {
+    let scraps: Vec<_> = SCRAPS.split(' ').chain([""; 8]).collect();
+    let changes = prop::collection::vec((any::<Index>(), select(scraps)), 0..6);
+    (select(originals()), changes, any::<bool>()).prop_map(|(mut pieces, changes, in_macro)| {
+        for (place, scrap) in changes {
+            let piece = place.get_mut(&mut pieces);
+            if !in_macro || !"()[]{}\"".contains(*piece) {
+                *piece = scrap;
+            }
+        }
+        let text = pieces.concat();
+        if in_macro {
+            format!("macro_rules! m {{ () => {{ cfg!($x) }} }} m! {{ {text} }}")
+        } else {
+            text
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn damaged_sources_are_bundled_or_refused_with_a_place(
+        library in damaged(),
+        main in prop_oneof![damaged(), Just("use lib::*;".to_owned())],
+        edition in select(vec![Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024]),
+    ) {
+        let libraries = [Embedded { package: "lib", root: "lib.rs" }];
+        let binary = Embedded { package: "app", root: "main.rs" };
+        let files = [("lib.rs", &library[..]), ("main.rs", &main[..])];
+        match Project::embedded(&libraries, binary, edition, &files).bundle(Layout::Minified) {
+            Ok(bundle) => prop_assert!(bundle.source().parse::<proc_macro2::TokenStream>().is_ok()),
+            Err(Error::Project(message)) => prop_assert!(message.contains(".rs:"), "{}", message),
+            Err(other) => prop_assert!(false, "{}", other),
+        }
+    }
+}

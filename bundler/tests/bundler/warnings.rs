@@ -1,0 +1,81 @@
+//! What one file cannot keep is bundled with a warning, and only then.
+
+use crate::sample::{Sample, assert_has};
+
+fn warnings_of(sample: &Sample) -> String {
+    sample.bundle().unwrap().warnings().join("\n")
+}
+
+/// A binary of 2024 with a library of an older edition.
+fn with_library(edition: &str, code: &str) -> Sample {
+    Sample::new(&format!(
+        "-- Cargo.toml (app 2024) --
+         [dependencies]
+         old = {{ path = 'old' }}
+         [workspace]
+         -- src/main.rs --
+         use old::*; fn main() {{}}
+         -- old/Cargo.toml (old {edition}) --
+         -- old/src/lib.rs --
+         {code}"
+    ))
+}
+
+#[test]
+fn places_and_type_names_get_a_warning_each() {
+    let sample = Sample::of_main(
+        "fn main() { file!();
+         line!();
+         module_path!();
+         std::any::type_name::<u8>();
+         std::panic::Location::caller(); }",
+    );
+    let expected =
+        [":1: `file!`", ":2: `line!`", ":3: `module_path!`", ":4: `type_name`", ":5: `Location"];
+    assert_has(&warnings_of(&sample), &expected);
+}
+
+#[test]
+fn code_that_is_left_out_gets_no_warning() {
+    let sample = Sample::of_main(
+        "mod unused { fn f() { line!(); } }
+         macro_rules! uncalled { () => { file!() }; }
+         #[cfg(test)] fn test() { module_path!(); }
+         fn main() { let line = 1; }",
+    );
+    assert_eq!(warnings_of(&sample), "");
+}
+
+#[test]
+fn profile_settings_that_change_behaviour_get_a_warning() {
+    let sample = Sample::new(
+        "-- Cargo.toml (app 2021) --
+         [profile.release]
+         lto = true
+         overflow-checks = true
+         [workspace]
+         -- src/main.rs --
+         fn main() {}",
+    );
+    let warnings = warnings_of(&sample);
+    assert_has(&warnings, &["Cargo.toml:7:", "`profile.release.overflow-checks`"]);
+    assert_eq!(warnings.lines().count(), 1);
+}
+
+#[test]
+fn meanings_that_differ_between_editions_get_a_warning() {
+    let guard = "struct G(u8); impl Drop for G { fn drop(&mut self) {} }\n";
+    for (edition, code, expected) in [
+        ("2021", "fn f() { if let Some(_) = g().get() {} else {} }", "`if let"),
+        ("2021", "fn f() -> u8 { let a = G(1); G(2).0 }", "last expression"),
+        ("2021", "fn f(b: Box<[u8]>) { b.into_iter(); }", "boxed slice"),
+        ("2018", "fn f(g: (G, G)) { let c = move || drop(g.0); }", "closure"),
+        ("2018", "fn f(a: [u8; 2]) { a.into_iter(); }", "on an array"),
+    ] {
+        assert_has(
+            &warnings_of(&with_library(edition, &format!("{guard}{code}"))),
+            &["lib.rs:2:", expected],
+        );
+        assert_eq!(warnings_of(&with_library("2024", &format!("{guard}{code}"))), "");
+    }
+}
