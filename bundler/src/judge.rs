@@ -34,7 +34,7 @@ impl Offered {
 
 /// Whether `name` is one of the crates that come with the compiler.
 pub fn is_standard_crate(name: &str) -> bool {
-    matches!(name, "std" | "core" | "alloc")
+    matches!(name, "std" | "core" | "alloc" | "proc_macro")
 }
 
 /// Whether a `cfg` option is certain to be set on [`TARGET`].

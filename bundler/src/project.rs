@@ -58,7 +58,7 @@ pub(crate) enum Dependency {
     Bundled(usize),
     /// On the judge already. The project itself is built with `version`.
     Offered { offered: Offered, version: String },
-    /// `std`, `core` or `alloc`, which only `extern crate` makes a dependency.
+    /// A crate that comes with the compiler, which only `extern crate` makes a dependency.
     Standard(String),
     /// An error if the bundle turns out to use it.
     Refused { package: String, reason: &'static str },

@@ -1,11 +1,11 @@
 //! The last stage: writes the tokens out with their edits, in the layout that their author gave
 //! them, and remembers where each came from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::judge::CHARACTER_LIMIT;
-use crate::link::Linked;
+use crate::link::{Linked, Side};
 use crate::names::Names;
 use crate::program::Program;
 use crate::project::Project;
@@ -68,16 +68,22 @@ fn write(
     level: &str,
 ) -> Text {
     let tokens = &program.tokens[..];
-    let additions = linked.edits.additions().iter().map(|(&module, items)| {
+    let mut additions: BTreeMap<usize, (usize, Vec<&String>)> = BTreeMap::new();
+    for (&(module, side), items) in linked.edits.additions() {
         let is_library = names.ancestors(module).last() != Some(project.main());
         let depth = names.ancestors(module).count() - usize::from(!is_library);
-        (after_inner(tokens, names.modules[module].contents.start), (depth, items))
-    });
+        let contents = &names.modules[module].contents;
+        let before = match side {
+            Side::Start => after_inner(tokens, contents.start),
+            Side::End => contents.end - usize::from(names.modules[module].parent.is_none()),
+        };
+        additions.entry(before).or_insert((depth, Vec::new())).1.extend(items);
+    }
     let mut writer = Writer {
         tokens,
         linked,
         level,
-        additions: additions.collect(),
+        additions,
         text: Text::default(),
         previous: Previous::Comment,
         apart: true,
@@ -121,7 +127,7 @@ struct Writer<'a> {
     /// One level of the indentation that files gain.
     level: &'a str,
     /// Items to add before a token, with their depth.
-    additions: BTreeMap<usize, (usize, &'a BTreeSet<String>)>,
+    additions: BTreeMap<usize, (usize, Vec<&'a String>)>,
     text: Text,
     previous: Previous,
     /// Whether the next thing starts a paragraph, whatever its own layout says.
@@ -138,6 +144,8 @@ impl Writer<'_> {
             }
             let token = &self.tokens[index];
             if self.linked.edits.keeps(index) {
+                self.apart |= token.lead.starts_with('\n')
+                    && vacated.is_some_and(|lead: &str| lead.starts_with("\n\n"));
                 let moves_up = token.lead == " " && token.kind == Kind::Word;
                 self.lead(vacated.take().filter(|_| moves_up).unwrap_or(&token.lead), token);
                 self.token(index);

@@ -152,6 +152,8 @@ impl Expander<'_, '_> {
             }
             // A library's unused parts are no fault, and one crate's bans are not another's.
             "deny" | "forbid" | "path" => false,
+            // Under a tool's attribute, an exported macro counts as made by another macro.
+            "clippy" | "rust_analyzer" | "rustfmt" => !content.at(1).is("::"),
             _ => true,
         };
         if keep {

@@ -8,8 +8,15 @@ use crate::syntax::Token;
 pub struct Edits {
     cut: Vec<bool>,
     changes: BTreeMap<usize, Change>,
-    /// Items to add at the start of each module.
-    additions: BTreeMap<usize, BTreeSet<String>>,
+    /// Items to add to each module.
+    additions: BTreeMap<(usize, Side), BTreeSet<String>>,
+}
+
+/// Where in a module an item is added.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    Start,
+    End,
 }
 
 #[derive(Default)]
@@ -43,8 +50,8 @@ impl Edits {
         self.changes.entry(index).or_default().after.push_str(text);
     }
 
-    pub fn add_item(&mut self, module: usize, item: String) {
-        self.additions.entry(module).or_default().insert(item);
+    pub fn add_item(&mut self, module: usize, side: Side, item: String) {
+        self.additions.entry((module, side)).or_default().insert(item);
     }
 
     pub fn keeps(&self, index: usize) -> bool {
@@ -62,7 +69,7 @@ impl Edits {
         Some(format!("{before}{}{after}", text.as_ref().unwrap_or(&token.text)))
     }
 
-    pub fn additions(&self) -> &BTreeMap<usize, BTreeSet<String>> {
+    pub fn additions(&self) -> &BTreeMap<(usize, Side), BTreeSet<String>> {
         &self.additions
     }
 }

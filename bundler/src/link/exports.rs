@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Linker, free_name};
+use super::{Linker, Side, free_name};
 use crate::error::Result;
 use crate::names::{Meaning, Quoting, Target, UNNAMED, is_standard_macro};
 use crate::project::Dependency;
@@ -90,24 +90,44 @@ impl Linker<'_> {
             let unique =
                 free_name(&format!("{}_{name}", self.modules[krate]), |name| !taken.contains(name));
             taken.insert(unique.clone());
-            let (path, guard) = (format!("crate::{unique}"), self.guard(&ids));
-            let old = &tokens[names.macros.definitions[ids[0]].keyword + 2].text;
+            let guard = self.guard(&ids);
+            let first = &names.macros.definitions[ids[0]];
+            let is_made = names.contexts[first.keyword].in_macro;
+            let path = format!(
+                "{}::{unique}",
+                if is_made { self.root_path(krate) } else { "crate".to_owned() }
+            );
             if ids.iter().any(|&id| self.may_be_defined(id)) {
-                self.linked.edits.add_item(krate, format!("{guard}pub use {path} as {old};"));
+                let old = &tokens[first.keyword + 2].text;
+                self.linked.edits.add_item(
+                    krate,
+                    Side::Start,
+                    format!("{guard}pub use {path} as {old};"),
+                );
+                if is_made {
+                    self.hand_up(first.keyword, &unique, &guard);
+                }
             }
             for id in ids {
                 let keyword = names.macros.definitions[id].keyword;
                 self.linked.edits.replace(keyword + 2..keyword + 3, &unique);
-                let has_tool_attribute =
-                    tokens[tokens.item_start(keyword)..keyword].iter().any(|t| t.is("::"));
-                if names.contexts[keyword].in_macro || has_tool_attribute {
-                    let lint = "macro_expanded_macro_exports_accessed_by_absolute_paths";
-                    self.linked.root_attributes.insert(format!("#![allow({lint})]"));
-                }
                 exports.insert(id, Export { path: path.clone(), guard: guard.clone() });
             }
         }
         exports
+    }
+
+    /// A macro that another macro defines cannot be imported from the bundle's root. It is taken
+    /// from the textual scope instead, and passed from module to module up to its library's.
+    fn hand_up(&mut self, keyword: usize, name: &str, guard: &str) {
+        let names = self.names;
+        let calls = names.contexts[keyword].rules.map_or(&[][..], |outer| names.callers(outer));
+        let mut from = String::new();
+        for module in names.ancestors(names.contexts[*calls.first().unwrap_or(&keyword)].module) {
+            self.linked.edits.add_item(module, Side::End, format!("{guard}pub use {from}{name};"));
+            let open = names.modules[module].contents.start.wrapping_sub(1);
+            from = format!("self::{}::", self.tokens.before(open).text);
+        }
     }
 
     /// A definition inside another macro may never come to be, unless something relies on it.
@@ -199,7 +219,7 @@ impl Linker<'_> {
             let Export { path, guard } = export;
             let item =
                 format!("{guard}#[allow(unused_imports)] use {path} as {};", tokens[mention].text);
-            self.linked.edits.add_item(module, item);
+            self.linked.edits.add_item(module, Side::Start, item);
         }
     }
 

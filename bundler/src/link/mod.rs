@@ -14,7 +14,7 @@ mod roots;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-pub use edits::Edits;
+pub use edits::{Edits, Side};
 
 use crate::error::Result;
 use crate::judge::{self, Offered};

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Linker;
+use super::{Linker, Side};
 use crate::error::Result;
 use crate::judge;
 use crate::names::{Meaning, Quoting, Target};
@@ -220,7 +220,11 @@ impl<'a> Linker<'a> {
             self.keep_bound_name(path, &start);
         } else if !is_there {
             let item = use_as(&start, &self.tokens[head].text);
-            self.linked.edits.add_item(module, format!("#[allow(unused_imports)] {item}"));
+            self.linked.edits.add_item(
+                module,
+                Side::Start,
+                format!("#[allow(unused_imports)] {item}"),
+            );
         }
         Ok(())
     }

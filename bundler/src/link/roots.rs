@@ -92,8 +92,8 @@ impl Linker<'_> {
         }
         // Only the root can bring in `alloc` for every module, or another crate's macros.
         let root = &self.names.modules[self.project.main()];
-        if real == "alloc" && !root.bindings.contains_key(real) {
-            self.linked.root_items.insert("extern crate alloc;".to_owned());
+        if matches!(real, "alloc" | "proc_macro") && !root.bindings.contains_key(real) {
+            self.linked.root_items.insert(format!("extern crate {real};"));
         }
         if let Some(attribute) = macro_use {
             self.linked.edits.replace(attribute.whole.clone(), "");

@@ -1,0 +1,141 @@
+//! `stickler bundle` from the command line.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::Stdio;
+
+use assert_cmd::Command;
+use predicates::prelude::*;
+use predicates::str::contains;
+use tempfile::TempDir;
+
+const GAMES: [(&str, &str); 3] =
+    [("tetrasticks", "tetrasticks"), ("tetris", "tetris"), ("1010", "tenten")];
+
+fn bundle(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stickler"));
+    command.arg("bundle").current_dir(folder);
+    command
+}
+
+fn text(command: &mut Command) -> String {
+    String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
+}
+
+/// A package `mine` with this `main.rs`.
+fn project(main: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let manifest =
+        "[package]\nname = 'mine'\nedition = '2021'\n[features]\nfast = []\n[workspace]\n";
+    fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
+    fs::create_dir(folder.path().join("src")).unwrap();
+    fs::write(folder.path().join("src/main.rs"), main).unwrap();
+    folder
+}
+
+#[test]
+fn each_built_in_bot_comes_without_other_games_tests_or_warnings() {
+    let empty = tempfile::tempdir().unwrap();
+    for (game, own) in GAMES {
+        let command = bundle(empty.path()).args([game, "--no-check", "-o", "bot.rs"]).assert();
+        command.success().stdout("").stderr(contains("built-in").and(contains("warning").not()));
+        let source = fs::read_to_string(empty.path().join("bot.rs")).unwrap();
+        for (_, module) in GAMES {
+            assert_eq!(
+                source.contains(&format!("mod {module} {{")),
+                module == own,
+                "{game}: {module}"
+            );
+        }
+        assert!(!source.contains("#[test]") && !source.contains("cfg(test)"), "{game}");
+        for edition in ["2021", "2024"] {
+            let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+            rustc.args(["--edition", edition, "-Dwarnings", "--emit=metadata", "bot.rs"]);
+            rustc.current_dir(empty.path()).assert().success();
+        }
+    }
+}
+
+#[test]
+fn the_carried_sources_give_the_same_file_as_the_bots_own_project() {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let carried = text(bundle(checkout).args(["tetrasticks", "--no-check"]));
+    let read =
+        text(bundle(checkout).args(["-p", "stickler-bot", "--bin", "tetrasticks", "--no-check"]));
+    assert_eq!(carried, read);
+}
+
+#[test]
+fn the_project_around_the_current_folder_comes_before_the_built_in_bot() {
+    let mine = project("#[cfg(feature = \"fast\")] fn quick() {}\nfn main() {}\n");
+    let inside = mine.path().join("src");
+    let own = bundle(&inside).args(["tetris", "--features", "fast"]).assert().success();
+    own.stdout(contains("fn quick"))
+        .stderr(contains("package mine").and(contains("of 100000 characters")));
+    let builtin = bundle(&inside).args(["tetris", "--builtin", "--no-check"]).assert().success();
+    builtin.stdout(contains("mod tetris")).stderr(contains("built-in tetris"));
+}
+
+#[test]
+fn a_failed_check_is_status_1_and_leaves_the_old_file() {
+    let mine = project("fn main() {\n    let _: u8 = \"text\";\n}\n");
+    fs::write(mine.path().join("bot.rs"), "old").unwrap();
+    bundle(mine.path()).args(["-o", "bot.rs"]).assert().code(1).stderr(contains("src/main.rs:2:"));
+    let too_large = bundle(mine.path()).args(["--no-check", "--limit", "10"]).assert();
+    too_large.code(1).stdout("").stderr(contains("limit of 10").and(contains("src/main.rs")));
+    assert_eq!(fs::read_to_string(mine.path().join("bot.rs")).unwrap(), "old");
+}
+
+#[test]
+fn wrong_usage_wrong_input_and_missing_tools_are_status_2() {
+    let (empty, mine) = (tempfile::tempdir().unwrap(), project("fn main() {}\n"));
+    bundle(empty.path()).assert().code(2).stderr(contains("name a game"));
+    bundle(empty.path())
+        .args(["--manifest-path", "no.toml"])
+        .assert()
+        .code(2)
+        .stderr(contains("no.toml"));
+    bundle(empty.path())
+        .arg("tetris")
+        .env("RUSTC", "no-rustc")
+        .assert()
+        .code(2)
+        .stderr(contains("no-rustc"));
+    bundle(mine.path()).env("CARGO", "no-cargo").assert().code(2).stderr(contains("no-cargo"));
+    bundle(project("mod gone;").path())
+        .assert()
+        .code(2)
+        .stdout("")
+        .stderr(contains("src/main.rs:1:"));
+}
+
+#[test]
+fn a_bundle_never_overwrites_its_own_source() {
+    let mine = project("fn main() {}\n");
+    bundle(mine.path()).args(["--no-check", "-o", "src/main.rs"]).assert().code(2);
+    assert_eq!(fs::read_to_string(mine.path().join("src/main.rs")).unwrap(), "fn main() {}\n");
+}
+
+#[test]
+fn watching_outlives_an_error_and_bundles_on_each_save() {
+    let mine = project("mod later;\nfn main() { later::run() }\n");
+    let mut watcher = std::process::Command::new(env!("CARGO_BIN_EXE_stickler"));
+    watcher.args(["bundle", "--watch", "--no-check", "-o", "bot.rs"]).current_dir(mine.path());
+    let mut watcher = watcher.stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(watcher.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut bundles = Vec::new();
+    for (awaited, save) in
+        [("has no file", "pub fn run() {}"), ("wrote", "pub fn run() { 1; }"), ("wrote", "")]
+    {
+        if lines.any(|line| line.contains(awaited)) && lines.any(|line| line.contains("watching")) {
+            bundles.push(fs::read_to_string(mine.path().join("bot.rs")).unwrap_or_default());
+            fs::write(mine.path().join("src/later.rs"), save).unwrap();
+        }
+    }
+    watcher.kill().unwrap();
+    watcher.wait().unwrap();
+    assert!(
+        bundles[0].is_empty() && bundles[1].contains("run() {}") && bundles[2].contains("{ 1; }")
+    );
+}
