@@ -16,7 +16,15 @@ mod upload;
 use std::process::ExitCode;
 
 use clap::Parser;
+use stickler_referee::interrupt;
+
+use crate::status::Status;
 
 fn main() -> ExitCode {
-    cli::Cli::parse().run().unwrap_or_else(|error| console::fail(&error)).into()
+    run().unwrap_or_else(|error| console::fail(&error)).into()
+}
+
+fn run() -> anyhow::Result<Status> {
+    interrupt::exit_until_watched(Status::Interrupted as i32)?;
+    cli::Cli::parse().run()
 }

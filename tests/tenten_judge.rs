@@ -4,6 +4,8 @@
 mod common;
 
 use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
 
 use common::{Folder, PATIENT, assert_has, column, root};
 use serde_json::Value;
@@ -154,4 +156,15 @@ fn options_beyond_what_a_plain_solver_could_answer_are_refused() {
     for (line, reason) in table {
         assert_has(Folder::new().refusal(line), reason);
     }
+}
+
+#[test]
+fn ctrl_c_ends_our_own_search_for_the_answer_to_a_hard_problem() {
+    let folder = Folder::new();
+    let mut run = folder.process("judge 1010 -").stdin(Stdio::piped()).spawn().unwrap();
+    // A pipe cannot hold this much, so once it is written the command is under way.
+    let problem = format!("size 30\n{}", "blocks h2 v3 sw2 square2\n".repeat(10_000));
+    run.stdin.take().unwrap().write_all(problem.as_bytes()).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
+    assert_eq!(run.wait().unwrap().code(), Some(130));
 }

@@ -3,7 +3,8 @@
 use super::search::best_above;
 use super::{Block, Board, Control, Ending, Position, Solution};
 
-const GROUP: usize = 3;
+/// How many blocks greedy play takes at a time.
+pub const GROUP: usize = 3;
 
 /// The orders of a group, in lexicographic order. Those of a shorter group are the ones that
 /// leave its missing blocks in place.

@@ -29,7 +29,7 @@ mod standard;
 pub use block::{Block, BlockError};
 pub use board::{Board, BoardError, IllegalDrop, Outcome};
 pub use control::{Control, Ending, Progress};
-pub use greedy::{Move, Order, Play, play_greedy, play_greedy_any_order, play_greedy_with};
+pub use greedy::{GROUP, Move, Order, Play, play_greedy, play_greedy_any_order, play_greedy_with};
 pub use position::{Offset, Position};
 pub use search::{Search, Solution, highest_score, highest_score_with};
 pub use standard::StandardBlock;

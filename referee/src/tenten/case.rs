@@ -14,9 +14,6 @@ use stickler_games::tenten::{
 use super::Task;
 use super::answer::Answer;
 
-/// Greedy play takes this many blocks at a time.
-pub(super) const GROUP: usize = 3;
-
 /// What our own search may spend on one question from a file.
 const PATIENCE: Duration = Duration::from_secs(20);
 const MEMORY_MB: usize = 512;

@@ -1,11 +1,11 @@
 //! Says what is wrong with a well-formed answer, starting from the most basic mistake: drops must
 //! be legal, then add up to their score, then be the best, and then be the first of the best.
 
-use stickler_games::tenten::{IllegalDrop, Position};
+use stickler_games::tenten::{GROUP, IllegalDrop, Position};
 
 use super::Task;
 use super::answer::Answer;
-use super::case::{Case, GROUP};
+use super::case::Case;
 use crate::verdict::{Fault, Verdict};
 
 /// The most cells that a message lists.

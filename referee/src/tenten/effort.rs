@@ -2,10 +2,10 @@
 //! and looks over the whole board after each. Random and shrunk problems are kept cheap by this
 //! count and not by a clock, so that a seed means the same problems on every machine.
 
-use stickler_games::tenten::{Block, Board, play_greedy};
+use stickler_games::tenten::{Block, Board, GROUP, play_greedy};
 
 use super::Task;
-use super::case::{GROUP, Question};
+use super::case::Question;
 
 /// The most cells that one search looks at: about a tenth of a second in Python.
 const MOST_CELLS: usize = 80_000;

@@ -8,10 +8,10 @@ use std::ops::RangeInclusive;
 
 use rand::Rng;
 use rand::seq::{IndexedMutRandom, IndexedRandom, IteratorRandom};
-use stickler_games::tenten::{Block, Board, Position, StandardBlock, play_greedy};
+use stickler_games::tenten::{Block, Board, GROUP, Position, StandardBlock, play_greedy};
 
 use super::Task;
-use super::case::{Case, GROUP, Question};
+use super::case::{Case, Question};
 use super::effort::is_small_search;
 use crate::random::Random;
 

@@ -1,11 +1,11 @@
 //! The rule that a wrong answer most likely overlooks. A hint is given only where the answer shows
 //! signs of that very mistake, because a false lead costs more than none.
 
-use stickler_games::tenten::{Outcome, Position};
+use stickler_games::tenten::{GROUP, Outcome, Position};
 
 use super::Task;
 use super::answer::Answer;
-use super::case::{Case, GROUP, Step};
+use super::case::{Case, Step};
 use super::diagnose::failing_group;
 use crate::text::counted;
 

@@ -6,10 +6,10 @@
 
 use std::collections::HashSet;
 
-use stickler_games::tenten::{Block, Board, Position};
+use stickler_games::tenten::{Block, Board, GROUP, Position};
 
 use super::Task;
-use super::case::{Case, GROUP, Question};
+use super::case::{Case, Question};
 use super::effort::is_small;
 
 /// Every version is lower in [`weight`], so shrinking ends, and is small enough for a plain solver.
