@@ -7,6 +7,7 @@
 use crate::error::{Error, Result};
 use crate::names::{Macros, Quoting};
 use crate::render::Text;
+use crate::syntax::attribute::Attribute;
 use crate::syntax::{self, Kind, Token, Tokens, glues, rules};
 
 /// Lines are broken where a space is needed anyway, once they are this long.
@@ -19,12 +20,18 @@ pub fn minify(readable: &Text, title: String) -> Result<Text> {
     let mut small = Text::default();
     small.source = title;
     let mut written: Vec<&Token> = Vec::new();
-    let (mut macro_end, mut quoted_end, mut line_start) = (0, 0, small.source.len());
+    let (mut doc_end, mut macro_end, mut quoted_end) = (0, 0, 0);
+    let mut line_start = small.source.len();
     for (index, token) in tokens.iter().enumerate() {
         if let Some(open) = rules::body_of(tokens, index).filter(|_| index >= macro_end) {
             macro_end = tokens.close_of(open);
         }
-        if token.kind == Kind::Doc && index >= macro_end {
+        if let Some(attribute) = Attribute::at(tokens, index).filter(|_| index >= macro_end)
+            && (token.kind == Kind::Doc || tokens.reads(attribute.content.start, &["doc", "="]))
+        {
+            doc_end = attribute.whole.end;
+        }
+        if index < doc_end {
             continue;
         }
         if let Some(&last) = written.last() {

@@ -48,7 +48,8 @@ impl Text {
 
 /// The first line of every bundle.
 pub fn title(project: &Project, linked: &Linked) -> String {
-    let (binary, package, edition) = (project.binary(), project.package(), linked.edition);
+    let (binary, package) = (project.binary().escape_debug(), project.package());
+    let edition = linked.edition;
     format!("// `{binary}` of package `{package}`, bundled by Stickler. Rust edition {edition}.\n")
 }
 

@@ -39,7 +39,9 @@ impl Project {
         let manifest = std::path::absolute(&selection.manifest).unwrap_or_default();
         if !manifest.is_file() {
             let path = selection.manifest.display();
-            return Err(Error::Project(format!("{path}: there is no such manifest file")));
+            return Err(Error::Project(format!(
+                "{path}: there is no such file; expected the path of a Cargo.toml"
+            )));
         }
         let workspace = metadata(&manifest, &["--no-deps"])?;
         let (package, binary) = choose(&workspace, selection)?;

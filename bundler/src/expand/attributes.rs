@@ -7,6 +7,10 @@ use crate::error::Result;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{self, Token, Tokens};
 
+/// `path` has done its work. As for lints, a library's unused parts are no fault, and one crate's
+/// bans are not another's.
+const DROPPED: [&str; 3] = ["path", "deny", "forbid"];
+
 /// A run of attributes with every decided `cfg_attr` unfolded.
 #[derive(Default)]
 pub struct Attributes {
@@ -62,7 +66,7 @@ impl Expander<'_, '_> {
             return Ok(next);
         }
         // Where the tree gave no extent, this is an element of a list or the rest of a module.
-        let in_list = || tokens.find_outside(next..tokens.len(), &[","]);
+        let in_list = || tokens.find_outside(next..tokens.len(), &[",", ";"]);
         let rest = next..if inner { tokens.len() } else { end.or_else(in_list).unwrap_or(next) };
         self.sequence(&tokens[rest.clone()], &self.deeper(scope, &tokens[start])?)?;
         Ok(rest.end)
@@ -144,14 +148,15 @@ impl Expander<'_, '_> {
                     into.paths.truncate(paths);
                     false
                 }
-                Condition::Open { .. } => parts.len() != 2 || !tokens[parts[1].start].is("path"),
+                Condition::Open { .. } => {
+                    !parts[1..].iter().all(|part| tokens[part.start].is_any(&DROPPED))
+                }
             },
             "test" | "bench" if content.len() == 1 => {
                 into.conditions.push(Condition::Known(false));
                 true
             }
-            // A library's unused parts are no fault, and one crate's bans are not another's.
-            "deny" | "forbid" | "path" => false,
+            name if DROPPED.contains(&name) => false,
             // Under a tool's attribute, an exported macro counts as made by another macro.
             "clippy" | "rust_analyzer" | "rustfmt" => !content.at(1).is("::"),
             _ => true,

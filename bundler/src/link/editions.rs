@@ -29,7 +29,7 @@ impl Linker<'_> {
     pub(super) fn editions(&mut self) -> Result<()> {
         let kept = self.kept();
         let needs = |&index: &usize| match self.tokens[index].mark {
-            Some(Mark::LetChain) => E2024,
+            Some(Mark::LetChain | Mark::HiddenLifetime) => self.edition_at(index),
             _ => self.edition_at(index).min(E2021),
         };
         // Paths as the bundle writes them are those of 2018.

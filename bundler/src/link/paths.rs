@@ -10,15 +10,16 @@ use std::collections::BTreeSet;
 use super::{Linker, Side};
 use crate::error::Result;
 use crate::judge;
-use crate::names::{Meaning, Quoting, Target};
+use crate::names::{Import, Meaning, Quoting, Target};
 use crate::project::{Dependency, Edition};
 use crate::syntax::{Path, Tokens};
 
-impl<'a> Linker<'a> {
+impl Linker<'_> {
     pub(super) fn paths(&mut self) -> Result<()> {
         let (tokens, names) = (self.tokens, self.names);
         let mut heads = BTreeSet::new();
         for import in &names.imports {
+            self.check_renaming(import)?;
             let (path, tree) = (&import.leaf.path, &import.leaf.within[0]);
             match path.segments.first() {
                 Some(&head) if self.linked.edits.keeps(head) && heads.insert(head) => {
@@ -49,6 +50,25 @@ impl<'a> Linker<'a> {
         Ok(())
     }
 
+    /// The macros that the bundler has to act on are known by their names alone.
+    fn check_renaming(&self, import: &Import) -> Result<()> {
+        let (&[first, .., last], Some(name)) = (&import.leaf.path.segments[..], import.leaf.name)
+        else {
+            return Ok(());
+        };
+        let known = ["cfg", "include", "include_bytes", "include_str", "option_env", "stringify"];
+        let is_known =
+            judge::is_standard_crate(self.tokens[first].name()) && self.tokens[last].is_any(&known);
+        if is_known && name != last && self.is_compiled(name) {
+            let message = format!(
+                "the bundler cannot follow `{}!` under another name",
+                self.tokens[last].text
+            );
+            return Err(self.program.error(name, message));
+        }
+        Ok(())
+    }
+
     pub(super) fn edition_at(&self, index: usize) -> Edition {
         self.project.crates[self.program.crate_of(index)].edition
     }
@@ -59,7 +79,7 @@ impl<'a> Linker<'a> {
             self.edition_at(head) == Edition::E2015 && (path.in_use || path.colons.is_some());
         match self.tokens[head].name() {
             _ if self.names.contexts[head].in_matcher => Ok(()),
-            "crate" => self.own_crate(head),
+            "crate" => self.own_crate(path),
             "self" | "super" | "Self" => Ok(()),
             _ if from_root => self.old_absolute(path),
             _ => self.other_crate(path),
@@ -77,25 +97,41 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn own_crate(&mut self, head: usize) -> Result<()> {
-        let tokens = self.tokens;
-        let is_quoted = self.names.contexts[head].quoting == Quoting::Opaque;
+    fn own_crate(&mut self, path: &Path) -> Result<()> {
+        let (tokens, head) = (self.tokens, path.segments[0]);
+        let context = self.names.contexts[head];
+        let is_quoted = context.quoting == Quoting::Opaque;
         let is_visibility = tokens.reads(head.wrapping_sub(2), &["pub", "(", "crate", ")"]);
-        if is_visibility && (is_quoted || self.homes(head).len() > 1) {
+        let is_dollar = tokens.before(head).is("$");
+        let is_alone = !(is_visibility || is_dollar || path.in_use || tokens.at(head + 1).is("::"));
+        if is_visibility && (is_quoted || self.homes(head).len() > 1)
+            || is_alone && is_quoted && self.matches_keyword(head)
+        {
             return Ok(());
         }
-        let krate = if tokens.before(head).is("$") {
-            self.program.crate_of(head)
+        let krate = if is_dollar { self.program.crate_of(head) } else { self.home(head)? };
+        if krate == self.project.main()
+            || self.is_spelling_seen(head) && self.show_at_root(krate, head)
+        {
+            return Ok(());
+        }
+        let module = &self.modules[krate];
+        if is_alone && context.rules.is_none() {
+            // A macro's argument, which may have to remain a single word.
+            self.linked.edits.replace(head..head + 1, module);
+            self.add_import(context.module, &self.root_path(krate), &module.clone());
         } else {
-            self.home(head)?
-        };
-        if krate != self.project.main() && !(is_quoted && self.show_at_root(krate, head)) {
-            self.linked.edits.suffix(head, &format!("::{}", self.modules[krate]));
-            if is_visibility {
-                self.linked.edits.prefix(head, "in ");
-            }
+            self.linked.edits.suffix(head, &format!("::{module}"));
+        }
+        if is_visibility {
+            self.linked.edits.prefix(head, "in ");
         }
         Ok(())
+    }
+
+    fn add_import(&mut self, module: usize, path: &str, name: &str) {
+        let item = format!("#[allow(unused_imports)] {}", use_as(path, name));
+        self.linked.edits.add_item(module, Side::Start, item);
     }
 
     /// In edition 2015, `use a::b` and `::a::b` start at the crate's root.
@@ -219,12 +255,7 @@ impl<'a> Linker<'a> {
             self.respell(path, &start);
             self.keep_bound_name(path, &start);
         } else if !is_there {
-            let item = use_as(&start, &self.tokens[head].text);
-            self.linked.edits.add_item(
-                module,
-                Side::Start,
-                format!("#[allow(unused_imports)] {item}"),
-            );
+            self.add_import(module, &start, &self.tokens[head].text);
         }
         Ok(())
     }

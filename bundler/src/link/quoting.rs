@@ -7,7 +7,23 @@ use crate::error::Result;
 use crate::names::{Binding, Meaning, Quoting, Target, Visibility};
 use crate::syntax::{Mark, Token, Tokens, spelled};
 
-impl<'a> Linker<'a> {
+impl Linker<'_> {
+    /// Whether a change to the token at `index` would show, in a way that cannot be made up for.
+    pub(super) fn is_spelling_seen(&self, index: usize) -> bool {
+        let is_own =
+            || !self.names.macros.named(self.tokens[self.quoting_call(index)].name()).is_empty();
+        let quoting = self.names.contexts[index].quoting;
+        quoting == Quoting::Opaque || quoting == Quoting::Panic && is_own()
+    }
+
+    /// Whether the `crate` at `index` goes to a macro with a rule for that very word.
+    pub(super) fn matches_keyword(&self, index: usize) -> bool {
+        let macros = &self.names.macros;
+        let reached = macros.reached(self.tokens[self.quoting_call(index)].name());
+        let mut bodies = reached.into_iter().flat_map(|id| macros.definitions[id].body.clone());
+        bodies.any(|n| self.names.contexts[n].in_matcher && self.tokens[n].is("crate"))
+    }
+
     /// Tries to make the `crate::item` at `head` valid as it stands, by importing the item into
     /// the bundle's root. That works if no other crate can then take it for something else.
     pub(super) fn show_at_root(&mut self, krate: usize, head: usize) -> bool {

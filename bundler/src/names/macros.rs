@@ -221,8 +221,7 @@ fn takes_paths_apart(matcher: &[Token], transcriber: &[Token]) -> bool {
         .filter(|token| token.kind == Kind::Punct)
         .all(|t| t.is_any(&["$", ":", "*"]));
     (0..matcher.len()).any(|index| {
-        matcher.reads(index, &["crate", "::"])
-            || matcher.reads(index, &["(", "crate", ")"])
+        matcher[index].is("crate")
             || matcher.reads(index, &["ident", "::", "$"])
             || is_flat && drops_one(index)
     })

@@ -47,6 +47,8 @@ pub enum Mark {
     FieldCapture,
     /// Ends a returned `impl Trait` that captures nothing before 2024.
     CapturesNothing,
+    /// Starts a returned `impl Trait` that may capture a lifetime which it does not name.
+    HiddenLifetime,
     /// Not the author's: the bundler put it in the place of a call or a condition.
     Substituted,
 }

@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Stmt, Type};
 
 use super::lex::Lexed;
-use super::{Fault, Grammar, Mark, Token};
+use super::{Fault, Grammar, Kind, Mark, Token};
 
 pub fn annotate(lexed: Lexed, grammar: Grammar) -> Result<Vec<Token>, Fault> {
     let Lexed { tokens, offsets, stream } = lexed;
@@ -144,17 +144,23 @@ impl Visit<'_> for Notes {
     fn visit_signature(&mut self, signature: &syn::Signature) {
         visit::visit_signature(self, signature);
         let syn::ReturnType::Type(_, returned) = &signature.output else { return };
-        if !matches!(**returned, Type::ImplTrait(_)) || self.generic_impl {
-            return;
-        }
         let bytes = returned.span().byte_range();
         let (start, end) = (self.index(bytes.start), self.index(bytes.end));
-        let inputs = &self.tokens[self.index(signature.fn_token.span.byte_range().start)..start];
-        let names_capture = |token: &Token| token.text.starts_with('\'') || token.is("use");
-        let captures = has_types(&signature.generics)
-            || inputs.iter().any(|token| token.is("impl"))
-            || self.tokens[start..end].iter().any(names_capture);
-        if !captures {
+        let first = self.index(signature.fn_token.span.byte_range().start);
+        let (inputs, output) = (&self.tokens[first..start], &self.tokens[start..end]);
+        let is_lifetime = |token: &Token| token.kind == Kind::Lifetime;
+        let Some(keyword) = output.iter().position(|token| token.is("impl")) else { return };
+        if output.iter().any(|token| is_lifetime(token) || token.is("use")) {
+            return;
+        }
+        let borrows = inputs.iter().any(|token| is_lifetime(token) || token.is_any(&["&", "self"]));
+        let is_generic = self.generic_impl
+            || has_types(&signature.generics)
+            || inputs.iter().any(|token| token.is("impl"));
+        if borrows {
+            self.tokens[start + keyword].mark = Some(Mark::HiddenLifetime);
+        }
+        if borrows && keyword == 0 && !is_generic {
             self.tokens[end - 1].mark = Some(Mark::CapturesNothing);
         }
     }

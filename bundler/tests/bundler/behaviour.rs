@@ -83,6 +83,17 @@ fn a_library_that_needs_a_later_edition_raises_the_bundles() {
 }
 
 #[test]
+fn a_later_library_raises_the_edition_only_if_it_has_to() {
+    let sample = Sample::stored("projects/newer-library");
+    let edition_with = |library: &str| {
+        fs::write(sample.path("young/src/lib.rs"), library).unwrap();
+        sample.bundle().unwrap().edition()
+    };
+    assert_eq!(edition_with("pub fn big(list: &[u8]) -> impl Sized { list }"), Edition::E2024);
+    assert_eq!(edition_with("pub fn big(list: &[u8]) -> impl Sized + '_ { list }"), Edition::E2021);
+}
+
+#[test]
 fn only_modules_that_can_matter_stay() {
     let bundle = Sample::stored("projects/reachability").behaves_as_under_cargo();
     assert_lacks(bundle.source(), &["DEAD", "mod idle"]);

@@ -36,6 +36,11 @@ fn a_missing_include_or_variable_is_refused() {
 }
 
 #[test]
+fn a_renamed_built_in_macro_is_refused() {
+    Sample::of_main("\nuse std::cfg as when;").is_refused(&["main.rs:2:", "`cfg!`"]);
+}
+
+#[test]
 fn a_path_on_this_machine_never_gets_into_a_bundle() {
     let main = "fn main() {\n println!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/book\")); }";
     Sample::of_main(main).is_refused(&["main.rs:2:", "CARGO_MANIFEST_DIR"]);
