@@ -36,7 +36,7 @@ pub struct Control<'a> {
 pub struct Progress {
     /// Work done so far; roughly the number of drops tried.
     pub steps: u64,
-    /// The score of the best whole sequence so far. In greedy play, the score so far.
+    /// The score of the best whole sequence so far; in greedy play, for the group at hand.
     pub score: Option<u64>,
     /// The blocks that greedy play has dropped so far.
     pub dropped: usize,

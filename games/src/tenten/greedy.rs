@@ -94,7 +94,7 @@ pub fn play_greedy_with(
             moves.push(Move { block: first + index, position });
         }
         score += best.score;
-        control.progress.score = Some(score);
+        control.progress.score = None;
         control.progress.dropped = moves.len();
     }
     Play { score: Some(score), moves, ending: Ending::Proven }

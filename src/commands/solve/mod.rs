@@ -1,5 +1,6 @@
 //! `stickler solve`: each game's solver on a position from a file.
 
+mod tenten;
 mod tetrasticks;
 mod tetris;
 
@@ -61,6 +62,13 @@ enum Game {
     /// Say whether each board is safe, and show the shortest forced loss
     #[command(after_help = "Example:\n  stickler solve tetris boards.txt")]
     Tetris(WithFile<tetris::Options>),
+
+    /// Find the highest score for a list of blocks, or play it greedily
+    #[command(name = "1010")]
+    #[command(after_help = "Examples:
+  stickler solve 1010 problem.txt --time-limit 10
+  echo 'h3 square2 v4 single' | stickler solve 1010 - --greedy")]
+    TenTen(WithFile<tenten::Options>),
 }
 
 #[derive(clap::Args)]
@@ -87,5 +95,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     match args.game {
         Game::Tetrasticks(game) => game.run(&args.shared, tetrasticks::run),
         Game::Tetris(game) => game.run(&args.shared, tetris::run),
+        Game::TenTen(game) => game.run(&args.shared, tenten::run),
     }
 }

@@ -30,6 +30,8 @@ const SHORT_LIST_ON_SMALL_BOARD: usize = 40;
 const PROVABLE_LIST: usize = 12;
 /// The steps of the first turn: enough for most groups of greedy play.
 const FIRST_TURN: u64 = 1 << 12;
+/// The steps, some tens of milliseconds, after which there should be an answer to fall back on.
+const IMPATIENCE: u64 = 1 << 21;
 /// Up to this size, a descent with shadows beats timetables on all but the shortest lists.
 const SMALL_BOARD: usize = 6;
 
@@ -154,14 +156,15 @@ impl<C: Cells> Driver<'_, '_, C> {
         Ok(())
     }
 
-    /// Whether sweeps have had less than their share: half of the work, or a sixteenth beside a
-    /// proof that is within reach.
+    /// Whether sweeps have had less than their share of the work, which is small while a proof may
+    /// be near.
     fn is_sweep_due(&self) -> bool {
-        if self.size > SMALL_BOARD && self.blocks.len() > PROVABLE_LIST {
-            2 * self.swept < self.steps()
-        } else {
-            16 * (self.swept + FIRST_TURN) < self.steps()
-        }
+        let parts = match self.best {
+            _ if self.size > SMALL_BOARD && self.blocks.len() > PROVABLE_LIST => 2,
+            None if self.steps() > IMPATIENCE => 3,
+            _ => 16,
+        };
+        parts * (self.swept + FIRST_TURN) < self.steps()
     }
 
     fn sweep(&mut self, memory: usize) -> Flow {
