@@ -29,29 +29,28 @@ fn endless() -> Folder {
 #[test]
 fn every_drop_is_drawn_with_its_points() {
     let expected = "\
-block 1 at (1, 1): 12 points (2 dots, and 10 for column 1), total 12
+block 1 at (3, 1): 2 points, total 2
 3 # . .    #
-2 o . .    @
-1 o # .
+2 . . o    @
+1 . # o
   1 2 3
-  ^
 
-block 2 at (1, 2): 2 points, total 14
-3 . . .    @ #
-2 o o .
-1 . # .
+block 2 at (2, 3): 32 points (2 dots, and 30 for row 3, column 3), total 34
+3 # o o <    @ #
+2 . . #
+1 . # #
   1 2 3
+      ^
 
 the board afterwards
 3 . . .
-2 # # .
+2 . . .
 1 . # .
   1 2 3
 
-greedy score: 14
+highest score: 34
 ";
-    let folder = with_problem("#..\n...\n.#.\nv2 h2");
-    assert_eq!(folder.stdout("solve 1010 p --greedy", 0), expected);
+    assert_eq!(with_problem(PROBLEM).stdout("solve 1010 p", 0), expected);
 }
 
 #[test]
