@@ -47,10 +47,7 @@ fn verdict<G: Game>(story: &Story<G>, remedy: Option<Frame>) -> Markup {
     let failed = story.played().fault.is_some();
     html! {
         section #verdict.card.failed[failed] aria-label="Verdict" {
-            div.ruling {
-                p { (badge(story.played().verdict())) " " (story.outcome()) }
-                @if failed { button #failure type="button" { "Go to the failure" } }
-            }
+            p { (badge(story.played().verdict())) " " (story.outcome()) }
             (notes(&story.notes()))
             @if let Some(remedy) = remedy {
                 details #remedy {
@@ -63,7 +60,7 @@ fn verdict<G: Game>(story: &Story<G>, remedy: Option<Frame>) -> Markup {
 }
 
 fn controls(film: &Film) -> Markup {
-    let (&(at, ..), last) = (film.opening(), film.last());
+    let ((at, _, frame), last) = (film.opening(), film.last());
     let button = |id: &str, name: &str, icon: &str| {
         html! {
             button id=(id) type="button" title=(name) aria-label=(name) {
@@ -86,6 +83,9 @@ fn controls(film: &Film) -> Markup {
             div.track {
                 input #scrub type="range" aria-label="Step" autocomplete="off" min="0" max=(last) value=(at);
                 span #counter { (at) " / " (last) }
+                @if frame.shows_fault() {
+                    button #failure type="button" title="Go to the failure" { "✕ Failure" }
+                }
             }
         }
     }

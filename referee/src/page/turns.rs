@@ -46,10 +46,10 @@ fn exchange(turn: &Turn, number: usize) -> Markup {
         h2 { "Turn " (number) small { (timing(turn)) } }
         (meter(turn))
         (text("input", "Input", &excerpt(&turn.input), "None"))
-        @if is_reply {
-            (text("reply", "Reply", &output, "An empty line"))
-        } @else {
-            (text("reply", "No reply; what had arrived", &output, "Nothing"))
+        @match (is_reply, output.is_empty()) {
+            (true, _) => (text("reply", "Reply", &output, "An empty line")),
+            (false, true) => (text("reply", "Reply", "", "None came")),
+            (false, false) => (text("reply", "Output that is no reply", &output, "")),
         }
         (text("stderr", "Stderr", &excerpt(&turn.stderr), "None"))
     }

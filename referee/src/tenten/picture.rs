@@ -174,7 +174,9 @@ impl Grid {
             }
             (marks)
         };
-        Picture::new(title, (side, side), shapes).placed(Place::Paired)
+        // At half of a narrow screen, the cells of a larger board would be too small to count.
+        let place = if self.size <= 6 { Place::Paired } else { Place::Free };
+        Picture::new(title, (side, side), shapes).placed(place)
     }
 
     /// For each column, a path with a line along each run of filled cells. One drop changes few

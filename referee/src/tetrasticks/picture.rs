@@ -121,7 +121,7 @@ fn illegal(next: Move, rule: Illegal) -> Markup {
 
 /// The pieces that a case began with, faded once they no longer remain.
 pub(super) fn tray(order: &[Piece], remaining: Pieces) -> Picture {
-    shelves(&format!("{} left", counted(remaining.len(), "piece")), order, remaining, 4, 15)
+    shelves(&format!("{} left", counted(remaining.len(), "piece")), order, remaining, 5, 15)
 }
 
 /// The pieces in rows of `columns`, with edges of `pitch` pixels.

@@ -1,0 +1,213 @@
+// The pages as a person meets them: real matches, opened from disk, by mouse and keyboard.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { PATIENT, pageOf, ready, stickler, visit, write } from "./harness.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const DOT = [[0, 0]];
+const HOSTILE = "</script><script>alert(1)</script><!--<img src=x onerror=alert(2)>&lt;  \u001b[2J\u202e";
+const HOSTILE_SHOWN = "</script><script>alert(1)</script><!--<img src=x onerror=alert(2)>&lt;  \\u{1b}[2J\\u{202e}";
+
+/** A failed match of each game, with the step that it fails at and the last step. */
+const FAILURES = [
+  {
+    game: "tetrasticks",
+    start: "FHIJLOPRTUVWXYZ\n",
+    replies: ["I 0 0 0 1", "O 0 0 4 4", "L 0 1 2 0"],
+    reason: "L crosses I at (2, 1)",
+    failure: 3,
+    last: 3,
+  },
+  {
+    game: "tetris",
+    start: "-*--\n*---\n-*--\n*---\n",
+    replies: ["0", "0", "-1"],
+    reason: "-1 after giving 2 pieces",
+    failure: 3,
+    last: 3,
+  },
+  {
+    game: "1010",
+    start: JSON.stringify({ task: "highest", size: 3, filled: [[1, 1], [2, 1]], blocks: [DOT, DOT, DOT] }),
+    replies: ["13 3 1 2 2 2 2"],
+    reason: "illegal drop of block 3 at (2, 2)",
+    failure: 3,
+    last: 4,
+  },
+].map((match) => ({ ...match, file: pageOf({ ...match, stderr: "thinking hard\n" }) }));
+const [TETRASTICKS, TETRIS, TENTEN] = FAILURES;
+
+/** @param {Page} page */
+const step = async (page) => parseInt(await page.innerText("#counter"));
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ */
+const count = (page, selector) => page.locator(selector).count();
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string} part
+ */
+async function assertShows(page, selector, part) {
+  const text = await page.locator(`${selector} >> visible=true`).innerText();
+  assert(text.includes(part), `${selector} lacks ${JSON.stringify(part)}:\n${text}`);
+}
+
+/** @param {Page} page */
+async function assertFitsScreen(page) {
+  assert(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
+}
+
+for (const { game, start, replies, reason, failure, last, file } of FAILURES) {
+  for (const javaScriptEnabled of [true, false]) {
+    test(`${game} opens at the marked failure ${javaScriptEnabled ? "with" : "without"} its script`, () =>
+      visit(file, async (page) => {
+        assert.equal(await step(page), failure);
+        await assertShows(page, "#verdict", reason);
+        await assertShows(page, "#caption.fault", reason);
+        await assertShows(page, ".turn .reply", replies[replies.length - 1]);
+        await assertShows(page, ".turn h2", "of 120000 ms");
+        assert(await page.isVisible("#stage .clash"));
+      }, { javaScriptEnabled }));
+  }
+
+  test(`${game} steps by keyboard and mouse, and a step looks the same however it is reached`, () =>
+    visit(file, async (page) => {
+      const stages = new Map([[failure, await page.innerHTML("#stage")]]);
+      /** @type {[string, number][]} */
+      const walk = [
+        ["Home", 0], ["ArrowLeft", 0], ["ArrowRight", 1], ["ArrowRight", 2], ["ArrowLeft", 1],
+        ["Shift+ArrowRight", last], ["ArrowRight", last], ["#first", 0], ["f", failure], ["#back", failure - 1],
+        ["End", last], ["#turns button", 1], ["#next", 2], ["#last", last], ["Home", 0], ["#failure", failure],
+      ];
+      for (const [action, expected] of walk) {
+        await (action.startsWith("#") ? page.click(action) : page.keyboard.press(action));
+        assert.equal(await step(page), expected, action);
+        assert.equal(await count(page, "#stage .clash"), expected === failure ? 1 : 0, action);
+        const stage = await page.innerHTML("#stage");
+        assert.equal(stage, stages.get(expected) ?? stage, action);
+        stages.set(expected, stage);
+      }
+      assert.equal(new Set(stages.values()).size, last + 1);
+
+      await page.click("#scrub", { position: { x: 2, y: 14 } });
+      assert.equal(await step(page), 0);
+      await page.keyboard.press("ArrowRight");
+      assert.equal(await step(page), 1);
+      await assertShows(page, ".turn .reply", replies[0]);
+      await assertShows(page, ".turn .stderr", "thinking hard");
+    }));
+
+  test(`${game} keeps hostile text as text, on a narrow screen`, () => {
+    const name = "a <img src=x onerror=alert(3)> b";
+    const hostile = pageOf({ game, start, name, replies: [HOSTILE], stderr: HOSTILE + "x".repeat(500), argument: HOSTILE });
+    return visit(hostile, async (page) => {
+      await page.keyboard.press("Home");
+      await page.keyboard.press("End");
+      await assertShows(page, "h1", name);
+      for (const place of [".facts", ".turn .reply", ".turn .stderr"]) await assertShows(page, place, HOSTILE_SHOWN);
+      assert.deepEqual([await count(page, "img"), await count(page, "script")], [0, 2]);
+      await assertFitsScreen(page);
+    }, { viewport: { width: 320, height: 640 } });
+  });
+}
+
+test("play moves on by itself, pauses, and stops at the end", () =>
+  visit(TETRASTICKS.file, async (page) => {
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(600_000);
+    await page.click("#play");
+    await page.clock.runFor(900);
+    await page.keyboard.press("Space");
+    await page.clock.runFor(9000);
+    assert.equal(await step(page), 1);
+    await page.keyboard.press("Space");
+    await assertShows(page, "#play", "Pause");
+    await page.clock.runFor(9000);
+    assert.equal(await step(page), TETRASTICKS.last);
+    await assertShows(page, "#play", "Play");
+  }));
+
+test("a Tetrasticks dead end offers a whole tiling from before it", () =>
+  visit(TETRASTICKS.file, async (page) => {
+    assert.deepEqual(await page.locator("#stage .letter").allTextContents(), ["I", "O"]);
+    await assertShows(page, "#stage", "13 pieces left");
+    assert(!(await page.isVisible("#remedy svg")));
+    await assertShows(page, "#remedy summary", "before turn 2");
+    await page.click("#remedy summary");
+    assert(await page.isVisible("#remedy svg"));
+    assert.deepEqual([await count(page, "#remedy .letter"), await count(page, "#remedy .fresh")], [15, 14]);
+  }));
+
+test("Tetris shows the landing, the cleared rows and the pieces still needed", () =>
+  visit(pageOf({ game: "tetris", start: "----\n*---\n*-**\n----\n" }), async (page) => {
+    await assertShows(page, "#verdict", "accepted after 34 turns");
+    await assertShows(page, "#stage", "Still needed: 34 pieces");
+    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("ArrowRight");
+    await assertShows(page, "#caption", "piece 1 drops in column 1 at rotation 0 and clears 1 row");
+    assert.deepEqual([await count(page, "#stage .falling rect"), await count(page, "#stage .cleared")], [3, 1]);
+    await assertShows(page, "#stage", "Still needed: 32 pieces");
+  }));
+
+test("1010 shows each drop, its lines and its points beside the right one", () =>
+  visit(TENTEN.file, async (page) => {
+    await page.click("#turns button");
+    const [bot, right] = ["#stage figure:nth-child(1)", "#stage figure:nth-child(2)"];
+    await assertShows(page, bot, "Bot: block 1 at (3, 1)");
+    await assertShows(page, bot, "+11 with 1 line, total 11");
+    await assertShows(page, right, "Right: block 1 at (3, 2)");
+    assert.deepEqual([await count(page, `${bot} .cleared`), await count(page, `${right} .cleared`)], [1, 0]);
+    await assertShows(page, "#stage", "2 blocks to come");
+  }));
+
+test("every one of 10,000 drops can be reached", () => {
+  const start = JSON.stringify({ task: "greedy", size: 4, filled: [], blocks: Array(10_000).fill(DOT) });
+  return visit(pageOf({ game: "1010", start }), async (page) => {
+    assert.equal(await step(page), 0);
+    await page.keyboard.press("End");
+    await page.keyboard.press("ArrowLeft");
+    await assertShows(page, "#caption", "drop 10000 of 10000");
+    await page.fill("#scrub", "4321");
+    await assertShows(page, "#stage", "Right: block 4321 at");
+  });
+});
+
+test("the page follows the reader's light or dark theme", () =>
+  visit(TETRASTICKS.file, async (page) => {
+    const brightness = () =>
+      page.evaluate(() => {
+        const ground = document.querySelector(".ground") ?? document.body;
+        const colours = [getComputedStyle(document.body).backgroundColor, getComputedStyle(ground).fill];
+        return colours.map((colour) => (parseInt(colour.slice("rgb(".length)) > 128 ? "light" : "dark"));
+      });
+    assert.deepEqual(await brightness(), ["light", "light"]);
+    await page.emulateMedia({ colorScheme: "dark" });
+    assert.deepEqual(await brightness(), ["dark", "dark"]);
+  }));
+
+test("an overview lists failures first, and a click opens the replay at its failure", () => {
+  write("safe.txt", "----\n----\n----\n----\n");
+  write("lost.txt", TETRIS.start);
+  const bots = ["--bot", "yes -- -1", "--bot", `sh -c 'yes -- -1' '${HOSTILE}'`];
+  stickler(1, "compare", "tetris", "safe.txt", "lost.txt", ...bots, ...PATIENT, "--replays", "saved", "--results", "run.json");
+  const file = "elsewhere/javascript:alert(1) #?%41.html";
+  stickler(1, "report", "run.json", "-o", file);
+  return visit(file, async (page) => {
+    await assertShows(page, "#outcome", "1 passed, 1 failed");
+    await assertShows(page, ".bot:nth-child(2)", HOSTILE_SHOWN);
+    assert.deepEqual(await page.locator(".case h3").allInnerTexts(), ["lost", "safe"]);
+    assert(await page.isVisible(".plot .bar"));
+    await assertFitsScreen(page);
+    await page.locator("#failures a").nth(1).click();
+    await ready(page);
+    await assertShows(page, ".facts", HOSTILE_SHOWN);
+    await assertShows(page, "#caption.fault", "-1 on a board where 3 pieces can force a loss");
+  }, { viewport: { width: 320, height: 640 } });
+});
