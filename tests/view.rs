@@ -1,0 +1,201 @@
+//! `stickler view`, end to end. What takes a browser is in `tests/browser`.
+
+mod common;
+
+use common::{Folder, PATIENT, assert_has};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use stickler_referee::game::Game;
+use stickler_referee::page;
+use stickler_referee::replay::Replay;
+use stickler_referee::source::Source;
+use stickler_referee::story::Story;
+use stickler_referee::tenten::TenTen;
+use stickler_referee::tetrasticks::Tetrasticks;
+use stickler_referee::tetris::Tetris;
+
+/// Files of format 1, which every later version must open.
+const CROSSING: &str = include_str!("replays/tetrasticks-crossing.json");
+const TIMEOUT: &str = include_str!("replays/tetris-timeout.json");
+
+/// Its highest score is 33, by the drops (3, 2), (3, 3) and (3, 1).
+const THREE_DOTS: &str =
+    r#""size": 3, "filled": [[1, 1], [2, 1]], "blocks": [[[0, 0]], [[0, 0]], [[0, 0]]]"#;
+
+/// The replay in the terminal, and as a page.
+fn viewed(replay: impl ToString) -> (String, String) {
+    let folder = Folder::new();
+    folder.write("replay.json", replay.to_string());
+    assert_eq!(folder.stdout("view replay.json -o page.html", 0), "");
+    (folder.stdout("view replay.json", 0), folder.read("page.html"))
+}
+
+/// The replay of a bot that prints `replies` and exits, or of the built-in one.
+fn recorded(game: &str, case: &str, replies: Option<&str>) -> String {
+    let folder = Folder::new();
+    folder.write("case.txt", case);
+    folder.write("replies", replies.unwrap_or_default());
+    let bot = if replies.is_some() { "--bot 'cat replies'" } else { "" };
+    let line = format!("judge {game} case.txt {bot} {PATIENT} --replays saved --all-replays");
+    let results = folder.json(&line, replies.is_some().into());
+    folder.read(results["cases"][0]["replay"].as_str().unwrap())
+}
+
+fn edited(replay: &str, edits: &[(&str, Value)]) -> Value {
+    let mut replay: Value = serde_json::from_str(replay).unwrap();
+    edits.iter().for_each(|(at, value)| *replay.pointer_mut(at).unwrap() = value.clone());
+    replay
+}
+
+#[test]
+fn a_saved_crossing_is_drawn_turn_by_turn_and_its_page_opens_at_the_clash() {
+    let (text, page) = viewed(CROSSING);
+    assert_eq!(text.matches("0     1     2     3     4     5").count(), 6);
+    assert_has(&text, "of 5000 ms\n  input   | 15 / F H I J L O P R T U V W X Y Z / 0\n");
+    assert_has(&text, "  reply   | I 0 0 0 1\n  stderr  | depth 3, 1204 nodes\n  I is placed");
+    assert_has(&text, "wrong-answer on turn 5: L crosses I at (2, 1)\n  dead end");
+    assert_has(&page, ">5 / 5<");
+    assert_has(&page, r#"<g class="clash" transform="translate(68 136)">"#);
+    assert_has(&page, "A tiling from the last good position, before turn 2");
+}
+
+#[test]
+fn a_saved_timeout_tells_its_hint_its_retry_and_the_earlier_cases_that_it_needs() {
+    let earlier = json!(["----\n----\n----\n----\n", "----\n----\n----\n*---\n"]);
+    for shown in <[String; 2]>::from(viewed(edited(TIMEOUT, &[("/earlier", earlier)]))) {
+        assert_has(&shown, "on turn 2: no reply within 300 ms");
+        assert_has(&shown, "arrived with no line ending");
+        assert_has(&shown, "is piece 0, which forces the loss in 2");
+        assert_has(&shown, "this is the retry");
+        assert_has(&shown, "the failure needs 2 earlier cases");
+    }
+}
+
+#[test]
+fn the_verdict_comes_from_the_turns_and_not_from_the_file() {
+    let (text, _) = viewed(edited(CROSSING, &[("/verdict", json!("accepted"))]));
+    assert_has(&text, "wrong-answer on turn 5");
+    assert_has(&text, "the file says accepted");
+}
+
+#[test]
+fn a_1010_page_opens_at_the_drop_that_goes_wrong_or_else_at_the_end() {
+    let mistakes = [
+        ("highest", "13 3 1 2 2 2 2\n", 3, 1, "Illegal: on a filled cell"),
+        ("highest", "3 3 2 2147483647 -2147483648 1 1\n", 2, 1, "Illegal: off the board"),
+        ("highest", "3 3 2 1 2 1 3\n", 2, 1, "Bot: block 2 at (1, 2)"),
+        ("highest", "34 3 2 3 3 3 1\n", 4, 1, "Answer: 34 points"),
+        ("highest", "none\n", 4, 1, "Answer: none"),
+        ("highest", "", 4, 1, "Bot: no valid answer"),
+        ("greedy", "33 1 1 9 9\n", 4, 2, "Right: the board at the end"),
+    ];
+    for (task, reply, step, crosses, words) in mistakes {
+        let case = format!(r#"{{"task": "{task}", {THREE_DOTS}}}"#);
+        let (_, page) = viewed(recorded("1010", &case, Some(reply)));
+        assert_has(&page, &format!(">{step} / 4<"));
+        assert_has(&page, words);
+        assert_eq!(page.matches(r#"class="clash""#).count(), crosses, "{reply}");
+    }
+}
+
+#[test]
+fn hostile_text_stays_text_in_the_terminal_and_the_page() {
+    let hostile = json!("</script><!--<b>\u{1b}]0;title\u{7}\u{9b}\u{202e}\r\0");
+    let places = ["/name", "/bot", "/turns/4/line", "/turns/4/stderr", "/turns/0/stderr"];
+    let (text, page) = viewed(edited(CROSSING, &places.map(|at| (at, hostile.clone()))));
+    let escapes = r"\u{1b}]0;title\u{7}\u{9b}\u{202e}\r\u{0}";
+    assert_has(&text, &format!("bot: </script><!--<b>{escapes}"));
+    assert_has(&page, &format!("<samp>&lt;/script&gt;&lt;!--&lt;b&gt;{escapes}</samp>"));
+    for shown in [&text, &page] {
+        assert!(!shown.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}', '\r', '\0']));
+    }
+    assert_eq!(["</script>", "<!--", "<b>"].map(|tag| page.matches(tag).count()), [2, 0, 0]);
+    assert_has(&page, r#"Content-Security-Policy" content="default-src 'none';"#);
+}
+
+#[test]
+fn a_file_that_is_no_sound_replay_gets_a_clear_error_and_no_page() {
+    let with = |at, value| edited(CROSSING, &[(at, value)]).to_string();
+    let refused = [
+        (CROSSING[..CROSSING.len() / 2].to_owned(), "bad.json:"),
+        (String::new(), "is not a stickler-replay file"),
+        (with("/kind", json!("stickler-results")), "is not a stickler-replay file"),
+        (with("/format", json!(2)), "has format 2, newer than the 1"),
+        (with("/game", json!("chess")), "\"chess\", which this version does not know"),
+        (with("/turns", json!([])), "ends before its match does"),
+        (with("/turns/1/input", json!("1\n")), "turn 2 does not follow"),
+    ];
+    let folder = Folder::new();
+    for (file, cause) in refused {
+        folder.write("bad.json", file);
+        assert_has(folder.refusal("view bad.json"), cause);
+        assert_has(folder.refusal("view bad.json -o page.html"), cause);
+        assert!(!folder.path("page.html").exists());
+    }
+}
+
+#[test]
+fn a_page_never_takes_the_place_of_its_replay() {
+    let folder = Folder::new();
+    folder.write("replay.json", CROSSING);
+    assert_has(folder.refusal("view replay.json -o ./replay.json"), "would overwrite the input");
+    assert_has(folder.refusal("view replay.json -o -"), "expected the name of a file");
+    assert_eq!(folder.read("replay.json"), CROSSING);
+}
+
+#[test]
+fn a_tetris_match_of_200_pieces_makes_a_small_page() {
+    let circling = "3\n1\n3\n3\n3\n3\n".to_owned() + &"1\n3\n".repeat(97);
+    let (_, page) = viewed(recorded("tetris", "----\n*---\n*-**\n----\n", Some(&circling)));
+    assert_has(&page, ">200 / 200<");
+    assert!(page.len() < 200_000, "{} bytes", page.len());
+}
+
+#[test]
+fn an_answer_of_10_000_drops_makes_a_small_page() {
+    let shapes = [json!([[0, 0]]), json!([[0, 0], [0, 1]]), json!([[0, 0], [1, 0]])];
+    let blocks: Vec<&Value> = (0..10_000).map(|index| &shapes[index * index % 11 % 3]).collect();
+    let case = json!({ "task": "greedy", "size": 10, "filled": [], "blocks": blocks });
+    let (text, page) = viewed(recorded("1010", &case.to_string(), None));
+    assert_has(&page, ">0 / 10001<");
+    assert!(page.len() < 1_000_000, "{} bytes", page.len());
+    assert!(text.len() < 20_000, "{} bytes", text.len());
+}
+
+/// Whether the text is a replay of `G` that makes a page.
+fn makes_a_page<G: Game>(text: &str) -> bool {
+    let replay = Replay::parse(&Source::from_text("damaged", text));
+    replay.is_ok_and(|replay| {
+        Story::<G>::of(&replay).is_ok_and(|story| page::replay(&story).ends_with("</html>\n"))
+    })
+}
+
+#[test]
+fn a_damaged_replay_makes_a_whole_page_or_an_error() {
+    let case = format!(r#"{{"task": "highest", {THREE_DOTS}}}"#);
+    let tenten = recorded("1010", &case, Some("13 3 1 2 2 2 2\n"));
+    let games: [(&str, fn(&str) -> bool); 3] = [
+        (CROSSING, makes_a_page::<Tetrasticks>),
+        (TIMEOUT, makes_a_page::<Tetris>),
+        (&tenten, makes_a_page::<TenTen>),
+    ];
+    let numbers = ["0", "1", "3", "5", "-1", "64", "2147483647", "18446744073709551615", "", "é"];
+    let damage =
+        (0..games.len(), any::<prop::sample::Index>(), prop::sample::select(numbers.to_vec()));
+    let config = ProptestConfig {
+        cases: 600,
+        rng_seed: RngSeed::Fixed(8),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let pages = std::cell::Cell::new(0);
+    proptest!(config, |((game, place, number) in damage)| {
+        let (clean, makes_a_page) = games[game];
+        let digits: Vec<usize> = clean.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+        let at = *place.get(&digits);
+        let damaged = [&clean[..at], number, &clean[at + 1..]].concat();
+        pages.set(pages.get() + usize::from(makes_a_page(&damaged)));
+    });
+    assert!((100..500).contains(&pages.get()), "{} of 600 made a page", pages.get());
+}

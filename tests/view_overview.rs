@@ -1,0 +1,143 @@
+//! `stickler report -o`: the overview, and the replay pages that it links to.
+
+mod common;
+
+use std::fs;
+
+use common::{Folder, PATIENT, assert_has};
+use serde_json::{Value, json};
+
+/// A folder in which a bot has passed one board and failed two, with results in `run/`.
+fn after_a_run(options: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("boards.txt", "---- ---- ---- ----\n-*-- *--- -*-- *---\n***- -*** ***- -***\n");
+    let run =
+        format!("judge tetris boards.txt --bot 'yes -- -1' {PATIENT} --results run/results.json");
+    folder.stdout(&format!("{run} {options}"), 1);
+    folder
+}
+
+/// Writes the overview to `out/run.html`. Gives it, and the page that each of its links opens.
+fn overview(folder: &Folder, arguments: &str) -> (String, Vec<String>) {
+    folder.stdout(&format!("report {arguments} -o out/run.html"), 1);
+    let page = folder.read("out/run.html");
+    let links = page.split(r#"class="link" href=""#).skip(1);
+    let linked = links.map(|rest| folder.read(&format!("out/{}", rest.split('"').next().unwrap())));
+    let linked = linked.collect();
+    (page, linked)
+}
+
+fn results(folder: &Folder) -> Value {
+    serde_json::from_str(&folder.read("run/results.json")).unwrap()
+}
+
+#[test]
+fn failures_come_first_and_each_match_links_to_its_own_page() {
+    let (page, linked) =
+        overview(&after_a_run("--replays saved --all-replays"), "run/results.json");
+    assert_has(&page, "1 passed, 2 failed");
+    assert_has(&page, "limit 120000 ms");
+    let verdicts = ["where 3 pieces can force", "where 1 piece can force", "after 1 turn"];
+    assert_eq!(linked.len(), verdicts.len());
+    linked.iter().zip(verdicts).for_each(|(page, verdict)| assert_has(page, verdict));
+}
+
+#[test]
+fn replays_are_found_when_they_move_with_the_results_or_to_a_named_folder() {
+    let folder = after_a_run("--replays run/saved");
+    fs::rename(folder.path("run"), folder.path("moved")).unwrap();
+    assert_eq!(overview(&folder, "moved/results.json").1.len(), 2);
+    fs::rename(folder.path("moved/saved"), folder.path("apart")).unwrap();
+    assert_eq!(overview(&folder, "moved/results.json").1.len(), 0);
+    assert_eq!(overview(&folder, "moved/results.json --replays apart").1.len(), 2);
+}
+
+#[test]
+fn a_replay_that_is_missing_damaged_or_of_another_match_is_explained_and_not_linked() {
+    let folder = after_a_run("--replays saved");
+    let [first, second] = [1, 2].map(|case| results(&folder)["cases"][case]["replay"].clone());
+    let (first, second) = (first.as_str().unwrap(), second.as_str().unwrap());
+    let explained = |cause| {
+        let (page, linked) = overview(&folder, "run/results.json");
+        assert_has(page, cause);
+        assert_eq!(linked.len(), 1);
+    };
+    folder.write(first, folder.read(second));
+    explained("holds another match than the results tell of");
+    folder.write(first, "[]");
+    explained("is not a stickler-replay file");
+    fs::remove_file(folder.path(first)).unwrap();
+    explained(".json was not found");
+    let report = folder.stickler("report run/results.json -o run.html").assert().code(1);
+    assert_has(
+        String::from_utf8_lossy(&report.get_output().stderr),
+        "1 replay could not be linked",
+    );
+}
+
+#[test]
+fn a_failure_without_a_replay_says_how_to_get_one() {
+    let folder = after_a_run("");
+    let (page, _) = overview(&folder, "run/results.json");
+    assert_eq!(page.matches("no replay saved").count(), 2);
+    assert_has(&page, "--replays DIR");
+    assert_has(&page, " judge tetris ");
+    assert!(!folder.path("out/run-replays").exists());
+}
+
+#[test]
+fn text_and_paths_from_the_results_never_become_markup_or_links() {
+    let folder = after_a_run("");
+    let (mut run, hostile) = (results(&folder), "javascript:go()\"><i>\u{202e}");
+    for at in ["/game", "/selection", "/bots/0"] {
+        *run.pointer_mut(at).unwrap() = json!(hostile);
+    }
+    for key in ["name", "detail", "repeat", "replay"] {
+        run["cases"][1][key] = json!(hostile);
+    }
+    run["cases"][1]["notes"] = json!([hostile]);
+    run["cases"][0]["figures"] = json!({ hostile: 1 });
+    run["cases"][2]["replay"] = json!("-");
+    run["shrunk"] = json!([{ "from": hostile, "case": "", "detail": hostile, "replay": "run" }]);
+    folder.write("hostile.json", run.to_string());
+    let (page, _) = overview(&folder, "hostile.json");
+    assert_eq!(page.matches(r"javascript:go()&quot;&gt;&lt;i&gt;\u{202e}").count(), 12);
+    assert_eq!(
+        ["<i>", "<a", "\u{202e}"].map(|part| page.replace("<article", "").contains(part)),
+        [false; 3]
+    );
+}
+
+#[test]
+fn extreme_times_and_an_unfinished_run_still_make_a_page() {
+    let folder = after_a_run("");
+    let mut run = results(&folder);
+    run["limits"] = json!({ "first_turn_ms": 0, "turn_ms": u64::MAX, "memory_mb": 0 });
+    run["cases"][1]["later_turns_us"] = json!([0, u64::MAX]);
+    run["total"] = json!(9);
+    folder.write("extreme.json", run.to_string());
+    let (page, _) = overview(&folder, "extreme.json");
+    assert_has(&page, "the results hold 3 of the run's 9 cases");
+    assert!(!page.contains("NaN") && !page.contains("inf%"));
+}
+
+#[test]
+fn a_run_of_100_000_cases_makes_a_small_page_that_keeps_its_one_rare_failure() {
+    let folder = after_a_run("");
+    let mut run = results(&folder);
+    let case = |index: usize| {
+        let verdict = if index == 99_999 { "crash" } else { ["accepted", "malformed"][index % 2] };
+        format!(
+            r#"{{"name":"case-{index}","index":{index},"verdict":"{verdict}","turns":1,"notes":[],
+            "figures":{{}},"retried":false,"later_turns_us":[{index}]}}"#
+        )
+    };
+    (run["total"], run["cases"]) = (json!(100_000), json!(["CASES"]));
+    let cases: Vec<String> = (0..100_000).map(case).collect();
+    folder.write("large.json", run.to_string().replace("\"CASES\"", &cases.join(",")));
+    let (page, _) = overview(&folder, "large.json");
+    assert_has(&page, "500 of 50000 cases");
+    assert_has(&page, "<h3>case-99999</h3>");
+    assert_has(&page, "<h3>case-99998</h3>");
+    assert!(page.len() < 300_000, "{} bytes", page.len());
+}
