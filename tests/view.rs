@@ -88,7 +88,7 @@ fn a_1010_page_opens_at_the_drop_that_goes_wrong_or_else_at_the_end() {
         ("highest", "34 3 2 3 3 3 1\n", 4, 1, "Answer: 34 points"),
         ("highest", "none\n", 4, 1, "Answer: none"),
         ("highest", "", 4, 1, "Bot: no valid answer"),
-        ("greedy", "33 1 1 9 9\n", 4, 2, "Right: the board at the end"),
+        ("greedy", "33 1 1 9 9\n", 4, 2, "Right: the final board"),
     ];
     for (task, reply, step, crosses, words) in mistakes {
         let case = format!(r#"{{"task": "{task}", {THREE_DOTS}}}"#);

@@ -8,9 +8,10 @@ use super::answer::Answer;
 use super::case::{Case, Step};
 use super::picture::{self, Crosses};
 use crate::picture::{Frame, Picture};
+use crate::text::counted;
 use crate::verdict::Fault;
 
-/// A longer answer gets frames for so many of its drops, up to and around the one at fault.
+/// A longer answer gets frames for so many of its drops, around the one at fault.
 const MOST_DROPS: usize = 10_000;
 
 /// The question.
@@ -20,70 +21,95 @@ pub(super) fn start(case: &Case, caption: String) -> Frame {
     Frame::new(caption, vec![picture::board("The board", &question.board, Crosses::None), queue])
 }
 
-/// The turn, in which the bot gave an answer or did not. `caption` is for its last frame.
-pub(super) fn answer<'a>(
-    case: &'a Case,
-    given: Option<&'a Answer>,
-    fault: Option<&'a Fault>,
-    caption: String,
-) -> impl Iterator<Item = Frame> {
-    let question = case.question();
-    let positions =
-        given.filter(|_| question.task != Task::Greedy).map_or(&[][..], |a| &a.positions);
-    let bots_steps = || question.steps(positions);
-    let drops = bots_steps().count().max(case.right_steps().count());
-    let culprit = fault.and_then(|_| culprit(case, given?, positions));
-    let skipped =
-        culprit.map_or(0, |index| (index + MOST_DROPS / 2).min(drops).saturating_sub(MOST_DROPS));
+/// The bot's answer, if it gave one that is well formed, and the right one.
+#[derive(Clone, Copy)]
+pub(super) struct Answers<'a> {
+    pub case: &'a Case,
+    pub given: Option<&'a Answer>,
+}
 
-    let bots_end = claimed_board(case, given, bots_steps());
-    let bots_last = last_of_bot(case, given, &bots_end, Crosses::None);
-    let right_last = picture::board(
-        "Right: the board at the end",
-        &end(case, case.right_steps()),
-        Crosses::None,
-    )
-    .noted(score(case.right()));
-    let last = {
-        let wrong = wrong_cells(case, given);
-        let crosses = match fault.filter(|_| culprit.is_none()) {
+impl<'a> Answers<'a> {
+    /// `caption` is for the last frame.
+    pub fn frames(self, fault: Option<&'a Fault>, caption: String) -> impl Iterator<Item = Frame> {
+        let (question, culprit) = (self.case.question(), self.culprit());
+        let drops = self.bots_steps().count().max(self.case.right_steps().count());
+        let reach = culprit.map_or(0, |index| drops.min(index + MOST_DROPS / 2));
+        let skipped = reach.saturating_sub(MOST_DROPS);
+        let last = self.last_frame(fault.filter(|_| culprit.is_none()), caption);
+
+        let mut bots = with_totals(self.bots_steps()).skip(skipped);
+        let mut rights = with_totals(self.case.right_steps()).skip(skipped);
+        let (bots_end, right_end) = (self.bots_end(Crosses::None), self.right_end());
+        let frame = move |index: usize| {
+            let fault = fault.filter(|_| culprit == Some(index));
+            // A side that has run out of drops shows how it ended.
+            let side = |whose, drop: Option<(Step, u64)>, wrong, end: &Picture| match drop {
+                Some((step, total)) => picture::drop(whose, &step, total, wrong),
+                None => end.clone(),
+            };
+            let mut pictures = vec![
+                side("Bot: block", bots.next(), fault.is_some(), &bots_end),
+                side("Right: block", rights.next(), false, &right_end),
+            ];
+            let next = question.first() + index + 1;
+            let rest = &question.blocks[next..];
+            pictures.extend((!rest.is_empty()).then(|| picture::queue(rest, next + 1)));
+            Frame::new(format!("drop {} of {drops}", index + 1), pictures).at_fault(fault)
+        };
+        (skipped..drops).take(MOST_DROPS).map(frame).chain([last])
+    }
+
+    /// An answer to greedy play names the cells that end up filled, and no drops.
+    fn bots_cells(self) -> Option<&'a [Position]> {
+        self.given.filter(|_| self.case.question().task == Task::Greedy).map(|a| &*a.positions)
+    }
+
+    fn bots_steps(self) -> impl Iterator<Item = Step<'a>> {
+        let drops = self.given.filter(|_| self.bots_cells().is_none());
+        self.case.question().steps(drops.map_or(&[], |given| &given.positions))
+    }
+
+    /// The index of the drop that the answer goes wrong at. A miscounted score has none.
+    fn culprit(self) -> Option<usize> {
+        let total = with_totals(self.bots_steps()).last().map(|(_, total)| total);
+        let differs = |(bots, right): (Step, Step)| bots.position != right.position;
+        let different = self.bots_steps().zip(self.case.right_steps()).position(differs);
+        let illegal = self.bots_steps().position(|step| step.outcome.is_err());
+        illegal.or(different.filter(|_| self.given.is_some_and(|given| given.score == total)))
+    }
+
+    fn last_frame(self, fault: Option<&Fault>, caption: String) -> Frame {
+        let both = self.bots_cells().map(|cells| [cells, &self.case.right().positions]);
+        let both = both.unwrap_or_default();
+        let in_one = |cell: &Position| both.iter().any(|cells| cells.binary_search(cell).is_err());
+        let wrong: Vec<Position> = both.into_iter().flatten().copied().filter(in_one).collect();
+        let crosses = match fault {
             None => Crosses::None,
             Some(_) if wrong.is_empty() => Crosses::Around,
             Some(_) => Crosses::On(&wrong),
         };
-        let pictures = vec![last_of_bot(case, given, &bots_end, crosses), right_last.clone()];
-        Frame::new(caption, pictures).at_fault(fault.filter(|_| culprit.is_none()))
-    };
+        Frame::new(caption, vec![self.bots_end(crosses), self.right_end()]).at_fault(fault)
+    }
 
-    let mut sides =
-        (with_totals(bots_steps()).skip(skipped), with_totals(case.right_steps()).skip(skipped));
-    let frames = (skipped..drops).take(MOST_DROPS).map(move |index| {
-        let fault = fault.filter(|_| culprit == Some(index));
-        let draw = |whose, drop: Option<(Step, u64)>, wrong, last: &Picture| {
-            drop.map_or_else(
-                || last.clone(),
-                |(step, total)| picture::drop(whose, &step, total, wrong),
-            )
+    fn bots_end(self, crosses: Crosses) -> Picture {
+        let start = &self.case.question().board;
+        let Some(given) = self.given else {
+            return picture::board("Bot: no valid answer", start, crosses);
         };
-        let mut pictures = vec![
-            draw("Bot: block", sides.0.next(), fault.is_some(), &bots_last),
-            draw("Right: block", sides.1.next(), false, &right_last),
-        ];
-        let (rest, number) =
-            (&question.blocks_to_drop()[index + 1..], question.first() + index + 2);
-        pictures.extend((!rest.is_empty()).then(|| picture::queue(rest, number)));
-        Frame::new(format!("drop {} of {drops}", index + 1), pictures).at_fault(fault)
-    });
-    frames.chain([last])
-}
+        let end = match self.bots_cells() {
+            Some(cells) => {
+                let cells = cells.iter().copied().filter(|&cell| start.contains(cell));
+                Board::with_filled(start.size(), cells).expect("the cells are on the board")
+            }
+            None => board_after(start, self.bots_steps()),
+        };
+        picture::board("Bot: the final board", &end, crosses).noted(score(given))
+    }
 
-/// The index of the drop that a wrong answer goes wrong at, unless it takes the end to see it.
-fn culprit(case: &Case, given: &Answer, positions: &[Position]) -> Option<usize> {
-    let steps = || case.question().steps(positions);
-    let adds_up = || with_totals(steps()).last().map(|(_, total)| total) == given.score;
-    let differs = |(bots, right): (Step, Step)| bots.position != right.position;
-    let illegal = steps().position(|step| step.outcome.is_err());
-    illegal.or_else(|| steps().zip(case.right_steps()).position(differs).filter(|_| adds_up()))
+    fn right_end(self) -> Picture {
+        let end = board_after(&self.case.question().board, self.case.right_steps());
+        picture::board("Right: the final board", &end, Crosses::None).noted(score(self.case.right()))
+    }
 }
 
 fn with_totals<'a>(steps: impl Iterator<Item = Step<'a>>) -> impl Iterator<Item = (Step<'a>, u64)> {
@@ -93,50 +119,16 @@ fn with_totals<'a>(steps: impl Iterator<Item = Step<'a>>) -> impl Iterator<Item 
     })
 }
 
-/// The board that the legal ones of `steps` leave.
-fn end<'a>(case: &Case, steps: impl Iterator<Item = Step<'a>>) -> Board {
-    steps.last().map_or(
-        case.question().board.clone(),
-        |Step { mut before, block, position, .. }| {
-            let _ = before.drop_block(block, position);
-            before
-        },
-    )
-}
-
-/// In greedy play the bot names its last board, and otherwise its drops make it.
-fn claimed_board<'a>(
-    case: &Case,
-    given: Option<&Answer>,
-    steps: impl Iterator<Item = Step<'a>>,
-) -> Board {
-    let question = case.question();
-    match given.filter(|_| question.task == Task::Greedy) {
-        Some(given) => {
-            let cells = given.positions.iter().filter(|&&cell| question.board.contains(cell));
-            Board::with_filled(question.board.size(), cells.copied()).unwrap_or_default()
-        }
-        None => end(case, steps),
-    }
-}
-
-fn last_of_bot(case: &Case, given: Option<&Answer>, board: &Board, crosses: Crosses) -> Picture {
-    let Some(given) = given else {
-        return picture::board("Bot: no valid answer", &case.question().board, crosses);
+fn board_after<'a>(start: &Board, steps: impl Iterator<Item = Step<'a>>) -> Board {
+    let Some(Step { before: mut board, block, position, .. }) = steps.last() else {
+        return start.clone();
     };
-    picture::board("Bot: the board at the end", board, crosses).noted(score(given))
+    // An illegal drop changes nothing, which is what should be shown.
+    let _ = board.drop_block(block, position);
+    board
 }
 
 fn score(answer: &Answer) -> String {
-    answer.score.map_or("Answer: none".to_owned(), |score| format!("Answer: {score} points"))
-}
-
-/// The cells that only one of the two answers to greedy play calls filled.
-fn wrong_cells(case: &Case, given: Option<&Answer>) -> Vec<Position> {
-    let Some(given) = given.filter(|_| case.question().task == Task::Greedy) else {
-        return Vec::new();
-    };
-    let both = [&given.positions, &case.right().positions];
-    let in_one = |cell: &Position| both.iter().any(|cells| cells.binary_search(cell).is_err());
-    both.into_iter().flatten().copied().filter(in_one).collect()
+    let points = answer.score.map(|score| counted(score as usize, "point"));
+    format!("Answer: {}", points.as_deref().unwrap_or("none"))
 }

@@ -69,7 +69,7 @@ impl game::Round for Round {
         let (case, given) = (&self.case, self.given.as_ref());
         let asked = given.is_some() || fault.is_some();
         let start = (!asked).then(|| frames::start(case, self.caption()));
-        let answer = asked.then(|| frames::answer(case, given, fault, self.caption()));
+        let answer = asked.then(|| frames::Answers { case, given }.frames(fault, self.caption()));
         start.into_iter().chain(answer.into_iter().flatten())
     }
 }
