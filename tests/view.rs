@@ -82,20 +82,20 @@ fn the_verdict_comes_from_the_turns_and_not_from_the_file() {
 #[test]
 fn a_1010_page_opens_at_the_drop_that_goes_wrong_or_else_at_the_end() {
     let mistakes = [
-        ("highest", "13 3 1 2 2 2 2\n", 3, 1, "Illegal: on a filled cell"),
-        ("highest", "3 3 2 2147483647 -2147483648 1 1\n", 2, 1, "Illegal: off the board"),
-        ("highest", "3 3 2 1 2 1 3\n", 2, 1, "Bot: block 2 at (1, 2)"),
-        ("highest", "34 3 2 3 3 3 1\n", 4, 1, "Answer: 34 points"),
-        ("highest", "none\n", 4, 1, "Answer: none"),
-        ("highest", "", 4, 1, "Bot: no valid answer"),
-        ("greedy", "33 1 1 9 9\n", 4, 2, "Right: the final board"),
+        ("highest", "13 3 1 2 2 2 2\n", 3, "Illegal: on a filled cell"),
+        ("highest", "3 3 2 2147483647 -2147483648 1 1\n", 2, "Illegal: off the board"),
+        ("highest", "13 3 2 1 2 1 3\n", 2, "Bot: block 2 at (1, 2)"),
+        ("highest", "34 3 2 3 3 3 1\n", 4, "Answer: 34 points"),
+        ("highest", "none\n", 4, "Answer: none"),
+        ("highest", "", 4, "Bot: no valid answer"),
+        ("greedy", "33 1 1 9 9\n", 4, r#"class="illegal tinted" d="M29 125h45v45h-45z"#),
     ];
-    for (task, reply, step, crosses, words) in mistakes {
+    for (task, reply, step, words) in mistakes {
         let case = format!(r#"{{"task": "{task}", {THREE_DOTS}}}"#);
         let (_, page) = viewed(recorded("1010", &case, Some(reply)));
         assert_has(&page, &format!(">{step} / 4<"));
         assert_has(&page, words);
-        assert_eq!(page.matches(r#"class="clash""#).count(), crosses, "{reply}");
+        assert_eq!(page.matches(r#"class="clash""#).count(), 1, "{reply}");
     }
 }
 

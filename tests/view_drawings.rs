@@ -37,9 +37,9 @@ fn a_tiling_is_drawn_with_a_letter_on_each_piece() {
 
 #[test]
 fn a_position_without_a_tiling_is_drawn_as_it_stands() {
-    let svg = drawn("tetrasticks", "FHJLOPRTUVWXYZ\nI 0 0 1 1\n", "", 1);
+    let svg = drawn("tetrasticks", "FHJLPRTUVWXYZ\nI 0 0 0 1|O 0 0 4 4\n", "", 1);
     assert_has(&svg, "no solution");
-    assert_has(&svg, "14 pieces left");
+    assert_has(&svg, "13 pieces left");
 }
 
 #[test]

@@ -69,7 +69,8 @@ function show(wanted) {
   stage.innerHTML = cuts.join("");
   caption.textContent = words;
   caption.classList.toggle("fault", fault);
-  counter.textContent = `${index} / ${last}`;
+  // Spaces as wide as digits keep the slider's length steady while it is dragged.
+  counter.textContent = `${String(index).padStart(String(last).length, "\u2007")} / ${last}`;
   scrub.valueAsNumber = index;
   showTurn(turn);
   shown = index;

@@ -6,7 +6,7 @@ use stickler_games::tenten::{Board, Outcome, Position};
 use super::Task;
 use super::answer::Answer;
 use super::case::{Case, Step};
-use super::picture::{self, Crosses};
+use super::picture::{self, Blame};
 use crate::picture::{Frame, Picture};
 use crate::text::counted;
 use crate::verdict::Fault;
@@ -18,7 +18,7 @@ const MOST_DROPS: usize = 10_000;
 pub(super) fn start(case: &Case, caption: String) -> Frame {
     let question = case.question();
     let queue = picture::queue(question.blocks_to_drop(), question.first() + 1);
-    Frame::new(caption, vec![picture::board("The board", &question.board, Crosses::None), queue])
+    Frame::new(caption, vec![picture::board("The board", &question.board, Blame::None), queue])
 }
 
 /// The bot's answer, if it gave one that is well formed, and the right one.
@@ -39,7 +39,7 @@ impl<'a> Answers<'a> {
 
         let mut bots = with_totals(self.bots_steps()).skip(skipped);
         let mut rights = with_totals(self.case.right_steps()).skip(skipped);
-        let (bots_end, right_end) = (self.bots_end(Crosses::None), self.right_end());
+        let (bots_end, right_end) = (self.bots_end(Blame::None), self.right_end());
         let frame = move |index: usize| {
             let fault = fault.filter(|_| culprit == Some(index));
             // A side that has run out of drops shows how it ended.
@@ -83,18 +83,18 @@ impl<'a> Answers<'a> {
         let both = both.unwrap_or_default();
         let in_one = |cell: &Position| both.iter().any(|cells| cells.binary_search(cell).is_err());
         let wrong: Vec<Position> = both.into_iter().flatten().copied().filter(in_one).collect();
-        let crosses = match fault {
-            None => Crosses::None,
-            Some(_) if wrong.is_empty() => Crosses::Around,
-            Some(_) => Crosses::On(&wrong),
+        let blame = match fault {
+            None => Blame::None,
+            Some(_) if wrong.is_empty() => Blame::Around,
+            Some(_) => Blame::On(&wrong),
         };
-        Frame::new(caption, vec![self.bots_end(crosses), self.right_end()]).at_fault(fault)
+        Frame::new(caption, vec![self.bots_end(blame), self.right_end()]).at_fault(fault)
     }
 
-    fn bots_end(self, crosses: Crosses) -> Picture {
+    fn bots_end(self, blame: Blame) -> Picture {
         let start = &self.case.question().board;
         let Some(given) = self.given else {
-            return picture::board("Bot: no valid answer", start, crosses);
+            return picture::board("Bot: no valid answer", start, blame);
         };
         let end = match self.bots_cells() {
             Some(cells) => {
@@ -103,12 +103,12 @@ impl<'a> Answers<'a> {
             }
             None => board_after(start, self.bots_steps()),
         };
-        picture::board("Bot: the final board", &end, crosses).noted(score(given))
+        picture::board("Bot: the final board", &end, blame).noted(score(given))
     }
 
     fn right_end(self) -> Picture {
         let end = board_after(&self.case.question().board, self.case.right_steps());
-        picture::board("Right: the final board", &end, Crosses::None).noted(score(self.case.right()))
+        picture::board("Right: the final board", &end, Blame::None).noted(score(self.case.right()))
     }
 }
 

@@ -14,8 +14,6 @@ const BLOCK_COLOUR: &str = "#3fb1e8";
 const MARGIN: i32 = 28;
 /// The most drops in the picture of a solution.
 const SOLUTION_DROPS: usize = 60;
-/// The most cells of a board that get a cross.
-const MOST_CROSSES: usize = 12;
 
 /// `moves` played on `start`, a picture for each, and then the board that they leave.
 pub fn solution(caption: &str, start: &Board, blocks: &[Block], moves: &[Move]) -> Frame {
@@ -33,27 +31,30 @@ pub fn solution(caption: &str, start: &Board, blocks: &[Block], moves: &[Move]) 
         rest => format!("after {}", counted(rest, "more drop")),
     };
     let title = if moves.is_empty() { "The board" } else { "The board afterwards" };
-    pictures.push(self::board(title, &board, Crosses::None).noted(note));
+    pictures.push(self::board(title, &board, Blame::None).noted(note));
     Frame::new(caption, pictures)
 }
 
 /// Where a board is marked as wrong.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Crosses<'a> {
+pub(super) enum Blame<'a> {
     None,
     Around,
+    /// Each cell is outlined, and the first gets the cross.
     On(&'a [Position]),
 }
 
-pub(super) fn board(title: &str, board: &Board, crosses: Crosses) -> Picture {
+pub(super) fn board(title: &str, board: &Board, blame: Blame) -> Picture {
     let grid = Grid::of(board);
     let marks = html! {
-        @match crosses {
-            Crosses::None => {}
-            Crosses::Around => (clash_around((MARGIN - 4, MARGIN - 4), (grid.span() + 8, grid.span() + 8))),
-            Crosses::On(cells) => @for &cell in cells.iter().take(MOST_CROSSES) {
-                (clash(grid.nearest(cell)))
-            },
+        @match blame {
+            Blame::None => {}
+            Blame::Around => (clash_around((MARGIN - 4, MARGIN - 4), (grid.span() + 8, grid.span() + 8))),
+            Blame::On(cells) => {
+                @let near = cells.iter().filter(|&&cell| grid.is_near(cell));
+                path.illegal.tinted d=(squares(near.map(|&cell| grid.corner(cell)), grid.cell)) {}
+                @if let Some(&first) = cells.first() { (clash(grid.nearest(first))) }
+            }
         }
     };
     grid.picture(title, board, marks)

@@ -84,17 +84,20 @@ pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Pictur
 }
 
 fn grid() -> Markup {
-    let places = (0..i32::from(SIDE)).map(|number| (number, number * PITCH));
-    let lines: String =
-        places.clone().map(|(_, at)| format!("M0 {at}H{SPAN}M{at} 0V{SPAN}")).collect();
     html! {
         rect.ground x=(-RIM) y=(-RIM) width=(SPAN + 2 * RIM) height=(SPAN + 2 * RIM) rx="10" {}
-        path.grid d=(lines) {}
-        @for (number, at) in places {
+        path.grid d=(lattice(SPAN, SPAN)) {}
+        @for (number, at) in (0..SIDE).map(|number| (number, i32::from(number) * PITCH)) {
             (label("axis", (at, -RIM - 12), number))
             (label("axis", (-RIM - 12, at), number))
         }
     }
+}
+
+/// The path of every edge from the first vertex up to a point.
+fn lattice(right: i32, bottom: i32) -> String {
+    let rows = (0..=bottom).step_by(PITCH as usize).map(|y| format!("M0 {y}H{right}"));
+    rows.chain((0..=right).step_by(PITCH as usize).map(|x| format!("M{x} 0V{bottom}"))).collect()
 }
 
 /// The move as a hollow line over the others, with a cross wherever it breaks `rule`.
@@ -132,13 +135,16 @@ fn shelves(title: &str, order: &[Piece], remaining: Pieces, columns: i32, pitch:
         @for (&piece, index) in order.iter().zip(0..) {
             @let (x, y) = (index % columns * width + width / 2, index / columns * height);
             @let unturned: Move = format!("{piece} 0 0 0 0").parse().expect("that spells a move");
-            @let ends = unturned.segments().map(|(_, end)| point(end).0);
-            @let left = -ends.into_iter().max().unwrap_or(0) / 2;
+            @let ends = unturned.segments().map(|(_, end)| point(end));
+            @let (right, bottom) = ends.iter().fold((0, 0), |far, &(x, y)| (far.0.max(x), far.1.max(y)));
             g.spent[!remaining.contains(piece)] color=(colour(piece)) {
                 (label("name", (x, y + 14), piece))
-                path.stick.bold d=(centre_line(unturned)) transform={
-                    "translate(" (x) " " (y + 30) ") scale(" (scale) ") translate(" (left) ")"
-                } {}
+                g transform={
+                    "translate(" (x) " " (y + 30) ") scale(" (scale) ") translate(" (-right / 2) ")"
+                } {
+                    path.grid.bold d=(lattice(right, bottom)) {}
+                    path.stick.bold d=(centre_line(unturned)) {}
+                }
             }
         }
     };
