@@ -26,7 +26,11 @@ const DEEPEST: usize = 8;
 
 /// Writes the overview to `path`. Replays that have moved are looked for in `folders`.
 pub fn save(path: &Path, run: &Merged, tally: &Tally, folders: &[&Path]) -> anyhow::Result<()> {
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    ensure!(
+        path.is_file() || !path.exists(),
+        "cannot write {}: an overview must be a plain file, to keep its replays beside it",
+        path.display()
+    );
     let mut pages = Pages { overview: path, folders, lost: Vec::new(), written: Ok(()) };
     let overview = page::overview(run, tally, &mut pages);
     pages.written?;

@@ -175,14 +175,11 @@ fn makes_a_page<G: Game>(text: &str) -> bool {
 fn a_damaged_replay_makes_a_whole_page_or_an_error() {
     let case = format!(r#"{{"task": "highest", {THREE_DOTS}}}"#);
     let tenten = recorded("1010", &case, Some("13 3 1 2 2 2 2\n"));
-    let games: [(&str, fn(&str) -> bool); 3] = [
-        (CROSSING, makes_a_page::<Tetrasticks>),
-        (TIMEOUT, makes_a_page::<Tetris>),
-        (&tenten, makes_a_page::<TenTen>),
-    ];
+    let replays = [CROSSING, TIMEOUT, &tenten];
+    let viewers = [makes_a_page::<Tetrasticks>, makes_a_page::<Tetris>, makes_a_page::<TenTen>];
     let numbers = ["0", "1", "3", "5", "-1", "64", "2147483647", "18446744073709551615", "", "é"];
     let damage =
-        (0..games.len(), any::<prop::sample::Index>(), prop::sample::select(numbers.to_vec()));
+        (0..replays.len(), any::<prop::sample::Index>(), prop::sample::select(numbers.to_vec()));
     let config = ProptestConfig {
         cases: 600,
         rng_seed: RngSeed::Fixed(8),
@@ -191,11 +188,12 @@ fn a_damaged_replay_makes_a_whole_page_or_an_error() {
     };
     let pages = std::cell::Cell::new(0);
     proptest!(config, |((game, place, number) in damage)| {
-        let (clean, makes_a_page) = games[game];
-        let digits: Vec<usize> = clean.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+        let clean = replays[game];
+        let is_digit = |&at: &usize| clean.as_bytes()[at].is_ascii_digit();
+        let digits: Vec<usize> = (0..clean.len()).filter(is_digit).collect();
         let at = *place.get(&digits);
         let damaged = [&clean[..at], number, &clean[at + 1..]].concat();
-        pages.set(pages.get() + usize::from(makes_a_page(&damaged)));
+        pages.set(pages.get() + usize::from(viewers[game](&damaged)));
     });
     assert!((100..500).contains(&pages.get()), "{} of 600 made a page", pages.get());
 }
