@@ -66,7 +66,9 @@ fn bot(header: &Header, index: usize, summary: &Summary, ratio: Option<Ratio>) -
             rect width={ (100 * summary.passed / played) "%" } height="100%" {}
         }
         p.verdicts {
-            @for (&verdict, count) in &summary.verdicts { span { (badge(verdict)) " " b { (count) } } }
+            @for (&verdict, count) in &summary.verdicts {
+                span { (badge(verdict)) " " b { (count) } }
+            }
         }
         ul.figures.quiet {
             @for (name, sum) in summary.figures.iter().rev() { li { (printable(name)) " " (sum) } }
@@ -77,7 +79,9 @@ fn bot(header: &Header, index: usize, summary: &Summary, ratio: Option<Ratio>) -
             @if let Some(Ratio { mean, interval, .. }) = ratio {
                 li {
                     (format!("{mean:.2}× the time of bot 1"))
-                    @if let Some((low, high)) = interval { (format!(" (95%: {low:.2} to {high:.2})")) }
+                    @if let Some((low, high)) = interval {
+                        (format!(" (95%: {low:.2} to {high:.2})"))
+                    }
                 }
             }
         }

@@ -65,7 +65,7 @@ impl Axis {
         html! {
             figure {
                 figcaption { b { (title) } " " span.quiet { (figures) } }
-                svg.plot role="img" aria-label={ (title) ": " (figures) "; limit " (limit_ms) " ms" } {
+                svg.plot role="img" aria-label={ (figures) "; limit " (limit_ms) " ms" } {
                     rect.beyond x=(self.place(limit)) y=(TOP) height=(BASE - TOP)
                         width=(self.width(f64::from(self.high) - limit)) {}
                     @for decade in (self.low..=self.high).step_by(stride) {
@@ -93,8 +93,10 @@ impl Axis {
         let most = bars.values().map(|&(_, count)| count).max().unwrap_or(1);
         html! {
             @for (index, (least, count)) in bars {
-                @let height = ((BASE - TOP) * (count as f64).ln_1p() / (most as f64).ln_1p()).ceil();
-                rect.bar.over[index >= 0] x=(self.place(limit + f64::from(index) / BARS_IN_A_DECADE))
+                @let share = (count as f64).ln_1p() / (most as f64).ln_1p();
+                @let height = ((BASE - TOP) * share).ceil();
+                @let x = self.place(limit + f64::from(index) / BARS_IN_A_DECADE);
+                rect.bar.over[index >= 0] x=(x)
                     y=(BASE - height) width=(self.width(0.85 / BARS_IN_A_DECADE)) height=(height) {
                     title { (counted(count as usize, "turn")) " from " (duration(least)) }
                 }

@@ -139,9 +139,10 @@ rows.forEach((row, index) => {
 scrub.addEventListener("input", () => go(scrub.valueAsNumber));
 document.addEventListener("keydown", (event) => {
   const action = actions.find(({ key }) => key === event.key.toLowerCase());
-  const onControl = event.target instanceof Element && event.target.matches("button, select, summary");
-  const isBrowsers = event.altKey || event.ctrlKey || event.metaKey || (onControl && event.key === " ");
-  if (!action || isBrowsers) return;
+  const { target, altKey, ctrlKey, metaKey } = event;
+  const onControl = target instanceof Element && target.matches("button, select, summary");
+  // Shortcuts, and Space on a control, belong to the browser.
+  if (!action || altKey || ctrlKey || metaKey || (onControl && event.key === " ")) return;
   event.preventDefault();
   action.act(event.shiftKey ? 10 : 1);
 });

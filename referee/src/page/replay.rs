@@ -31,7 +31,9 @@ pub fn replay<G: Game>(story: &Story<G>) -> String {
         main {
             section.card.player aria-label="Board" {
                 (controls(&film))
-                p #caption.fault[frame.shows_fault()] aria-live="polite" { (printable(frame.caption())) }
+                p #caption.fault[frame.shows_fault()] aria-live="polite" {
+                    (printable(frame.caption()))
+                }
                 div #stage.pictures { (frame.figures()) }
                 (keys(played.fault.is_some()))
             }
@@ -81,7 +83,8 @@ fn controls(film: &Film) -> Markup {
                 }
             }
             div.track {
-                input #scrub type="range" aria-label="Step" autocomplete="off" min="0" max=(last) value=(at);
+                input #scrub type="range" aria-label="Step" autocomplete="off"
+                    min="0" max=(last) value=(at);
                 span #counter { (at) " / " (last) }
                 @if frame.shows_fault() {
                     button #failure type="button" title="Go to the failure" { "✕ Failure" }

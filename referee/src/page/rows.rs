@@ -128,7 +128,9 @@ impl<P: ReplayPages> Rows<'_, P> {
                         }
                     }
                     @if unsaved {
-                        p.quiet { "To see these played, add " code { "--replays DIR" } " to the run." }
+                        p.quiet {
+                            "To see these played, add " code { "--replays DIR" } " to the run."
+                        }
                     }
                     @for entry in entries {
                         article.case {
@@ -153,12 +155,16 @@ impl<P: ReplayPages> Rows<'_, P> {
                 div.story {
                     @match &record.detail {
                         Some(detail) => { "turn " (record.turns) ": " (printable(detail)) }
-                        None => { (counted(record.turns, "turn")) " in " (duration(record.time_us())) }
+                        None => {
+                            (counted(record.turns, "turn")) " in " (duration(record.time_us()))
+                        }
                     }
                     @if record.retried { span.quiet { " (retried after a timeout)" } }
                     @if !record.notes.is_empty() || record.repeat.is_some() {
                         details {
-                            summary { @if record.notes.is_empty() { "Repeat it" } @else { "Notes" } }
+                            summary {
+                                @if record.notes.is_empty() { "Repeat it" } @else { "Notes" }
+                            }
                             (notes(&record.notes))
                             (repeat(record.repeat.as_deref()))
                         }

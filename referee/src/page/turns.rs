@@ -39,7 +39,8 @@ fn exchange(turn: &Turn, number: usize) -> Markup {
     let text = |class: &str, title: &str, text: &str, absent: &str| {
         html! {
             h3 { (title) }
-            @if text.is_empty() { p.quiet { (absent) } } @else { pre class=(class) { samp { (text) } } }
+            @if text.is_empty() { p.quiet { (absent) } }
+            @else { pre class=(class) { samp { (text) } } }
         }
     };
     html! {

@@ -114,10 +114,10 @@ pub(crate) fn clash((x, y): (i32, i32)) -> Markup {
 
 /// The mark of a fault that has no place on the board: a broken line around it, with a cross at
 /// the top right.
-pub(crate) fn clash_around((x, y): (i32, i32), (width, height): (i32, i32)) -> Markup {
+pub(crate) fn clash_around(left: i32, top: i32, side: i32) -> Markup {
     html! {
-        rect.illegal x=(x) y=(y) width=(width) height=(height) rx="8" {}
-        (clash((x + width, y)))
+        rect.illegal x=(left) y=(top) width=(side) height=(side) rx="8" {}
+        (clash((left + side, top)))
     }
 }
 

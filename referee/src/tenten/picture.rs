@@ -49,7 +49,7 @@ pub(super) fn board(title: &str, board: &Board, blame: Blame) -> Picture {
     let marks = html! {
         @match blame {
             Blame::None => {}
-            Blame::Around => (clash_around((MARGIN - 4, MARGIN - 4), (grid.span() + 8, grid.span() + 8))),
+            Blame::Around => (clash_around(MARGIN - 4, MARGIN - 4, grid.span() + 8)),
             Blame::On(cells) => {
                 @let near = cells.iter().filter(|&&cell| grid.is_near(cell));
                 path.illegal.tinted d=(squares(near.map(|&cell| grid.corner(cell)), grid.cell)) {}
@@ -75,8 +75,11 @@ pub(super) fn drop(whose: &str, step: &Step, total: u64, wrong: bool) -> Picture
     let anchor = grid.is_near(position).then(|| grid.nearest(position));
     let marks = html! {
         g.fresh color=(BLOCK_COLOUR) {
-            @if outcome.is_ok() { path.solid.outlined d=(dots) {} } @else { path.illegal.tinted d=(dots) {} }
-            @if let Some((x, y)) = anchor { circle.anchor cx=(x) cy=(y) r=((grid.cell / 8).max(2)) {} }
+            @if outcome.is_ok() { path.solid.outlined d=(dots) {} }
+            @else { path.illegal.tinted d=(dots) {} }
+            @if let Some((x, y)) = anchor {
+                circle.anchor cx=(x) cy=(y) r=((grid.cell / 8).max(2)) {}
+            }
         }
         @if let Ok(outcome) = outcome { (grid.cleared(outcome)) }
         @if let Some(cell) = cross { (clash(grid.nearest(cell))) }
@@ -167,7 +170,8 @@ impl Grid {
         let shapes = html! {
             rect.ground x=(MARGIN) y=(MARGIN) width=(span) height=(span) {}
             @for runs in self.runs(board) { path.runs stroke-width=(self.cell) d=(runs) {} }
-            path.seams stroke-width=(1 + self.cell / 20) d=((0..=self.size).map(line).collect::<String>()) {}
+            path.seams stroke-width=(1 + self.cell / 20)
+                d=((0..=self.size).map(line).collect::<String>()) {}
             @for number in (stride..=self.size).step_by(stride as usize) {
                 @let (x, y) = self.nearest(Position::new(number, number));
                 (label("axis", (x, MARGIN + span + 14), number))

@@ -50,8 +50,8 @@ pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Pictur
         Latest::Placed(count) => (count, SPAN),
         Latest::NoMove => (0, SPAN),
         Latest::Illegal(next, _) => {
-            let ends = next.segments().map(|(_, end)| point(end));
-            (0, ends.iter().fold(SPAN, |reach, &(x, y)| reach.max(x).max(y)))
+            let (right, bottom) = far_corner(next);
+            (0, SPAN.max(right).max(bottom))
         }
     };
     let look = |index| match index {
@@ -71,7 +71,7 @@ pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Pictur
             @match latest {
                 Latest::Placed(_) => {}
                 Latest::Illegal(next, rule) => (illegal(next, rule)),
-                Latest::NoMove => (clash_around((-RIM, -RIM), (SPAN + 2 * RIM, SPAN + 2 * RIM))),
+                Latest::NoMove => (clash_around(-RIM, -RIM, SPAN + 2 * RIM)),
             }
         }
     };
@@ -92,6 +92,12 @@ fn grid() -> Markup {
             (label("axis", (-RIM - 12, at), number))
         }
     }
+}
+
+/// The bottom right of the rectangle around a move.
+fn far_corner(placed: Move) -> (i32, i32) {
+    let ends = placed.segments().map(|(_, end)| point(end));
+    ends.iter().fold((0, 0), |(right, bottom), &(x, y)| (right.max(x), bottom.max(y)))
 }
 
 /// The path of every edge from the first vertex up to a point.
@@ -135,8 +141,7 @@ fn shelves(title: &str, order: &[Piece], remaining: Pieces, columns: i32, pitch:
         @for (&piece, index) in order.iter().zip(0..) {
             @let (x, y) = (index % columns * width + width / 2, index / columns * height);
             @let unturned: Move = format!("{piece} 0 0 0 0").parse().expect("that spells a move");
-            @let ends = unturned.segments().map(|(_, end)| point(end));
-            @let (right, bottom) = ends.iter().fold((0, 0), |far, &(x, y)| (far.0.max(x), far.1.max(y)));
+            @let (right, bottom) = far_corner(unturned);
             g.spent[!remaining.contains(piece)] color=(colour(piece)) {
                 (label("name", (x, y + 14), piece))
                 g transform={

@@ -43,7 +43,7 @@ pub(super) fn turn(well: Well, step: Option<Step>, failed: bool) -> Vec<Picture>
     let scale = IN_REPLAY;
     let Some(step) = step else {
         let (left, top) = scale.corner(0, SIDE - 1);
-        let around = clash_around((left - 6, top - 6), (scale.span() + 12, scale.span() + 12));
+        let around = clash_around(left - 6, top - 6, scale.span() + 12);
         let board = scale.picture("Board", well, html! { @if failed { (around) } });
         return vec![board, needed("Still needed", well)];
     };
@@ -77,7 +77,8 @@ fn needed(title: &str, well: Well) -> Picture {
         @for (&Step { piece, .. }, index) in line.iter().take(SHOWN).zip(0..) {
             @let width = each(piece.cells()).map(|(column, _)| column + 1).max().unwrap_or(0);
             @let middle = index * SLOT + SLOT / 2;
-            @let (x, y) = (middle - MARGIN - i32::from(width) * IN_LIST.0 / 2, FLOOR - IN_LIST.floor());
+            @let x = middle - MARGIN - i32::from(width) * IN_LIST.0 / 2;
+            @let y = FLOOR - IN_LIST.floor();
             g color=(colour(piece)) transform={ "translate(" (x) " " (y) ")" } {
                 (IN_LIST.cells("solid", piece.cells(), 0))
             }
