@@ -51,6 +51,15 @@ fn each_tetris_board_is_drawn_with_its_shortest_loss() {
 }
 
 #[test]
+fn a_1010_solution_is_drawn_drop_by_drop_and_a_long_one_is_cut_short() {
+    let dots = |count| format!(r#"{{"size": 2, "blocks": {:?}}}"#, vec![[[0, 0]]; count]);
+    let svg = drawn("1010", &dots(3), "--start 1", 0);
+    assert_has(&svg, "Block 3 at (1, 2)");
+    assert_has(&svg, "+11 with 1 line, total 12");
+    assert_has(drawn("1010", &dots(100), "--greedy", 0), "after 40 more drops");
+}
+
+#[test]
 fn a_drawing_never_takes_the_place_of_its_position() {
     assert_has(Folder::new().refusal("solve tetrasticks case.txt -o case.txt"), "would overwrite");
 }
