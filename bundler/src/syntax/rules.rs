@@ -16,7 +16,7 @@ pub fn body_of(tokens: &[Token], keyword: usize) -> Option<usize> {
         return None;
     }
     let open = keyword + 3 + usize::from(tokens.at(keyword + 2).is("$"));
-    (tokens.at(open).kind == Kind::Open).then_some(open)
+    (tokens.at(open - 1).kind == Kind::Word && tokens.at(open).kind == Kind::Open).then_some(open)
 }
 
 /// The rules in `body`, as far as they are well formed.
