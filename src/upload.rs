@@ -89,8 +89,17 @@ impl ProjectArgs {
 
     /// Bundles a bot, prints the warnings and the size, and fails if it is over the limit.
     pub fn bundle(&self, bot: &Bot) -> anyhow::Result<Bundle> {
-        let bundle =
+        let mut bundle =
             bot.project.bundle(if self.minify { Layout::Minified } else { Layout::Readable })?;
+        // Nobody but us can shorten a built-in bot, so it sheds what it has to.
+        for (layout, how) in
+            [(Layout::Terse, "without most comments"), (Layout::Minified, "minified")]
+        {
+            if bot.builtin && bundle.characters() > self.limit.max(CHARACTER_LIMIT) {
+                note!("{} characters is too long; bundling it {how}", bundle.characters());
+                bundle = bot.project.bundle(layout)?;
+            }
+        }
         bundle.warnings().iter().for_each(console::warn);
         bundle.check_size(self.limit)?;
         let (size, edition) = (bundle.characters(), bundle.edition());

@@ -20,6 +20,8 @@ const LARGEST_SHOWN: usize = 8;
 pub enum Layout {
     /// As its author wrote it, comments and all.
     Readable,
+    /// Laid out as written, but with no comments other than those that open modules.
+    Terse,
     /// Without comments or needless spaces.
     Minified,
 }
@@ -55,7 +57,7 @@ impl Project {
         let resolver = Resolver::new(self, &program.tokens, &names);
         let live = reach::live(self, &program.tokens, &names, &resolver);
         let linked = link::link(self, &program, &names, &resolver, &live)?;
-        let mut text = render::render(self, &program, &names, &linked);
+        let mut text = render::render(self, &program, &names, &linked, layout);
         if layout == Layout::Minified {
             text = minify::minify(&text, render::title(self, &linked))?;
         }
@@ -106,7 +108,7 @@ impl Bundle {
         for (file, size) in files.into_iter().take(LARGEST_SHOWN) {
             message += &format!("\n{size:>9}  {}", self.sources.name(file));
         }
-        if self.layout == Layout::Readable {
+        if self.layout != Layout::Minified {
             message += "\n--minify drops comments and spaces.";
         }
         Err(Error::Check(message))

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::bundle::Layout;
 use crate::judge::CHARACTER_LIMIT;
 use crate::link::{Linked, Side};
 use crate::names::Names;
@@ -55,10 +56,17 @@ pub fn title(project: &Project, linked: &Linked) -> String {
 
 /// The bundle's text. Indentation can be a quarter of it, so if that is what takes it past the
 /// judge's limit, each file's code starts at the margin instead.
-pub fn render(project: &Project, program: &Program, names: &Names, linked: &Linked) -> Text {
-    let indented = write(project, program, names, linked, INDENT);
+pub fn render(
+    project: &Project,
+    program: &Program,
+    names: &Names,
+    linked: &Linked,
+    layout: Layout,
+) -> Text {
+    let terse = layout == Layout::Terse;
+    let indented = write(project, program, names, linked, Style { level: INDENT, terse });
     let fits = indented.source.chars().count() <= CHARACTER_LIMIT;
-    if fits { indented } else { write(project, program, names, linked, "") }
+    if fits { indented } else { write(project, program, names, linked, Style { level: "", terse }) }
 }
 
 fn write(
@@ -66,7 +74,7 @@ fn write(
     program: &Program,
     names: &Names,
     linked: &Linked,
-    level: &str,
+    style: Style,
 ) -> Text {
     let tokens = &program.tokens[..];
     let mut additions: BTreeMap<usize, (usize, Vec<&String>)> = BTreeMap::new();
@@ -82,8 +90,9 @@ fn write(
     }
     let mut writer = Writer {
         tokens,
+        names,
         linked,
-        level,
+        style,
         additions,
         text: Text::default(),
         previous: Previous::Comment,
@@ -113,6 +122,13 @@ fn write(
     writer.text
 }
 
+#[derive(Clone, Copy)]
+struct Style {
+    /// One level of the indentation that files gain.
+    level: &'static str,
+    terse: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Previous {
     /// An opening bracket, after which no blank line is wanted.
@@ -125,8 +141,8 @@ enum Previous {
 struct Writer<'a> {
     tokens: &'a [Token],
     linked: &'a Linked,
-    /// One level of the indentation that files gain.
-    level: &'a str,
+    names: &'a Names,
+    style: Style,
     /// Items to add before a token, with their depth.
     additions: BTreeMap<usize, (usize, Vec<&'a String>)>,
     text: Text,
@@ -144,7 +160,8 @@ impl Writer<'_> {
                 self.lines(items, depth);
             }
             let token = &self.tokens[index];
-            if self.linked.edits.keeps(index) {
+            let is_item_doc = token.text.starts_with("///") && !self.names.contexts[index].in_macro;
+            if self.linked.edits.keeps(index) && !(self.style.terse && is_item_doc) {
                 self.apart |= token.lead.starts_with('\n')
                     && vacated.is_some_and(|lead: &str| lead.starts_with("\n\n"));
                 let moves_up = token.lead == " " && token.kind == Kind::Word;
@@ -176,9 +193,10 @@ impl Writer<'_> {
         if !text.is_empty() {
             self.text.start(token.origin);
         }
-        self.text.source.extend([text, &token.trail]);
+        let trail = if self.style.terse { "" } else { &token.trail };
+        self.text.source.extend([text, trail]);
         self.previous = match token.kind {
-            _ if !token.trail.is_empty() => Previous::Comment,
+            _ if !trail.is_empty() => Previous::Comment,
             Kind::Doc if token.text.starts_with("//") => Previous::Comment,
             Kind::Open => Previous::Open,
             _ => Previous::Code,
@@ -189,6 +207,12 @@ impl Writer<'_> {
     fn lead(&mut self, lead: &str, token: &Token) {
         let starts_paragraph = std::mem::take(&mut self.apart);
         let (blank, rest) = lead.split_at(lead.len() - lead.trim_start().len());
+        let is_dropped =
+            |last: &&str| self.style.terse && blank.contains('\n') && last.trim().is_empty();
+        let (blank, rest) = match rest.rsplit_once('\n').map(|(_, last)| last).filter(is_dropped) {
+            Some(last) => (&*format!("{}{last}", blank.trim_end_matches([' ', '\t'])), ""),
+            None => (blank, rest),
+        };
         let breaks = match blank.matches('\n').count() {
             _ if starts_paragraph && self.previous == Previous::Open => 1,
             _ if starts_paragraph && token.kind != Kind::Close => 2,
@@ -196,7 +220,7 @@ impl Writer<'_> {
             _ if self.previous == Previous::Open => 1,
             breaks => breaks.min(2),
         };
-        let indent = self.level.repeat(if breaks > 0 || rest.contains('\n') {
+        let indent = self.style.level.repeat(if breaks > 0 || rest.contains('\n') {
             token.indent.into()
         } else {
             0
@@ -225,7 +249,7 @@ impl Writer<'_> {
     /// Writes the bundler's own lines as a paragraph.
     fn lines<'l>(&mut self, lines: impl IntoIterator<Item = &'l String>, depth: usize) {
         let mut gap = if self.previous == Previous::Open { "\n" } else { "\n\n" };
-        let indent = self.level.repeat(depth);
+        let indent = self.style.level.repeat(depth);
         for line in lines {
             let line = line.replace("] ", &format!("]\n{indent}"));
             self.text.source.extend([gap, &indent, &line]);

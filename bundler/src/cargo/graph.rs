@@ -20,7 +20,7 @@ pub struct Loaded {
 }
 
 pub fn load(build: &Build, workspace: &Metadata) -> Result<Loaded> {
-    let nodes = tree::resolve(build)?;
+    let nodes = tree::resolve(build, &workspace.packages)?;
     let is_off = |feature: &&String| !feature.contains('/') && !nodes[0].features.contains(feature);
     if let Some(feature) = build.binary.required_features.iter().find(is_off) {
         let (manifest, binary) = (shown(build.manifest), &build.binary.name);

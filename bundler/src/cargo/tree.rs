@@ -6,13 +6,16 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Build, answer};
+use cargo_metadata::{DependencyKind, Package, Target};
+
+use super::{Build, answer, folder_of};
 use crate::error::{Error, Result};
 use crate::judge;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Default)]
 pub struct Node {
     pub name: String,
+    /// The name of its library, if it is not a path dependency.
     pub library: String,
     pub version: String,
     /// `None` for a package from a registry or from git.
@@ -25,12 +28,50 @@ pub struct Node {
 }
 
 /// The packages of the build, the binary's own first.
-pub fn resolve(build: &Build) -> Result<Vec<Node>> {
+pub fn resolve(build: &Build, members: &[Package]) -> Result<Vec<Node>> {
+    let mut nodes = Vec::new();
+    if build.selection.features.is_empty()
+        && add_plain(build.package, members, &mut nodes, &mut Vec::new()).is_some()
+    {
+        return Ok(nodes);
+    }
     let mut command = build.command("tree");
     command.args(["--edges=normal", "--prefix=depth", "--format= {f} {lib} {p}", "--target"]);
     let text = answer(command.arg(judge::TARGET))?;
     let nodes = parse(&text).filter(|nodes| !nodes.is_empty());
     nodes.ok_or_else(|| Error::Tool(format!("cannot understand `cargo tree`:\n{text}")))
+}
+
+/// Adds a package and what it depends on, if there is nothing for cargo to decide: no features, no
+/// platforms, and only members of the workspace. That spares the slower of the two calls.
+fn add_plain(
+    package: &Package,
+    members: &[Package],
+    nodes: &mut Vec<Node>,
+    users: &mut Vec<usize>,
+) -> Option<usize> {
+    let folder = folder_of(package);
+    if let Some(id) = nodes.iter().position(|node| node.folder.as_deref() == Some(folder)) {
+        // A cycle is for cargo to report.
+        return (!users.contains(&id)).then_some(id);
+    } else if !package.features.is_empty() || package.targets.iter().any(Target::is_proc_macro) {
+        return None;
+    }
+    let id = nodes.len();
+    nodes.push(Node {
+        name: package.name.to_string(),
+        version: package.version.to_string(),
+        folder: Some(folder.to_owned()),
+        ..Node::default()
+    });
+    users.push(id);
+    for declared in package.dependencies.iter().filter(|d| d.kind == DependencyKind::Normal) {
+        let path = declared.path.as_ref().filter(|_| declared.target.is_none())?;
+        let member = members.iter().find(|member| folder_of(member) == path)?;
+        let child = add_plain(member, members, nodes, users)?;
+        nodes[id].dependencies.push(child);
+    }
+    users.pop()
 }
 
 /// Reads lines like `1 default,fast engine engine v0.1.0 (/home/me/engine)`.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use stickler_bundler::Edition;
+use stickler_bundler::{Edition, Layout, Project};
 
 use crate::sample::{Sample, assert_has, assert_lacks};
 
@@ -109,4 +109,26 @@ fn a_bundle_reads_as_its_author_wrote_it() {
     let sample = Sample::stored("projects/layout");
     let expected = fs::read_to_string(sample.path("expected.rs")).unwrap();
     assert_eq!(sample.bundle().unwrap().source(), expected);
+}
+
+#[test]
+fn the_terse_layout_differs_only_in_its_comments() {
+    let sample = Sample::stored("projects/layout");
+    let project = Project::open(&sample.selection).unwrap();
+    let readable =
+        project.bundle(Layout::Readable).unwrap().source().replace(" // vertices, not squares", "");
+    let is_dropped = |line: &&str| line.starts_with(' ') && line.contains("// ");
+    let expected: Vec<_> = readable.lines().filter(|line| !is_dropped(line)).collect();
+    assert_eq!(Vec::from_iter(project.bundle(Layout::Terse).unwrap().source().lines()), expected);
+}
+
+#[test]
+fn modules_lose_their_indentation_if_it_takes_them_past_the_judges_limit() {
+    let with_lines = |count| {
+        let body = "work();\n".repeat(count);
+        let main = format!("mod a; use a::*;\n-- src/a.rs --\npub fn main() {{\n{body}}}");
+        Sample::of_main(&main).bundle().unwrap()
+    };
+    assert_has(with_lines(8_000).source(), &["\n    work();"]);
+    assert_has(with_lines(9_000).source(), &["\nwork();"]);
 }

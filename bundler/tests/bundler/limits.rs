@@ -80,6 +80,23 @@ fn cycles_of_modules_includes_and_macros_are_refused() {
 }
 
 #[test]
+fn a_cycle_of_packages_is_refused() {
+    let sample = Sample::new(
+        "-- Cargo.toml (app 2021) --
+         [dependencies]
+         back = { path = 'back' }
+         [workspace]
+         -- src/main.rs --
+         -- src/lib.rs --
+         -- back/Cargo.toml (back 2021) --
+         [dependencies]
+         app = { path = '..' }
+         -- back/src/lib.rs --",
+    );
+    sample.is_refused(&["cyclic"]);
+}
+
+#[test]
 fn files_that_multiply_are_refused() {
     let files: Vec<_> = (0..40)
         .map(|n| (format!("{n}.rs"), format!("include!(\"{0}.rs\"); include!(\"{0}.rs\");", n + 1)))
