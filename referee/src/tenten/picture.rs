@@ -74,6 +74,7 @@ pub(super) fn drop(whose: &str, step: &Step, total: u64, wrong: bool) -> Picture
     };
     let anchor = grid.is_near(position).then(|| grid.nearest(position));
     let marks = html! {
+        @if let Ok(outcome) = outcome { (grid.cleared(outcome)) }
         g.fresh color=(BLOCK_COLOUR) {
             @if outcome.is_ok() { path.solid.outlined d=(dots) {} }
             @else { path.illegal.tinted d=(dots) {} }
@@ -81,7 +82,6 @@ pub(super) fn drop(whose: &str, step: &Step, total: u64, wrong: bool) -> Picture
                 circle.anchor cx=(x) cy=(y) r=((grid.cell / 8).max(2)) {}
             }
         }
-        @if let Ok(outcome) = outcome { (grid.cleared(outcome)) }
         @if let Some(cell) = cross { (clash(grid.nearest(cell))) }
     };
     grid.picture(&format!("{whose} {number} at {position}"), before, marks).noted(note)

@@ -132,13 +132,13 @@ impl Scale {
     fn landing(self, step: Step) -> Markup {
         let (cells, lift) = resting(step);
         html! {
-            g.falling color=(colour(step.piece)) { (self.cells("solid outlined", cells, lift)) }
             @for (x, y) in cleared_rows(step).map(|row| self.corner(0, row)) {
                 g.late {
                     rect.cleared x=(x - 8) y=(y) width=(self.span() + 16) height=(self.0) rx="5" {}
                     path.strike d={ "M" (x - 2) " " (y + self.0 / 2) "h" (self.span() + 4) } {}
                 }
             }
+            g.falling color=(colour(step.piece)) { (self.cells("solid outlined", cells, lift)) }
         }
     }
 
