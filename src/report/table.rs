@@ -2,6 +2,7 @@
 
 use stickler_referee::limits::Limits;
 use stickler_referee::results::{Header, Summary, Tally, Times};
+use stickler_referee::story::duration;
 use stickler_referee::text::{counted, printable};
 
 use super::bot_name;
@@ -90,13 +91,4 @@ fn comparison(tally: &Tally) -> String {
         );
     }
     text + "\n"
-}
-
-pub fn duration(micros: u64) -> String {
-    let millis = micros as f64 / 1000.0;
-    match micros {
-        0..1_000 => format!("{micros} µs"),
-        1_000..100_000 => format!("{millis:.1} ms"),
-        _ => format!("{millis:.0} ms"),
-    }
 }
