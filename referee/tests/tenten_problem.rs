@@ -119,6 +119,7 @@ fn a_fault_in_text_is_named_with_its_line() {
     assert_refused("h2\nfilled 6,1", "f:2: filled cell (6, 1) is off the board");
     assert_refused("h2\nh9", "f:2: no block is called \"h9\"; expected one of single, h2,");
     assert_refused("h2\nblock\n#.\n.#", "f:2: the block is not connected");
+    assert_refused("```json", "f:1: no block is called \"```json\"");
     assert_refused("block\n..", "f:1: the block is empty");
     assert_refused("block\n@\n@", "f:3: the block has a second anchor");
     assert_refused("blocks\n##\n\n##", "f:2: a drawn block needs a line \"block\"");
@@ -134,6 +135,7 @@ fn a_fault_in_json_is_named_with_its_line() {
     assert_refused("{\"blocks\": [\"h2\",\n[]]}", "f:2: block 2: the block is empty");
     assert_refused("{\"blocks\": [[[0, 0],\n[1]]]}", "f:2: a dot of block 1 is \"[1]\"");
     assert_refused("{\"blocks\": [[[0,\n99999999999]]]}", "f:2: a coordinate is \"99999999999\"");
+    assert_refused("{\"size\": null}", "f:1: the board's size is \"null\"");
     assert_refused("{\"size\": -1}", "f:1: the board's size is \"-1\"; expected 1 to 64");
     assert_refused("{\"size\": 3,\n\"size\": 4}", "f:2: \"size\" is given twice");
     assert_refused("{\"fill\": [], \"blocks\": []}", "f:1: the key \"fill\" is unknown");

@@ -1,7 +1,8 @@
 //! The plain search that ours is measured against: one bitboard, every drop, and a memo of exact
-//! values in the standard hash map. It takes boards up to 11×11. The benchmark uses this file too.
+//! values in a hash map. It takes boards up to 11×11. The benchmark uses this file too.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 
 use stickler_games::tenten::{Block, Board, Position, Solution};
 
@@ -10,7 +11,23 @@ struct Baseline {
     /// For each block, its drops on an empty board, in order.
     drops: Vec<Vec<(Position, u128)>>,
     /// For each block, the best score from each board.
-    known: Vec<HashMap<u128, Option<u64>>>,
+    known: Vec<HashMap<u128, Option<u64>, BuildHasherDefault<Multiply>>>,
+}
+
+/// A quick hash, as the default one would flatter the comparison.
+#[derive(Default)]
+struct Multiply(u64);
+
+impl Hasher for Multiply {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, key: &[u8]) {
+        let cells = u128::from_ne_bytes(key.try_into().expect("a key is one bitboard"));
+        let product = cells.wrapping_mul(0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645);
+        self.0 = ((product >> 64) as u64).swap_bytes();
+    }
 }
 
 pub fn highest_score(board: &Board, blocks: &[Block]) -> Option<Solution> {
@@ -26,7 +43,7 @@ pub fn highest_score(board: &Board, blocks: &[Block]) -> Option<Solution> {
     let mut search = Baseline {
         lines: lines.collect(),
         drops: blocks.iter().map(drops).collect(),
-        known: vec![HashMap::new(); blocks.len()],
+        known: vec![HashMap::default(); blocks.len()],
     };
 
     let mut cells = board.filled().map(bit).sum();

@@ -83,7 +83,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The values of `keys`, in any case. A `null` is as good as no value.
+    /// The values of `keys`, in any case. A `null` is as good as no value, except that a
+    /// size which got lost must not pass for the default.
     fn fields<const N: usize>(
         &self,
         object: &'a str,
@@ -94,7 +95,8 @@ impl<'a> Reader<'a> {
             .map_err(|_| self.unexpected(object, "the problem", r#"an object with "blocks""#))?
             .ok_or_else(|| self.too_long(object, MAX_KEYS, "keys"))?;
         let mut values = [None; N];
-        for (key, value) in entries.iter().filter(|(_, value)| *value != "null") {
+        for (key, value) in entries.iter().filter(|(key, value)| *value != "null" || key == "size")
+        {
             let index = keys.iter().position(|known| known == key);
             if index.is_some_and(|index| values[index].replace(*value).is_some()) {
                 return Err(self.error(value, format_args!("{} is given twice", quoted(key))));

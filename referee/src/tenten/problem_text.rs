@@ -101,7 +101,7 @@ impl<'a> Draft<'a> {
     /// Adds the blocks that `text` names, or the one whose offsets it gives.
     fn list(&mut self, text: &'a str) -> Result<(), String> {
         self.blocks.get_or_insert_default();
-        if text.starts_with(|c: char| !c.is_alphabetic()) {
+        if text.starts_with(|c: char| c.is_ascii_digit() || "-+([".contains(c)) {
             return self.push(Block::new(pairs(text)?).map_err(|e| e.to_string())?);
         }
         for name in words(text) {

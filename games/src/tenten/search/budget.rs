@@ -15,6 +15,8 @@ use crate::tenten::board::bonus;
 
 /// A series has fewer lines than this on each axis: one for each byte of a word.
 const LINES: usize = 8;
+/// With more blocks left than this, the bound saves a descent less time than it takes.
+const FAR_SIGHT: usize = 5;
 /// Stands for the gap of a line that cannot be paid for.
 const TOO_DEAR: u8 = u8::MAX;
 
@@ -126,6 +128,9 @@ impl Bound for Budget {
     const STEPS: usize = 12;
 
     fn most<C: Cells>(&mut self, index: usize, state: &State<C>) -> i32 {
+        if index > 0 && self.supplies.len() - 1 - index > FAR_SIGHT {
+            return self.supplies[index].ceiling;
+        }
         self.bound(index, Prices::of(self.size, state), 0)
     }
 }

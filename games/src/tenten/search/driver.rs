@@ -197,5 +197,5 @@ impl<C: Cells> Driver<'_, '_, C> {
 fn odds_on_timetables<C: Cells>(shapes: &[Shape<'_, C>], start: &State<C>) -> f64 {
     let places = shapes.iter().map(|shape| f64::from(shape.room(&start.cells).count() + 1));
     let typical = (places.map(f64::ln).sum::<f64>() / shapes.len() as f64).exp();
-    (typical / 11.0).powi(5).clamp(1.0 / 8.0, 32.0)
+    (typical / 11.0).powi(5).clamp(1.0 / 16.0, 16.0)
 }
