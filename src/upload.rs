@@ -2,11 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use stickler_bundler::{
     Bundle, CHARACTER_LIMIT, Edition, Embedded, Error, Layout, Project, Selection,
 };
+use stickler_referee::interrupt;
 use stickler_referee::text::printable;
 
 use crate::console;
@@ -90,14 +94,14 @@ impl ProjectArgs {
     /// Bundles a bot, prints the warnings and the size, and fails if it is over the limit.
     pub fn bundle(&self, bot: &Bot) -> anyhow::Result<Bundle> {
         let mut bundle =
-            bot.project.bundle(if self.minify { Layout::Minified } else { Layout::Readable })?;
+            flatten(&bot.project, if self.minify { Layout::Minified } else { Layout::Readable })?;
         // Nobody but us can shorten a built-in bot, so it sheds what it has to.
         for (layout, how) in
             [(Layout::Terse, "without most comments"), (Layout::Minified, "minified")]
         {
             if bot.builtin && bundle.characters() > self.limit.max(CHARACTER_LIMIT) {
                 note!("{} characters is too long; bundling it {how}", bundle.characters());
-                bundle = bot.project.bundle(layout)?;
+                bundle = flatten(&bot.project, layout)?;
             }
         }
         bundle.warnings().iter().for_each(console::warn);
@@ -134,6 +138,21 @@ pub fn settle(outcome: anyhow::Result<Status>) -> anyhow::Result<Status> {
         }
         other => other,
     }
+}
+
+/// Bundles a project. That leaves nothing to clean up, so Ctrl-C ends the process at once.
+fn flatten(project: &Project, layout: Layout) -> Result<Bundle, Error> {
+    let (working, finished) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        while finished.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+            if interrupt::requested() {
+                std::process::exit(Status::Interrupted as i32);
+            }
+        }
+    });
+    let bundle = project.bundle(layout);
+    drop(working);
+    bundle
 }
 
 fn builtin(game: GameName) -> Project {

@@ -34,9 +34,9 @@ fn main() {
     let sizes = [&small, &large].map(|project| bundle(project).source().matches("fn ").count());
     assert!(sizes[1] > 9 * sizes[0], "the copies were left out");
     // Jobs of about equal length are interrupted about equally often.
- let ten_runs = || (0..10).for_each(|_| drop(bundle(&small)));
- let [ten_runs, tenfold] = fastest([&ten_runs, &|| drop(bundle(&large))]);
- let once = ten_runs / 10;
+    let ten_runs = || (0..10).for_each(|_| drop(bundle(&small)));
+    let [ten_runs, tenfold] = fastest([&ten_runs, &|| drop(bundle(&large))]);
+    let once = ten_runs / 10;
     let ratio = tenfold.div_duration_f64(once);
     println!("the upload as a library      {once:>8.1?}   without cargo");
     println!("ten such libraries           {tenfold:>8.1?}   {ratio:.1} times as long");

@@ -10,6 +10,7 @@ use super::builtins::{INCLUDES, VARIABLES};
 use super::output::substitute;
 use super::{Expander, Scope, matcher};
 use crate::error::Result;
+use crate::limits;
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Origin, Token, Tokens, rules};
@@ -176,15 +177,17 @@ impl Expander<'_, '_> {
             );
             self.error(name, message)
         };
+        if arguments.len() > limits::EXPANSION_TOKENS {
+            return Err(cannot("its arguments are past the limit on tokens"));
+        }
         let mut rules = rules::rules(&known.body, 0..known.body.len()).into_iter();
         let matched = rules.find_map(|rule| {
             let bindings = matcher::bind(&known.body[rule.matcher], arguments)?;
             Some((bindings, &known.body[rule.transcriber]))
         });
         let (bindings, transcriber) = matched.ok_or_else(|| cannot("no rule fits this call"))?;
-        let mut own = locals(transcriber);
-        let shared =
-            own.find(|&word| known.in_block || locals(arguments).any(|other| other == word));
+        let theirs: BTreeSet<&str> = locals(arguments).collect();
+        let shared = locals(transcriber).find(|word| known.in_block || theirs.contains(word));
         let leaks =
             scope.in_block && transcriber.find_outside(0..transcriber.len(), &["let"]).is_some();
         if let Some(word) = shared.or(leaks.then_some("let")) {

@@ -118,7 +118,7 @@ fn fill(
     let mut index = 0;
     while let Some(token) = template.get(index) {
         let variable = token.is("$").then(|| template.at(index + 1).name());
-        if out.len() > limits::TOKENS {
+        if out.len() > limits::EXPANSION_TOKENS {
             return Err("its expansion is past the limit on tokens");
         } else if let Some(repetition) = Repetition::at(template, index) {
             fill_rounds(&repetition, &token.lead, bindings, home, out)?;

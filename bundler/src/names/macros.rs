@@ -120,13 +120,16 @@ impl Macros {
     /// Raises each macro's level to that of the macros that it hands its variables to.
     fn find_quoting(&mut self, tokens: &[Token]) {
         self.quoting = vec![Quoting::None; self.definitions.len()];
-        loop {
-            let raised: Vec<_> =
-                self.definitions.iter().map(|d| self.quoting_in(tokens, d)).collect();
-            if raised == self.quoting {
-                return;
+        let mut callers = vec![Vec::new(); self.definitions.len()];
+        for (caller, callees) in self.callees.iter().enumerate() {
+            callees.iter().for_each(|&callee| callers[callee].push(caller));
+        }
+        let mut pending: BTreeSet<usize> = (0..self.definitions.len()).collect();
+        while let Some(id) = pending.pop_first() {
+            let level = self.quoting_in(tokens, &self.definitions[id]);
+            if std::mem::replace(&mut self.quoting[id], level) != level {
+                pending.extend(&callers[id]);
             }
-            self.quoting = raised;
         }
     }
 

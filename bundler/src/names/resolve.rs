@@ -3,7 +3,7 @@
 //! Imports can depend on one another in any order, so as in rustc they are all resolved again and
 //! again until none finds anything new.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Binding, Meaning, Names, Visibility};
 use crate::project::{Dependency, Edition, Project};
@@ -34,12 +34,19 @@ pub struct Resolver<'a> {
     imported: Vec<BTreeSet<Target>>,
     /// For each module, itself and the modules that its globs reach.
     sources: Vec<BTreeMap<usize, Visibility>>,
+    /// For each name, the modules that bind it.
+    holders: HashMap<&'a str, Vec<usize>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(project: &'a Project, tokens: &'a [Token], names: &'a Names) -> Self {
         let imported = vec![BTreeSet::new(); names.imports.len()];
-        let mut resolver = Resolver { project, tokens, names, imported, sources: Vec::new() };
+        let mut holders: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (id, module) in names.modules.iter().enumerate() {
+            module.bindings.keys().for_each(|name| holders.entry(name).or_default().push(id));
+        }
+        let mut resolver =
+            Resolver { project, tokens, names, imported, sources: Vec::new(), holders };
         for _ in 0..ROUNDS {
             resolver.sources =
                 (0..names.modules.len()).map(|id| resolver.find_sources(id)).collect();
@@ -134,7 +141,15 @@ impl<'a> Resolver<'a> {
     /// The bindings of `name` in `module` and in what its globs reach, each with its own module.
     pub fn lookup(&self, module: usize, name: &str) -> Vec<(usize, Binding)> {
         let mut found = Vec::new();
-        for (&source, &least) in &self.sources[module] {
+        let (sources, holders) =
+            (&self.sources[module], self.holders.get(name).map_or(&[][..], Vec::as_slice));
+        // A module can have many globs, or a name many holders; the shorter list is walked.
+        let walks_holders = holders.len() < sources.len();
+        let by_holder = holders
+            .iter()
+            .take_while(|_| walks_holders)
+            .filter_map(|holder| sources.get_key_value(holder));
+        for (&source, &least) in by_holder.chain(sources.iter().take_while(|_| !walks_holders)) {
             let bindings = self.names.modules[source].bindings.get(name).into_iter().flatten();
             found.extend(bindings.filter(|b| b.visibility >= least).map(|&b| (source, b)));
         }

@@ -47,8 +47,10 @@ pub fn find(tokens: &[Token], names: &Names) -> Vec<Anchor> {
             AnchorKind::Global
         } else if names.macros.is_mention(tokens, index, false) {
             call(tokens, names, index)?
+        } else if names.contexts[index].in_macro {
+            return None;
         } else {
-            implementation(tokens, index).filter(|_| !names.contexts[index].in_macro)?
+            implementation(tokens, index)?
         };
         Some(Anchor { module: names.contexts[index].module, kind })
     };
@@ -86,7 +88,10 @@ fn implementation(tokens: &[Token], keyword: usize) -> Option<AnchorKind> {
     let mut generics = index..index;
     let mut clause = None;
     while angles > 0 || !tokens.get(index)?.is("{") {
-        angles += i32::from(tokens.get(index)?.is("<")) - i32::from(tokens[index].is(">"));
+        if tokens.get(index)?.is_any(&[";", "impl"]) {
+            return None;
+        }
+        angles += i32::from(tokens[index].is("<")) - i32::from(tokens[index].is(">"));
         if angles == 0 && generics.is_empty() && tokens[generics.start].is("<") {
             generics.end = index + 1;
         }

@@ -36,15 +36,18 @@ pub fn live(project: &Project, tokens: &[Token], names: &Names, resolver: &Resol
     search
         .pending
         .extend(resolver.lookup(project.main(), "main").iter().map(|(_, binding)| binding.meaning));
-    while !search.pending.is_empty() {
-        while let Some(meaning) = search.pending.pop() {
-            search.keep(meaning);
-        }
+    let mut grows = true;
+    while grows {
+        grows = search.keep_pending();
         search.follow_macros();
+        grows |= search.keep_pending();
         anchors.retain(|anchor| !search.live.modules[anchor.module]);
-        let holding = anchors.iter().filter(|anchor| anchor.holds(&search));
-        let modules: Vec<_> = holding.map(|anchor| Meaning::Module(anchor.module)).collect();
-        search.pending.extend(modules);
+        for anchor in &anchors {
+            if !search.live.modules[anchor.module] && anchor.holds(&search) {
+                search.pending.push(Meaning::Module(anchor.module));
+                grows |= search.keep_pending();
+            }
+        }
     }
     search.live
 }
@@ -63,6 +66,15 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
+    /// Keeps what is pending and all that follows from it. Says whether anything was pending.
+    fn keep_pending(&mut self) -> bool {
+        let any = !self.pending.is_empty();
+        while let Some(meaning) = self.pending.pop() {
+            self.keep(meaning);
+        }
+        any
+    }
+
     fn keep(&mut self, meaning: Meaning) {
         match meaning {
             Meaning::Module(id) if !std::mem::replace(&mut self.live.modules[id], true) => {

@@ -77,7 +77,7 @@ fn bare_closure_trait(tokens: &[Token], index: usize) -> Option<usize> {
 /// Where the parameters that are only a type start, in the methods of the trait at `keyword`.
 fn unnamed_parameters(tokens: &[Token], keyword: usize) -> Vec<usize> {
     let mut starts = Vec::new();
-    let body = tokens.find_outside(keyword..tokens.len(), &["{", ";"]);
+    let body = tokens.find_outside(keyword + 1..tokens.len(), &["{", ";", "trait"]);
     let Some(mut rest) = body.filter(|&open| tokens[open].is("{")).map(|open| tokens.inside(open))
     else {
         return starts;

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::{Kind, Path, Token, Tokens};
+use crate::limits;
 
 #[derive(Debug, Clone, Default)]
 pub struct Leaf {
@@ -21,7 +22,9 @@ pub fn leaves(tokens: &[Token], keyword: usize) -> Option<(Vec<Leaf>, usize)> {
     if !tokens[keyword].is("use") || tokens.at(keyword + 1).is("<") {
         return None;
     }
-    let end = tokens.find_outside(keyword..tokens.len(), &[";"])?;
+    let end = tokens
+        .find_outside(keyword + 1..tokens.len(), &[";", "use"])
+        .filter(|&end| tokens[end].is(";"))?;
     let mut found = Vec::new();
     let path = Path { in_use: true, ..Path::default() };
     collect(tokens, keyword + 1..end, Leaf { path, ..Leaf::default() }, &mut found);
@@ -43,6 +46,8 @@ fn collect(tokens: &[Token], tree: Range<usize>, mut leaf: Leaf, found: &mut Vec
                 let branches = tokens.parts(tokens.inside(index)).into_iter();
                 return branches.for_each(|branch| collect(tokens, branch, leaf.clone(), found));
             }
+            // Each leaf has a copy of its path, and no real one is longer than this.
+            _ if leaf.path.segments.len() > limits::MODULE_DEPTH + 2 => {}
             _ if token.kind == Kind::Word => leaf.path.segments.push(index),
             _ => return found.extend((!leaf.path.segments.is_empty()).then_some(leaf)),
         }

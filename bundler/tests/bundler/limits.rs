@@ -80,6 +80,12 @@ fn cycles_of_modules_includes_and_macros_are_refused() {
 }
 
 #[test]
+fn a_reading_macro_that_doubles_its_arguments_is_refused() {
+    let main = "macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*); mod a; } }\nm!(x);";
+    assert_has(&refusal(main), &["main.rs:1:", "`m!`", "limit on tokens"]);
+}
+
+#[test]
 fn a_cycle_of_packages_is_refused() {
     let sample = Sample::new(
         "-- Cargo.toml (app 2021) --
@@ -111,7 +117,7 @@ fn files_that_multiply_are_refused() {
 fn a_huge_file_or_a_folder_is_refused() {
     let sample = Sample::of_main("const B: &[u8] = include_bytes!(\"huge\");");
     File::create(sample.path("src/huge")).unwrap().set_len(1 << 33).unwrap();
-    sample.is_refused(&["main.rs:1:", "limit of 4 MiB"]);
+    sample.is_refused(&["main.rs:1:", "limit of 2 MiB"]);
     Sample::of_main("const B: &[u8] = include_bytes!(\".\");")
         .is_refused(&["not an ordinary file"]);
 }
