@@ -1,0 +1,80 @@
+//! The manual's examples run, its links lead somewhere, and `--help` shows each command in use.
+
+mod common;
+
+use std::fs;
+use std::process::Command;
+
+use common::{Folder, PATIENT, STICKLER, assert_has, root};
+
+/// Runs the page's `sh` blocks in a folder that has the examples, with generous time limits.
+fn run_examples(page: &str) {
+    let text = fs::read_to_string(root().join(page)).unwrap();
+    let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let script: String = blocks.collect();
+    assert_has(&script, "stickler ");
+
+    let folder = Folder::new();
+    std::os::unix::fs::symlink(root().join("examples"), folder.path("examples")).unwrap();
+    std::os::unix::fs::symlink(STICKLER, folder.path("stickler")).unwrap();
+    let patient = format!(
+        "PATH=$PWD:$PATH
+         stickler() {{
+           case $1 in
+             ship|judge|fuzz|compare) command stickler \"$@\" {PATIENT} ;;
+             *) command stickler \"$@\" ;;
+           esac
+         }}\n"
+    );
+    let mut shell = Command::new("sh");
+    let output = shell.args(["-exc", &(patient + &script)]).current_dir(folder.path("")).output().unwrap();
+    assert!(output.status.success(), "{page}:\n{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn the_readme_examples_run() {
+    run_examples("README.md");
+}
+
+#[test]
+fn the_examples_of_testing_a_bot_run() {
+    run_examples("docs/your-bot.md");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in docs.filter(|path| path.is_file()).chain([root().join("README.md")]) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{} links to {link}", page.display());
+            let is_anchor = |line: &str| {
+                let heading = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                line.starts_with('#') && heading.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
+            };
+            let found = anchor.is_empty() || fs::read_to_string(target).unwrap().lines().any(is_anchor);
+            assert!(found, "{} links to {link}", page.display());
+        }
+    }
+}
+
+#[test]
+fn every_command_has_an_example_a_line_in_the_manual_and_completions() {
+    let folder = Folder::new();
+    let (help, completions) = (folder.stdout("--help", 0), folder.stdout("completions bash", 0));
+    let manual = fs::read_to_string(root().join("docs/commands.md")).unwrap();
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert_eq!(commands.len(), 11);
+    for command in commands {
+        let help = folder.stdout(&format!("{command} --help"), 0);
+        assert_has(help.split_once("Example").unwrap().1, &format!("stickler {command} "));
+        assert_has(&manual, &format!("| `{command} "));
+        assert_has(&completions, command);
+    }
+    assert_eq!(folder.stdout("--version", 0), format!("stickler {}\n", env!("CARGO_PKG_VERSION")));
+}
