@@ -21,19 +21,16 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
     if scripted.is_empty() {
         return Ok(());
     }
-    let mut command = build.command("check");
-    command.args(["--message-format=json", "--keep-going", "--bin", &build.binary.name]);
-    let output = tool::run(&mut command)?;
-    let mut reports = Vec::new();
-    let mut errors = String::new();
-    for message in Message::parse_stream(&output.stdout[..]).flatten() {
-        match message {
-            Message::BuildScriptExecuted(report) => reports.push(report),
-            Message::CompilerMessage(m) if m.target.is_custom_build() => {
-                errors.extend(m.message.rendered);
-            }
-            _ => {}
-        }
+    let (mut reports, mut complaint) = check(build, None)?;
+    // A package that a build script uses as well is built twice, perhaps with other features.
+    // Naming the platform puts the binary's copy into a folder of that name.
+    let runs =
+        |id: usize| reports.iter().filter(|r| r.package_id == loaded.packages[id].id).count();
+    if scripted.iter().any(|&id| runs(id) > 1) {
+        let host = tool::run(tool::command("rustc").args(["--print", "host-tuple"]))?.stdout;
+        let host = String::from_utf8_lossy(host.trim_ascii());
+        (reports, complaint) = check(build, Some(&host))?;
+        reports.retain(|report| report.out_dir.iter().any(|folder| folder == host));
     }
     // An error in the crates themselves is left for the later stages, which say more about it.
     for id in scripted {
@@ -43,13 +40,9 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
             let manifest = shown(package.manifest_path.as_std_path());
             Error::Project(format!("{manifest}: the build script of `{}` {why}", package.name))
         };
-        let own: Vec<_> = reports.iter().filter(|r| r.package_id == package.id).collect();
-        let Some(report) = own.first() else {
-            return Err(refuse(format!("failed:\n{errors}{}", tool::complaint(&output))));
+        let Some(report) = reports.iter().find(|report| report.package_id == package.id) else {
+            return Err(refuse(format!("failed:\n{complaint}")));
         };
-        if own.iter().any(|other| other.cfgs != report.cfgs || other.env != report.env) {
-            return Err(refuse("ran twice with different results".to_owned()));
-        }
         let mut libraries = report.linked_libs.iter().map(|library| library.as_str());
         if let Some(library) = libraries.find(|library| !SYSTEM_LIBRARIES.contains(library)) {
             return Err(refuse(format!("links `{library}`, which one Rust file cannot hold")));
@@ -57,6 +50,24 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
         apply(report, &mut loaded.crates[id]);
     }
     Ok(())
+}
+
+/// Has cargo run the scripts. Gives their reports, and what to say if one is missing.
+fn check(build: &Build, platform: Option<&str>) -> Result<(Vec<BuildScript>, String)> {
+    let mut command = build.command("check");
+    command.args(["--message-format=json", "--keep-going", "--bin", &build.binary.name]);
+    let output = tool::run(command.args(platform.map(|name| format!("--target={name}"))))?;
+    let (mut reports, mut errors) = (Vec::new(), String::new());
+    for message in Message::parse_stream(&output.stdout[..]).flatten() {
+        match message {
+            Message::BuildScriptExecuted(report) => reports.push(report),
+            Message::CompilerMessage(m) if m.target.is_custom_build() => {
+                errors.extend(m.message.rendered)
+            }
+            _ => {}
+        }
+    }
+    Ok((reports, errors + &tool::complaint(&output)))
 }
 
 fn apply(report: &BuildScript, krate: &mut Crate) {

@@ -127,7 +127,8 @@ impl Expander<'_, '_> {
             } else if self.registry.named(name.name()).is_empty() {
                 self.registry.unknown.insert(name.name().to_owned());
             }
-        } else if candidates[0].reads_files
+        } else if (candidates[0].reads_files
+            || moves_module(&candidates[0].body, &tokens[index..tokens.after(index + 2)]))
             && !scope.in_rules
             && let Some(expansion) = self.expansion(tokens, index, scope)?
         {
@@ -136,10 +137,11 @@ impl Expander<'_, '_> {
         let is_switch = name.is("cfg_select");
         let is_own = is_switch || !candidates.is_empty();
         let in_conditions = is_switch || candidates.iter().any(|m| m.makes_conditions);
+        let may_switch_off = candidates.iter().any(|m| m.body.iter().any(|token| token.is("cfg")));
         let inner = Scope {
             in_macro: scope.in_macro || is_own,
             in_conditions: in_conditions || scope.in_conditions && is_own,
-            optional: scope.optional || in_conditions,
+            optional: scope.optional || in_conditions || may_switch_off,
             braces: scope.braces + u16::from(tokens[index + 2].is("{")),
             ..scope.clone()
         };
@@ -243,6 +245,12 @@ fn reads_files(body: &[Token]) -> bool {
             || is_call && token.is_any(&INCLUDES)
             || is_call && token.is_any(&VARIABLES) && body.at(index + 3).kind != Kind::Literal
     })
+}
+
+/// Whether `call` declares a module for which the macro's `body` may choose another file.
+fn moves_module(body: &[Token], call: &[Token]) -> bool {
+    (0..call.len()).any(|index| call[index].is("mod") && call.at(index + 2).is(";"))
+        && (0..body.len()).any(|index| body[index].is("mod") || body.reads(index, &["path", "="]))
 }
 
 /// Whether a macro's body builds a condition from its arguments.

@@ -120,7 +120,8 @@ impl Anchor {
                     };
                     tokens[generics.clone()].windows(2).any(declares)
                 };
-                let heads = header.clone().filter(|&head| !is_parameter(head));
+                let heads =
+                    (telling_part(search, header)..header.end).filter(|&head| !is_parameter(head));
                 let mut named = heads.filter_map(|head| {
                     Some(search.resolver.resolve(head, &Path::at(tokens, head)?))
                 });
@@ -135,6 +136,17 @@ impl Anchor {
             }
         }
     }
+}
+
+/// Where the part of an `impl` header starts whose types live code would have to name. The
+/// arguments of a live trait of the project's can be inferred from its only `impl`.
+fn telling_part(search: &Search, header: &Range<usize>) -> usize {
+    let first = Path::at(search.tokens, header.start);
+    let targets =
+        first.map(|path| search.resolver.resolve(header.start, &path)).unwrap_or_default();
+    let is_live = |target: &Target| matches!(*target, Target::Item { module, .. } if search.live.modules[module]);
+    let subject = search.tokens.find_outside(header.clone(), &["for"]);
+    subject.filter(|_| targets.iter().any(is_live)).unwrap_or(header.start)
 }
 
 /// Whether a path surely means a type or trait that is left out, so that no live code can need an
