@@ -39,7 +39,8 @@ pub struct ProjectArgs {
     #[arg(long)]
     no_default_features: bool,
     /// Take the game's built-in bot, even inside a cargo project
-    #[arg(long, conflicts_with_all = ["manifest_path", "package", "bin", "features", "no_default_features"])]
+    #[arg(long, conflicts_with_all = ["manifest_path", "package", "bin"])]
+    #[arg(conflicts_with_all = ["features", "no_default_features"])]
     builtin: bool,
     /// Drop comments and needless spaces
     #[arg(long)]
@@ -122,7 +123,8 @@ impl ProjectArgs {
         let selects = self.package.is_some() || self.bin.is_some() || !self.features.is_empty();
         if around.is_none() && selects {
             bail!(
-                "there is no Cargo.toml here or above, and a built-in bot has no packages, binaries or features to choose from"
+                "there is no Cargo.toml here or above, and a built-in bot has no packages, \
+                 binaries or features to choose from"
             );
         }
         Ok(around.filter(|manifest| selects || !is_sticklers(manifest)))

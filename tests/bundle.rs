@@ -90,6 +90,8 @@ fn a_failed_check_is_status_1_and_leaves_the_old_file() {
 #[test]
 fn wrong_usage_wrong_input_and_missing_tools_are_status_2() {
     let (empty, mine) = (tempfile::tempdir().unwrap(), project("fn main() {}\n"));
+    let both = bundle(mine.path()).args(["tetris", "--builtin", "--bin", "mine"]).assert();
+    both.code(2).stderr(contains("cannot be used with"));
     bundle(empty.path()).assert().code(2).stderr(contains("name a game"));
     bundle(empty.path())
         .args(["--manifest-path", "no.toml"])

@@ -4,7 +4,8 @@
 //! ```no_run
 //! use stickler_bundler::{Layout, Profile, Project, Selection};
 //!
-//! let project = Project::open(&Selection { manifest: "Cargo.toml".into(), ..Selection::default() })?;
+//! let selection = Selection { manifest: "Cargo.toml".into(), ..Selection::default() };
+//! let project = Project::open(&selection)?;
 //! let bundle = project.bundle(Layout::Readable)?;
 //! bundle.compile(bundle.edition(), Profile::Unoptimised)?;
 //! print!("{}", bundle.source());

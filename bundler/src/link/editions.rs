@@ -41,7 +41,8 @@ impl Linker<'_> {
                 && self.tokens[index].is_any(&["r#async", "r#await", "r#dyn", "r#try"])
                 && !self.tokens.is_call(index);
             if was_respelled && matches!(context.quoting, Quoting::Words | Quoting::Opaque) {
-                let message = "this word is a keyword in the bundle's edition, and a macro turns it into text";
+                let message = "this word is a keyword in the bundle's edition, and a macro turns \
+                               it into text";
                 return Err(self.program.error(index, message));
             }
             if context.quoting == Quoting::Verbatim {

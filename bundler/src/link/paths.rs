@@ -284,7 +284,8 @@ impl Linker<'_> {
             Dependency::Refused { package, reason } => {
                 let offered: Vec<_> = judge::Offered::all().map(|offered| offered.name).collect();
                 let message = format!(
-                    "`{user}` uses `{package}`, {reason}\nA bundle can use path dependencies and {}.",
+                    "`{user}` uses `{package}`, {reason}\n\
+                     A bundle can use path dependencies and {}.",
                     offered.join(", ")
                 );
                 return Err(self.program.error(at, message));

@@ -136,13 +136,14 @@ impl Linker<'_> {
             return self
                 .warn(call, format!("if this `{name}!` fails, its message differs in the bundle"));
         }
-        let message = match formatted(own) {
-            Some(text) => format!("{:?}", format!("assertion failed: {text}")),
-            None => format!("concat!(\"assertion failed: \", stringify!({}))", spelled(own)),
+        let message = match formatted(own).map(|text| format!("assertion failed: {text}")) {
+            Some(text) if text.contains(['{', '}']) => format!(r#""{{}}", {text:?}"#),
+            Some(text) => format!("{text:?}"),
+            None => {
+                format!(r#""{{}}", concat!("assertion failed: ", stringify!({}))"#, spelled(own))
+            }
         };
-        let format =
-            if message.contains(['{', '}']) || message.starts_with('c') { "\"{}\", " } else { "" };
-        self.linked.edits.suffix(condition.end - 1, &format!(", {format}{message}"));
+        self.linked.edits.suffix(condition.end - 1, &format!(", {message}"));
     }
 }
 

@@ -11,7 +11,8 @@ use crate::syntax::{Kind, Token, Tokens, rules};
 pub const UNNAMED: &str = "$";
 
 /// The macros of the standard library, which any other name in a call is not.
-const STANDARD: &str = "addr_of addr_of_mut asm assert assert_eq assert_ne cfg column compile_error \
+const STANDARD: &str = "\
+    addr_of addr_of_mut asm assert assert_eq assert_ne cfg column compile_error \
     concat dbg debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format \
     format_args include include_bytes include_str is_x86_feature_detected line matches \
     module_path offset_of option_env panic pin print println stringify thread_local todo try \

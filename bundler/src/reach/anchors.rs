@@ -144,7 +144,10 @@ fn telling_part(search: &Search, header: &Range<usize>) -> usize {
     let first = Path::at(search.tokens, header.start);
     let targets =
         first.map(|path| search.resolver.resolve(header.start, &path)).unwrap_or_default();
-    let is_live = |target: &Target| matches!(*target, Target::Item { module, .. } if search.live.modules[module]);
+    let is_live = |target: &Target| match *target {
+        Target::Item { module, .. } => search.live.modules[module],
+        _ => false,
+    };
     let subject = search.tokens.find_outside(header.clone(), &["for"]);
     subject.filter(|_| targets.iter().any(is_live)).unwrap_or(header.start)
 }
