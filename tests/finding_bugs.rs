@@ -55,7 +55,10 @@ fn a_bot_that_rotates_before_it_flips_is_caught() {
     let flip = "    if flip:\n        edges = [(y, -x) for y, x in edges]\n";
     let turn = "    for _ in range(turns):\n        edges = [(x, -y) for y, x in edges]\n";
     let folder = planted(&format!("{flip}{turn}"), &format!("{turn}{flip}"));
-    assert_eq!(remaining(&first_shrunk(&folder, "tetrasticks", "$PYTHON bot.py")), 1);
+    let shrunk = first_shrunk(&folder, "tetrasticks", "$PYTHON bot.py");
+    assert_has(&shrunk["detail"], "overlaps");
+    // With either of these two glued as well, the bot no longer overlaps anything.
+    assert_eq!(remaining(&shrunk), 2);
 }
 
 #[test]

@@ -27,6 +27,23 @@ fn a_seed_gives_the_same_cases_at_any_number_of_jobs() {
 }
 
 #[test]
+fn a_seed_means_the_same_cases_in_every_release_and_on_every_processor() {
+    let folder = Folder::new();
+    let first_cases = [
+        ("tetrasticks", "YZXUTN\nO 1 2 2 0|W 0 3 0 3|J 0 0 3 4|V 0 1 3 0|R 1 0 3 0|F 0 3 4 2|"),
+        ("tetris", "---*\n*--*\n-*-*\n**-*"),
+        ("1010", "[[1,2],[2,2],[2,3],[2,4],[3,4],[4,1]]"),
+    ];
+    for (game, case) in first_cases {
+        let line = format!("fuzz {game} -n 1 --seed 2 --bot true --shrink-time 0 {PATIENT}");
+        assert_has(
+            folder.read(folder.json(&line, 1)["cases"][0]["case_file"].as_str().unwrap()),
+            case,
+        );
+    }
+}
+
+#[test]
 fn merged_shards_are_the_whole_run_and_a_missing_or_repeated_one_is_named() {
     let folder = Folder::new();
     let fuzz = format!("fuzz tetris -n 120 --seed 9 {CAUTIOUS} {PATIENT}");
@@ -108,6 +125,14 @@ fn junit_has_a_test_for_each_case_and_keeps_markup_as_text() {
     assert_eq!(xml.matches("<failure").count(), 2);
     assert_has(&xml, "&lt;b&gt;&amp;");
     assert!(!xml.contains("<b>"));
+}
+
+#[test]
+fn a_junit_file_that_cannot_be_written_costs_no_other_result() {
+    let folder = Folder::new();
+    let line = format!("fuzz tetris -n 3 --junit case.txt/j.xml --results r.json {PATIENT}");
+    assert_has(folder.stdout(&line, 2), "3 passed");
+    assert_eq!(folder.json("report r.json", 0)["summary"]["passed"], 3);
 }
 
 #[test]

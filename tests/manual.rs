@@ -27,7 +27,8 @@ fn run_examples(page: &str) {
          }}\n"
     );
     let mut shell = Command::new("sh");
-    let output = shell.args(["-exc", &(patient + &script)]).current_dir(folder.path("")).output().unwrap();
+    let output =
+        shell.args(["-exc", &(patient + &script)]).current_dir(folder.path("")).output().unwrap();
     assert!(output.status.success(), "{page}:\n{}", String::from_utf8_lossy(&output.stderr));
 }
 
@@ -53,9 +54,11 @@ fn every_link_leads_to_a_file_and_a_heading() {
             assert!(target.exists(), "{} links to {link}", page.display());
             let is_anchor = |line: &str| {
                 let heading = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-                line.starts_with('#') && heading.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
+                line.starts_with('#')
+                    && heading.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
             };
-            let found = anchor.is_empty() || fs::read_to_string(target).unwrap().lines().any(is_anchor);
+            let found =
+                anchor.is_empty() || fs::read_to_string(target).unwrap().lines().any(is_anchor);
             assert!(found, "{} links to {link}", page.display());
         }
     }
@@ -66,7 +69,11 @@ fn every_command_has_an_example_a_line_in_the_manual_and_completions() {
     let folder = Folder::new();
     let (help, completions) = (folder.stdout("--help", 0), folder.stdout("completions bash", 0));
     let manual = fs::read_to_string(root().join("docs/commands.md")).unwrap();
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
     let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let commands: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
     assert_eq!(commands.len(), 11);

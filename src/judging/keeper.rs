@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use stickler_referee::files::write_whole;
 use stickler_referee::game::Game;
 use stickler_referee::replay::Replay;
@@ -25,8 +26,12 @@ pub struct Kept {
 }
 
 impl<'a> Keeper<'a> {
-    pub fn new(options: &'a RunOptions) -> Self {
-        Keeper { options, saves_cases: true }
+    pub fn new(options: &'a RunOptions) -> anyhow::Result<Self> {
+        if let Some(folder) = &options.replays {
+            let context = || format!("cannot make the folder {}", folder.display());
+            std::fs::create_dir_all(folder).with_context(context)?;
+        }
+        Ok(Keeper { options, saves_cases: true })
     }
 
     pub fn wants(&self, verdict: Verdict) -> bool {

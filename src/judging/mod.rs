@@ -50,7 +50,7 @@ impl<'a, G: Game> Judging<'a, G> {
     pub fn new(run: &'a Run, plan: &'a Plan<G>, options: &'a RunOptions) -> anyhow::Result<Self> {
         let listing = if plan.is_listed() { Listing::EveryCase } else { Listing::Failures };
         Ok(Judging {
-            keeper: Some(Keeper::new(options)),
+            keeper: Some(Keeper::new(options)?),
             fail_fast: options.fail_fast,
             drawings_left: if plan.is_listed() { DRAWN_IN_A_LIST } else { DRAWN },
             ..Judging::reporting(run, plan, &options.report, listing)?

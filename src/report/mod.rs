@@ -107,20 +107,17 @@ impl Report {
         }
     }
 
+    /// Finishes every output, even if one of them fails.
     pub fn finish(self, shrunk: &[Shrunk]) -> io::Result<Tally> {
-        if let Some(results) = self.results {
-            results.finish(shrunk, &self.tally)?;
-        }
-        if let Some((path, junit)) = self.junit {
-            junit.save(&path)?;
-        }
-        match self.stdout {
-            Output::Json(writer) => writer.finish(shrunk, &self.tally)?,
+        let results = self.results.map_or(Ok(()), |results| results.finish(shrunk, &self.tally));
+        let junit = self.junit.map_or(Ok(()), |(path, junit)| junit.save(&path));
+        let stdout = match self.stdout {
+            Output::Json(writer) => writer.finish(shrunk, &self.tally),
             Output::Text(printer) => {
-                say!("{}{}", printer.end(), table::table(&self.header, &self.tally))?
+                say!("{}{}", printer.end(), table::table(&self.header, &self.tally))
             }
-        }
-        Ok(self.tally)
+        };
+        results.and(junit).and(stdout).map(|()| self.tally)
     }
 }
 
