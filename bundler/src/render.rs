@@ -64,9 +64,12 @@ pub fn render(
     layout: Layout,
 ) -> Text {
     let terse = layout == Layout::Terse;
-    let indented = write(project, program, names, linked, Style { level: INDENT, terse });
-    let fits = indented.source.chars().count() <= CHARACTER_LIMIT;
-    if fits { indented } else { write(project, program, names, linked, Style { level: "", terse }) }
+    let in_style = |level| write(project, program, names, linked, Style { level, terse });
+    // Every token is at least one character, so a large program need not be written twice.
+    let kept = (0..program.tokens.len()).filter(|&index| linked.edits.keeps(index));
+    let indented = (kept.count() <= CHARACTER_LIMIT).then(|| in_style(INDENT));
+    let fits = |text: &Text| text.source.chars().count() <= CHARACTER_LIMIT;
+    indented.filter(fits).unwrap_or_else(|| in_style(""))
 }
 
 fn write(
