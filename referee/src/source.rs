@@ -43,6 +43,8 @@ pub struct Source {
 pub struct Line<'a> {
     /// Counted from 1.
     pub number: usize,
+    /// The bytes of space that stood before it.
+    pub indent: usize,
     /// Never empty.
     pub text: &'a str,
 }
@@ -104,7 +106,8 @@ impl Source {
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         self.text.lines().zip(1..).filter_map(|(line, number)| {
             let text = line.split_once("//").map_or(line, |(kept, _)| kept).trim();
-            (!text.is_empty()).then_some(Line { number, text })
+            let indent = line.len() - line.trim_start().len();
+            (!text.is_empty()).then_some(Line { number, indent, text })
         })
     }
 
@@ -146,11 +149,16 @@ fn json_cause(error: &serde_json::Error) -> String {
     cause.chars().take(300).collect()
 }
 
-/// The text, or the number of the first line that is not UTF-8.
+/// The text, or the number of the first line that is not UTF-8. A comment may be in any encoding.
 fn utf8(bytes: &[u8]) -> Result<String, usize> {
-    str::from_utf8(bytes)
-        .map(str::to_owned)
-        .map_err(|e| 1 + bytes[..e.valid_up_to()].iter().filter(|&&b| b == b'\n').count())
+    let is_text = |line: &[u8]| match line.utf8_chunks().next() {
+        Some(chunk) => chunk.invalid().is_empty() || chunk.valid().contains("//"),
+        None => true,
+    };
+    match bytes.split(|&byte| byte == b'\n').position(|line| !is_text(line)) {
+        Some(index) => Err(index + 1),
+        None => Ok(String::from_utf8_lossy(bytes).into_owned()),
+    }
 }
 
 /// The text, or the number of the first line that is not UTF-16.
@@ -192,6 +200,7 @@ mod tests {
     fn bytes_that_are_not_text_are_refused_with_their_line() {
         let error = Source::decode("f", b"ok\n\xff\n").unwrap_err();
         assert_eq!(error.to_string(), "f:2: is not UTF-8 or UTF-16 text");
+        assert_eq!(lines(b"ok // caf\xe9"), [(1, "ok".to_owned())]);
     }
 
     #[test]

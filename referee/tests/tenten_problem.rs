@@ -145,6 +145,24 @@ fn a_fault_in_json_is_named_with_its_line() {
 }
 
 #[test]
+fn what_could_be_read_as_another_problem_is_refused() {
+    assert_refused("size 3\nfilled 1,1\n2,1\nsingle", "f:3: these pairs may continue");
+    assert_refused("block (0,0) (1,0)\n(2,0) (3,0)", "f:2: these pairs may continue");
+    assert_refused("block\n##\n ##", "f:3: this row is indented unlike");
+    for key in [r#""board": ["..", "x."]"#, r#""size": 3, "grid": [[1, 1]]"#, r#""n": 3"#] {
+        assert_refused(&format!(r#"{{{key}, "blocks": ["single"]}}"#), "f:1: the key");
+    }
+    assert_eq!(read("filled\n1,1\n2,1\nblocks\n0,0"), Ok(read("filled 1,1 2,1\nsingle").unwrap()));
+}
+
+#[test]
+fn a_mistyped_name_is_no_row_and_a_row_in_other_characters_is_no_list() {
+    assert!(read("h3 box").unwrap_err().contains("\"box\""));
+    assert_refused("---\n**-\n---\nsingle", "f:1: a cell is '-'");
+    assert_refused("000\n110\n000\nsingle", "f:1: a cell is '0'");
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     assert_refused(&"h2 ".repeat(2_000_001), "f:1: the file has more than the limit of 2000000");
     let dots = format!("{{\"blocks\": [[{}0]]}}", "0,".repeat(100_000));

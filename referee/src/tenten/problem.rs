@@ -7,6 +7,7 @@ use stickler_games::tenten::{Block, Board, StandardBlock};
 
 use super::{problem_json, problem_text};
 use crate::source::{InputError, Source};
+use crate::stored;
 use crate::text::quoted;
 
 /// The version of the JSON that is written, and the newest that is read.
@@ -55,6 +56,7 @@ impl Problem {
     }
 
     pub(super) fn with_lines(source: &Source) -> Result<Vec<(usize, Problem)>, InputError> {
+        stored::check_case_file(source)?;
         if source.looks_like_json() {
             problem_json::problems(source)
         } else {

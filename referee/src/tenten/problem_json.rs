@@ -102,10 +102,16 @@ impl<'a> Reader<'a> {
                 return Err(self.error(value, format_args!("{} is given twice", quoted(key))));
             }
         }
-        // Unknown keys are ignored, but a slip in one of these would silently change the board.
-        for meant in ["size", "filled"] {
-            let slip = entries.iter().find(|(key, _)| key.contains(&meant[..3]));
-            if let Some((key, value)) = slip.filter(|_| entries.iter().all(|(k, _)| k != meant)) {
+        // Unknown keys are ignored, unless one could be the board under another name.
+        let unknown = entries.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
+        for (meant, openers) in [("size", "123456789[{"), ("filled", "[")] {
+            let stands_in = |(key, value): &&(String, &str)| {
+                key.contains(&meant[..3])
+                    || key == "board"
+                    || value.starts_with(|c| openers.contains(c))
+            };
+            let is_missing = entries.iter().all(|(key, _)| key != meant);
+            if let Some((key, value)) = unknown.clone().find(stands_in).filter(|_| is_missing) {
                 let cause = format!(r#"the key {} is unknown; expected "{meant}""#, quoted(key));
                 return Err(self.error(value, cause));
             }

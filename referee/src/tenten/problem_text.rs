@@ -43,6 +43,9 @@ pub(super) fn problem(source: &Source) -> Result<Problem, InputError> {
             }
             parts => lines.next().map(|_| parts).unwrap_or_default(),
         };
+        if keyword == "block" && rest.is_empty() {
+            check_indents(source, lines.clone().take_while(|line| is_row(line.text)))?;
+        }
         let rows = std::iter::from_fn(|| lines.next_if(|line| is_row(line.text)));
         draft
             .take(line, &keyword, rest, rows)
@@ -50,6 +53,25 @@ pub(super) fn problem(source: &Source) -> Result<Problem, InputError> {
     }
     let last = source.lines().last().map_or(1, |line| line.number);
     draft.finish(last).map_err(|(line, cause)| source.error(line, cause))
+}
+
+/// Refuses a solid drawing whose rows are shifted but still touch, such as `##` over ` ##`. Its
+/// spaces may be stray, or may stand for empty cells.
+fn check_indents<'a>(
+    source: &Source,
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+) -> Result<(), InputError> {
+    if rows.clone().any(|row| row.text.contains(EMPTY)) {
+        return Ok(());
+    }
+    let is_shifted = |(above, row): &(Line, Line)| {
+        (1..row.text.len()).contains(&above.indent.abs_diff(row.indent))
+    };
+    let cause = "this row is indented unlike the one above; draw empty cells with a dot";
+    rows.clone()
+        .zip(rows.skip(1))
+        .find(is_shifted)
+        .map_or(Ok(()), |(_, row)| Err(source.error(row.number, cause)))
 }
 
 /// A line's number, and what is wrong there.
@@ -64,6 +86,17 @@ struct Draft<'a> {
     filled: Vec<Line<'a>>,
     blocks: Option<Vec<Block>>,
     named: HashMap<&'a str, Block>,
+    bare_pairs: BarePairs,
+}
+
+/// What a line of pairs with no keyword means, going by the last keyword.
+#[derive(Default)]
+enum BarePairs {
+    #[default]
+    Block,
+    Filled,
+    /// It may be the rest of the line above, or a block of its own.
+    Ambiguous,
 }
 
 impl<'a> Draft<'a> {
@@ -84,6 +117,14 @@ impl<'a> Draft<'a> {
         if SETTINGS.contains(&keyword) && self.settings.insert(keyword.into(), values).is_some() {
             return Err(here(format!("{} is given twice", quoted(keyword))));
         }
+        let is_known = SETTINGS.contains(&keyword) || LISTS.contains(&keyword);
+        if is_known {
+            self.bare_pairs = match keyword {
+                "filled" if rest.is_empty() => BarePairs::Filled,
+                "filled" | "block" if starts_pairs(rest) => BarePairs::Ambiguous,
+                _ => BarePairs::Block,
+            };
+        }
         match keyword {
             "board" if rest.is_empty() => self.drawn = Some(drawn_board(line.number, rows)?),
             "board" => return Err(here("the board is drawn on the lines below this one".into())),
@@ -92,8 +133,15 @@ impl<'a> Draft<'a> {
                 self.push(drawn_block(line.number, rows)?).map_err(here)?
             }
             "block" | "blocks" => self.list(rest).map_err(here)?,
-            _ if SETTINGS.contains(&keyword) => {}
-            _ => self.list(line.text).map_err(here)?,
+            _ if is_known => {}
+            _ => match (&self.bare_pairs, starts_pairs(line.text)) {
+                (BarePairs::Filled, true) => self.filled.push(line),
+                (BarePairs::Ambiguous, true) => {
+                    let cause = r#"these pairs may continue the line above; join the two, or start this one with "block" or "filled""#;
+                    return Err(here(cause.into()));
+                }
+                _ => self.list(line.text).map_err(here)?,
+            },
         }
         Ok(())
     }
@@ -101,7 +149,7 @@ impl<'a> Draft<'a> {
     /// Adds the blocks that `text` names, or the one whose offsets it gives.
     fn list(&mut self, text: &'a str) -> Result<(), String> {
         self.blocks.get_or_insert_default();
-        if text.starts_with(|c: char| c.is_ascii_digit() || "-+([".contains(c)) {
+        if starts_pairs(text) {
             return self.push(Block::new(pairs(text)?).map_err(|e| e.to_string())?);
         }
         for name in words(text) {
@@ -163,6 +211,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || ",;()[]".contains(c)).filter(|word| !word.is_empty())
 }
 
+fn starts_pairs(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit() || "-+([".contains(c))
+}
+
 /// Numbers taken two by two, however they are bracketed.
 fn pairs(text: &str) -> Result<Vec<(i32, i32)>, String> {
     let numbers = words(text).take(2 * Block::MAX_DOTS + 1).map(problem::coordinate);
@@ -183,10 +235,13 @@ fn marks(row: &str) -> impl Iterator<Item = char> {
         .map(|c| if c == 'x' || c == 'X' { FILLED } else { c })
 }
 
-/// Whether a line is meant as a drawn row, even if it has a wrong character.
+/// Whether a line is meant as a drawn row, even if it has a wrong character or is drawn in other
+/// characters altogether. An `x` alone does not make it one, since it may be part of a name.
 fn is_row(text: &str) -> bool {
     let keyword = split_keyword(text).0;
-    marks(text).any(|mark| MARKS.contains(&mark))
+    let all_of = |cells: &str| text.chars().all(|c| c == ' ' || cells.contains(c));
+    let is_binary = all_of("01") && text.len() > 1 && !text.contains(' ');
+    (text.contains(MARKS) || all_of("xX-*_") || is_binary)
         && !SETTINGS.iter().chain(&LISTS).any(|known| *known == keyword)
 }
 
