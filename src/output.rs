@@ -1,4 +1,4 @@
-//! The file that `-o` names for a page or a drawing.
+//! The files that options such as `-o` name.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,16 +7,16 @@ use anyhow::ensure;
 use stickler_referee::files::write_whole;
 use stickler_referee::text::printable;
 
-/// Refuses an `output` that would take the place of one of the `inputs`.
-pub fn check(output: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<()> {
+/// Refuses an `output`, given with `flag`, that would take the place of one of the `inputs`.
+pub fn check(flag: &str, output: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<()> {
     let Some(output) = output else { return Ok(()) };
-    ensure!(output != Path::new("-"), "-o is \"-\"; expected the name of a file");
+    ensure!(output != Path::new("-"), "{flag} is \"-\"; expected the name of a file");
     let same = |input| {
         fs::canonicalize(output).is_ok_and(|o| fs::canonicalize(input).is_ok_and(|i| i == o))
     };
     ensure!(
         !inputs.iter().any(same),
-        "-o {} would overwrite the input; choose another name",
+        "{flag} {} would overwrite the input; choose another name",
         output.display()
     );
     Ok(())

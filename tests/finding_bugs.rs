@@ -106,6 +106,18 @@ fn a_failure_that_stands_alone_is_saved_alone() {
 }
 
 #[test]
+fn each_game_keeps_its_failures_apart_as_a_suite() {
+    let (folder, games) = (Folder::new(), ["tetrasticks", "tetris", "1010"]);
+    for game in games {
+        folder.stdout(&format!("fuzz {game} -n 2 --bot true --shrink-time 0 {PATIENT}"), 1);
+    }
+    for game in games {
+        let results = folder.json(&format!("judge {game} stickler-failures/{game} {PATIENT}"), 0);
+        assert_eq!(results["summary"]["passed"], 2);
+    }
+}
+
+#[test]
 fn fuzzing_carries_on_and_prints_the_seed_and_the_command() {
     let text = Folder::new()
         .stdout(&format!("fuzz tetrasticks -n 30 --seed 77 --bot 'echo no' {PATIENT}"), 1);

@@ -72,7 +72,9 @@ fn results_that_are_cut_off_anywhere_keep_their_whole_cases() {
     folder.stdout(&format!("fuzz tetris -n 3 --results r.json {PATIENT}"), 0);
     let whole = folder.read("r.json");
     let line_ends: Vec<usize> = whole.match_indices('\n').map(|(at, _)| at + 1).collect();
-    for (cases, &end) in line_ends[..4].iter().enumerate() {
+    folder.write("cut.json", &whole[..line_ends[0]]);
+    assert_has(folder.refusal("report cut.json"), "0 of its 3 cases");
+    for (cases, &end) in line_ends[..4].iter().enumerate().skip(1) {
         for extra in [0, 1, 20] {
             folder.write("cut.json", &whole[..end + extra]);
             assert_eq!(folder.json("report cut.json", 0)["summary"]["passed"], cases);
@@ -83,6 +85,26 @@ fn results_that_are_cut_off_anywhere_keep_their_whole_cases() {
         .stickler("report cut.json")
         .assert()
         .stderr(predicates::str::contains("1 of its 3 cases"));
+}
+
+#[test]
+fn the_junit_file_of_an_incomplete_run_is_no_pass() {
+    let folder = Folder::new();
+    let whole = folder.stdout(&format!("fuzz tetris -n 3 --json {PATIENT}"), 0);
+    folder.write("cut.json", whole.split_inclusive('\n').take(2).collect::<String>());
+    folder.stdout("report cut.json --junit j.xml", 0);
+    assert_has(folder.read("j.xml"), "errors=\"1\"");
+}
+
+#[test]
+fn no_output_overwrites_an_input_or_another_output() {
+    let folder = Folder::new();
+    for options in
+        ["--results case.txt", "--junit ./case.txt", "--results a --junit a", "--results -"]
+    {
+        assert_has(folder.refusal(&format!("judge tetrasticks case.txt {options}")), &options[..7]);
+    }
+    assert_eq!(folder.read("case.txt"), common::CASE);
 }
 
 #[test]

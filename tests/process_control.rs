@@ -228,6 +228,16 @@ fn a_timeout_is_played_again_with_no_other_match_running() {
 }
 
 #[test]
+fn the_time_that_the_referee_is_suspended_is_not_held_against_the_bot() {
+    let bot = format!(
+        "echo {}; while read line && [ \"$line\" != 13 ]; do :; done
+         kill -STOP $PPID; echo {}; echo {}; sleep 4; kill -CONT $PPID",
+        WINNING[0], WINNING[1], WINNING[2]
+    );
+    judge(&bot, "--first-turn-ms 120000 --turn-ms 3500 --no-retry", "accepted");
+}
+
+#[test]
 fn no_retry_counts_a_timeout_at_once() {
     for (option, starts) in [("", 2), ("--no-retry", 1)] {
         let folder = Folder::new();
@@ -263,6 +273,11 @@ fn a_bot_that_cannot_start_is_an_error_that_spares_old_results() {
     );
     assert_has(folder.refusal("judge tetris --bot ./case.txt"), "not executable");
     assert_has(folder.refusal("judge tetris --bot ''"), "empty");
+    assert_has(folder.refusal("judge tetris --bot ."), "is a folder");
+    assert_has(folder.refusal("judge tetris --bot ~/bot"), "no shell");
+    let script = r"printf '#!/bin/sh\r\n' > crlf.sh; chmod +x crlf.sh";
+    Command::new("sh").args(["-c", script]).current_dir(folder.path("")).status().unwrap();
+    assert_has(folder.refusal("judge tetris --bot ./crlf.sh"), "ends in CR");
     assert_eq!(folder.stdout("judge tetris --bot ./absent --json", 2), "");
     assert_eq!(folder.read("r.json"), "old");
 }

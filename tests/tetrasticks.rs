@@ -96,6 +96,14 @@ fn a_folder_is_played_in_counting_order_whatever_its_files_are_called() {
 }
 
 #[test]
+fn files_with_one_stem_are_told_apart_by_their_paths() {
+    let folder = Folder::new();
+    folder.write("more/case.json", CASE);
+    let results = folder.json(&format!("judge tetrasticks case.txt more {PATIENT}"), 0);
+    assert_eq!(column(&results, "name"), ["case.txt", "more/case.json"]);
+}
+
+#[test]
 fn an_endless_file_is_refused() {
     assert_has(
         Folder::new().refusal("solve tetrasticks /dev/zero"),

@@ -1,7 +1,8 @@
 //! The command that starts a bot.
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::process::Command;
 use std::str::FromStr;
@@ -36,26 +37,45 @@ impl Bot {
     }
 
     pub(crate) fn cannot_start(&self, error: &io::Error) -> Halt {
-        let program = self.program.display();
-        let cause = match error.kind() {
-            ErrorKind::NotFound
-                if !self.arguments.is_empty() && Path::new(&self.label).is_file() =>
-            {
-                "a path with spaces needs quotes of its own, as in --bot \"'my bots/a'\"".to_owned()
-            }
-            ErrorKind::NotFound if !Path::new(&self.program).is_file() => {
-                format!("{program} was not found")
-            }
-            ErrorKind::NotFound if Path::new(&self.program).iter().count() == 1 => {
+        let cause = printable(&self.likely_cause(error).unwrap_or_else(|| error.to_string()));
+        Halt::CannotStart { command: format!("\"{}\"", printable(&self.label)), cause }
+    }
+
+    fn likely_cause(&self, error: &io::Error) -> Option<String> {
+        let (path, program) = (Path::new(&self.program), self.program.to_string_lossy());
+        let is_missing = error.kind() == ErrorKind::NotFound;
+        if path.is_dir() {
+            return Some(format!("{program} is a folder"));
+        }
+        if !path.is_file() {
+            let hint = if Path::new(&self.label).is_file() {
+                "; a path with spaces needs quotes of its own, as in --bot \"'my bots/a'\""
+            } else if program.contains(['~', '=', '$']) {
+                "; no shell runs the command, so ~, $NAME and NAME=value mean nothing"
+            } else {
+                ""
+            };
+            return is_missing.then(|| format!("{program} was not found{hint}"));
+        }
+        let mut start = Vec::new();
+        let _ = File::open(path).and_then(|file| file.take(200).read_to_end(&mut start));
+        let start = String::from_utf8_lossy(&start);
+        Some(match start.split('\n').next().and_then(|line| line.strip_prefix("#!")) {
+            _ if is_missing && !program.contains('/') => {
                 format!("{program} is not on PATH; write ./{program}")
             }
-            ErrorKind::NotFound => format!("the interpreter on {program}'s #! line was not found"),
-            ErrorKind::PermissionDenied => format!(
-                "{program} is not executable; use chmod +x, or put its interpreter before it"
-            ),
-            _ => error.to_string(),
-        };
-        Halt::CannotStart { command: format!("\"{}\"", printable(&self.label)), cause }
+            _ if error.kind() == ErrorKind::PermissionDenied => {
+                format!("{program} is not executable; use chmod +x, or name its interpreter")
+            }
+            Some(line) if line.ends_with('\r') => {
+                format!("its #! line ends in CR; save {program} with LF endings")
+            }
+            Some(line) if is_missing => format!("the interpreter {line} was not found"),
+            None if !start.contains('\0') => {
+                format!("{program} has no #! line; add one, or name its interpreter")
+            }
+            _ => return None,
+        })
     }
 }
 

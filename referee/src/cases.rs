@@ -1,5 +1,6 @@
 //! The cases that people name: case files, replays, and folders of either.
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,18 +8,33 @@ use crate::game::Game;
 use crate::plan::{Plan, Planned};
 use crate::replay::Replay;
 use crate::source::{InputError, Source};
+use crate::stored::REPLAY;
 
 const MAX_FOLDER_DEPTH: usize = 16;
 
-/// Adds the cases at `path` to `plan`, each file as a match of its own.
-pub fn load<G: Game>(plan: &mut Plan<G>, path: &Path) -> Result<(), InputError> {
+/// Adds the cases at `paths` to `plan`, each file as a match of its own.
+///
+/// A case is named after its file's stem, or after its whole path if two files share that.
+pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputError> {
     let mut files = Vec::new();
-    collect(path, 0, &mut files)?;
-    if files.is_empty() {
-        return Err(InputError::new(path.display(), None, "the folder holds no case files"));
+    for path in paths {
+        let before = files.len();
+        collect(path, 0, &mut files)?;
+        if files.len() == before {
+            return Err(InputError::new(path.display(), None, "the folder holds no case files"));
+        }
     }
-    for file in files {
-        plan.list(read::<G>(&file)?);
+    let mut by_stem: HashMap<_, HashSet<_>> = HashMap::new();
+    for file in &files {
+        by_stem.entry(file.file_stem()).or_default().insert(file);
+    }
+    for file in &files {
+        let name = match file.file_stem() {
+            _ if file == Path::new("-") => "stdin".into(),
+            Some(stem) if by_stem[&Some(stem)].len() == 1 => stem.to_string_lossy(),
+            _ => file.to_string_lossy(),
+        };
+        plan.list(read::<G>(file, &name)?);
     }
     Ok(())
 }
@@ -46,24 +62,21 @@ fn counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
         .collect()
 }
 
-fn read<G: Game>(path: &Path) -> Result<Vec<Planned<G::Case>>, InputError> {
+fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Planned<G::Case>>, InputError> {
     let source = Source::read(path)?;
-    let (cases, seed) = if Replay::is_in(&source) {
+    let (cases, seed) = if REPLAY.is_on(&source) {
         let replay = Replay::parse(&source)?;
         (replay.cases::<G>()?.into_iter().map(|case| (None, case)).collect(), Some(replay.seed))
     } else {
         (G::read(&source)?, None)
     };
-    let from_stdin = path == Path::new("-");
-    let stem =
-        path.file_stem().filter(|_| !from_stdin).map_or("stdin".into(), |s| s.to_string_lossy());
     let alone = cases.len() == 1;
     let planned = cases.into_iter().zip(1..).map(|((name, case), number)| Planned {
         name: name
             .unwrap_or_else(|| if alone { stem.to_string() } else { format!("{stem}#{number}") }),
         case,
         seed,
-        file: (alone && !from_stdin && path.is_file()).then(|| path.to_owned()),
+        file: (alone && path != Path::new("-") && path.is_file()).then(|| path.to_owned()),
     });
     Ok(planned.collect())
 }

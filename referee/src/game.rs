@@ -23,7 +23,7 @@ pub trait Game: Debug + Default + Sync {
     /// The extension of a saved case file.
     const EXTENSION: &str = "txt";
     /// What a saved case file starts with: its format version, in a form that its reader skips.
-    const HEADING: &str = "// Stickler case file, format 1\n";
+    const HEADING: &str = crate::stored::CASE_HEADING;
 
     /// A starting position that a perfect bot wins.
     type Case: Clone + Send + Sync;

@@ -14,11 +14,9 @@ use crate::results::Header;
 use crate::run::Judged;
 use crate::source::{InputError, Source};
 use crate::stop::Halt;
-use crate::stored::{Stamp, Stamped};
+use crate::stored::{REPLAY, Stamped};
 use crate::text::{printable_json, quoted};
 use crate::verdict::Verdict;
-
-const STAMP: Stamp = Stamp { format: 1, kind: "stickler-replay" };
 
 /// One bot's play of one case. Its text may come from anywhere, and is not yet printable.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,21 +76,13 @@ impl Replay {
 
     /// Reads a replay from text.
     pub fn parse(source: &Source) -> Result<Replay, InputError> {
-        let replay = STAMP.read(source, &source.json_text())?;
+        let replay = REPLAY.read(source, &source.json_text())?;
         Ok(Replay { origin: source.name().to_owned(), ..replay })
-    }
-
-    /// Whether the file says that it is a replay, whole or not.
-    pub(crate) fn is_in(source: &Source) -> bool {
-        let after_keys = source.text().split("\"kind\"").skip(1);
-        let mut values =
-            after_keys.map(|rest| rest.trim_start_matches([':', ' ', '\t', '\n', '"']));
-        source.looks_like_json() && values.any(|value| value.starts_with(STAMP.kind))
     }
 
     /// The replay as its file holds it.
     pub fn to_json(&self) -> String {
-        let stamped = Stamped { stamp: STAMP, contents: self };
+        let stamped = Stamped { stamp: REPLAY, contents: self };
         let json = serde_json::to_string_pretty(&stamped).expect("a replay has only string keys");
         printable_json(&json) + "\n"
     }

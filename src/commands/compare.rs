@@ -36,6 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     ensure!(args.bots.len() >= 2, "compare needs --bot at least twice");
+    args.options.report.check(&args.cases)?;
     with_game!(args.game, compare(args))
 }
 
@@ -45,6 +46,6 @@ fn compare<G: Fuzzable>(args: Args) -> anyhow::Result<Status> {
     } else {
         Plan::new(args.fuzz.seed.unwrap_or(0), args.options.shard)
     };
-    args.cases.iter().try_for_each(|path| cases::load(&mut plan, path))?;
+    cases::load(&mut plan, &args.cases)?;
     Judging::new(&args.options.run::<G>(args.bots)?, &plan, &args.options)?.conduct()
 }

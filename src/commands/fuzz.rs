@@ -32,6 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    args.options.report.check(&[])?;
     with_game!(args.game, fuzz(args))
 }
 

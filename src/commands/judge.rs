@@ -42,6 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    args.options.report.check(&args.cases)?;
     if args.all {
         ensure!(args.game == GameName::Tetris, "--all is an option of tetris only");
         let mut plan = Plan::<Tetris>::new(args.seed, args.options.shard);
@@ -56,7 +57,7 @@ fn judge<G: Game>(args: &Args) -> anyhow::Result<Status> {
     if args.cases.is_empty() {
         plan.list(G::default().suite());
     }
-    args.cases.iter().try_for_each(|path| cases::load(&mut plan, path))?;
+    cases::load(&mut plan, &args.cases)?;
     conduct(plan, args)
 }
 

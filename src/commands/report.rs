@@ -37,12 +37,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::check(args.output.as_deref(), &args.files)?;
+    output::check("-o", args.output.as_deref(), &args.files)?;
+    args.options.check(&args.files)?;
     let merged = Merged::read(&args.files)?;
     let mut report = Report::start(&merged.header, &args.options, Listing::Failures)?;
     let bar = ProgressBar::hidden();
     merged.entries.iter().try_for_each(|entry| report.entry(entry, &[], &bar))?;
     merged.shrunk.iter().try_for_each(|shrunk| report.shrunk(shrunk, ""))?;
+    let (played, total) = (merged.entries.len(), merged.header.total);
+    let shortfall =
+        format!("the run is incomplete: the results hold {played} of its {total} cases");
+    if played < total {
+        report.cut_short(&shortfall);
+    }
     let tally = report.finish(&merged.shrunk)?;
     let passed = tally.failed() == 0;
     if let Some(page) = &args.output {
@@ -59,12 +66,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         2..=NAMED => bail!("shards {} are missing", named.join(", ")),
         count => bail!("shards {} and {} more are missing", named.join(", "), count - NAMED),
     }
-    let (played, total) = (merged.entries.len(), merged.header.total);
     if played < total {
-        let shortfall =
-            format!("the run stopped early: the results hold {played} of its {total} cases");
         // A CI matrix must not pass because one of its jobs was cut short.
-        ensure!(!(merged.sharded && passed), shortfall);
+        ensure!(!(passed && (merged.sharded || played == 0)), shortfall);
         console::warn(shortfall);
     }
     Ok(Status::success_if(passed))

@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::check(args.output.as_deref(), std::slice::from_ref(&args.replay))?;
+    output::check("-o", args.output.as_deref(), std::slice::from_ref(&args.replay))?;
     let replay = Replay::read(&args.replay)?;
     match &args.output {
         Some(path) => output::save(path, &page_of(&replay)?)?,

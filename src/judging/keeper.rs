@@ -55,7 +55,9 @@ impl<'a> Keeper<'a> {
     }
 
     fn save_case<G: Game>(&mut self, replay: &Replay) -> Option<PathBuf> {
-        let path = self.options.failures.join(format!("{}.{}", replay.file_stem(), G::EXTENSION));
+        let default = || Path::new("stickler-failures").join(G::NAME);
+        let folder = self.options.failures.clone().unwrap_or_else(default);
+        let path = folder.join(format!("{}.{}", replay.file_stem(), G::EXTENSION));
         if self.saves_cases
             && let Err(error) = write_whole(&path, G::HEADING.to_owned() + &replay.case_file())
         {

@@ -102,6 +102,9 @@ impl<'a, G: Game> Judging<'a, G> {
         end?.break_value().transpose()?;
 
         let shrunk = self.shrink()?;
+        if interrupt::requested() {
+            self.report.cut_short("the run was interrupted");
+        }
         let tally = self.report.finish(&shrunk)?;
         if interrupt::requested() {
             note!(

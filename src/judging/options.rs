@@ -83,9 +83,9 @@ pub struct RunOptions {
     #[arg(long, requires = "replays", help_heading = "Output")]
     pub all_replays: bool,
 
-    /// Where failed cases are saved as case files
-    #[arg(long, value_name = "DIR", default_value = "stickler-failures", help_heading = "Output")]
-    pub failures: PathBuf,
+    /// Where failed cases are saved as case files [default: stickler-failures/GAME]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub failures: Option<PathBuf>,
 }
 
 impl RunOptions {

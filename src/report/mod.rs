@@ -13,6 +13,7 @@ use stickler_referee::results::{Entry, Header, Junit, Shrunk, Tally, Writer};
 use stickler_referee::text::printable;
 
 use self::cases::CasePrinter;
+use crate::output;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -32,6 +33,16 @@ pub struct ReportOptions {
     /// Write JUnit XML to FILE
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+}
+
+impl ReportOptions {
+    /// Refuses outputs that would overwrite each other or one of the `inputs`.
+    pub fn check(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
+        let (results, junit) = (self.results.as_deref(), self.junit.as_deref());
+        anyhow::ensure!(junit.is_none() || junit != results, "--results and --junit name one file");
+        output::check("--results", results, inputs)?;
+        output::check("--junit", junit, inputs)
+    }
 }
 
 /// Which cases get a line of text.
@@ -104,6 +115,13 @@ impl Report {
         match &mut self.stdout {
             Output::Text(printer) => say!("{}", printer.shrunk(shrunk, evidence)),
             Output::Json(_) => Ok(()),
+        }
+    }
+
+    /// Notes that cases are missing where only a program will look: in the JUnit file.
+    pub fn cut_short(&mut self, why: &str) {
+        if let Some((_, junit)) = &mut self.junit {
+            junit.cut_short(why);
         }
     }
 

@@ -27,7 +27,7 @@ pub fn table(header: &Header, tally: &Tally) -> String {
         text += &comparison(tally);
     }
     let style = if tally.failed() == 0 { GOOD } else { BAD };
-    text + &format!("{style}{} passed, {} failed{style:#}", tally.passed(), tally.failed())
+    text + &format!("{style}{tally}{style:#}")
 }
 
 fn figures(summary: &Summary, limits: Limits) -> String {
@@ -64,6 +64,7 @@ fn times(label: &str, times: &Times, limit_ms: u64) -> Option<String> {
     let margin = match limit_ms as f64 * 1000.0 / worst.max(1) as f64 {
         ..=1.0 => "none".to_owned(),
         margin @ ..10.0 => format!("{margin:.1}×"),
+        10_000.0.. => ">9999×".to_owned(),
         margin => format!("{margin:.0}×"),
     };
     let (count, limit) = (times.count().to_string(), format!("{limit_ms} ms"));

@@ -17,6 +17,10 @@ const TICK: Duration = Duration::from_millis(10);
 /// How long a bot gets to exit, once it has closed its output or been told goodbye.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 
+/// A wait that overruns by this much means that we were suspended, as by Ctrl-Z. Nobody knows when
+/// a reply came during that time, so it is not counted.
+const SUSPENSION: Duration = Duration::from_secs(1);
+
 /// One process of a bot. Dropping it kills the bot and its children.
 pub struct LiveBot<'a> {
     process: Process,
@@ -108,17 +112,26 @@ impl<'a> LiveBot<'a> {
     }
 
     /// The event that ends the turn which began at `sent`, and the time until it.
-    fn await_event(&mut self, sent: Instant, limit: Duration) -> Result<(Event, Duration), Halt> {
+    fn await_event(
+        &mut self,
+        mut sent: Instant,
+        limit: Duration,
+    ) -> Result<(Event, Duration), Halt> {
         if let Some(event) = self.lines.next() {
             return Ok((event, Duration::ZERO));
         }
-        let mut exited = false;
+        let (mut exited, mut last_look) = (false, sent);
         loop {
             let patience =
                 if exited { Duration::ZERO } else { limit.saturating_sub(sent.elapsed()) };
             let until_tick = self.next_tick.saturating_duration_since(Instant::now());
             let spoke = self.listen(patience.min(until_tick))?;
-            let elapsed = sent.elapsed();
+            let now = Instant::now();
+            let unseen = now - std::mem::replace(&mut last_look, now);
+            if unseen > SUSPENSION {
+                sent += unseen;
+            }
+            let elapsed = now - sent;
             let late = elapsed > limit;
             match self.lines.next() {
                 Some(Event::Reply { line } | Event::NotText { line }) if late => {

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static UNWATCHED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
@@ -16,11 +16,11 @@ pub fn exit_until_watched(status: i32) -> io::Result<()> {
     Ok(())
 }
 
-/// From now on Ctrl-C, SIGTERM and a hang-up set [`requested`] instead of ending the process.
+/// From now on Ctrl-C, Ctrl-\, SIGTERM and a hang-up set [`requested`] instead of ending the process.
 ///
 /// Call it after reading standard input: a blocked read does not notice the request.
 pub fn watch() -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for signal in [SIGINT, SIGQUIT, SIGTERM, SIGHUP] {
         signal_hook::flag::register(signal, Arc::clone(&REQUESTED))?;
     }
     UNWATCHED.store(false, Ordering::SeqCst);

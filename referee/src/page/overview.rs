@@ -19,7 +19,7 @@ pub fn overview(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> St
         ("later turns", format!("{} ms", limits.turn_ms)),
         ("memory", format!("{} MB", limits.memory_mb)),
     ];
-    let outcome = format!("{} passed, {} failed", tally.passed(), tally.failed());
+    let outcome = tally.to_string();
     let axis = Axis::around(tally.summaries(), *limits);
     let ratios: Vec<Option<Ratio>> = [None].into_iter().chain(tally.ratios()).collect();
     let body = html! {
@@ -73,7 +73,7 @@ fn bot(header: &Header, index: usize, summary: &Summary, ratio: Option<Ratio>) -
         ul.figures.quiet {
             @for (name, sum) in summary.figures.iter().rev() { li { (printable(name)) " " (sum) } }
             @if let Some(peak_kb) = summary.peak_memory_kb {
-                li { "peak memory " (peak_kb.div_ceil(1024)) " MB" }
+                li { "peak memory " (format!("{:.1} MB", peak_kb as f64 / 1024.0)) }
             }
             @if summary.retried > 0 { li { (counted(summary.retried, "timeout")) " retried" } }
             @if let Some(Ratio { mean, interval, .. }) = ratio {

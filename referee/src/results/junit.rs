@@ -47,6 +47,15 @@ impl Junit {
         }
     }
 
+    /// Adds an error, so that a run with cases missing does not read as a pass.
+    pub fn cut_short(&mut self, why: &str) {
+        for suite in &mut self.suites {
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+            status.set_message(why);
+            suite.add_test_case(TestCase::new("the rest of the run", status));
+        }
+    }
+
     /// Writes the file.
     pub fn save(self, path: &Path) -> io::Result<()> {
         let mut report = Report::new("stickler");

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Entry, Header, STAMP, Shrunk};
+use super::{Entry, Header, Shrunk};
 use crate::plan::Shard;
 use crate::source::{InputError, Source};
+use crate::stored::RESULTS;
 
 /// Some two million cases; a longer run has to be split into shards.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -85,8 +86,8 @@ impl Saved {
     fn parse(source: &Source) -> Result<Saved, InputError> {
         let json = source.json_text();
         // A run that was killed has no closing line, and perhaps half of its last case.
-        let closed = |cases: &str| STAMP.read(source, &format!("{cases}]}}")).ok();
-        let saved: Saved = STAMP.read(source, &json).or_else(|error| {
+        let closed = |cases: &str| RESULTS.read(source, &format!("{cases}]}}")).ok();
+        let saved: Saved = RESULTS.read(source, &json).or_else(|error| {
             let salvaged = closed(&json).or_else(|| closed(json.rsplit_once('\n')?.0));
             salvaged.ok_or(error)
         })?;

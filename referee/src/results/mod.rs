@@ -22,10 +22,7 @@ use crate::game::Figures;
 use crate::limits::Limits;
 use crate::plan::Shard;
 use crate::run::Outcome;
-use crate::stored::Stamp;
 use crate::verdict::Verdict;
-
-const STAMP: Stamp = Stamp { format: 1, kind: "stickler-results" };
 
 /// What was run. Like all text in results, its own is not yet printable.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

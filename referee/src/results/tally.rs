@@ -1,5 +1,7 @@
 //! A whole run's figures: each bot's summary, and how the bots compare.
 
+use std::fmt;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Entry, Summary};
@@ -102,6 +104,17 @@ impl Tally {
     /// Cases on which the bots got different verdicts.
     pub fn differing(&self) -> usize {
         self.differing
+    }
+}
+
+/// The cases passed and failed, in words.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Tally { passed, failed, .. } = self;
+        match self.summaries.len() {
+            1 => write!(f, "{passed} passed, {failed} failed"),
+            _ => write!(f, "{passed} passed by every bot, {failed} failed by some"),
+        }
     }
 }
 

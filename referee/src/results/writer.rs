@@ -13,8 +13,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Entry, Header, STAMP, Tally};
-use crate::stored::Stamped;
+use super::{Entry, Header, Tally};
+use crate::stored::{RESULTS, Stamped};
 
 /// Writes nothing before the first case, so a run that cannot start leaves no half object.
 pub struct Writer<W> {
@@ -43,7 +43,7 @@ pub struct Shrunk {
 impl<W: Write> Writer<W> {
     /// A writer for the run that `header` describes.
     pub fn new(output: W, header: &Header) -> io::Result<Self> {
-        let mut opening = serde_json::to_string(&Stamped { stamp: STAMP, contents: header })?;
+        let mut opening = serde_json::to_string(&Stamped { stamp: RESULTS, contents: header })?;
         opening.pop();
         Ok(Writer { output, opening: Some(opening + ",\"cases\":[\n") })
     }

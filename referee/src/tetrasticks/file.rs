@@ -15,6 +15,7 @@ use stickler_games::tetrasticks::{Move, Piece, Pieces, Position, TILING_PIECES};
 use super::case::{Case, joined};
 use super::round::parse_move;
 use crate::source::{InputError, Line, Source};
+use crate::stored;
 use crate::text::{counted, quoted};
 
 /// A line's number, and what is wrong there.
@@ -33,6 +34,7 @@ pub fn read_position(source: &Source) -> Result<Position, InputError> {
 
 /// The case, and the line where it starts.
 pub(super) fn read_case(source: &Source) -> Result<(Case, usize), InputError> {
+    stored::check_case_file(source)?;
     if !source.looks_like_json() {
         let start = source.lines().next().map_or(1, |line| line.number);
         let case = parse(source).map_err(|(line, cause)| source.error(line, cause))?;

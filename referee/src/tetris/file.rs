@@ -6,6 +6,7 @@
 use stickler_games::tetris::{ParseRowError, Row, Well};
 
 use crate::source::{InputError, Line, Source};
+use crate::stored;
 use crate::text::{counted, quoted};
 
 /// Twenty times every board there is.
@@ -13,6 +14,7 @@ const MAX_BOARDS: usize = 1_000_000;
 
 /// The boards of a file: at least one.
 pub fn read_boards(source: &Source) -> Result<Vec<Well>, InputError> {
+    stored::check_case_file(source)?;
     let mut rows = source.lines().flat_map(rows);
     let mut boards = Vec::new();
     loop {

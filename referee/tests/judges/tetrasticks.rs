@@ -106,6 +106,8 @@ fn every_form_of_a_file_gives_the_same_case() {
 fn a_bad_case_is_refused_with_its_line_and_cause() {
     let refusals = [
         ("", "f:1: is empty"),
+        ("// Stickler case file, format 2\nFIJLNOPRTUVWXYZ", "f:1: has format 2, newer"),
+        ("{\"kind\": \"stickler-results\"}", "f:1: is a stickler-results file"),
         ("\nFQ", "f:2: unknown piece \"Q\""),
         ("FHF", "f:1: F is repeated"),
         ("FH\n\nF 0 0 0 0", "f:3: F is repeated: it is both glued and remaining"),
