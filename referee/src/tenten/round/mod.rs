@@ -1,11 +1,15 @@
 //! One 1010 problem from the judge's side: a question, and a single reply.
 
-use super::answer::Answer;
-use super::case::Case;
-use super::diagnose::diagnose;
-use super::hints::hint;
-use super::scene::scene;
-use super::{Task, frames};
+mod diagnose;
+mod frames;
+mod hints;
+mod scene;
+
+use self::diagnose::diagnose;
+use self::hints::hint;
+use self::scene::scene;
+use super::Task;
+use super::case::{Answer, Case};
 use crate::game::{self, Progress};
 use crate::picture::Frame;
 use crate::text::{counted, quoted};
@@ -14,9 +18,9 @@ use crate::verdict::Fault;
 /// A case, which holds the right answer, and the bot's answer to it.
 #[derive(Debug, Clone)]
 pub struct Round {
-    pub(super) case: Case,
+    case: Case,
     /// `None` until a well-formed reply has come.
-    pub(super) given: Option<Answer>,
+    given: Option<Answer>,
 }
 
 impl Round {

@@ -2,16 +2,16 @@
 
 use std::fmt;
 
-use stickler_games::tenten::Position;
+use stickler_games::tenten::{Board, Position};
 
-use super::Task;
-use super::case::Question;
+use super::Question;
+use crate::tenten::Task;
 use crate::text::{counted, quoted};
 use crate::verdict::{Fault, Verdict};
 
 /// What a solver says, right or wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Answer {
+pub struct Answer {
     /// `None` for no solution.
     pub score: Option<u64>,
     /// For the highest score, each block's drop. For greedy play, the filled cells, sorted.
@@ -45,6 +45,12 @@ impl Answer {
             check_drop_count(score, positions.len(), question)?;
         }
         Ok(Answer { score, positions })
+    }
+
+    /// The board that an answer to greedy play describes, less the cells that are not on `start`.
+    pub fn claimed_board(&self, start: &Board) -> Board {
+        let cells = self.positions.iter().copied().filter(|&cell| start.contains(cell));
+        Board::with_filled(start.size(), cells).expect("the cells are on the board")
     }
 }
 

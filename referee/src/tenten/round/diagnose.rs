@@ -3,9 +3,8 @@
 
 use stickler_games::tenten::{GROUP, IllegalDrop, Position};
 
-use super::Task;
-use super::answer::Answer;
-use super::case::Case;
+use crate::tenten::Task;
+use crate::tenten::case::{Answer, Case};
 use crate::verdict::{Fault, Verdict};
 
 /// The most cells that a message lists.

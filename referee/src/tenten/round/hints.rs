@@ -3,10 +3,9 @@
 
 use stickler_games::tenten::{GROUP, Outcome, Position};
 
-use super::Task;
-use super::answer::Answer;
-use super::case::{Case, Step};
 use super::diagnose::failing_group;
+use crate::tenten::Task;
+use crate::tenten::case::{Answer, Case, Step};
 use crate::text::counted;
 
 /// At most one line about `given`, which is not the right answer.

@@ -4,11 +4,9 @@
 //! to the drops around the first one on which the two answers differ.
 
 use anstream::adapter::strip_str;
-use stickler_games::tenten::{Board, Position};
 
-use super::answer::Answer;
-use super::case::{Case, Question, Step};
-use super::{Task, draw};
+use crate::tenten::case::{Answer, Case, Question, Step};
+use crate::tenten::{Task, draw};
 use crate::text::counted;
 
 /// The most blocks, or drops, in one part.
@@ -37,7 +35,7 @@ pub(super) fn scene(case: &Case, given: Option<&Answer>) -> String {
         (Some(given), Task::Greedy) => {
             parts.push(drops("the right drops", case.right_steps(), 0));
             let boards = [
-                format!("the bot's\n{}", claimed_board(&question.board, &given.positions)),
+                format!("the bot's\n{}", draw::board(&given.claimed_board(&question.board))),
                 format!("the right one\n{}", draw::board(case.board_after())),
             ];
             parts.push(part("the board afterwards", boards.into_iter()));
@@ -67,12 +65,6 @@ fn drops<'a>(heading: &str, steps: impl Iterator<Item = Step<'a>>, skipped: usiz
         format!("block {number} at {position}\n{result}\n{}", draw::drop(&before, block, position))
     });
     part(heading, drawings.into_iter())
-}
-
-/// The cells that a bot calls filled, less those that are not on a board like `like`.
-fn claimed_board(like: &Board, cells: &[Position]) -> String {
-    let cells = cells.iter().copied().filter(|&cell| like.contains(cell));
-    draw::board(&Board::with_filled(like.size(), cells).expect("the cells are on the board"))
 }
 
 /// Drawings of the first few items, and a count of the rest.

@@ -1,18 +1,27 @@
 //! A question together with its right answer, which is worked out when the case is made and so
 //! never on a bot's clock.
 
+mod answer;
+mod effort;
+mod generate;
+mod question;
+mod simplify;
+
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use stickler_games::tenten::{
-    Block, Board, Control, Ending, IllegalDrop, Order, Outcome, Position, highest_score_with,
-    play_greedy_with,
+    Board, Control, Ending, Order, Position, highest_score_with, play_greedy_with,
 };
 
+pub(super) use answer::Answer;
+pub(super) use generate::generate;
+pub(super) use question::{Question, Step};
+pub(super) use simplify::simpler;
+
 use super::Task;
-use super::answer::Answer;
 
 /// What our own search may spend on one question from a file.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -21,69 +30,6 @@ const MEMORY_MB: usize = 512;
 /// A failed case is read again from its replay. If solving it took this long, it is remembered.
 const SLOW: Duration = Duration::from_millis(50);
 static SLOW_CASES: LazyLock<Mutex<HashMap<Question, Case>>> = LazyLock::new(Mutex::default);
-
-/// What a bot is asked.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Question {
-    pub board: Board,
-    pub blocks: Vec<Block>,
-    pub task: Task,
-}
-
-/// One drop of a sequence.
-#[derive(Debug, Clone)]
-pub(super) struct Step<'a> {
-    /// The block's place among all the question's blocks, from 1.
-    pub number: usize,
-    pub block: &'a Block,
-    pub position: Position,
-    pub before: Board,
-    pub outcome: Result<Outcome, IllegalDrop>,
-}
-
-impl Question {
-    /// The index of the first block to drop, or the number of blocks if none is left.
-    pub fn first(&self) -> usize {
-        match self.task {
-            Task::Highest { start } => start.min(self.blocks.len()),
-            Task::Greedy => 0,
-        }
-    }
-
-    pub fn blocks_to_drop(&self) -> &[Block] {
-        &self.blocks[self.first()..]
-    }
-
-    /// What dropping the blocks at `positions` does. An illegal drop is the last.
-    pub fn steps<'a>(&'a self, positions: &'a [Position]) -> impl Iterator<Item = Step<'a>> {
-        let mut board = Some(self.board.clone());
-        let drops = self.blocks_to_drop().iter().zip(positions).zip(self.first() + 1..);
-        drops.map_while(move |((block, &position), number)| {
-            let before = board.take()?;
-            let mut after = before.clone();
-            let outcome = after.drop_block(block, position);
-            board = outcome.is_ok().then_some(after);
-            Some(Step { number, block, position, before, outcome })
-        })
-    }
-
-    /// The question as the protocol puts it.
-    pub fn lines(&self) -> String {
-        let task = match self.task {
-            Task::Highest { start } => format!("highest {start}"),
-            Task::Greedy => "greedy".to_owned(),
-        };
-        let filled = pairs_line(self.board.filled().map(|cell| (cell.column, cell.row)));
-        let dots = |block: &Block| pairs_line(block.dots().iter().map(|dot| (dot.right, dot.up)));
-        let blocks: String = self.blocks.iter().map(dots).collect();
-        format!("{task}\n{}\n{filled}{}\n{blocks}", self.board.size(), self.blocks.len())
-    }
-}
-
-fn pairs_line(pairs: impl Iterator<Item = (i32, i32)>) -> String {
-    let pairs: Vec<String> = pairs.map(|(x, y)| format!(" {x} {y}")).collect();
-    format!("{}{}\n", pairs.len(), pairs.concat())
-}
 
 /// A solved question. Clones share it.
 #[derive(Debug, Clone)]
@@ -99,7 +45,7 @@ struct Solved {
 
 impl Case {
     /// For a question that is known to be small.
-    pub(super) fn new(question: Question) -> Case {
+    fn new(question: Question) -> Case {
         Case::solve(question, Control::default()).expect("nothing limits the search")
     }
 

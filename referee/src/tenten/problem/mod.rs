@@ -1,19 +1,18 @@
-//! A 1010 problem, and what its two file formats have in common. `docs/1010.md` describes them.
+//! A 1010 problem, and its two file formats. `docs/1010.md` describes them.
 
-use std::str::FromStr;
+mod drawing;
+mod json;
+mod text;
+mod values;
 
 use serde_json::json;
-use stickler_games::tenten::{Block, Board, StandardBlock};
+use stickler_games::tenten::{Block, Board};
 
-use super::{problem_json, problem_text};
 use crate::source::{InputError, Source};
 use crate::stored;
-use crate::text::quoted;
 
 /// The version of the JSON that is written, and the newest that is read.
-pub(super) const FORMAT: u64 = 1;
-/// The most blocks in one file.
-pub(super) const MAX_BLOCKS: usize = 2_000_000;
+const FORMAT: u64 = 1;
 
 /// A board and the blocks to drop on it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,9 +57,9 @@ impl Problem {
     pub(super) fn with_lines(source: &Source) -> Result<Vec<(usize, Problem)>, InputError> {
         stored::check_case_file(source)?;
         if source.looks_like_json() {
-            problem_json::problems(source)
+            json::problems(source)
         } else {
-            Ok(vec![(1, problem_text::problem(source)?)])
+            Ok(vec![(1, text::problem(source)?)])
         }
     }
 
@@ -88,61 +87,8 @@ impl Problem {
 /// The blocks of a file: a JSON list of blocks, or a problem, which may leave out its board.
 pub fn read_blocks(source: &Source) -> Result<Vec<Block>, InputError> {
     if source.lines().next().is_some_and(|line| line.text.starts_with('[')) {
-        problem_json::blocks(source)
+        json::blocks(source)
     } else {
         Ok(Problem::read(source)?.blocks)
     }
-}
-
-impl Task {
-    /// The task that a file's `task` and `start` ask for between them.
-    pub(super) fn of(word: Option<&str>, start: Option<usize>) -> Result<Option<Task>, String> {
-        match (word.map(str::to_ascii_lowercase).as_deref(), start) {
-            (None, None) => Ok(None),
-            (None | Some("highest"), _) => Ok(Some(Task::Highest { start: start.unwrap_or(0) })),
-            (Some("greedy"), None | Some(0)) => Ok(Some(Task::Greedy)),
-            (Some("greedy"), _) => Err("the greedy task takes no start".to_owned()),
-            (Some(other), _) => {
-                Err(format!(r#"the task is {}; expected "highest" or "greedy""#, quoted(other)))
-            }
-        }
-    }
-}
-
-/// The standard block called `name`, with its anchor on a dot.
-pub(super) fn named_block(name: &str) -> Result<Block, String> {
-    let standard = StandardBlock::named(name).ok_or_else(|| {
-        let names = StandardBlock::ALL.map(StandardBlock::name).join(", ");
-        format!("no block is called {}; expected one of {names}", quoted(name))
-    })?;
-    Ok(standard.block().anchored_on_dot())
-}
-
-pub(super) fn empty_board(size: &str) -> Result<Board, String> {
-    let size = number(size, "the board's size", format_args!("1 to {}", Board::MAX_SIZE))?;
-    Board::new(size).map_err(|e| e.to_string())
-}
-
-pub(super) fn start_index(text: &str) -> Result<usize, String> {
-    number(text, "start", "a block's index, counted from 0")
-}
-
-/// One number of a cell or of a dot's offset.
-pub(super) fn coordinate(text: &str) -> Result<i32, String> {
-    let most = Block::MAX_OFFSET;
-    number(text, "a coordinate", format_args!("a whole number from -{most} to {most}"))
-}
-
-pub(super) fn too_many_blocks() -> String {
-    format!("the file has more than the limit of {MAX_BLOCKS} blocks")
-}
-
-fn number<T: FromStr>(
-    text: &str,
-    what: &str,
-    expected: impl std::fmt::Display,
-) -> Result<T, String> {
-    // Programs that keep numbers as floats write 5 as 5.0.
-    let whole = text.strip_suffix(".0").unwrap_or(text);
-    whole.parse().map_err(|_| format!("{what} is {}; expected {expected}", quoted(text)))
 }

@@ -11,7 +11,8 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 use stickler_games::tenten::{Block, Board, Position};
 
-use super::problem::{self, FORMAT, MAX_BLOCKS, Problem, Task};
+use super::values::{self, MAX_BLOCKS};
+use super::{FORMAT, Problem};
 use crate::source::{InputError, Source};
 use crate::text::quoted;
 
@@ -66,7 +67,7 @@ impl<'a> Reader<'a> {
             return Err(self.unexpected(format, "the format", FORMAT));
         }
         let mut board = match size {
-            Some(size) => self.read(size, problem::empty_board)?,
+            Some(size) => self.read(size, values::empty_board)?,
             None => Board::default(),
         };
         if let Some(filled) = filled {
@@ -74,12 +75,12 @@ impl<'a> Reader<'a> {
         }
         let blocks = blocks.ok_or_else(|| self.error(object, r#"the problem has no "blocks""#))?;
         let word = task.map(|task| self.string(task, "the task")).transpose()?;
-        let start = start.map(|start| self.read(start, problem::start_index)).transpose()?;
+        let start = start.map(|start| self.read(start, values::start_index)).transpose()?;
         Ok(Problem {
             name: name.map(|name| self.string(name, "the name")).transpose()?,
             board,
             blocks: self.blocks(blocks)?,
-            task: self.read(task.unwrap_or(object), |_| Task::of(word.as_deref(), start))?,
+            task: self.read(task.unwrap_or(object), |_| values::task(word.as_deref(), start))?,
         })
     }
 
@@ -130,7 +131,7 @@ impl<'a> Reader<'a> {
 
     fn blocks(&mut self, list: &'a str) -> Result<Vec<Block>, InputError> {
         let values = self.list(list, r#""blocks""#, self.blocks_left)?;
-        let values = values.ok_or_else(|| self.error(list, problem::too_many_blocks()))?;
+        let values = values.ok_or_else(|| self.error(list, values::too_many_blocks()))?;
         self.blocks_left -= values.len();
         let mut blocks = Vec::with_capacity(values.len());
         for value in values {
@@ -145,7 +146,7 @@ impl<'a> Reader<'a> {
     fn block(&self, value: &'a str, number: usize) -> Result<Block, InputError> {
         let what = format!("block {number}");
         let block = if value.starts_with('"') {
-            problem::named_block(&self.string(value, &what)?)
+            values::named_block(&self.string(value, &what)?)
         } else {
             let dots = self.list(value, &what, Block::MAX_DOTS)?;
             let dots = dots.ok_or_else(|| self.too_long(value, Block::MAX_DOTS, "dots"))?;
@@ -159,7 +160,7 @@ impl<'a> Reader<'a> {
     fn pair(&self, value: &'a str, what: &str, form: &str) -> Result<(i32, i32), InputError> {
         let (x, y): (&RawValue, &RawValue) =
             serde_json::from_str(value).map_err(|_| self.unexpected(value, what, form))?;
-        Ok((self.read(x.get(), problem::coordinate)?, self.read(y.get(), problem::coordinate)?))
+        Ok((self.read(x.get(), values::coordinate)?, self.read(y.get(), values::coordinate)?))
     }
 
     /// The items of a list, or `None` if there are more than `most`.

@@ -3,11 +3,10 @@
 
 use stickler_games::tenten::{Board, Outcome, Position};
 
-use super::Task;
-use super::answer::Answer;
-use super::case::{Case, Step};
-use super::picture::{self, Blame};
 use crate::picture::{Frame, Picture};
+use crate::tenten::Task;
+use crate::tenten::case::{Answer, Case, Step};
+use crate::tenten::picture::{self, Blame};
 use crate::text::counted;
 use crate::verdict::Fault;
 
@@ -97,10 +96,7 @@ impl<'a> Answers<'a> {
             return picture::board("Bot: no valid answer", start, blame);
         };
         let end = match self.bots_cells() {
-            Some(cells) => {
-                let cells = cells.iter().copied().filter(|&cell| start.contains(cell));
-                Board::with_filled(start.size(), cells).expect("the cells are on the board")
-            }
+            Some(_) => given.claimed_board(start),
             None => board_after(start, self.bots_steps()),
         };
         picture::board("Bot: the final board", &end, blame).noted(score(given))

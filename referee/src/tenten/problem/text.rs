@@ -17,10 +17,11 @@
 
 use std::collections::HashMap;
 
-use stickler_games::tenten::{Block, BlockError, Board, Position};
+use stickler_games::tenten::{Block, Board};
 
-use super::draw::{ANCHOR_OFF_DOT, ANCHOR_ON_DOT, EMPTY, FILLED};
-use super::problem::{self, MAX_BLOCKS, Problem, Task};
+use super::Problem;
+use super::drawing::{MARKS, check_indents, drawn_block, drawn_board};
+use super::values::{self, MAX_BLOCKS};
 use crate::source::{InputError, Line, Source};
 use crate::text::{counted, quoted};
 
@@ -28,7 +29,6 @@ use crate::text::{counted, quoted};
 const SETTINGS: [&str; 5] = ["name", "task", "start", "size", "board"];
 /// The keywords that add to a list each time.
 const LISTS: [&str; 3] = ["filled", "block", "blocks"];
-const MARKS: [char; 4] = [EMPTY, FILLED, ANCHOR_ON_DOT, ANCHOR_OFF_DOT];
 
 pub(super) fn problem(source: &Source) -> Result<Problem, InputError> {
     let mut draft = Draft::default();
@@ -55,27 +55,8 @@ pub(super) fn problem(source: &Source) -> Result<Problem, InputError> {
     draft.finish(last).map_err(|(line, cause)| source.error(line, cause))
 }
 
-/// Refuses a solid drawing whose rows are shifted but still touch, such as `##` over ` ##`. Its
-/// spaces may be stray, or may stand for empty cells.
-fn check_indents<'a>(
-    source: &Source,
-    rows: impl Iterator<Item = Line<'a>> + Clone,
-) -> Result<(), InputError> {
-    if rows.clone().any(|row| row.text.contains(EMPTY)) {
-        return Ok(());
-    }
-    let is_shifted = |(above, row): &(Line, Line)| {
-        (1..row.text.len()).contains(&above.indent.abs_diff(row.indent))
-    };
-    let cause = "this row is indented unlike the one above; draw empty cells with a dot";
-    rows.clone()
-        .zip(rows.skip(1))
-        .find(is_shifted)
-        .map_or(Ok(()), |(_, row)| Err(source.error(row.number, cause)))
-}
-
 /// A line's number, and what is wrong there.
-type Fault = (usize, String);
+pub(super) type Refusal = (usize, String);
 
 /// What the lines so far have said.
 #[derive(Default)]
@@ -111,7 +92,7 @@ impl<'a> Draft<'a> {
         keyword: &str,
         rest: &'a str,
         rows: impl Iterator<Item = Line<'a>>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Refusal> {
         let here = |cause| (line.number, cause);
         let values = Line { text: rest, ..line };
         if SETTINGS.contains(&keyword) && self.settings.insert(keyword.into(), values).is_some() {
@@ -154,7 +135,7 @@ impl<'a> Draft<'a> {
         }
         for name in words(text) {
             if !self.named.contains_key(name) {
-                self.named.insert(name, problem::named_block(name)?);
+                self.named.insert(name, values::named_block(name)?);
             }
             self.push(self.named[name].clone())?;
         }
@@ -164,15 +145,15 @@ impl<'a> Draft<'a> {
     fn push(&mut self, block: Block) -> Result<(), String> {
         let blocks = self.blocks.get_or_insert_default();
         if blocks.len() == MAX_BLOCKS {
-            return Err(problem::too_many_blocks());
+            return Err(values::too_many_blocks());
         }
         blocks.push(block);
         Ok(())
     }
 
-    fn finish(self, last_line: usize) -> Result<Problem, Fault> {
+    fn finish(self, last_line: usize) -> Result<Problem, Refusal> {
         let setting = |keyword: &str| self.settings.get(keyword).copied();
-        let sized = setting("size").map(|line| read(line, problem::empty_board)).transpose()?;
+        let sized = setting("size").map(|line| read(line, values::empty_board)).transpose()?;
         let mut board = match (self.drawn, sized) {
             (Some(drawn), Some(sized)) if drawn.size() != sized.size() => {
                 let rows = counted(drawn.size(), "row");
@@ -186,8 +167,8 @@ impl<'a> Draft<'a> {
                 board.fill(cell.into()).map_err(|e| (line.number, e.to_string()))?;
             }
         }
-        let start = setting("start").map(|line| read(line, problem::start_index)).transpose()?;
-        let task = Task::of(setting("task").map(|line| line.text), start)
+        let start = setting("start").map(|line| read(line, values::start_index)).transpose()?;
+        let task = values::task(setting("task").map(|line| line.text), start)
             .map_err(|cause| (self.settings["task"].number, cause))?;
         let missing = r#"the file has no blocks; expected a line such as "blocks h3 square2""#;
         let blocks = self.blocks.ok_or((last_line, missing.to_owned()))?;
@@ -195,7 +176,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn read<T>(line: Line<'_>, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Fault> {
+fn read<T>(line: Line<'_>, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Refusal> {
     parse(line.text).map_err(|cause| (line.number, cause))
 }
 
@@ -217,7 +198,7 @@ fn starts_pairs(text: &str) -> bool {
 
 /// Numbers taken two by two, however they are bracketed.
 fn pairs(text: &str) -> Result<Vec<(i32, i32)>, String> {
-    let numbers = words(text).take(2 * Block::MAX_DOTS + 1).map(problem::coordinate);
+    let numbers = words(text).take(2 * Block::MAX_DOTS + 1).map(values::coordinate);
     let numbers = numbers.collect::<Result<Vec<_>, _>>()?;
     match numbers.as_chunks() {
         _ if numbers.len() > 2 * Block::MAX_DOTS => {
@@ -228,13 +209,6 @@ fn pairs(text: &str) -> Result<Vec<(i32, i32)>, String> {
     }
 }
 
-/// The characters of a drawn row, without spaces and with `x` read as a filled cell.
-fn marks(row: &str) -> impl Iterator<Item = char> {
-    row.chars()
-        .filter(|c| !c.is_whitespace())
-        .map(|c| if c == 'x' || c == 'X' { FILLED } else { c })
-}
-
 /// Whether a line is meant as a drawn row, even if it has a wrong character or is drawn in other
 /// characters altogether. An `x` alone does not make it one, since it may be part of a name.
 fn is_row(text: &str) -> bool {
@@ -243,83 +217,4 @@ fn is_row(text: &str) -> bool {
     let is_binary = all_of("01") && text.len() > 1 && !text.contains(' ');
     (text.contains(MARKS) || all_of("xX-*_") || is_binary)
         && !SETTINGS.iter().chain(&LISTS).any(|known| *known == keyword)
-}
-
-/// A mark other than [`EMPTY`], with its line, its column from 0 and its row from 0 at the top.
-struct Mark {
-    mark: char,
-    line: usize,
-    x: i32,
-    y: i32,
-}
-
-/// A rectangle of marks.
-struct Drawing {
-    width: usize,
-    height: usize,
-    marks: Vec<Mark>,
-}
-
-impl Drawing {
-    fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, Fault> {
-        let mut drawing = Drawing { width: 0, height: 0, marks: Vec::new() };
-        for (y, row) in (0..).zip(rows) {
-            if let Some(wrong) = marks(row.text).find(|mark| !MARKS.contains(mark)) {
-                let cause = format!("a cell is {wrong:?} in {}; expected . or #", quoted(row.text));
-                return Err((row.number, cause));
-            }
-            let width = marks(row.text).count();
-            if y > 0 && width != drawing.width {
-                let (cells, expected) = (counted(width, "cell"), drawing.width);
-                let cause = format!("this row has {cells}; expected {expected} like the one above");
-                return Err((row.number, cause));
-            }
-            for (x, mark) in (0..).zip(marks(row.text)).filter(|&(_, mark)| mark != EMPTY) {
-                if drawing.marks.len() > Block::MAX_DOTS {
-                    let limit = Block::MAX_DOTS;
-                    return Err((
-                        row.number,
-                        format!("the drawing is past the limit of {limit} marks"),
-                    ));
-                }
-                drawing.marks.push(Mark { mark, line: row.number, x, y });
-            }
-            (drawing.width, drawing.height) = (width, drawing.height + 1);
-        }
-        Ok(drawing)
-    }
-
-    fn anchors(&self) -> impl Iterator<Item = &Mark> {
-        self.marks.iter().filter(|mark| mark.mark != FILLED)
-    }
-}
-
-fn drawn_board<'a>(line: usize, rows: impl Iterator<Item = Line<'a>>) -> Result<Board, Fault> {
-    let drawing = Drawing::read(rows)?;
-    if let Some(anchor) = drawing.anchors().next() {
-        let cause = r#"a board has no anchor; a drawn block needs a line "block" above it"#;
-        return Err((anchor.line, cause.to_owned()));
-    }
-    if drawing.width != drawing.height {
-        let (rows, cells) = (counted(drawing.height, "row"), counted(drawing.width, "cell"));
-        return Err((line, format!("the board has {rows} of {cells}; expected a square")));
-    }
-    let cells = drawing.marks.iter().map(|m| Position::new(m.x + 1, drawing.height as i32 - m.y));
-    Board::with_filled(drawing.height, cells).map_err(|e| (line, e.to_string()))
-}
-
-fn drawn_block<'a>(line: usize, rows: impl Iterator<Item = Line<'a>>) -> Result<Block, Fault> {
-    let drawing = Drawing::read(rows)?;
-    if let Some(second) = drawing.anchors().nth(1) {
-        return Err((second.line, "the block has a second anchor; expected at most one".into()));
-    }
-    let dots = drawing.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
-    let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));
-    let block = drawing
-        .anchors()
-        .next()
-        .or(first_dot)
-        .ok_or(BlockError::Empty)
-        .and_then(|anchor| Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y))));
-    block.map_err(|e| (line, e.to_string()))
 }

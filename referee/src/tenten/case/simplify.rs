@@ -8,12 +8,12 @@ use std::collections::HashSet;
 
 use stickler_games::tenten::{Block, Board, GROUP, Position};
 
-use super::Task;
-use super::case::{Case, Question};
 use super::effort::is_small;
+use super::{Case, Question};
+use crate::tenten::Task;
 
 /// Every version is lower in [`weight`], so shrinking ends, and is small enough for a plain solver.
-pub(super) fn simpler(case: &Case) -> Vec<Case> {
+pub fn simpler(case: &Case) -> Vec<Case> {
     let question = case.question();
     let mut seen = HashSet::new();
     [fewer_blocks(case), smaller_boards(case), fewer_cells(question), plainer_blocks(question)]

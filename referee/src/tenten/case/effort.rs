@@ -4,8 +4,8 @@
 
 use stickler_games::tenten::{Block, Board, GROUP, play_greedy};
 
-use super::Task;
-use super::case::Question;
+use super::Question;
+use crate::tenten::Task;
 
 /// The most cells that one search looks at: about a tenth of a second in Python.
 const MOST_CELLS: usize = 80_000;

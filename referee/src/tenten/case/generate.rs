@@ -10,10 +10,10 @@ use rand::Rng;
 use rand::seq::{IndexedMutRandom, IndexedRandom, IteratorRandom};
 use stickler_games::tenten::{Block, Board, GROUP, Position, StandardBlock, play_greedy};
 
-use super::Task;
-use super::case::{Case, Question};
 use super::effort::is_small_search;
+use super::{Case, Question};
 use crate::random::Random;
+use crate::tenten::Task;
 
 /// Enough for a short group after two whole ones.
 const GREEDY_BLOCKS: RangeInclusive<usize> = 1..=8;
@@ -28,7 +28,7 @@ const DRAWS: usize = 30;
 const SPARSE: f64 = 0.5;
 const DENSE: f64 = 0.85;
 
-pub(super) fn generate(
+pub fn generate(
     sizes: RangeInclusive<usize>,
     blocks: Option<RangeInclusive<usize>>,
     random: &mut Random,
