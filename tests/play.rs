@@ -1,21 +1,24 @@
 //! `stickler play` as a dialogue, driven by a script.
 
+mod common;
+
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
+use common::{Folder, STICKLER, assert_has};
 use predicates::prelude::*;
 use predicates::str::{contains, ends_with};
 
 fn play(options: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_stickler"));
+    let mut command = Command::new(STICKLER);
     command.args(["play", "1010"]).args(options.split_whitespace()).env_remove("CLICOLOR_FORCE");
     command
 }
 
 /// Plays `input` against the blocks of a file that holds `blocks`.
 fn scripted(options: &str, blocks: &str, input: impl Into<Vec<u8>>) -> Assert {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("blocks.txt"), blocks).unwrap();
-    play(options).args(["--blocks", "blocks.txt"]).current_dir(&folder).write_stdin(input).assert()
+    let folder = Folder::new();
+    folder.write("blocks.txt", blocks);
+    play(options).arg("--blocks").arg(folder.path("blocks.txt")).write_stdin(input).assert()
 }
 
 fn stdout(assert: Assert) -> String {
@@ -95,7 +98,7 @@ fn a_hand_is_dropped_in_any_order() {
         "There is no block 7 in hand",
         "Final score: 15",
     ] {
-        assert!(told.contains(part), "{part:?} is not in\n{told}");
+        assert_has(&told, part);
     }
 }
 

@@ -1,10 +1,13 @@
 //! `stickler play` on a pseudo-terminal: however a game ends, the terminal is given back.
 
+mod common;
+
 use std::fs::File;
 use std::io::{Read, Write};
 use std::process::{Child, Command};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use common::{STICKLER, wait_until};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{FdFlags, fcntl_setfd};
@@ -26,14 +29,8 @@ impl Running {
     }
 
     fn exit_code(&mut self) -> Option<i32> {
-        let start = Instant::now();
-        loop {
-            if let Some(status) = self.0.try_wait().unwrap() {
-                return status.code();
-            }
-            assert!(start.elapsed() < PATIENCE, "the game has not ended");
-            std::thread::sleep(Duration::from_millis(10));
-        }
+        wait_until("the game to end", || self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
     }
 }
 
@@ -65,7 +62,7 @@ impl Terminal {
 
     fn play(&self, options: &[&str]) -> Running {
         let end = || self.inner.try_clone().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_stickler"));
+        let mut command = Command::new(STICKLER);
         command.args(["play", "1010", "--seed", "7"]).args(options).env("TERM", "xterm");
         Running(command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap())
     }

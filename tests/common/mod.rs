@@ -93,7 +93,7 @@ pub fn column(results: &Value, key: &str) -> Vec<Value> {
     results["cases"].as_array().unwrap().iter().map(|case| case[key].clone()).collect()
 }
 
-pub fn wait_until(what: &str, done: impl Fn() -> bool) {
+pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     let give_up = Instant::now() + Duration::from_secs(120);
     while !done() {
         assert!(Instant::now() < give_up, "gave up waiting for {what}");

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::{Config, RngSeed};
 use stickler_referee::game::{Game, Round};
 use stickler_referee::replay::Replay;
 use stickler_referee::results::{Merged, Tally};
@@ -10,7 +9,7 @@ use stickler_referee::source::Source;
 use stickler_referee::tetrasticks::Tetrasticks;
 use stickler_referee::tetris::Tetris;
 
-use crate::{cases, replying};
+use crate::{cases, replying, seeded};
 
 const CASE: &str = "FHIJLOPRTUVWY\nX 0 0 1 1|Z 0 0 3 3";
 
@@ -45,12 +44,7 @@ fn check_reading<G: Game>(source: &Source) {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(1000, 1))]
 
     #[test]
     fn tetrasticks_files(source in prop_oneof![

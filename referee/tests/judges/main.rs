@@ -1,9 +1,12 @@
 //! The judges, tested over a scripted channel with no process.
 
 mod damaged;
+mod tenten;
+mod tenten_problem;
 mod tetrasticks;
 mod tetris;
 
+use proptest::test_runner::{Config, RngSeed};
 use stickler_referee::channel::{Channel, Event, Turn};
 use stickler_referee::game::Game;
 use stickler_referee::play::{Played, play};
@@ -34,4 +37,9 @@ fn replying<G: Game>(text: &str, replies: &[&str]) -> Played {
 fn cases<G: Game>(text: &str) -> Result<Vec<G::Case>, String> {
     let named = G::read(&Source::from_text("f", text)).map_err(|error| error.to_string())?;
     Ok(named.into_iter().map(|(_, case)| case).collect())
+}
+
+/// So many cases of a property, the same on every run.
+fn seeded(cases: u32, seed: u64) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }

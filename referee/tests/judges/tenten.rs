@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use anstream::adapter::strip_str;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use rand::SeedableRng;
 use serde_json::Value;
 use stickler_games::tenten::{Block, Board, highest_score, play_greedy};
@@ -13,6 +12,8 @@ use stickler_referee::random::Random;
 use stickler_referee::source::Source;
 use stickler_referee::tenten::{Problem, Task, TenTen};
 use stickler_referee::verdict::{Fault, Verdict};
+
+use crate::seeded;
 
 type Case = <TenTen as Game>::Case;
 
@@ -57,7 +58,7 @@ fn a_question_is_sent_in_the_protocol_s_lines() {
 
 #[test]
 fn every_known_answer_is_accepted_with_its_cells_in_any_order() {
-    let text = include_str!("../../games/tests/tenten/data/cases.jsonl");
+    let text = include_str!("../../../games/tests/tenten/data/cases.jsonl");
     let cases = read(text);
     assert_eq!(cases.len(), 2 * text.lines().count());
     for (line, pair) in text.lines().zip(cases.chunks(2)) {
@@ -278,12 +279,7 @@ fn word() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1010),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(1000, 1010))]
 
     #[test]
     fn only_the_right_reply_passes_and_any_other_is_explained_in_printable_text(

@@ -1,10 +1,11 @@
 //! 1010 problem files: what they may say, and what is said about those that are wrong.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use stickler_games::tenten::{Block, Board};
 use stickler_referee::source::Source;
 use stickler_referee::tenten::{Problem, Task, read_blocks};
+
+use crate::seeded;
 
 const TEXT: &str = "\
 board
@@ -173,12 +174,7 @@ fn input_past_a_limit_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2_000,
-        rng_seed: RngSeed::Fixed(1010),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(2_000, 1010))]
 
     #[test]
     fn a_damaged_file_gives_a_sound_problem_or_an_error_with_a_line(
