@@ -14,6 +14,7 @@ pub mod tetris;
 
 /// Why a bot gave up.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Error {
     /// The input is garbled, or asks for the impossible.
     Input {

@@ -34,7 +34,7 @@ pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputE
             Some(stem) if by_stem[&Some(stem)].len() == 1 => stem.to_string_lossy(),
             _ => file.to_string_lossy(),
         };
-        plan.list(read::<G>(file, &name)?);
+        plan.list_planned(read::<G>(file, &name)?);
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
 }
 
 /// Like [`write_whole`], for contents that `fill` produces bit by bit.
-pub fn write_whole_with(
+pub(crate) fn write_whole_with(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {

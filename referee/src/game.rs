@@ -1,5 +1,7 @@
 //! What the referee needs to know of a game. Running, timing, reporting and replaying are
 //! written once, against these two traits.
+//!
+//! Both are sealed, so that they can gain methods: a new game is added inside this crate.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -10,8 +12,14 @@ use crate::random::Random;
 use crate::source::{InputError, Source};
 use crate::verdict::Fault;
 
+pub(crate) use sealed::Sealed;
+
+mod sealed {
+    pub trait Sealed {}
+}
+
 /// A game's cases. The value holds the settings for generating them.
-pub trait Game: Debug + Default + Sync {
+pub trait Game: Sealed + Debug + Default + Sync {
     /// The name on the command line and in files.
     const NAME: &str;
     /// The default limits.
@@ -61,7 +69,7 @@ pub trait Game: Debug + Default + Sync {
 }
 
 /// The judge's side of one case: a state that each reply moves on. It does no I/O.
-pub trait Round: Clone {
+pub trait Round: Sealed + Clone {
     /// The lines that ask for the next reply.
     fn prompt(&self) -> String;
 
@@ -100,6 +108,7 @@ pub type Figures = BTreeMap<String, Option<u64>>;
 
 /// Where a right reply leaves a case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Progress {
     /// Another reply is due.
     Continue,

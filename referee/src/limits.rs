@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Limits on one process of a bot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Limits {
     /// Wall time for the first reply, start-up included.
     pub first_turn_ms: u64,

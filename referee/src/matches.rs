@@ -18,6 +18,7 @@ use crate::verdict::Fault;
 
 /// How one bot did on one case.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Outcome {
     /// The turns and the ruling.
     pub played: Played,

@@ -20,13 +20,13 @@ const SMALLEST_BATCH: usize = 25;
 
 /// A case with what a run needs to know about it.
 #[derive(Debug, Clone)]
-pub struct Planned<Case> {
-    pub(crate) name: String,
-    pub(crate) case: Case,
+pub(crate) struct Planned<Case> {
+    pub name: String,
+    pub case: Case,
     /// The seed of the replay that it came from, which outranks the run's.
-    pub(crate) seed: Option<u64>,
+    pub seed: Option<u64>,
     /// A file that holds this case and no other.
-    pub(crate) file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
 }
 
 impl<Case> From<(String, Case)> for Planned<Case> {
@@ -51,10 +51,14 @@ impl<G: Game> Plan<G> {
         Plan { listed: Vec::new(), listed_batches: Vec::new(), random: None, seed, shard }
     }
 
-    /// Adds cases that share a process as far as the game allows, as those of one file do.
-    pub fn list(&mut self, cases: impl IntoIterator<Item = impl Into<Planned<G::Case>>>) {
+    /// Adds named cases that share a process as far as the game allows, as those of one file do.
+    pub fn list(&mut self, cases: impl IntoIterator<Item = (String, G::Case)>) {
+        self.list_planned(cases.into_iter().map(Planned::from));
+    }
+
+    pub(crate) fn list_planned(&mut self, cases: impl IntoIterator<Item = Planned<G::Case>>) {
         let first = self.listed.len();
-        self.listed.extend(cases.into_iter().map(Into::into));
+        self.listed.extend(cases);
         let end = self.listed.len();
         let starts = (first..end).step_by(G::LARGEST_MATCH);
         self.listed_batches.extend(starts.map(|start| start..end.min(start + G::LARGEST_MATCH)));

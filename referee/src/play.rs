@@ -8,6 +8,7 @@ use crate::verdict::{self, Fault, Verdict};
 
 /// A finished case.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Played {
     /// Every reply that was asked for.
     pub turns: Vec<Turn>,

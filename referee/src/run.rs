@@ -24,6 +24,7 @@ const LEAD: usize = 8;
 
 /// Who plays, and under which conditions.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Run {
     /// Each of them plays every case.
     pub bots: Vec<Bot>,
@@ -37,6 +38,7 @@ pub struct Run {
 
 /// A case that every bot has played.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Judged {
     /// Its place in the whole run, from 0.
     pub index: usize,
@@ -55,6 +57,11 @@ pub struct Judged {
 type Message = Result<Judged, Halt>;
 
 impl Run {
+    /// A run that plays `jobs` matches at a time, and retries timeouts.
+    pub fn new(bots: Vec<Bot>, limits: Limits, jobs: usize) -> Run {
+        Run { bots, limits, jobs, retry: true }
+    }
+
     /// What results say of this run before its first case.
     pub fn header<G: Game>(&self, plan: &Plan<G>) -> Header {
         Header {

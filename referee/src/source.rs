@@ -25,7 +25,7 @@ pub struct InputError {
 
 impl InputError {
     /// A fault of the file `name`, at `line` if it has one.
-    pub fn new(name: impl Display, line: Option<usize>, cause: impl Display) -> Self {
+    pub(crate) fn new(name: impl Display, line: Option<usize>, cause: impl Display) -> Self {
         let place = line.map_or_else(|| name.to_string(), |line| format!("{name}:{line}"));
         InputError { place: printable(&place), cause: printable(&cause.to_string()) }
     }
@@ -40,7 +40,7 @@ pub struct Source {
 
 /// A line of a [`Source`], without its comment and the spaces around it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Line<'a> {
+pub(crate) struct Line<'a> {
     /// Counted from 1.
     pub number: usize,
     /// The bytes of space that stood before it.
@@ -103,7 +103,7 @@ impl Source {
     }
 
     /// The lines that say something. A comment runs from `//` to the end of its line.
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         self.text.lines().zip(1..).filter_map(|(line, number)| {
             let text = line.split_once("//").map_or(line, |(kept, _)| kept).trim();
             let indent = line.len() - line.trim_start().len();
@@ -112,29 +112,29 @@ impl Source {
     }
 
     /// Whether the first thing in the file opens a JSON object or array.
-    pub fn looks_like_json(&self) -> bool {
+    pub(crate) fn looks_like_json(&self) -> bool {
         self.lines().next().is_some_and(|line| line.text.starts_with(['{', '[']))
     }
 
     /// The text for a JSON parser: comment lines are blank, so line numbers still hold.
-    pub fn json_text(&self) -> String {
+    pub(crate) fn json_text(&self) -> String {
         let kept =
             self.text.lines().map(str::trim).map(|l| if l.starts_with("//") { "" } else { l });
         kept.collect::<Vec<_>>().join("\n")
     }
 
     /// The file as one JSON value.
-    pub fn json<T: DeserializeOwned>(&self) -> Result<T, InputError> {
+    pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         serde_json::from_str(&self.json_text()).map_err(|e| self.json_error(&e))
     }
 
     /// A fault that a JSON parser found in [`Source::json_text`].
-    pub fn json_error(&self, error: &serde_json::Error) -> InputError {
+    pub(crate) fn json_error(&self, error: &serde_json::Error) -> InputError {
         self.error(error.line().max(1), json_cause(error))
     }
 
     /// A fault at `line`.
-    pub fn error(&self, line: usize, cause: impl Display) -> InputError {
+    pub(crate) fn error(&self, line: usize, cause: impl Display) -> InputError {
         InputError::new(&self.name, Some(line), cause)
     }
 }

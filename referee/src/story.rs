@@ -41,7 +41,7 @@ impl<'a, G: Game> Story<'a, G> {
     }
 
     /// The file's own account, whose text is not printable.
-    pub fn replay(&self) -> &Replay {
+    pub(crate) fn replay(&self) -> &Replay {
         self.replay
     }
 

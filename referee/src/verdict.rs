@@ -44,6 +44,7 @@ impl fmt::Display for Verdict {
 
 /// Why a case failed.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Fault {
     /// Never `Accepted`.
     pub verdict: Verdict,

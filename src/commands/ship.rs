@@ -87,7 +87,7 @@ fn ship<G: Game>(args: &Args, output: &Path) -> anyhow::Result<Status> {
     plan.fuzz(game, args.count as usize);
     for (label, binary) in &builds {
         let bots = vec![Bot::new(label, binary.path(), &[])];
-        let run = Run { bots, limits: args.limits.limits::<G>(), jobs: cores(), retry: true };
+        let run = Run::new(bots, args.limits.limits::<G>(), cores());
         let status = Judging::gate(&run, &plan)?.conduct()?;
         if status != Status::Success {
             return Ok(status);

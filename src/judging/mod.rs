@@ -163,14 +163,9 @@ impl<'a, G: Game> Judging<'a, G> {
                 continue;
             }
             let kept = keeper.keep::<G>(&smaller, None)?;
-            let small = Shrunk {
-                from: replay.name.clone(),
-                case: smaller.case_file(),
-                detail: smaller.detail.clone(),
-                case_file: kept.case_file,
-                repeat: kept.repeat,
-                replay: kept.replay,
-            };
+            let mut small = Shrunk::new(replay, &smaller);
+            (small.case_file, small.repeat, small.replay) =
+                (kept.case_file, kept.repeat, kept.replay);
             self.report.shrunk(&small, &(evidence::<G>(&smaller)? + &case_text(&smaller)))?;
             shrunk.push(small);
         }

@@ -33,11 +33,11 @@ pub struct LimitOptions {
 
 impl LimitOptions {
     pub fn limits<G: Game>(&self) -> Limits {
-        Limits {
-            first_turn_ms: self.first_turn_ms.unwrap_or(G::LIMITS.first_turn_ms),
-            turn_ms: self.turn_ms.unwrap_or(G::LIMITS.turn_ms),
-            memory_mb: self.memory_mb.unwrap_or(G::LIMITS.memory_mb),
-        }
+        let mut limits = G::LIMITS;
+        limits.first_turn_ms = self.first_turn_ms.unwrap_or(limits.first_turn_ms);
+        limits.turn_ms = self.turn_ms.unwrap_or(limits.turn_ms);
+        limits.memory_mb = self.memory_mb.unwrap_or(limits.memory_mb);
+        limits
     }
 
     /// The options as they were given.
@@ -97,7 +97,9 @@ impl RunOptions {
             bots.push(Bot::new(BUILT_IN, stickler, &["bot", G::NAME]));
         }
         let jobs = self.jobs.unwrap_or_else(cores);
-        Ok(Run { bots, limits: self.limits.limits::<G>(), jobs, retry: !self.no_retry })
+        let mut run = Run::new(bots, self.limits.limits::<G>(), jobs);
+        run.retry = !self.no_retry;
+        Ok(run)
     }
 }
 

@@ -26,6 +26,7 @@ pub struct Block {
 
 /// Why some dots are not a block.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BlockError {
     /// There are no dots.
     Empty,

@@ -30,6 +30,7 @@ pub struct Board {
 
 /// Why a board cannot be made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BoardError {
     /// This size is not from 1 to [`Board::MAX_SIZE`].
     Size(usize),

@@ -33,6 +33,7 @@ pub struct Control<'a> {
 
 /// How far a search has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
 pub struct Progress {
     /// Work done so far; roughly the number of drops tried.
     pub steps: u64,

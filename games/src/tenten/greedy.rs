@@ -31,6 +31,7 @@ pub struct Move {
 
 /// What greedy play did.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Play {
     /// The total, if every block was dropped.
     pub score: Option<u64>,

@@ -109,6 +109,7 @@ impl FromStr for Row {
 
 /// Why a line is not a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ParseRowError {
     /// This character is no cell.
     Character(char),

@@ -5,7 +5,6 @@ mod live;
 mod stderr;
 
 use std::fmt;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +23,7 @@ pub trait Channel {
 
 /// One request for a reply, and what came of it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Turn {
     /// What the judge sent, line endings included.
     pub input: String,
@@ -41,17 +41,17 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// A turn that took no time and wrote no stderr, for a channel with no process behind it.
+    pub fn instant(input: String, event: Event, limit_ms: u64) -> Turn {
+        Turn { input, event, stderr: String::new(), first: false, time_us: 0, limit_ms }
+    }
+
     /// The line that the bot answered with, if it did.
     pub fn reply(&self) -> Option<&str> {
         match &self.event {
             Event::Reply { line } => Some(line),
             _ => None,
         }
-    }
-
-    /// The time taken.
-    pub fn time(&self) -> Duration {
-        Duration::from_micros(self.time_us)
     }
 }
 

@@ -16,11 +16,12 @@ pub use merge::Merged;
 pub use summary::Summary;
 pub use tally::{Ratio, Tally};
 pub use times::Times;
-pub use writer::{Shrunk, Writer};
+pub use writer::Writer;
 
 use crate::game::Figures;
 use crate::limits::Limits;
 use crate::plan::Shard;
+use crate::replay::Replay;
 use crate::run::Outcome;
 use crate::verdict::Verdict;
 
@@ -152,6 +153,38 @@ impl From<&Outcome> for Record {
             first_turn_us: times(true).next(),
             later_turns_us: times(false).collect(),
             peak_memory_kb: outcome.peak_kb,
+            case_file: None,
+            repeat: None,
+            replay: None,
+        }
+    }
+}
+
+/// A failure made small.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Shrunk {
+    /// The name of the case that it came from.
+    pub from: String,
+    /// The smaller case, as a case file holds it.
+    pub case: String,
+    /// What goes wrong in it.
+    pub detail: Option<String>,
+    /// Where it was saved.
+    pub case_file: Option<String>,
+    /// The command that repeats it.
+    pub repeat: Option<String>,
+    /// Its saved replay.
+    pub replay: Option<String>,
+}
+
+impl Shrunk {
+    /// The failure of `original` as `smaller` shows it, not yet saved anywhere.
+    pub fn new(original: &Replay, smaller: &Replay) -> Shrunk {
+        Shrunk {
+            from: original.name.clone(),
+            case: smaller.case_file(),
+            detail: smaller.detail.clone(),
             case_file: None,
             repeat: None,
             replay: None,

@@ -19,7 +19,7 @@ impl Times {
     }
 
     /// Each time that occurs, in rising order, with how often.
-    pub fn counts(&self) -> impl Iterator<Item = (u64, u64)> {
+    pub(crate) fn counts(&self) -> impl Iterator<Item = (u64, u64)> {
         self.counts.iter().map(|(&micros, &count)| (micros, count))
     }
 

@@ -11,33 +11,15 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
-use super::{Entry, Header, Tally};
+use super::{Entry, Header, Shrunk, Tally};
 use crate::stored::{RESULTS, Stamped};
+use crate::text::printable_json;
 
 /// Writes nothing before the first case, so a run that cannot start leaves no half object.
 pub struct Writer<W> {
     output: W,
     /// Until it has been written.
     opening: Option<String>,
-}
-
-/// A failure made small.
-#[derive(Debug, Clone, Serialize, serde::Deserialize)]
-pub struct Shrunk {
-    /// The name of the case that it came from.
-    pub from: String,
-    /// The smaller case, as a case file holds it.
-    pub case: String,
-    /// What goes wrong in it.
-    pub detail: Option<String>,
-    /// Where it was saved.
-    pub case_file: Option<String>,
-    /// The command that repeats it.
-    pub repeat: Option<String>,
-    /// Its saved replay.
-    pub replay: Option<String>,
 }
 
 impl<W: Write> Writer<W> {
@@ -62,7 +44,7 @@ impl<W: Write> Writer<W> {
     }
 
     fn line(&mut self, json: String) -> io::Result<()> {
-        self.output.write_all((crate::text::printable_json(&json) + "\n").as_bytes())?;
+        self.output.write_all((printable_json(&json) + "\n").as_bytes())?;
         self.output.flush()
     }
 }

@@ -15,7 +15,7 @@ pub use problem::{Problem, Task, read_blocks};
 
 use self::case::{Case, Question, generate, simpler};
 use self::round::Round;
-use crate::game::{Game, Named};
+use crate::game::{Game, Named, Sealed};
 use crate::limits::Limits;
 use crate::random::Random;
 use crate::source::{InputError, Source};
@@ -59,6 +59,8 @@ impl Default for TenTen {
         TenTen { sizes: 3..=6, blocks: None }
     }
 }
+
+impl Sealed for TenTen {}
 
 impl Game for TenTen {
     const NAME: &str = "1010";

@@ -17,7 +17,7 @@ pub use draw::draw_position;
 pub use file::read_position;
 
 use self::case::{Case, random_tiling};
-use crate::game::{Game, Named};
+use crate::game::{Game, Named, Sealed};
 use crate::limits::Limits;
 use crate::random::Random;
 use crate::source::{InputError, Source};
@@ -51,6 +51,8 @@ impl Default for Tetrasticks {
         Tetrasticks { remaining: (1..=TILING_PIECES).collect(), tidy: false }
     }
 }
+
+impl Sealed for Tetrasticks {}
 
 impl Game for Tetrasticks {
     const NAME: &str = "tetrasticks";

@@ -5,7 +5,7 @@ use stickler_games::tetrasticks::{Illegal, Move, Position, solve};
 use super::case::{Case, joined};
 use super::draw::draw;
 use super::picture::{self, Latest};
-use crate::game::{self, Progress};
+use crate::game::{self, Progress, Sealed};
 use crate::picture::Frame;
 use crate::text::{counted, quoted};
 use crate::verdict::{Fault, Verdict};
@@ -55,6 +55,8 @@ impl Round {
         None
     }
 }
+
+impl Sealed for Round {}
 
 impl game::Round for Round {
     fn prompt(&self) -> String {

@@ -17,7 +17,7 @@ pub use draw::draw_line;
 pub use file::read_boards;
 pub use step::{Step, best_line};
 
-use crate::game::{Game, Named};
+use crate::game::{Game, Named, Sealed};
 use crate::limits::Limits;
 use crate::random::Random;
 use crate::source::{InputError, Source};
@@ -45,6 +45,8 @@ impl Tetris {
         Well::all().map(|well| (well.to_string().trim_end().replace('\n', "/"), well)).collect()
     }
 }
+
+impl Sealed for Tetris {}
 
 impl Game for Tetris {
     const NAME: &str = "tetris";

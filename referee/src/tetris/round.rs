@@ -7,7 +7,7 @@ use super::SOLUTION;
 use super::draw::{draw_step, draw_well};
 use super::picture;
 use super::step::Step;
-use crate::game::{self, Figures, Progress};
+use crate::game::{self, Figures, Progress, Sealed};
 use crate::picture::Frame;
 use crate::random::Random;
 use crate::text::{counted, quoted};
@@ -75,6 +75,8 @@ impl Round {
         }
     }
 }
+
+impl Sealed for Round {}
 
 impl game::Round for Round {
     fn prompt(&self) -> String {

@@ -34,7 +34,7 @@ fn expected() -> Problem {
         block(&[(0, 0), (-1, 0), (-1, 1)]),
     ];
     let board = Board::with_filled(3, [(1, 2), (3, 3)]).unwrap();
-    Problem { name: None, board, blocks, task: None }
+    Problem::new(board, blocks)
 }
 
 fn read(text: &str) -> Result<Problem, String> {
@@ -80,7 +80,8 @@ fn a_drawn_block_is_anchored_on_its_first_dot_unless_it_says_otherwise() {
 #[test]
 fn a_problem_reads_back_from_its_json() {
     for task in [None, Some(Task::Greedy), Some(Task::Highest { start: 7 })] {
-        let problem = Problem { name: Some("a \"name\"\n".into()), task, ..expected() };
+        let mut problem = expected();
+        (problem.name, problem.task) = (Some("a \"name\"\n".into()), task);
         assert_eq!(read(&problem.to_json()), Ok(problem));
     }
 }

@@ -16,6 +16,7 @@ const FORMAT: u64 = 1;
 
 /// A board and the blocks to drop on it.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Problem {
     /// What the file calls it.
     pub name: Option<String>,
@@ -40,6 +41,11 @@ pub enum Task {
 }
 
 impl Problem {
+    /// A problem with no name and no task.
+    pub fn new(board: Board, blocks: Vec<Block>) -> Problem {
+        Problem { name: None, board, blocks, task: None }
+    }
+
     /// The problems of a file, at least one: typed text, a JSON object, or many JSON objects.
     pub fn read_all(source: &Source) -> Result<Vec<Problem>, InputError> {
         Ok(Problem::with_lines(source)?.into_iter().map(|(_, problem)| problem).collect())

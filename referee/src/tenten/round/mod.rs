@@ -10,7 +10,7 @@ use self::hints::hint;
 use self::scene::scene;
 use super::Task;
 use super::case::{Answer, Case};
-use crate::game::{self, Progress};
+use crate::game::{self, Progress, Sealed};
 use crate::picture::Frame;
 use crate::text::{counted, quoted};
 use crate::verdict::Fault;
@@ -28,6 +28,8 @@ impl Round {
         Round { case, given: None }
     }
 }
+
+impl Sealed for Round {}
 
 impl game::Round for Round {
     fn prompt(&self) -> String {
