@@ -1,6 +1,10 @@
 //! The games, as the command line names them.
 
 use clap::ValueEnum;
+use stickler_referee::game::Game;
+use stickler_referee::replay::Replay;
+use stickler_referee::source::InputError;
+use stickler_referee::text::quoted;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum GameName {
@@ -11,13 +15,20 @@ pub enum GameName {
 }
 
 impl GameName {
+    /// The game that `replay` records.
+    pub fn of(replay: &Replay) -> Result<GameName, InputError> {
+        GameName::from_str(&replay.game, false).map_err(|_| {
+            let game = quoted(&replay.game);
+            replay.error(format!("is a replay of {game}, which this version does not know"))
+        })
+    }
+
     /// The name that people type.
     pub fn name(self) -> &'static str {
-        match self {
-            GameName::Tetrasticks => "tetrasticks",
-            GameName::Tetris => "tetris",
-            GameName::TenTen => "1010",
+        fn name<G: Game>() -> &'static str {
+            G::NAME
         }
+        with_game!(self, name())
     }
 
     /// The game's binary in the bot package.

@@ -7,7 +7,7 @@ mod commands;
 mod game;
 mod judging;
 mod output;
-mod overview;
+mod pages;
 mod play;
 mod report;
 mod status;

@@ -6,9 +6,10 @@ use anyhow::{bail, ensure};
 use indicatif::ProgressBar;
 use stickler_referee::results::Merged;
 
+use crate::pages::overview;
 use crate::report::{Listing, Report, ReportOptions};
 use crate::status::Status;
-use crate::{console, output, overview};
+use crate::{console, output};
 
 /// The most missing shards that an error names.
 const NAMED: usize = 20;

@@ -3,17 +3,16 @@
 use std::io;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use stickler_referee::channel::Turn;
 use stickler_referee::game::{Game, Round};
-use stickler_referee::page;
 use stickler_referee::replay::Replay;
 use stickler_referee::story::{self, Story, excerpt, timing};
-use stickler_referee::text::{printable, quoted};
+use stickler_referee::text::printable;
 
 use crate::console::{BAD, GOOD};
 use crate::game::{GameName, with_game};
 use crate::output;
+use crate::pages::page_of;
 use crate::report::indented;
 use crate::status::Status;
 
@@ -41,23 +40,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let replay = Replay::read(&args.replay)?;
     match &args.output {
         Some(path) => output::save(path, &page_of(&replay)?)?,
-        None => with_game!(game_of(&replay)?, print(&replay))?,
+        None => with_game!(GameName::of(&replay)?, print(&replay))?,
     }
     Ok(Status::Success)
-}
-
-/// The replay's page, whatever its game.
-pub fn page_of(replay: &Replay) -> anyhow::Result<String> {
-    fn page<G: Game>(replay: &Replay) -> anyhow::Result<String> {
-        Ok(page::replay(&Story::<G>::of(replay)?))
-    }
-    with_game!(game_of(replay)?, page(replay))
-}
-
-fn game_of(replay: &Replay) -> anyhow::Result<GameName> {
-    let unknown =
-        || format!("is a replay of {}, which this version does not know", quoted(&replay.game));
-    Ok(GameName::from_str(&replay.game, false).map_err(|_| replay.error(unknown()))?)
 }
 
 fn print<G: Game>(replay: &Replay) -> anyhow::Result<()> {

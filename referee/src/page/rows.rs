@@ -51,17 +51,16 @@ impl<'a> Listed<'a> {
     /// which the bots differ come first.
     fn failures(run: &'a Merged) -> Self {
         let mut seen: BTreeMap<Vec<Verdict>, usize> = BTreeMap::new();
-        let mut entries: Vec<&Entry> = run.entries.iter().filter(|e| !e.passed()).collect();
-        let total = entries.len();
-        let mut ranked: Vec<(usize, &Entry)> = Vec::with_capacity(total);
-        for entry in entries {
+        let mut ranked: Vec<(usize, &Entry)> = Vec::new();
+        for entry in run.entries.iter().filter(|entry| !entry.passed()) {
             let kind = entry.records().iter().map(|record| record.verdict).collect();
             ranked.push((*seen.entry(kind).and_modify(|count| *count += 1).or_default(), entry));
         }
         ranked.sort_by_key(|&(rank, _)| rank);
-        entries = ranked.into_iter().take(MOST_FAILURES).map(|(_, entry)| entry).collect();
+        let mut entries: Vec<&Entry> =
+            ranked.iter().take(MOST_FAILURES).map(|&(_, entry)| entry).collect();
         entries.sort_by_key(|entry| (!entry.differs(), entry.index));
-        Listed { entries, total }
+        Listed { entries, total: ranked.len() }
     }
 
     /// The slowest first.

@@ -18,7 +18,7 @@ use stickler_referee::replay::Replay;
 use stickler_referee::results::{Merged, Tally};
 use stickler_referee::text::counted;
 
-use crate::commands::view::page_of;
+use super::page_of;
 use crate::{console, output};
 
 /// The most folders of a saved path that are tried under another folder.
