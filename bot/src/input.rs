@@ -7,12 +7,13 @@ use std::str::FromStr;
 
 use crate::Error;
 
-/// The longest line accepted, in bytes. A judge may echo a reply, which can hold 10,000.
+/// The usual limit on a line, in bytes. A judge may echo a reply, which can hold 10,000.
 const MAX_LINE: usize = 65_536;
 
 /// The judge's side of the conversation.
 pub(crate) struct Input<R> {
     reader: R,
+    max_line: usize,
     /// The number of the last line read.
     number: usize,
     /// The first line of a turn, once `has_turn` has seen it.
@@ -21,7 +22,11 @@ pub(crate) struct Input<R> {
 
 impl<R: BufRead> Input<R> {
     pub(crate) fn new(reader: R) -> Self {
-        Input { reader, number: 0, peeked: None }
+        Input::with_max_line(reader, MAX_LINE)
+    }
+
+    pub(crate) fn with_max_line(reader: R, max_line: usize) -> Self {
+        Input { reader, max_line, number: 0, peeked: None }
     }
 
     /// Waits for the next turn, skipping blank lines. False if the input ends first.
@@ -66,12 +71,12 @@ impl<R: BufRead> Input<R> {
             return Ok(self.peeked.take());
         }
         self.number += 1;
-        let mut bytes = Vec::new();
-        if self.reader.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+        let (mut bytes, max_line) = (Vec::new(), self.max_line);
+        if self.reader.by_ref().take(max_line as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
             return Ok(None);
         }
-        if bytes.len() > MAX_LINE && !bytes.ends_with(b"\n") {
-            return Err(self.error(format_args!("the line is longer than {MAX_LINE} bytes")));
+        if bytes.len() > max_line && !bytes.ends_with(b"\n") {
+            return Err(self.error(format_args!("the line is longer than {max_line} bytes")));
         }
         let line = std::str::from_utf8(&bytes).map_err(|_| self.error("the line is not UTF-8"))?;
         Ok(Some(line.trim().to_owned()))

@@ -19,6 +19,8 @@ use crate::input::Input;
 
 /// The most blocks in one problem.
 const MAX_BLOCKS: usize = 2_000_000;
+/// Room for the largest block: a count, then dots as long as ` -100000 -100000`.
+const MAX_LINE: usize = 16 * (1 + Block::MAX_DOTS);
 /// The search's memory, well inside a judge's usual 768 MB.
 const MEMORY: usize = 512 << 20;
 
@@ -29,7 +31,7 @@ enum Task {
 
 /// Answers problems until `end`, or the end of the input.
 pub fn play(input: impl BufRead, mut output: impl Write) -> Result<(), Error> {
-    let mut input = Input::new(input);
+    let mut input = Input::with_max_line(input, MAX_LINE);
     while let Some(task) = read_task(&mut input)? {
         let size = input.number("the board's size", 1..=Board::MAX_SIZE)?;
         let filled = read_pairs(&mut input, "the filled cells")?;

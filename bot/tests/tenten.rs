@@ -26,6 +26,12 @@ fn each_problem_gets_one_line() {
 }
 
 #[test]
+fn the_largest_block_is_read_however_far_its_anchor() {
+    let dots: String = (1..=100_000).map(|right| format!(" -{right} -100000")).collect();
+    assert_eq!(play(&format!("highest 0\n5\n0\n1\n100000{dots}\n")).unwrap(), "none\n");
+}
+
+#[test]
 fn garbled_input_is_named_with_its_line() {
     let faults = [
         ("lowest 0\n", "input line 1: expected `highest START`"),
