@@ -1,4 +1,4 @@
-//! Drawings in SVG. A game draws [`Picture`]s and groups them into [`Frame`]s; a replay's page
+//! Drawings in SVG. A game draws pictures and groups them into [`Frame`]s; a replay's page
 //! shows one frame at a time, and a [`sheet`] sets several out in one image.
 //!
 //! Shapes get their looks from the classes in `picture.css`, which has a light and a dark theme.
