@@ -231,7 +231,8 @@ fn a_timeout_is_played_again_with_no_other_match_running() {
 fn the_time_that_the_referee_is_suspended_is_not_held_against_the_bot() {
     let bot = format!(
         "echo {}; while read line && [ \"$line\" != 13 ]; do :; done
-         kill -STOP $PPID; echo {}; echo {}; sleep 4; kill -CONT $PPID",
+         kill -STOP $PPID; while grep -L stopped /proc/$PPID/task/*/status | grep -q .; do :; done
+         echo {}; echo {}; sleep 4; kill -CONT $PPID",
         WINNING[0], WINNING[1], WINNING[2]
     );
     judge(&bot, "--first-turn-ms 120000 --turn-ms 3500 --no-retry", "accepted");
