@@ -12,7 +12,9 @@
 
 use std::io::{BufRead, Write};
 
-use stickler_games::tenten::{Block, Board, Control, Position, highest_score_with, play_greedy};
+use stickler_games::tenten::{
+    Block, Board, Control, Ending, Position, highest_score_with, play_greedy,
+};
 
 use crate::Error;
 use crate::input::Input;
@@ -42,8 +44,11 @@ pub fn play(input: impl BufRead, mut output: impl Write) -> Result<(), Error> {
         let (score, positions) = match task {
             Task::Highest { start } => {
                 let control = Control::default().with_memory(MEMORY);
-                let best = highest_score_with(&board, &blocks, start, control).best;
-                best.map_or((None, Vec::new()), |best| (Some(best.score), best.positions))
+                let search = highest_score_with(&board, &blocks, start, control);
+                if search.ending != Ending::Proven {
+                    return Err(input.error("the search for the highest score ran out of memory"));
+                }
+                search.best.map_or((None, Vec::new()), |best| (Some(best.score), best.positions))
             }
             Task::Greedy => (play_greedy(&mut board, &blocks), board.filled().collect()),
         };
