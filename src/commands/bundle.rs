@@ -56,7 +56,7 @@ fn deliver(args: &Args, bot: &Bot) -> anyhow::Result<Status> {
     if !args.no_check {
         bundle.compile(bundle.edition(), Profile::Unoptimised)?;
     }
-    match args.output.as_deref().filter(|&path| path != "-") {
+    match args.output.as_deref().filter(|&path| path != Path::new("-")) {
         _ if interrupt::requested() => return Ok(Status::Interrupted),
         Some(path) => {
             bot.protect(path)?;

@@ -53,7 +53,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let default = Path::new("dist").join(format!("{}.rs", args.game.name()));
     let output = args.output.as_deref().unwrap_or(&default);
     ensure!(
-        output != "-",
+        output != Path::new("-"),
         "ship prints its results, so -o needs a file; bundle can print the source"
     );
     ensure!(!output.is_dir(), "{} is a folder; -o needs a file", output.display());
