@@ -200,7 +200,7 @@ test("an overview lists failures first, and a click opens the replay at its fail
   const file = "elsewhere/javascript:alert(1) #?%41.html";
   stickler(1, "report", "run.json", "-o", file);
   return visit(file, async (page) => {
-    await assertShows(page, "#outcome", "1 passed, 1 failed");
+    await assertShows(page, "#outcome", "1 passed by every bot, 1 failed by some");
     await assertShows(page, ".bot:nth-child(2)", HOSTILE_SHOWN);
     assert.deepEqual(await page.locator(".case h3").allInnerTexts(), ["lost", "safe"]);
     assert(await page.isVisible(".plot .bar"));
