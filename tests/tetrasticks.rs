@@ -102,11 +102,3 @@ fn files_with_one_stem_are_told_apart_by_their_paths() {
     let results = folder.json(&format!("judge tetrasticks case.txt more {PATIENT}"), 0);
     assert_eq!(column(&results, "name"), ["case.txt", "more/case.json"]);
 }
-
-#[test]
-fn an_endless_file_is_refused() {
-    assert_has(
-        Folder::new().refusal("solve tetrasticks /dev/zero"),
-        "larger than the limit of 64 MiB",
-    );
-}

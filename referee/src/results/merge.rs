@@ -11,7 +11,7 @@ use crate::source::{InputError, Source};
 use crate::stored::RESULTS;
 
 /// Some two million cases; a longer run has to be split into shards.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+const MAX_FILE_BYTES: u64 = 1000 << 20;
 
 /// The results that one run would have given.
 #[derive(Debug, Clone)]
