@@ -18,15 +18,17 @@ use stickler_games::tenten::{
 };
 
 /// Size, blocks and fill of the random problems, chosen to take the baseline seconds at most.
-const KINDS: [(usize, usize, f64); 8] = [
+const KINDS: [(usize, usize, f64); 10] = [
     (5, 16, 0.1),
     (6, 10, 0.15),
     (7, 7, 0.2),
     (8, 6, 0.2),
     (8, 8, 0.35),
     (9, 6, 0.25),
+    (9, 10, 0.4),
     (10, 5, 0.2),
     (11, 6, 0.35),
+    (11, 11, 0.48),
 ];
 
 /// The answer, and the least time of `runs`.

@@ -12,6 +12,7 @@ use super::memo::Memo;
 use super::shape::Shape;
 use super::state::State;
 use crate::tenten::board::bonus;
+use crate::tenten::ones;
 
 /// A series has fewer lines than this on each axis: one for each byte of a word.
 const LINES: usize = 8;
@@ -131,7 +132,13 @@ impl Bound for Budget {
         if index > 0 && self.supplies.len() - 1 - index > FAR_SIGHT {
             return self.supplies[index].ceiling;
         }
-        self.bound(index, Prices::of(self.size, state), 0)
+        // Sorting the gaps is most of the work, so those that cannot be paid for are left out.
+        let prices = both(|axis| {
+            let reach = self.supplies[index].into_lines[axis][0] as usize;
+            let lines = ones(state.lines_within(self.size, axis, reach));
+            Prices(smallest(self.size as u8, lines.map(|line| state.gaps[axis].as_ref()[line])))
+        });
+        self.bound(index, prices, 0)
     }
 }
 

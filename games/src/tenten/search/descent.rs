@@ -1,8 +1,8 @@
 //! The search for small or crowded boards: try each drop of the next block, and recurse.
 //!
-//! Drops are tried in the order of the tie-break, so the first yes is the way wanted. Most are ruled
-//! out by a [`Bound`]. A no comes with a smaller bound, which is remembered for the other ways to the
-//! same board and for later questions.
+//! Drops are tried in the order of the tie-break, so a yes gives the first way that will do. Most are
+//! ruled out by a [`Bound`]. A no comes with a smaller bound, which is remembered for the other ways
+//! to the same board and for later questions.
 
 use super::cells::Cells;
 use super::memo::Memo;

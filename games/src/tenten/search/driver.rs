@@ -3,9 +3,10 @@
 //! No one search suits every problem, and a guess at the best can be wrong. So they take turns of
 //! growing length, and a problem costs a small multiple of what its best search would take.
 //!
-//! [`Timetables`] and [`Descent`] come down from above: each no lowers the ceiling for both, and
-//! the first yes is the answer. They recurse, so they get only short lists. The [`Sweep`] comes up
-//! from below, ever wider, and its best way is the answer if the search is stopped.
+//! The best bonus lies between a floor and a ceiling, which the searches share. [`Timetables`] and
+//! [`Descent`] ask about one [`End`] of that range: a no lowers the ceiling, and a yes raises the
+//! floor. They recurse, so they get only short lists. The [`Sweep`] raises the floor, ever wider.
+//! The best way so far is the answer if the search is stopped.
 
 use std::convert::Infallible;
 
@@ -34,6 +35,15 @@ const FIRST_TURN: u64 = 1 << 12;
 const IMPATIENCE: u64 = 1 << 21;
 /// Up to this size, a descent with shadows beats timetables on all but the shortest lists.
 const SMALL_BOARD: usize = 6;
+
+/// Which bonus a search is asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    /// Best with a tight bound, where a no comes quickly and few are needed.
+    Ceiling,
+    /// Best with a loose bound: what falls short once stays short, so one pass over the drops does.
+    Floor,
+}
 
 /// `Ok` if the work goes on, and otherwise why it is over.
 type Flow = Result<(), Ending>;
@@ -97,10 +107,15 @@ impl<C: Cells> Driver<'_, '_, C> {
         loop {
             let share = |odds: f64| (steps as f64 * odds.min(1.0)) as u64;
             if self.shadows.is_none() || size > SMALL_BOARD {
-                self.take_turn(share(odds), |need, _, turn| timetables.ask(need, turn))?;
+                self.take_turn(share(odds), End::Ceiling, |need, _, turn| {
+                    timetables.ask(need, turn)
+                })?;
             }
-            let descent_share = if self.shadows.is_some() { steps } else { share(1.0 / odds) };
-            self.take_turn(descent_share, |need, shadows, turn| match shadows {
+            let (descent_share, end) = match self.shadows {
+                Some(_) => (steps, End::Ceiling),
+                None => (share(1.0 / odds), End::Floor),
+            };
+            self.take_turn(descent_share, end, |need, shadows, turn| match shadows {
                 Some(shadows) => descent.ask(need, shadows, turn),
                 None => descent.ask(need, &mut timetables.budget, turn),
             })?;
@@ -123,18 +138,22 @@ impl<C: Cells> Driver<'_, '_, C> {
         }
     }
 
-    /// Asks for the ceiling, and again for each lower one, until `steps` are spent.
+    /// Asks about one `end` of the range, again and again, until it closes or `steps` are spent.
     fn take_turn(
         &mut self,
         steps: u64,
+        end: End,
         mut ask: impl FnMut(i32, Option<&mut Shadows>, &mut Turn<'_, '_>) -> Result<Answer, Halt>,
     ) -> Flow {
-        let mut turn = Turn::new(self.control, steps);
+        let deadline = self.steps() + steps;
         while self.ceiling >= self.floor {
-            match ask(self.ceiling, self.shadows.as_mut(), &mut turn) {
+            let need = if end == End::Ceiling { self.ceiling } else { self.floor };
+            let left = deadline.saturating_sub(self.steps());
+            match ask(need, self.shadows.as_mut(), &mut Turn::new(self.control, left)) {
                 Ok(Answer::Yes(way)) => {
-                    self.best = Some(way);
-                    break;
+                    self.keep(way);
+                    // It is the first way to earn as much, so a tie is of no use.
+                    self.floor += 1;
                 }
                 Ok(Answer::No(most)) => self.ceiling = most,
                 Err(Halt::Paused) => return Ok(()),
@@ -179,12 +198,17 @@ impl<C: Cells> Driver<'_, '_, C> {
         };
         let found = sweep.run(self.start, self.control)?;
         if let Some(way) = found.way.filter(|way| way.bonus >= self.floor.into()) {
-            self.control.progress.score = Some(points(self.blocks, way.bonus));
-            self.best = Some(way);
+            self.keep(way);
         }
         self.width = self.width.saturating_mul(4);
         self.swept += self.steps() - before;
         if found.exact { Err(Ending::Proven) } else { Ok(()) }
+    }
+
+    fn keep(&mut self, way: Way) {
+        self.control.progress.score = Some(points(self.blocks, way.bonus));
+        self.floor = way.bonus.try_into().unwrap_or(self.floor);
+        self.best = Some(way);
     }
 
     fn steps(&self) -> u64 {
@@ -193,9 +217,9 @@ impl<C: Cells> Driver<'_, '_, C> {
 }
 
 /// How many steps timetables should get for each of the descent. In trials the two were level where
-/// a typical block had 11 places on the starting board, and each soon won on its own side of that.
+/// a typical block had 16 places on the starting board, and each soon won on its own side of that.
 fn odds_on_timetables<C: Cells>(shapes: &[Shape<'_, C>], start: &State<C>) -> f64 {
     let places = shapes.iter().map(|shape| f64::from(shape.room(&start.cells).count() + 1));
     let typical = (places.map(f64::ln).sum::<f64>() / shapes.len() as f64).exp();
-    (typical / 11.0).powi(5).clamp(1.0 / 16.0, 16.0)
+    (typical / 16.0).powi(5).clamp(1.0 / 16.0, 16.0)
 }

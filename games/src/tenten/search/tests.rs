@@ -49,6 +49,19 @@ fn first_yes(mut ask: impl FnMut(i32, &mut Turn<'_, '_>) -> Result<Answer, Halt>
     None
 }
 
+/// Comes up from below, asking each time for more than the last way earned.
+fn last_yes(mut ask: impl FnMut(i32, &mut Turn<'_, '_>) -> Result<Answer, Halt>) -> Option<Way> {
+    let (mut best, mut steps) = (None::<Way>, 16);
+    loop {
+        let need = best.as_ref().map_or(0, |way| way.bonus as i32 + 1);
+        match ask(need, &mut Turn::new(&mut Control::default(), steps)) {
+            Ok(Answer::Yes(way)) => best = Some(way),
+            Ok(Answer::No(_)) => return best,
+            Err(_) => steps *= 2,
+        }
+    }
+}
+
 fn check_every_search<C: Cells>(board: &Board, blocks: &[Block], expected: &Option<Solution>) {
     let check = |search: &str, way: Option<Way>| {
         assert_eq!(
@@ -66,6 +79,8 @@ fn check_every_search<C: Cells>(board: &Board, blocks: &[Block], expected: &Opti
     check("timetables", first_yes(|need, turn| timetables.ask(need, turn)));
     let mut descent = Descent::new(&shapes, start, memory);
     check("descent", first_yes(|need, turn| descent.ask(need, &mut timetables.budget, turn)));
+    let mut descent = Descent::new(&shapes, start, memory);
+    check("from below", last_yes(|need, turn| descent.ask(need, &mut timetables.budget, turn)));
 
     let mut shadows = (size <= 6).then(|| Shadows::new::<C>(size, blocks, control).unwrap());
     if let Some(shadows) = &mut shadows {

@@ -12,7 +12,8 @@ pub(super) struct Way {
     pub(super) places: Vec<Place>,
 }
 
-/// Whether some way earns a bonus, given that none earns more.
+/// Whether some way earns a bonus. A descent also takes a way that earns more; timetables must be
+/// asked only when there is none.
 pub(super) enum Answer {
     /// With the first such way.
     Yes(Way),
