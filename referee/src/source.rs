@@ -10,10 +10,13 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::text::printable;
+use crate::text::{printable, quoted};
 
 /// The largest input file: room for a million 1010 blocks.
 const MAX_BYTES: u64 = 64 << 20;
+
+/// How much is quoted on each side of a JSON syntax error.
+const CONTEXT_BYTES: usize = 12;
 
 /// What is wrong with an input, and where.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -125,12 +128,14 @@ impl Source {
 
     /// The file as one JSON value.
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, InputError> {
-        serde_json::from_str(&self.json_text()).map_err(|e| self.json_error(&e))
+        let json = self.json_text();
+        serde_json::from_str(&json).map_err(|e| self.json_error(&json, &e))
     }
 
-    /// A fault that a JSON parser found in [`Source::json_text`].
-    pub(crate) fn json_error(&self, error: &serde_json::Error) -> InputError {
-        self.error(error.line().max(1), json_cause(error))
+    /// A fault that a JSON parser found in `json`, whose lines are numbered as the file's are.
+    pub(crate) fn json_error(&self, json: &str, error: &serde_json::Error) -> InputError {
+        let context = json_context(json, error).map(|text| format!(" near {}", quoted(&text)));
+        self.error(error.line().max(1), json_cause(error) + &context.unwrap_or_default())
     }
 
     /// A fault at `line`.
@@ -147,6 +152,13 @@ fn json_cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
     cause.chars().take(300).collect()
+}
+
+/// The text around a syntax error, since a JSON file is often one long line.
+fn json_context(json: &str, error: &serde_json::Error) -> Option<String> {
+    let line = json.lines().nth(error.line().checked_sub(1)?).filter(|_| error.is_syntax())?;
+    let near = line.char_indices().filter(|(at, _)| at.abs_diff(error.column()) <= CONTEXT_BYTES);
+    Some(near.map(|(_, c)| c).collect())
 }
 
 /// The text, or the number of the first line that is not UTF-8. A comment may be in any encoding.
@@ -206,6 +218,13 @@ mod tests {
     #[test]
     fn a_json_error_counts_comment_lines() {
         let error = Source::from_text("f", "// note\n[1,\n x]").json::<Vec<u8>>().unwrap_err();
-        assert_eq!(error.to_string(), "f:3: expected value");
+        assert_eq!(error.to_string(), r#"f:3: expected value near "x]""#);
+    }
+
+    #[test]
+    fn a_json_error_in_a_long_line_quotes_its_surroundings() {
+        let text = format!("[{0}é\x1b, {0}1]", "1, ".repeat(1000));
+        let error = Source::from_text("f", &text).json::<Vec<u8>>().unwrap_err().to_string();
+        assert_eq!(error, r#"f:1: expected value near ", 1, 1, 1, é\u{1b}, 1, 1, 1, ""#);
     }
 }

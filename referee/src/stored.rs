@@ -71,13 +71,13 @@ impl Stamp {
         if !json.trim_start().starts_with('{') {
             return Err(foreign());
         }
-        let found: Found = serde_json::from_str(json).map_err(|e| source.json_error(&e))?;
+        let found: Found = serde_json::from_str(json).map_err(|e| source.json_error(json, &e))?;
         if found.kind.is_none_or(|found| found != kind) {
             return Err(foreign());
         }
         match found.format.and_then(|format| format.as_u64()) {
             Some(format) if format > self.format => Err(newer(source, format, self.format)),
-            Some(1..) => serde_json::from_str(json).map_err(|e| source.json_error(&e)),
+            Some(1..) => serde_json::from_str(json).map_err(|e| source.json_error(json, &e)),
             _ => Err(source.error(1, "has no valid format version")),
         }
     }

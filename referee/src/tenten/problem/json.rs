@@ -28,7 +28,7 @@ pub(super) fn problems(source: &Source) -> Result<Vec<(usize, Problem)>, InputEr
     let mut problems = Vec::new();
     let (mut line, mut counted) = (1, 0);
     for value in Deserializer::from_str(&text).into_iter::<&RawValue>() {
-        let value = value.map_err(|e| source.json_error(&e))?.get();
+        let value = value.map_err(|e| source.json_error(&text, &e))?.get();
         if problems.len() == MAX_PROBLEMS {
             let cause = format!("the file has more than the limit of {MAX_PROBLEMS} problems");
             return Err(reader.error(value, cause));
@@ -43,7 +43,7 @@ pub(super) fn problems(source: &Source) -> Result<Vec<(usize, Problem)>, InputEr
 /// A file that is one list of blocks.
 pub(super) fn blocks(source: &Source) -> Result<Vec<Block>, InputError> {
     let text = source.json_text();
-    let list: &RawValue = serde_json::from_str(&text).map_err(|e| source.json_error(&e))?;
+    let list: &RawValue = serde_json::from_str(&text).map_err(|e| source.json_error(&text, &e))?;
     Reader::new(source, &text).blocks(list.get())
 }
 
