@@ -17,6 +17,7 @@ const LARGEST_SHOWN: usize = 8;
 
 /// How a bundle is laid out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Layout {
     /// As its author wrote it, comments and all.
     Readable,

@@ -3,6 +3,7 @@
 /// A refusal, in words for the project's author. Where code is at fault, the text begins with its
 /// `file:line`.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The project is wrong, or does something that one file cannot.
     #[error("{0}")]

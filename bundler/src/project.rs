@@ -9,6 +9,7 @@ use crate::judge::Offered;
 
 /// A Rust edition.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Edition {
     /// Rust 2015.
     E2015 = 2015,

@@ -5,7 +5,7 @@ use crate::game::Game;
 use crate::play::Played;
 use crate::replay::Replay;
 use crate::source::InputError;
-use crate::text::{counted, printable, printable_lines};
+use crate::text::{counted, duration, printable, printable_lines};
 use crate::verdict::Fault;
 
 /// The most characters that are shown of an input, a reply or a turn's stderr.
@@ -108,14 +108,6 @@ pub fn output(turn: &Turn) -> (String, bool) {
         | Event::Ended { partial, .. }
         | Event::OutputLimit { partial, .. } => (excerpt(partial), false),
         Event::MemoryLimit { .. } => (String::new(), false),
-    }
-}
-
-/// Microseconds, in the unit that suits them.
-pub fn duration(micros: u64) -> String {
-    match micros {
-        0..1_000 => format!("{micros} µs"),
-        _ => format!("{:.*} ms", usize::from(micros < 100_000), micros as f64 / 1000.0),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Other people's text, made safe to show.
+//! Text for people to read: other people's made safe to show, and numbers with their units.
 
 use std::fmt::Display;
 
@@ -50,6 +50,14 @@ pub fn quoted(text: &str) -> String {
 /// A number with its noun: `1 piece`, `3 pieces`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Microseconds, in the unit that suits them.
+pub fn duration(micros: u64) -> String {
+    match micros {
+        0..1_000 => format!("{micros} µs"),
+        _ => format!("{:.*} ms", usize::from(micros < 100_000), micros as f64 / 1000.0),
+    }
 }
 
 #[cfg(test)]

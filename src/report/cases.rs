@@ -1,8 +1,7 @@
 //! Cases as text: a line for each that is listed, with the story of a failure under it.
 
 use stickler_referee::results::{Entry, Header, Record, Shrunk};
-use stickler_referee::story::duration;
-use stickler_referee::text::{counted, printable};
+use stickler_referee::text::{counted, duration, printable};
 
 use super::{Listing, bot_name, indented};
 use crate::console::{BAD, GOOD, WARN};

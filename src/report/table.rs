@@ -2,8 +2,7 @@
 
 use stickler_referee::limits::Limits;
 use stickler_referee::results::{Header, Summary, Tally, Times};
-use stickler_referee::story::duration;
-use stickler_referee::text::{counted, printable};
+use stickler_referee::text::{counted, duration, printable};
 
 use super::bot_name;
 use crate::console::{BAD, GOOD};

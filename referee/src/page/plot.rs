@@ -10,8 +10,7 @@ use maud::{Markup, html};
 
 use crate::limits::Limits;
 use crate::results::{Summary, Times};
-use crate::story::duration;
-use crate::text::counted;
+use crate::text::{counted, duration};
 
 const BARS_IN_A_DECADE: f64 = 10.0;
 /// The most powers of ten that get a label.

@@ -9,8 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use super::{badge, notes};
 use crate::results::{Entry, Merged, Record};
-use crate::story::duration;
-use crate::text::{counted, printable};
+use crate::text::{counted, duration, printable};
 use crate::verdict::Verdict;
 
 const MOST_FAILURES: usize = 500;

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use crate::channel::Turn;
 use crate::play::Played;
-use crate::story::{duration, excerpt, output, timing};
+use crate::story::{excerpt, output, timing};
+use crate::text::duration;
 
 /// The most characters of a reply that the list repeats.
 const LISTED_CHARS: usize = 40;

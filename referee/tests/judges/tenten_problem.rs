@@ -2,8 +2,9 @@
 
 use proptest::prelude::*;
 use stickler_games::tenten::{Block, Board};
+use stickler_referee::game::Game;
 use stickler_referee::source::Source;
-use stickler_referee::tenten::{Problem, Task, read_blocks};
+use stickler_referee::tenten::{Problem, Task, TenTen, read_blocks};
 
 use crate::seeded;
 
@@ -96,9 +97,10 @@ fn a_start_alone_asks_for_the_highest_score() {
 #[test]
 fn json_lines_hold_many_problems() {
     let text = "{\"name\": \"a\", \"blocks\": []}\n\n{\"size\": 2, \"blocks\": []}\n";
-    let problems = Problem::read_all(&Source::from_text("f", text)).unwrap();
-    let found: Vec<_> = problems.iter().map(|p| (p.name.as_deref(), p.board.size())).collect();
-    assert_eq!(found, [(Some("a"), 5), (None, 2)]);
+    let cases = TenTen::read(&Source::from_text("f", text)).unwrap();
+    let size = |case| read(&TenTen::write(case)).unwrap().board.size();
+    let found: Vec<_> = cases.iter().map(|(name, c)| (name.as_deref().unwrap(), size(c))).collect();
+    assert_eq!(found, [("a/highest", 5), ("a/greedy", 5), ("f#2/highest", 2), ("f#2/greedy", 2)]);
     assert_refused(text, "f:3: a second problem starts");
 }
 

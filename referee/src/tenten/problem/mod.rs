@@ -46,11 +46,6 @@ impl Problem {
         Problem { name: None, board, blocks, task: None }
     }
 
-    /// The problems of a file, at least one: typed text, a JSON object, or many JSON objects.
-    pub fn read_all(source: &Source) -> Result<Vec<Problem>, InputError> {
-        Ok(Problem::with_lines(source)?.into_iter().map(|(_, problem)| problem).collect())
-    }
-
     /// The only problem of a file.
     pub fn read(source: &Source) -> Result<Problem, InputError> {
         let mut problems = Problem::with_lines(source)?;
@@ -60,6 +55,7 @@ impl Problem {
         }
     }
 
+    /// The problems of a file, at least one, each with the line where it starts.
     pub(super) fn with_lines(source: &Source) -> Result<Vec<(usize, Problem)>, InputError> {
         stored::check_case_file(source)?;
         if source.looks_like_json() {
