@@ -2,10 +2,8 @@
 //! and styles are dropped off a terminal or under `NO_COLOR`.
 
 use std::io;
-use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressStyle};
 use stickler_referee::text::printable_lines;
 
 use crate::status::Status;
@@ -42,15 +40,4 @@ pub fn fail(error: &anyhow::Error) -> Status {
     }
     note!("{BAD}error:{BAD:#} {}", printable_lines(&format!("{error:#}")));
     Status::BadInput
-}
-
-/// A bar of `length` steps, drawn only on a terminal and wiped when dropped.
-pub fn progress(length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30.cyan/blue} {percent:>3}% {elapsed} {msg}")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(length).with_style(style);
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(200));
-    }
-    bar
 }

@@ -9,6 +9,7 @@ mod judging;
 mod output;
 mod pages;
 mod play;
+mod progress;
 mod report;
 mod status;
 mod upload;

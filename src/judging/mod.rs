@@ -21,7 +21,7 @@ use stickler_referee::text::printable_lines;
 pub use self::fuzzing::{FuzzOptions, Fuzzable};
 pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser};
 use self::{evidence::evidence, keeper::Keeper};
-use crate::console;
+use crate::progress;
 use crate::report::{Listing, Report, ReportOptions, indented};
 use crate::status::Status;
 
@@ -90,7 +90,7 @@ impl<'a, G: Game> Judging<'a, G> {
     pub fn conduct(mut self) -> anyhow::Result<Status> {
         interrupt::watch()?;
         let (run, plan) = (self.run, self.plan);
-        let bar = console::progress(plan.count() as u64);
+        let bar = progress::bar(plan.count() as u64);
         let end = run.play(plan, |judged| {
             bar.inc(1);
             match self.take(judged, &bar) {
@@ -154,7 +154,7 @@ impl<'a, G: Game> Judging<'a, G> {
         let budget = self.shrink_budget / self.to_shrink.len().max(1) as u32;
         let mut shrunk: Vec<Shrunk> = Vec::new();
         for (done, replay) in self.to_shrink.iter().enumerate() {
-            let bar = console::progress(self.to_shrink.len() as u64).with_message("shrinking");
+            let bar = progress::bar(self.to_shrink.len() as u64).with_message("shrinking");
             bar.set_position(done as u64);
             let smaller = shrink::<G>(replay, &self.run.bots[0], budget);
             bar.finish_and_clear();

@@ -10,8 +10,8 @@ use stickler_referee::tetrasticks::{draw_position, picture, read_position};
 use stickler_referee::text::counted;
 
 use super::Shared;
-use crate::console;
 use crate::judging::cores;
+use crate::progress;
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -96,7 +96,7 @@ fn search<T: Send>(
     interrupt::watch()?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(shared.jobs.unwrap_or_else(cores));
     let parts = split(position);
-    let bar = console::progress(parts.len() as u64);
+    let bar = progress::bar(parts.len() as u64);
     let search = |part| (!interrupt::requested()).then(|| each(part)).inspect(|_| bar.inc(1));
     let found = threads.build()?.install(|| parts.par_iter().with_max_len(1).map(search).collect());
     bar.finish_and_clear();

@@ -8,7 +8,7 @@ use stickler_games::tenten::{Control, Progress};
 use stickler_referee::interrupt;
 
 use super::Mode;
-use crate::console;
+use crate::progress;
 
 /// The time before progress is first shown, and between updates.
 const QUIET: Duration = Duration::from_millis(200);
@@ -65,7 +65,7 @@ impl Watch {
             }
         };
         let bar = self.bar.get_or_insert_with(|| {
-            let bar = console::progress(BAR_STEPS).with_elapsed(elapsed);
+            let bar = progress::bar(BAR_STEPS).with_elapsed(elapsed);
             // Nobody knows how long a proof will take, so without a deadline there is no bar.
             match ProgressStyle::with_template("{spinner:.cyan} {elapsed} {msg}") {
                 Ok(spinner) if done.is_none() => bar.with_style(spinner),

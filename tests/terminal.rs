@@ -1,4 +1,4 @@
-//! `stickler play` on a pseudo-terminal: however a game ends, the terminal is given back.
+//! On a pseudo-terminal: however a game or a run ends, the terminal is given back as it was.
 
 mod common;
 
@@ -7,6 +7,7 @@ use std::io::{Read, Write};
 use std::process::{Child, Command};
 use std::time::Duration;
 
+use anstream::adapter::strip_str;
 use common::{STICKLER, wait_until};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
@@ -61,9 +62,13 @@ impl Terminal {
     }
 
     fn play(&self, options: &[&str]) -> Running {
+        self.run(&[&["play", "1010", "--seed", "7"], options].concat())
+    }
+
+    fn run(&self, arguments: &[&str]) -> Running {
         let end = || self.inner.try_clone().unwrap();
         let mut command = Command::new(STICKLER);
-        command.args(["play", "1010", "--seed", "7"]).args(options).env("TERM", "xterm");
+        command.args(arguments).env("TERM", "xterm");
         Running(command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap())
     }
 
@@ -120,4 +125,17 @@ fn ctrl_c_at_the_dialogues_prompt_still_tells_the_score() {
     game.signal(Signal::INT);
     terminal.read_until("Final score: 0");
     assert_eq!(game.exit_code(), Some(130));
+}
+
+#[test]
+fn a_progress_bar_leaves_room_on_its_line_for_the_echo_of_ctrl_c() {
+    const WIPE_LINE: &str = "\r\x1b[2K";
+    let mut terminal = Terminal::open();
+    let mut run = terminal.run(&["fuzz", "tetrasticks", "-n", "1000000", "--turn-ms", "60000"]);
+    terminal.read_until(WIPE_LINE);
+    let frame = strip_str(&terminal.read_until(WIPE_LINE)).to_string();
+    assert!(frame.contains('%') && frame.chars().count() + "^C".len() < 80, "{frame:?}");
+    run.signal(Signal::INT);
+    terminal.read_until("interrupted after");
+    assert_eq!(run.exit_code(), Some(130));
 }
