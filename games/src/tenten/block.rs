@@ -119,6 +119,13 @@ impl Block {
         self.dots.iter().map(move |dot| ((dot.right - right) as usize, (dot.up - up) as usize))
     }
 
+    /// The vertical runs of dots: where each starts, from the corner, and its length.
+    pub(super) fn runs_from_corner(&self) -> impl Iterator<Item = (usize, usize, usize)> + '_ {
+        let Offset { right, up } = self.corner;
+        let runs = self.dots.chunk_by(|a, b| a.right == b.right && a.up + 1 == b.up);
+        runs.map(move |run| ((run[0].right - right) as usize, (run[0].up - up) as usize, run.len()))
+    }
+
     /// The anchor's position when the corner is `x` columns and `y` rows from the first cell.
     pub(super) fn position_with_corner_at(&self, x: usize, y: usize) -> Position {
         Position::new(x as i32 + 1 - self.corner.right, y as i32 + 1 - self.corner.up)

@@ -1,5 +1,7 @@
 //! The library against the naive model, and against the baseline where the model is too slow.
 
+use std::cmp::Reverse;
+
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -23,6 +25,19 @@ fn odd_blocks(rng: &mut Pcg64, count: usize, most_dots: usize) -> Vec<Block> {
         Block::new(dots).unwrap()
     };
     (0..count).map(&mut block).collect()
+}
+
+/// A rectangle up to `size` long, with some of its dots missing.
+fn large_block(rng: &mut Pcg64, size: usize) -> Block {
+    loop {
+        let [long, short] = [size, size / 2].map(|most| rng.random_range(2..=most as i32));
+        let (width, height) = if rng.random() { (long, short) } else { (short, long) };
+        let kept = *[1.0, 0.9].choose(rng).unwrap();
+        let dots = (0..width).flat_map(|x| (0..height).map(move |y| (x, y)));
+        if let Ok(block) = Block::new(dots.filter(|_| rng.random_bool(kept))) {
+            return block;
+        }
+    }
 }
 
 /// A board with few enough drops for the model. A large one is a chessboard, so that only a single
@@ -137,4 +152,34 @@ fn the_highest_score_is_the_baselines_on_deeper_problems() {
             assert_eq!(highest_score(&board, &blocks, 0), expected, "{board:?} {blocks:?}");
         }
     }
+}
+
+#[test]
+fn the_highest_score_is_the_baselines_with_large_blocks() {
+    let rng = &mut Pcg64::seed_from_u64(5);
+    let mut with_lines = 0;
+    for size in [6, 8, 9, 11].into_iter().cycle().take(200) {
+        let (board, count) = (random::board(rng, size, 0.03), rng.random_range(1..=4));
+        let blocks: Vec<_> = (0..count).map(|_| large_block(rng, size)).collect();
+        let expected = baseline::highest_score(&board, &blocks);
+        assert_eq!(highest_score(&board, &blocks, 0), expected, "{board:?} {blocks:?}");
+        let dots = blocks.iter().map(|block| block.dots().len() as u64).sum();
+        with_lines += usize::from(expected.is_some_and(|best| best.score > dots));
+    }
+    assert!(with_lines > 50, "only {with_lines} problems cleared a line");
+}
+
+#[test]
+fn a_large_block_finds_its_room_on_a_large_board() {
+    let rng = &mut Pcg64::seed_from_u64(6);
+    let mut fitted = 0;
+    for size in [12, 24, 25, 64].into_iter().cycle().take(100) {
+        let (board, block) = (random::board(rng, size, 0.5 / size as f64), large_block(rng, size));
+        let points = |&at: &_| Reverse(board.preview(&block, at).unwrap().points());
+        let expected = board.legal_positions(&block).min_by_key(points);
+        let best = highest_score(&board, std::slice::from_ref(&block), 0);
+        assert_eq!(best.map(|best| best.positions[0]), expected, "{board:?} {block:?}");
+        fitted += usize::from(expected.is_some());
+    }
+    assert!((30..95).contains(&fitted), "{fitted} of 100 blocks fitted");
 }

@@ -106,6 +106,18 @@ fn a_short_list_is_solved_exactly_with_no_memory_to_spare() {
 }
 
 #[test]
+fn large_squares_on_the_largest_board_are_played_without_a_long_search() {
+    // Four squares of 16 fill 16 lines, and two of 32 fill 32; a third of those makes it 64 at once.
+    for (side, count, bonus) in [(16, 6, 5 * 16 * 17), (32, 3, 5 * 64 * 65)] {
+        let square = Block::new((0..side).flat_map(|x| (0..side).map(move |y| (x, y)))).unwrap();
+        let (board, blocks) = (&mut Board::new(64).unwrap(), vec![square; count]);
+        let control = stop_when(|progress| progress.steps > 50_000_000);
+        let play = play_greedy_with(board, &blocks, Order::AsGiven, control);
+        assert_eq!(play.score, Some((side * side) as u64 * count as u64 + bonus), "{side}");
+    }
+}
+
+#[test]
 fn a_million_blocks_are_played_greedily() {
     let mut board = Board::new(10).unwrap();
     assert_eq!(play_greedy(&mut board, &vec![bar(10); 1_000_000]), Some(20_000_000));

@@ -126,7 +126,9 @@ impl Budget {
 }
 
 impl Bound for Budget {
-    const STEPS: usize = 12;
+    fn steps(&mut self) -> usize {
+        12
+    }
 
     fn most<C: Cells>(&mut self, index: usize, state: &State<C>) -> i32 {
         if index > 0 && self.supplies.len() - 1 - index > FAR_SIGHT {

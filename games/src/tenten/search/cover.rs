@@ -114,7 +114,8 @@ impl<'a, C: Cells> Cover<'a, C> {
                 && cleared == lines
                 && self.drop_from(&next, index + 1, done + 1, tied(place), turn)?);
         }
-        turn.spend((self.end - index) * (2 + size_of::<C>() / 8))?;
+        let weight: usize = self.shapes[index..self.end].iter().map(Shape::weight).sum();
+        turn.spend(weight * (2 + size_of::<C>() / 8))?;
         let Some([places, busy]) = self.useful_places(&state.cells, index, done) else {
             return Ok(false);
         };

@@ -1,4 +1,4 @@
-//! The search for small or crowded boards: try each drop of the next block, and recurse.
+//! The search for small or crowded boards, and for large blocks: try each drop, and recurse.
 //!
 //! Drops are tried in the order of the tie-break, so a yes gives the first way that will do. Most are
 //! ruled out by a [`Bound`]. A no comes with a smaller bound, which is remembered for the other ways
@@ -12,8 +12,8 @@ use super::turn::{Answer, Halt, LOST, Turn, Way};
 
 /// Something that knows how much the rest of the blocks can earn at best.
 pub(super) trait Bound {
-    /// The steps that one use takes, with the drop before it.
-    const STEPS: usize;
+    /// The steps that the last use took, with the drop before it.
+    fn steps(&mut self) -> usize;
 
     /// No way to drop the blocks from `index` on earns more, and with none left it is 0. The board
     /// must have no full line.
@@ -45,12 +45,12 @@ impl<'a, C: Cells> Descent<'a, C> {
     }
 
     /// Whether the blocks from `index` on can earn `need`. A way lists its last drop first.
-    fn earn<B: Bound>(
+    fn earn(
         &mut self,
         state: &State<C>,
         index: usize,
         need: i32,
-        bound: &mut B,
+        bound: &mut impl Bound,
         turn: &mut Turn<'_, '_>,
     ) -> Result<Answer, Halt> {
         let Some(shape) = self.shapes.get(index) else {
@@ -60,11 +60,11 @@ impl<'a, C: Cells> Descent<'a, C> {
             return Ok(Answer::No(most));
         }
         let mut most = LOST;
-        turn.spend(2 * C::STEPS)?;
+        turn.spend((1 + shape.weight()) * C::STEPS)?;
         for place in shape.each(&shape.room(&state.cells)) {
-            turn.spend(B::STEPS * C::STEPS)?;
             let (next, lines) = state.after(shape, place);
             let (gain, mut rest) = (lines.bonus(), bound.most(index + 1, &next));
+            turn.spend(bound.steps() * C::STEPS)?;
             if gain + rest >= need {
                 match self.earn(&next, index + 1, need - gain, bound, turn)? {
                     Answer::Yes(Way { bonus, mut places }) => {

@@ -14,6 +14,7 @@ use super::budget::Budget;
 use super::cells::Cells;
 use super::descent::{Bound, Descent};
 use super::lines::Lines;
+use super::outline::Outlines;
 use super::points;
 use super::shadow::Shadows;
 use super::shape::Shape;
@@ -96,28 +97,33 @@ impl<C: Cells> Driver<'_, '_, C> {
     fn short_list(&mut self) -> Result<Infallible, Ending> {
         let (size, start, eighth) = (self.size, self.start, self.control.memory() / 8);
         let shapes: Vec<_> = self.blocks.iter().map(|block| Shape::new(size, block)).collect();
-        let mut budget = Budget::new(size, &shapes, eighth);
+        let mut budget = Budget::new(size, &shapes, eighth / 2);
         if start.full_lines(size) == Lines::NONE {
             self.ceiling = budget.most(0, start);
         }
         let mut timetables = Timetables::new(size, &shapes, start, budget);
         let mut descent = Descent::new(&shapes, start, 4 * eighth);
-        let odds = odds_on_timetables(&shapes, start);
+        let weight = shapes.iter().map(Shape::weight).fold(1, usize::max);
+        let mut outlines = (weight > 1).then(|| Outlines::new(&shapes, eighth / 2));
+        // The larger the blocks, the more sets of lines there are for timetables to go through.
+        let odds = odds_on_timetables(&shapes, start) / weight as f64;
         let (mut steps, mut can_sweep) = (FIRST_TURN, true);
         loop {
             let share = |odds: f64| (steps as f64 * odds.min(1.0)) as u64;
             if self.shadows.is_none() || size > SMALL_BOARD {
-                self.take_turn(share(odds), End::Ceiling, |need, _, turn| {
-                    timetables.ask(need, turn)
-                })?;
+                let steps = share(odds).max(FIRST_TURN);
+                self.take_turn(steps, End::Ceiling, |need, _, turn| timetables.ask(need, turn))?;
             }
             let (descent_share, end) = match self.shadows {
                 Some(_) => (steps, End::Ceiling),
                 None => (share(1.0 / odds), End::Floor),
             };
-            self.take_turn(descent_share, end, |need, shadows, turn| match shadows {
-                Some(shadows) => descent.ask(need, shadows, turn),
-                None => descent.ask(need, &mut timetables.budget, turn),
+            self.take_turn(descent_share, end, |need, shadows, turn| {
+                match (shadows, &mut outlines) {
+                    (Some(shadows), _) => descent.ask(need, shadows, turn),
+                    (None, Some(outlines)) => descent.ask(need, outlines, turn),
+                    (None, None) => descent.ask(need, &mut timetables.budget, turn),
+                }
             })?;
             self.cast_shadows(2 * eighth)?;
             while can_sweep && self.is_sweep_due() {

@@ -6,7 +6,7 @@
 //! | Search | Suits | Idea | Prunes with |
 //! |---|---|---|---|
 //! | [`timetable`] | Short lists, roomy boards | Choose the clears, then [`cover`] their cells | [`budget`] |
-//! | [`descent`] | Short lists, small or crowded boards | Recurse drop by drop, with a [`memo`] | [`shadow`] or [`budget`] |
+//! | [`descent`] | Short lists; small or crowded boards, or large blocks | Recurse drop by drop, with a [`memo`] | [`shadow`], [`outline`] or [`budget`] |
 //! | [`sweep`] | Long lists, and early answers | Keep a [`layer`] of boards for each block | [`shadow`] |
 //!
 //! Each is compiled once for each kind of [`cells`].
@@ -19,6 +19,7 @@ mod driver;
 mod layer;
 mod lines;
 mod memo;
+mod outline;
 mod shadow;
 mod shape;
 mod state;

@@ -95,7 +95,9 @@ impl Shadows {
 }
 
 impl Bound for Shadows {
-    const STEPS: usize = 1;
+    fn steps(&mut self) -> usize {
+        1
+    }
 
     #[inline(always)]
     fn most<C: Cells>(&mut self, index: usize, state: &State<C>) -> i32 {

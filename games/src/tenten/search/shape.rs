@@ -10,6 +10,9 @@ pub(super) type Place = [u8; 2];
 /// The zeros before a profile, so that a slice of it can start as many lines early.
 const LEAD: usize = Board::MAX_SIZE;
 
+/// The most dots in a standard block.
+const FEW_DOTS: usize = 9;
+
 /// A block that is no larger than the board.
 pub(super) struct Shape<'a, C> {
     block: &'a Block,
@@ -70,7 +73,27 @@ impl<'a, C: Cells> Shape<'a, C> {
 
     /// The places where it fits among the `filled` cells.
     pub(super) fn room(&self, filled: &C) -> C {
-        self.hits(filled).fold(self.inside, |room, taken| room & !taken)
+        if self.dots() <= FEW_DOTS {
+            return self.hits(filled).fold(self.inside, |room, taken| room & !taken);
+        }
+        // `taken` holds the places from which a vertical run of `tall` dots hits a filled cell.
+        let (mut room, mut taken, mut tall) = (self.inside, *filled, 1);
+        for (x, y, length) in self.block.runs_from_corner() {
+            if length < tall {
+                (taken, tall) = (*filled, 1);
+            }
+            while tall < length {
+                let step = tall.min(length - tall);
+                (taken, tall) = (taken | taken.back(self.size, 0, step), tall + step);
+            }
+            room = room & !taken.back(self.size, x, y);
+        }
+        room
+    }
+
+    /// How many times the work of a standard block it takes to go over its dots.
+    pub(super) fn weight(&self) -> usize {
+        self.dots().div_ceil(FEW_DOTS)
     }
 
     /// The cells that it covers from one or another of `places`.

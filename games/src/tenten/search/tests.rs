@@ -9,6 +9,7 @@ use rand_pcg::Pcg64;
 use super::budget::Budget;
 use super::cells::{Cells, Wide};
 use super::descent::Descent;
+use super::outline::Outlines;
 use super::shadow::Shadows;
 use super::shape::Shape;
 use super::state::State;
@@ -81,6 +82,9 @@ fn check_every_search<C: Cells>(board: &Board, blocks: &[Block], expected: &Opti
     check("descent", first_yes(|need, turn| descent.ask(need, &mut timetables.budget, turn)));
     let mut descent = Descent::new(&shapes, start, memory);
     check("from below", last_yes(|need, turn| descent.ask(need, &mut timetables.budget, turn)));
+    let (mut descent, mut outlines) =
+        (Descent::new(&shapes, start, memory), Outlines::new(&shapes, memory));
+    check("outlines", last_yes(|need, turn| descent.ask(need, &mut outlines, turn)));
 
     let mut shadows = (size <= 6).then(|| Shadows::new::<C>(size, blocks, control).unwrap());
     if let Some(shadows) = &mut shadows {

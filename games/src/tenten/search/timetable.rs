@@ -168,10 +168,10 @@ impl<'a, C: Cells> Timetables<'a, C> {
             Some(gaps.sum()).filter(|&cost: &usize| cost <= limits[axis])
         };
         for columns in column_groups {
-            turn.spend(1)?;
+            turn.spend(counts[COLUMNS].max(1))?;
             let Some(column_cost) = cost(COLUMNS, columns) else { continue };
             for rows in row_groups.clone() {
-                turn.spend(1)?;
+                turn.spend(counts[ROWS].max(1))?;
                 if cost(ROWS, rows).is_none_or(|row_cost| column_cost + row_cost > funds) {
                     continue;
                 }
@@ -194,8 +194,8 @@ impl<'a, C: Cells> Timetables<'a, C> {
         filled: Lines,
         turn: &mut Turn<'_, '_>,
     ) -> Result<(), Halt> {
-        turn.spend(4 * C::STEPS)?;
         let (size, shape, lines) = (self.size, &self.shapes[index], filled.and(plan.full));
+        turn.spend((3 + shape.weight()) * C::STEPS)?;
         let [xs, ys] = both(|axis| touching(filled.0[axis], shape.span(axis)) & low_bits(size));
         let places = shape.room(&plan.state.cells) & C::crossings(size, xs, ys);
         let (cells, earned): (C, _) = (lines.cells(size), plan.earned + lines.bonus());
