@@ -21,7 +21,7 @@ const LARGEST_SHOWN: usize = 8;
 pub enum Layout {
     /// As its author wrote it, comments and all.
     Readable,
-    /// Laid out as written, but with no comments other than those that open modules.
+    /// Laid out as written, but indented with tabs, and with only the comments that open modules.
     Terse,
     /// Without comments or needless spaces.
     Minified,

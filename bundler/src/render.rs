@@ -67,7 +67,8 @@ pub fn render(
     let in_style = |level| write(project, program, names, linked, Style { level, terse });
     // Every token is at least one character, so a large program need not be written twice.
     let kept = (0..program.tokens.len()).filter(|&index| linked.edits.keeps(index));
-    let indented = (kept.count() <= CHARACTER_LIMIT).then(|| in_style(INDENT));
+    let level = if terse { "\t" } else { INDENT };
+    let indented = (kept.count() <= CHARACTER_LIMIT).then(|| in_style(level));
     let fits = |text: &Text| text.source.chars().count() <= CHARACTER_LIMIT;
     indented.filter(fits).unwrap_or_else(|| in_style(""))
 }
@@ -239,7 +240,12 @@ impl Writer<'_> {
             let breaks = source.drain(end..).filter(|&c| c == '\n').count().clamp(breaks, 2);
             source.extend([&"\n\n"[..breaks], &indent]);
         }
-        source.push_str(blank.rsplit('\n').next().unwrap_or_default());
+        let spaces = blank.rsplit('\n').next().unwrap_or_default();
+        if self.style.terse && breaks > 0 {
+            source.push_str(&spaces.replace(INDENT, "\t"));
+        } else {
+            source.push_str(spaces);
+        }
         for (number, line) in rest.split('\n').enumerate() {
             if number > 0 {
                 source.truncate(source.trim_end_matches(' ').len());

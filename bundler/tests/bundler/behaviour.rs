@@ -118,7 +118,8 @@ fn the_terse_layout_differs_only_in_its_comments() {
     let readable =
         project.bundle(Layout::Readable).unwrap().source().replace(" // vertices, not squares", "");
     let is_dropped = |line: &&str| line.starts_with(' ') && line.contains("// ");
-    let expected: Vec<_> = readable.lines().filter(|line| !is_dropped(line)).collect();
+    let kept = readable.lines().filter(|line| !is_dropped(line));
+    let expected: Vec<_> = kept.map(|line| line.replace("    ", "\t")).collect();
     assert_eq!(Vec::from_iter(project.bundle(Layout::Terse).unwrap().source().lines()), expected);
 }
 
