@@ -112,7 +112,7 @@ fn a_bundle_reads_as_its_author_wrote_it() {
 }
 
 #[test]
-fn the_terse_layout_differs_only_in_its_comments() {
+fn the_terse_layout_differs_only_in_its_comments_and_tabs() {
     let sample = Sample::stored("projects/layout");
     let project = Project::open(&sample.selection).unwrap();
     let readable =
