@@ -84,6 +84,11 @@ impl Budget {
         (self.supplies[0].dots - self.supplies[last + 1].dots) as usize
     }
 
+    /// By index: the bonus if each block from there on cleared every line that it spans.
+    pub(super) fn ceilings(&self) -> Vec<i32> {
+        self.supplies.iter().map(|supply| supply.ceiling).collect()
+    }
+
     /// The most dots that the blocks up to and including `last` can put in `lines` lines of `axis`.
     pub(super) fn dots_into(&self, last: usize, axis: usize, lines: usize) -> usize {
         let supplied =

@@ -104,7 +104,8 @@ impl<C: Cells> Driver<'_, '_, C> {
         let mut timetables = Timetables::new(size, &shapes, start, budget);
         let mut descent = Descent::new(&shapes, start, 4 * eighth);
         let weight = shapes.iter().map(Shape::weight).fold(1, usize::max);
-        let mut outlines = (weight > 1).then(|| Outlines::new(&shapes, eighth / 2));
+        let mut outlines =
+            (weight > 1).then(|| Outlines::new(&shapes, &timetables.budget, eighth / 2));
         // The larger the blocks, the more sets of lines there are for timetables to go through.
         let odds = odds_on_timetables(&shapes, start) / weight as f64;
         let (mut steps, mut can_sweep) = (FIRST_TURN, true);

@@ -1,12 +1,13 @@
 //! A bound for large blocks: the game of [`shadow`](super::shadow), played out only when asked.
 //!
-//! A large block can clear more lines than a [`Budget`](super::budget::Budget) counts, and a large
+//! A large block can clear more lines than a [`Budget`] counts, and a large
 //! board has too many shadows for a table. But a block has only as many drops in a shadow as the
 //! board has lines, so the last few blocks can simply be tried.
 
+use super::budget::Budget;
 use super::cells::Cells;
 use super::descent::Bound;
-use super::lines::{COLUMNS, ROWS};
+use super::lines::{COLUMNS, ROWS, both};
 use super::memo::Memo;
 use super::shape::Shape;
 use super::state::State;
@@ -22,6 +23,8 @@ type Gaps = [u8; Board::MAX_SIZE];
 
 pub(super) struct Outlines<'a, C> {
     shapes: &'a [Shape<'a, C>],
+    /// By index: the bound while the end is out of sight.
+    ceilings: Vec<i32>,
     /// By axis.
     known: [Memo<Gaps>; 2],
     /// The drops in a shadow that have not yet been counted as steps.
@@ -29,8 +32,9 @@ pub(super) struct Outlines<'a, C> {
 }
 
 impl<'a, C: Cells> Outlines<'a, C> {
-    pub(super) fn new(shapes: &'a [Shape<'a, C>], memory: usize) -> Self {
-        Outlines { shapes, known: [Memo::new(memory / 2), Memo::new(memory / 2)], tried: 0 }
+    pub(super) fn new(shapes: &'a [Shape<'a, C>], budget: &Budget, memory: usize) -> Self {
+        let known = both(|_| Memo::new(memory / 2));
+        Outlines { shapes, ceilings: budget.ceilings(), known, tried: 0 }
     }
 
     /// The best bonus of the blocks from `index` on, in the shadow on `axis`.
@@ -74,7 +78,7 @@ impl<S: Cells> Bound for Outlines<'_, S> {
     fn most<C: Cells>(&mut self, index: usize, state: &State<C>) -> i32 {
         let left = &self.shapes[index..];
         if !(1..=SIGHT).contains(&left.len()) {
-            return left.iter().map(|shape| bonus(shape.span(COLUMNS) + shape.span(ROWS))).sum();
+            return self.ceilings[index];
         }
         let mut value = |axis: usize| {
             let (size, mut gaps) = (left[0].size(), [0; Board::MAX_SIZE]);

@@ -83,7 +83,7 @@ fn check_every_search<C: Cells>(board: &Board, blocks: &[Block], expected: &Opti
     let mut descent = Descent::new(&shapes, start, memory);
     check("from below", last_yes(|need, turn| descent.ask(need, &mut timetables.budget, turn)));
     let (mut descent, mut outlines) =
-        (Descent::new(&shapes, start, memory), Outlines::new(&shapes, memory));
+        (Descent::new(&shapes, start, memory), Outlines::new(&shapes, &timetables.budget, memory));
     check("outlines", last_yes(|need, turn| descent.ask(need, &mut outlines, turn)));
 
     let mut shadows = (size <= 6).then(|| Shadows::new::<C>(size, blocks, control).unwrap());
