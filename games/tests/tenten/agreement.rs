@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use stickler_games::tenten::{Block, Board, highest_score, play_greedy, play_greedy_any_order};
+use stickler_games::tenten::{
+    Block, Board, Solution, highest_score, play_greedy, play_greedy_any_order,
+};
 
 use crate::naive::Naive;
 use crate::{baseline, random};
@@ -66,6 +68,11 @@ fn tight_blocks(rng: &mut Pcg64, size: usize, count: usize) -> Vec<Block> {
     blocks.filter(|block| size <= 7 || block.dots().len() > 1).take(count).collect()
 }
 
+fn clears_a_line(blocks: &[Block], best: Option<Solution>) -> bool {
+    let dots = blocks.iter().map(|block| block.dots().len() as u64).sum();
+    best.is_some_and(|best| best.score > dots)
+}
+
 #[test]
 fn every_drop_does_what_the_model_says() {
     let rng = &mut Pcg64::seed_from_u64(1);
@@ -103,8 +110,7 @@ fn the_highest_score_is_the_models_at_every_kind_of_size() {
             let (board, blocks) = (tight_board(rng, size), tight_blocks(rng, size, count));
             let expected = Naive::of(&board).highest(&blocks);
             assert_eq!(highest_score(&board, &blocks, 0), expected, "{board:?} {blocks:?}");
-            let dots = blocks.iter().map(|block| block.dots().len() as u64).sum();
-            with_lines += usize::from(expected.is_some_and(|best| best.score > dots));
+            with_lines += usize::from(clears_a_line(&blocks, expected));
         }
     }
     assert!(with_lines > 150, "only {with_lines} problems cleared a line");
@@ -163,8 +169,7 @@ fn the_highest_score_is_the_baselines_with_large_blocks() {
         let blocks: Vec<_> = (0..count).map(|_| large_block(rng, size)).collect();
         let expected = baseline::highest_score(&board, &blocks);
         assert_eq!(highest_score(&board, &blocks, 0), expected, "{board:?} {blocks:?}");
-        let dots = blocks.iter().map(|block| block.dots().len() as u64).sum();
-        with_lines += usize::from(expected.is_some_and(|best| best.score > dots));
+        with_lines += usize::from(clears_a_line(&blocks, expected));
     }
     assert!(with_lines > 50, "only {with_lines} problems cleared a line");
 }
