@@ -63,6 +63,15 @@ fn time_counting(count: impl Fn(Piece) -> u64) -> Duration {
     start.elapsed()
 }
 
+/// What two threads gain on this machine at best: each counts every board, and they share nothing.
+fn time_two_counts_at_once() -> Duration {
+    let alone = || time_counting(|left_out| count_with_stickler(left_out, 1));
+    thread::scope(|scope| {
+        let other = scope.spawn(alone);
+        alone().max(other.join().unwrap())
+    })
+}
+
 fn mean_time_of_a_random_tiling() -> Duration {
     const TILINGS: u32 = 5000;
     let start = Instant::now();
@@ -76,13 +85,15 @@ fn mean_time_of_a_random_tiling() -> Duration {
 }
 
 fn main() {
-    let (mut one, mut two) = (Duration::MAX, Duration::MAX);
+    let [mut one, mut two, mut apart] = [Duration::MAX; 3];
     for _ in 0..RUNS {
         one = one.min(time_counting(|left_out| count_with_stickler(left_out, 1)));
         two = two.min(time_counting(|left_out| count_with_stickler(left_out, 2)));
+        apart = apart.min(time_two_counts_at_once() / 2);
     }
     println!("one thread       {one:>9.1?}");
     println!("two threads      {two:>9.1?}  {:.2}× as fast as one", one.div_duration_f64(two));
+    println!("two counts apart {apart:>9.1?}  {:.2}× for each", one.div_duration_f64(apart));
     if !std::env::args().any(|argument| argument == "--no-xcov") {
         let xcov = time_counting(count_with_xcov);
         println!(
