@@ -63,7 +63,7 @@ fn time_counting(count: impl Fn(Piece) -> u64) -> Duration {
     start.elapsed()
 }
 
-/// What two threads gain on this machine at best: each counts every board, and they share nothing.
+/// A control for the two-thread count: each thread counts every board, and they share no work.
 fn time_two_counts_at_once() -> Duration {
     let alone = || time_counting(|left_out| count_with_stickler(left_out, 1));
     thread::scope(|scope| {
