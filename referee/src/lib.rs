@@ -33,31 +33,16 @@
 //! | What is shown | [`story`], [`picture`], [`page`] |
 //! | Other people's text, in and out | [`source`], [`text`] |
 
-pub mod bot;
-pub mod cases;
-pub mod channel;
-pub mod files;
-pub mod game;
-pub mod limits;
-mod matches;
+mod builtin;
+mod engine;
+mod io;
 mod os;
-pub mod page;
-pub mod picture;
-pub mod plan;
-pub mod play;
-pub mod random;
-pub mod replay;
-pub mod results;
-pub mod run;
-pub mod shrink;
-pub mod source;
-pub mod stop;
-mod stored;
-pub mod story;
-pub mod tenten;
-pub mod tetrasticks;
-pub mod tetris;
-pub mod text;
-pub mod verdict;
+mod record;
+mod show;
 
+pub use builtin::{cases, channel, game, picture, play, tenten, tetrasticks, tetris};
+pub use engine::{bot, limits, plan, random, run, shrink, stop, verdict};
+pub use io::{files, source, text};
 pub use os::interrupt;
+pub use record::{replay, results};
+pub use show::{page, story};

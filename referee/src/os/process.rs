@@ -14,7 +14,7 @@ use rustix::io::{Errno, ioctl_fionbio};
 use rustix::process::{self as sys, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use super::{family, memory};
-use crate::channel::Exit;
+use crate::builtin::channel::Exit;
 
 /// A pipe's capacity on Linux, so that one read empties it.
 const PIPE_BYTES: usize = 64 << 10;

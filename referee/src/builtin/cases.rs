@@ -1,0 +1,82 @@
+//! The cases that people name: case files, replays, and folders of either.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::builtin::game::Game;
+use crate::engine::plan::{Plan, Planned};
+use crate::io::source::{InputError, Source};
+use crate::record::replay::Replay;
+use crate::record::stored::REPLAY;
+
+const MAX_FOLDER_DEPTH: usize = 16;
+
+/// Adds the cases at `paths` to `plan`, each file as a match of its own.
+///
+/// A case is named after its file's stem, or after its whole path if two files share that.
+pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputError> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        collect(path, 0, &mut files)?;
+        if files.len() == before {
+            return Err(InputError::new(path.display(), None, "the folder holds no case files"));
+        }
+    }
+    let mut by_stem: HashMap<_, HashSet<_>> = HashMap::new();
+    for file in &files {
+        by_stem.entry(file.file_stem()).or_default().insert(file);
+    }
+    for file in &files {
+        let name = match file.file_stem() {
+            _ if file == Path::new("-") => "stdin".into(),
+            Some(stem) if by_stem[&Some(stem)].len() == 1 => stem.to_string_lossy(),
+            _ => file.to_string_lossy(),
+        };
+        plan.list_planned(read::<G>(file, &name)?);
+    }
+    Ok(())
+}
+
+fn collect(path: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), InputError> {
+    let error = |cause: String| InputError::new(path.display(), None, cause);
+    if path == Path::new("-") || !path.is_dir() {
+        files.push(path.to_owned());
+        return Ok(());
+    }
+    if depth == MAX_FOLDER_DEPTH {
+        return Err(error(format!("folders are nested more than {MAX_FOLDER_DEPTH} deep")));
+    }
+    let entries = fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|e| error(format!("cannot be read: {e}")))?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_cached_key(|e| (counting_order(&e.file_name().to_string_lossy()), e.path()));
+    entries.iter().try_for_each(|entry| collect(&entry.path(), depth + 1, files))
+}
+
+/// A key under which `test9` sorts before `test10`.
+fn counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))
+        .collect()
+}
+
+fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Planned<G::Case>>, InputError> {
+    let source = Source::read(path)?;
+    let (cases, seed) = if REPLAY.is_on(&source) {
+        let replay = Replay::parse(&source)?;
+        (replay.cases::<G>()?.into_iter().map(|case| (None, case)).collect(), Some(replay.seed))
+    } else {
+        (G::read(&source)?, None)
+    };
+    let alone = cases.len() == 1;
+    let planned = cases.into_iter().zip(1..).map(|((name, case), number)| Planned {
+        name: name
+            .unwrap_or_else(|| if alone { stem.to_string() } else { format!("{stem}#{number}") }),
+        case,
+        seed,
+        file: (alone && path != Path::new("-") && path.is_file()).then(|| path.to_owned()),
+    });
+    Ok(planned.collect())
+}

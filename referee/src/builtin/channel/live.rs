@@ -1,0 +1,183 @@
+//! A running bot as a [`Channel`]: one deadline per turn, and a watch on memory and exit.
+
+use std::time::{Duration, Instant};
+
+use super::lines::Lines;
+use super::stderr::Stderr;
+use super::{Channel, Event, Turn};
+use crate::engine::bot::Bot;
+use crate::engine::limits::Limits;
+use crate::engine::stop::{Halt, Stop};
+use crate::os::{Arrived, Process};
+
+/// How often memory, exit and the wish to stop are checked. A bot that allocates flat out
+/// gains some tens of megabytes in this time.
+const TICK: Duration = Duration::from_millis(10);
+
+/// How long a bot gets to exit, once it has closed its output or been told goodbye.
+const EXIT_GRACE: Duration = Duration::from_millis(500);
+
+/// A wait that overruns by this much means that we were suspended, as by Ctrl-Z. Nobody knows when
+/// a reply came during that time, so it is not counted.
+const SUSPENSION: Duration = Duration::from_secs(1);
+
+/// One process of a bot. Dropping it kills the bot and its children.
+pub struct LiveBot<'a> {
+    process: Process,
+    limits: Limits,
+    stop: &'a Stop,
+    lines: Lines,
+    stderr: Stderr,
+    first: bool,
+    next_tick: Instant,
+    peak_kb: Option<u64>,
+}
+
+impl<'a> LiveBot<'a> {
+    /// Starts `bot`, whose replies may each hold `reply_bytes`.
+    pub fn start(
+        bot: &Bot,
+        limits: Limits,
+        reply_bytes: usize,
+        stop: &'a Stop,
+    ) -> Result<LiveBot<'a>, Halt> {
+        stop.check()?;
+        let process = Process::spawn(bot.command()).map_err(|e| bot.cannot_start(&e))?;
+        Ok(LiveBot {
+            process,
+            limits,
+            stop,
+            lines: Lines::new(reply_bytes),
+            stderr: Stderr::default(),
+            first: true,
+            next_tick: Instant::now() + TICK,
+            peak_kb: None,
+        })
+    }
+
+    /// The most memory seen in use, in KiB.
+    pub(crate) fn peak_kb(&self) -> Option<u64> {
+        self.peak_kb
+    }
+
+    /// Ends the input after `goodbye`, and lets the bot finish what it does on the way out.
+    pub(crate) fn dismiss(mut self, goodbye: &str) -> Result<(), Halt> {
+        if !goodbye.is_empty() {
+            self.process.send(goodbye.as_bytes());
+            self.process.close_input();
+            self.await_exit()?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether stdout had anything to say.
+    fn listen(&mut self, patience: Duration) -> Result<bool, Halt> {
+        Ok(self.process.wait(patience, |arrived| match arrived {
+            Arrived::Stdout(bytes) => self.lines.push(bytes),
+            Arrived::Stderr(bytes) => self.stderr.push(bytes),
+        })?)
+    }
+
+    fn await_exit(&mut self) -> Result<(), Halt> {
+        let give_up = Instant::now() + EXIT_GRACE;
+        loop {
+            let exited = self.process.exit().is_some();
+            let patience = if exited { Duration::ZERO } else { Duration::from_millis(1) };
+            self.process.wait(patience, |arrived| {
+                if let Arrived::Stderr(bytes) = arrived {
+                    self.stderr.push(bytes);
+                }
+            })?;
+            if exited
+                || Instant::now() > give_up
+                || self.tick_is_due() && self.over_memory().is_some()
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    fn tick_is_due(&self) -> bool {
+        Instant::now() >= self.next_tick
+    }
+
+    fn over_memory(&mut self) -> Option<Event> {
+        let limit_mb = self.limits.memory_mb;
+        let limit_kb = limit_mb.saturating_mul(1024);
+        let used_kb = self.process.memory_kb(limit_kb);
+        self.next_tick = Instant::now() + TICK;
+        self.peak_kb = self.peak_kb.max(used_kb);
+        let used_mb = used_kb.filter(|&used| used > limit_kb)?.div_ceil(1024);
+        Some(Event::MemoryLimit { used_mb, limit_mb })
+    }
+
+    /// The event that ends the turn which began at `sent`, and the time until it.
+    fn await_event(
+        &mut self,
+        mut sent: Instant,
+        limit: Duration,
+    ) -> Result<(Event, Duration), Halt> {
+        if let Some(event) = self.lines.next() {
+            return Ok((event, Duration::ZERO));
+        }
+        let (mut exited, mut last_look) = (false, sent);
+        loop {
+            let patience =
+                if exited { Duration::ZERO } else { limit.saturating_sub(sent.elapsed()) };
+            let until_tick = self.next_tick.saturating_duration_since(Instant::now());
+            let spoke = self.listen(patience.min(until_tick))?;
+            let now = Instant::now();
+            let unseen = now - std::mem::replace(&mut last_look, now);
+            if unseen > SUSPENSION {
+                sent += unseen;
+            }
+            let elapsed = now - sent;
+            let late = elapsed > limit;
+            match self.lines.next() {
+                Some(Event::Reply { line } | Event::NotText { line }) if late => {
+                    return Ok((Event::Timeout { partial: line + "\n" }, elapsed));
+                }
+                Some(event) => return Ok((event, elapsed)),
+                None => {}
+            }
+            // A child of the bot may hold its output open after it has gone.
+            if !self.process.output_is_open() || (exited && !spoke) {
+                self.await_exit()?;
+                let ended =
+                    Event::Ended { partial: self.lines.partial(), exit: self.process.exit() };
+                return Ok((ended, elapsed));
+            }
+            if late || self.tick_is_due() {
+                self.stop.check()?;
+                if let Some(event) = self.over_memory() {
+                    return Ok((event, elapsed));
+                }
+                exited = self.process.exit().is_some();
+            }
+            if late && !exited {
+                return Ok((Event::Timeout { partial: self.lines.partial() }, elapsed));
+            }
+        }
+    }
+}
+
+impl Channel for LiveBot<'_> {
+    fn ask(&mut self, input: String) -> Result<Turn, Halt> {
+        self.stop.check()?;
+        let first = std::mem::take(&mut self.first);
+        let limit_ms = if first { self.limits.first_turn_ms } else { self.limits.turn_ms };
+        let sent = Instant::now();
+        self.process.send(input.as_bytes());
+        let (mut event, time) = self.await_event(sent, Duration::from_millis(limit_ms))?;
+        // A bot that answers faster than the tick is still measured, after its clock has stopped.
+        if matches!(event, Event::Reply { .. }) && (first || self.tick_is_due()) {
+            event = self.over_memory().unwrap_or(event);
+        }
+        let stderr = std::mem::take(&mut self.stderr).into_text();
+        Ok(Turn { input, event, stderr, first, time_us: time.as_micros() as u64, limit_ms })
+    }
+
+    fn tell(&mut self, text: &str) {
+        self.process.send(text.as_bytes());
+    }
+}

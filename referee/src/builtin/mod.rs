@@ -1,0 +1,10 @@
+//! The three built-in games, and what they share: a judge that sends a prompt and takes one line.
+
+pub mod cases;
+pub mod channel;
+pub mod game;
+pub mod picture;
+pub mod play;
+pub mod tenten;
+pub mod tetrasticks;
+pub mod tetris;

@@ -1,0 +1,90 @@
+//! A reply of the protocol: a score or `none`, and then pairs of numbers.
+
+use std::fmt;
+
+use stickler_games::tenten::{Board, Position};
+
+use super::Question;
+use crate::builtin::tenten::Task;
+use crate::engine::verdict::{Fault, Verdict};
+use crate::io::text::{counted, quoted};
+
+/// What a solver says, right or wrong.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Answer {
+    /// `None` for no solution.
+    pub score: Option<u64>,
+    /// For the highest score, each block's drop. For greedy play, the filled cells, sorted.
+    pub positions: Vec<Position>,
+}
+
+impl Answer {
+    /// Reads `line`, if it has the form that `question` calls for.
+    pub fn parse(line: &str, question: &Question) -> Result<Answer, Fault> {
+        let mut words = line.split_ascii_whitespace();
+        let score = match words.next().unwrap_or_default() {
+            "none" => None,
+            word => Some(word.parse().map_err(|_| {
+                let word = quoted(word);
+                malformed("score-form", format!("the score is {word}; expected none or 0 and up"))
+            })?),
+        };
+        let numbers = words.map(coordinate).collect::<Result<Vec<_>, _>>()?;
+        let (pairs, []) = numbers.as_chunks() else {
+            let numbers = counted(numbers.len(), "number");
+            let detail = format!("{numbers} after the score; expected pairs of column and row");
+            return Err(malformed("pairs", detail));
+        };
+        let mut positions: Vec<Position> = pairs.iter().map(|&[x, y]| (x, y).into()).collect();
+        if question.task == Task::Greedy {
+            positions.sort_unstable();
+            if let Some(twice) = positions.windows(2).find(|pair| pair[0] == pair[1]) {
+                return Err(malformed("cell-twice", format!("cell {} is listed twice", twice[0])));
+            }
+        } else {
+            check_drop_count(score, positions.len(), question)?;
+        }
+        Ok(Answer { score, positions })
+    }
+
+    /// The board that an answer to greedy play describes, less the cells that are not on `start`.
+    pub fn claimed_board(&self, start: &Board) -> Board {
+        let cells = self.positions.iter().copied().filter(|&cell| start.contains(cell));
+        Board::with_filled(start.size(), cells).expect("the cells are on the board")
+    }
+}
+
+fn coordinate(word: &str) -> Result<i32, Fault> {
+    word.parse().map_err(|_| {
+        let word = quoted(word);
+        malformed("number-form", format!("a column or row is {word}; expected a 32-bit integer"))
+    })
+}
+
+fn check_drop_count(score: Option<u64>, given: usize, question: &Question) -> Result<(), Fault> {
+    let (drops, due) = (counted(given, "drop"), question.blocks_to_drop().len());
+    let detail = match (score, question.task) {
+        (None, _) if given == 0 => return Ok(()),
+        (None, _) => format!("{drops} after none; expected nothing more"),
+        _ if given == due => return Ok(()),
+        (_, Task::Highest { start: start @ 1.. }) => {
+            format!("{drops} after the score; expected {due}, as start is {start}")
+        }
+        _ => format!("{drops} after the score; expected {due}, one for each block"),
+    };
+    Err(malformed("drop-count", detail))
+}
+
+fn malformed(rule: &'static str, detail: String) -> Fault {
+    Fault::new(Verdict::Malformed, rule, detail)
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.score {
+            Some(score) => write!(f, "{score}")?,
+            None => write!(f, "none")?,
+        }
+        self.positions.iter().try_for_each(|Position { column, row }| write!(f, " {column} {row}"))
+    }
+}

@@ -1,0 +1,121 @@
+//! Boards and blocks that are drawn in a text file, a row of marks to a line.
+
+use stickler_games::tenten::{Block, BlockError, Board, Position};
+
+use super::text::Refusal;
+use crate::builtin::tenten::draw::{ANCHOR_OFF_DOT, ANCHOR_ON_DOT, EMPTY, FILLED};
+use crate::io::source::{InputError, Line, Source};
+use crate::io::text::{counted, quoted};
+
+pub(super) const MARKS: [char; 4] = [EMPTY, FILLED, ANCHOR_ON_DOT, ANCHOR_OFF_DOT];
+
+/// The characters of a drawn row, without spaces and with `x` read as a filled cell.
+fn marks(row: &str) -> impl Iterator<Item = char> {
+    row.chars()
+        .filter(|c| !c.is_whitespace())
+        .map(|c| if c == 'x' || c == 'X' { FILLED } else { c })
+}
+
+/// A mark other than [`EMPTY`], with its line, its column from 0 and its row from 0 at the top.
+struct Mark {
+    mark: char,
+    line: usize,
+    x: i32,
+    y: i32,
+}
+
+/// A rectangle of marks.
+struct Drawing {
+    width: usize,
+    height: usize,
+    marks: Vec<Mark>,
+}
+
+impl Drawing {
+    fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, Refusal> {
+        let mut drawing = Drawing { width: 0, height: 0, marks: Vec::new() };
+        for (y, row) in (0..).zip(rows) {
+            if let Some(wrong) = marks(row.text).find(|mark| !MARKS.contains(mark)) {
+                let cause = format!("a cell is {wrong:?} in {}; expected . or #", quoted(row.text));
+                return Err((row.number, cause));
+            }
+            let width = marks(row.text).count();
+            if y > 0 && width != drawing.width {
+                let (cells, expected) = (counted(width, "cell"), drawing.width);
+                let cause = format!("this row has {cells}; expected {expected} like the one above");
+                return Err((row.number, cause));
+            }
+            for (x, mark) in (0..).zip(marks(row.text)).filter(|&(_, mark)| mark != EMPTY) {
+                if drawing.marks.len() > Block::MAX_DOTS {
+                    let limit = Block::MAX_DOTS;
+                    return Err((
+                        row.number,
+                        format!("the drawing is past the limit of {limit} marks"),
+                    ));
+                }
+                drawing.marks.push(Mark { mark, line: row.number, x, y });
+            }
+            (drawing.width, drawing.height) = (width, drawing.height + 1);
+        }
+        Ok(drawing)
+    }
+
+    fn anchors(&self) -> impl Iterator<Item = &Mark> {
+        self.marks.iter().filter(|mark| mark.mark != FILLED)
+    }
+}
+
+pub(super) fn drawn_board<'a>(
+    line: usize,
+    rows: impl Iterator<Item = Line<'a>>,
+) -> Result<Board, Refusal> {
+    let drawing = Drawing::read(rows)?;
+    if let Some(anchor) = drawing.anchors().next() {
+        let cause = r#"a board has no anchor; a drawn block needs a line "block" above it"#;
+        return Err((anchor.line, cause.to_owned()));
+    }
+    if drawing.width != drawing.height {
+        let (rows, cells) = (counted(drawing.height, "row"), counted(drawing.width, "cell"));
+        return Err((line, format!("the board has {rows} of {cells}; expected a square")));
+    }
+    let cells = drawing.marks.iter().map(|m| Position::new(m.x + 1, drawing.height as i32 - m.y));
+    Board::with_filled(drawing.height, cells).map_err(|e| (line, e.to_string()))
+}
+
+pub(super) fn drawn_block<'a>(
+    line: usize,
+    rows: impl Iterator<Item = Line<'a>>,
+) -> Result<Block, Refusal> {
+    let drawing = Drawing::read(rows)?;
+    if let Some(second) = drawing.anchors().nth(1) {
+        return Err((second.line, "the block has a second anchor; expected at most one".into()));
+    }
+    let dots = drawing.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
+    let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));
+    let block = drawing
+        .anchors()
+        .next()
+        .or(first_dot)
+        .ok_or(BlockError::Empty)
+        .and_then(|anchor| Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y))));
+    block.map_err(|e| (line, e.to_string()))
+}
+
+/// Refuses a solid drawing whose rows are shifted but still touch, such as `##` over ` ##`. Its
+/// spaces may be stray, or may stand for empty cells.
+pub(super) fn check_indents<'a>(
+    source: &Source,
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+) -> Result<(), InputError> {
+    if rows.clone().any(|row| row.text.contains(EMPTY)) {
+        return Ok(());
+    }
+    let is_shifted = |(above, row): &(Line, Line)| {
+        (1..row.text.len()).contains(&above.indent.abs_diff(row.indent))
+    };
+    let cause = "this row is indented unlike the one above; draw empty cells with a dot";
+    rows.clone()
+        .zip(rows.skip(1))
+        .find(is_shifted)
+        .map_or(Ok(()), |(_, row)| Err(source.error(row.number, cause)))
+}

@@ -1,0 +1,81 @@
+//! One 1010 problem from the judge's side: a question, and a single reply.
+
+mod diagnose;
+mod frames;
+mod hints;
+mod scene;
+
+use self::diagnose::diagnose;
+use self::hints::hint;
+use self::scene::scene;
+use super::Task;
+use super::case::{Answer, Case};
+use crate::builtin::game::{self, Progress, Sealed};
+use crate::builtin::picture::Frame;
+use crate::engine::verdict::Fault;
+use crate::io::text::{counted, quoted};
+
+/// A case, which holds the right answer, and the bot's answer to it.
+#[derive(Debug, Clone)]
+pub struct Round {
+    case: Case,
+    /// `None` until a well-formed reply has come.
+    given: Option<Answer>,
+}
+
+impl Round {
+    pub(super) fn new(case: Case) -> Round {
+        Round { case, given: None }
+    }
+}
+
+impl Sealed for Round {}
+
+impl game::Round for Round {
+    fn prompt(&self) -> String {
+        self.case.question().lines()
+    }
+
+    fn reply(&mut self, line: &str) -> Result<Progress, Fault> {
+        let given = self.given.insert(Answer::parse(line, self.case.question())?);
+        diagnose(&self.case, given).map(|()| Progress::Won { closing: "" })
+    }
+
+    fn advice(&self, _: &Fault) -> Vec<String> {
+        let hint = self.given.as_ref().and_then(|given| hint(&self.case, given));
+        let right = format!("the right answer is {}", quoted(&self.case.right().to_string()));
+        hint.into_iter().chain([right]).collect()
+    }
+
+    fn caption(&self) -> String {
+        let score = |answer: &Answer| answer.score.map_or("none".into(), |s| s.to_string());
+        let question = self.case.question();
+        let blocks = counted(question.blocks.len(), "block");
+        match (&self.given, question.task) {
+            (Some(given), _) if given == self.case.right() => {
+                format!("the bot answers {}, which is right", score(given))
+            }
+            (Some(given), _) => format!(
+                "the bot answers {}; the right score is {}",
+                score(given),
+                score(self.case.right())
+            ),
+            (None, Task::Highest { start }) => {
+                format!("the highest score of {blocks}, from start {start}")
+            }
+            (None, Task::Greedy) => format!("greedy play of {blocks}"),
+        }
+    }
+
+    fn draw(&self) -> String {
+        scene(&self.case, self.given.as_ref())
+    }
+
+    fn frames<'a>(&'a self, fault: Option<&'a Fault>) -> impl Iterator<Item = Frame> {
+        let (case, given) = (&self.case, self.given.as_ref());
+        let asked = given.is_some() || fault.is_some();
+        let start = (!asked).then(|| frames::start(case, self.caption()));
+        let answer = asked.then(|| frames::Answers { case, given }.frames(fault, self.caption()));
+        start.into_iter().chain(answer.into_iter().flatten())
+    }
+}

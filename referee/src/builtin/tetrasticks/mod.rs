@@ -1,0 +1,127 @@
+//! The Tetrasticks judge, which rules as CodinGame's referee does and says why.
+
+mod case;
+mod draw;
+mod file;
+pub mod picture;
+mod round;
+mod stick;
+
+use std::ops::RangeInclusive;
+
+use rand::Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use stickler_games::tetrasticks::{Piece, Pieces, Position, TILING_PIECES, solve};
+
+pub use draw::draw_position;
+pub use file::read_position;
+
+use self::case::{Case, random_tiling};
+use crate::builtin::game::{Game, Named, Sealed};
+use crate::engine::limits::Limits;
+use crate::engine::random::Random;
+use crate::io::source::{InputError, Source};
+
+/// A tiling can do without these pieces only; `games` has the proof by search.
+const OMITTABLE: [Piece; 5] = [Piece::H, Piece::J, Piece::L, Piece::N, Piece::Y];
+
+/// The numbers of pieces that remain in CodinGame's tests.
+const OFFICIAL_REMAINING: [usize; 4] = [1, 3, 7, 15];
+
+/// The game, with the settings for its random boards.
+#[derive(Debug, Clone)]
+pub struct Tetrasticks {
+    /// The numbers of remaining pieces to choose from.
+    remaining: Vec<usize>,
+    /// Whether pieces come in alphabetical order and in their simplest spelling.
+    tidy: bool,
+}
+
+impl Tetrasticks {
+    /// Random boards with so many pieces to place, or `None` unless that is within 1 to 15.
+    pub fn with_remaining(remaining: RangeInclusive<usize>) -> Option<Tetrasticks> {
+        let possible =
+            !remaining.is_empty() && *remaining.start() >= 1 && *remaining.end() <= TILING_PIECES;
+        possible.then(|| Tetrasticks { remaining: remaining.collect(), tidy: false })
+    }
+}
+
+impl Default for Tetrasticks {
+    fn default() -> Self {
+        Tetrasticks { remaining: (1..=TILING_PIECES).collect(), tidy: false }
+    }
+}
+
+impl Sealed for Tetrasticks {}
+
+impl Game for Tetrasticks {
+    const NAME: &str = "tetrasticks";
+    const LIMITS: Limits = Limits::timed(5_000, 50);
+    const LARGEST_MATCH: usize = 1;
+    const GOODBYE: &str = "";
+
+    type Case = Case;
+    type Round = round::Round;
+
+    fn like_official() -> Self {
+        Tetrasticks { remaining: OFFICIAL_REMAINING.to_vec(), tidy: true }
+    }
+
+    fn read(source: &Source) -> Result<Vec<Named<Case>>, InputError> {
+        let (case, line) = file::read_case(source)?;
+        if case.order.is_empty() {
+            return Err(source.error(line, "no piece remains, so there is nothing to play"));
+        }
+        if solve(&case.position).is_none() {
+            let cause = "the remaining pieces cannot finish this board, so no bot could win it";
+            return Err(source.error(line, cause));
+        }
+        Ok(vec![(None, case)])
+    }
+
+    fn write(case: &Case) -> String {
+        case.to_string()
+    }
+
+    fn suite(&self) -> Vec<(String, Case)> {
+        let empty = OMITTABLE.map(|omitted| {
+            let position = Position::new(Pieces::ALL.without(omitted));
+            (format!("empty-without-{omitted}"), Case::in_order(position))
+        });
+        let glued = include_str!("suite.txt").split("\n\n").map(|text| {
+            let name = text.lines().next().unwrap_or_default().trim_start_matches("// ");
+            let (case, _) =
+                file::read_case(&Source::from_text(name, text)).expect("the suite is valid");
+            (name.to_owned(), case)
+        });
+        let wanted = |(_, case): &(String, Case)| {
+            self.remaining.contains(&case.order.len()) && (!self.tidy || *case == case.tidied())
+        };
+        glued.chain(empty).filter(wanted).collect()
+    }
+
+    fn generate(&self, random: &mut Random) -> Case {
+        let omitted = *OMITTABLE.choose(random).expect("five pieces can be left out");
+        let remaining = *self.remaining.choose(random).expect("the range is not empty");
+        let mut position = Position::new(Pieces::ALL.without(omitted));
+        let mut tiling = random_tiling(&position, random.random());
+        tiling.shuffle(random);
+        let (left, glued) = tiling.split_at(remaining);
+        for placement in glued {
+            let spellings: Vec<_> = placement.spellings().collect();
+            let spelling = *spellings.choose(random).expect("a placement has a spelling");
+            position.play(spelling).expect("a tiling's pieces do not clash");
+        }
+        let case =
+            Case { order: left.iter().map(|placement| placement.piece()).collect(), position };
+        if self.tidy { case.tidied() } else { case }
+    }
+
+    fn simpler(case: &Case, replies: &[&str]) -> Vec<Case> {
+        case.simpler(replies)
+    }
+
+    fn start(case: &Case, _: Random) -> round::Round {
+        round::Round::new(case.clone())
+    }
+}

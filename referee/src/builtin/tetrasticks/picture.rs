@@ -1,0 +1,158 @@
+//! Tetrasticks in SVG: the board with its pieces and the move at fault, and pieces off the board.
+
+use maud::{Markup, html};
+use stickler_games::tetrasticks::{Edge, Illegal, Move, Piece, Pieces, Position, SIDE, solve};
+
+use super::stick::{Look, PITCH, centre_line, colour, middle, middles, point, stick};
+use crate::builtin::picture::{Frame, Picture, clash, clash_around, label};
+use crate::io::text::counted;
+
+/// From the first vertex of a row to its last.
+const SPAN: i32 = PITCH * (SIDE as i32 - 1);
+/// The room for the numbers of the rows and columns, and that on the other two sides.
+const BEFORE: i32 = 44;
+const AFTER: i32 = 36;
+/// How far the ground reaches past the outer vertices.
+const RIM: i32 = 20;
+
+/// What a picture of the board draws the eye to.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Latest {
+    /// The last so many pieces.
+    Placed(usize),
+    Illegal(Move, Illegal),
+    /// A turn that failed without naming a move.
+    NoMove,
+}
+
+/// The position with `tiling` played on it, or as it stands if it has none.
+pub fn solution(start: &Position, tiling: Option<&[Move]>) -> Frame {
+    let mut position = start.clone();
+    let solved = tiling.is_some_and(|moves| moves.iter().all(|&next| position.play(next).is_ok()));
+    let mut pictures = vec![board(&position, start.moves().len(), Latest::Placed(0))];
+    if solved {
+        let placed = counted(start.remaining().len(), "piece");
+        return Frame::new(format!("Tetrasticks, solved with {placed}"), pictures);
+    }
+    pictures.push(tray(&position.remaining().iter().collect::<Vec<_>>(), position.remaining()));
+    Frame::new("Tetrasticks: no solution", pictures)
+}
+
+/// All sixteen pieces, each under its letter.
+pub fn pieces() -> Frame {
+    let picture = shelves("", &Piece::ALL, Pieces::ALL, 8, 24);
+    Frame::new("The sixteen pieces, at flip 0 and rotation 0", vec![picture])
+}
+
+/// The board, on which the first `glued` pieces were there from the start.
+pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Picture {
+    let (fresh, reach) = match latest {
+        Latest::Placed(count) => (count, SPAN),
+        Latest::NoMove => (0, SPAN),
+        Latest::Illegal(next, _) => {
+            let (right, bottom) = far_corner(next);
+            (0, SPAN.max(right).max(bottom))
+        }
+    };
+    let look = |index| match index {
+        _ if index < glued => Look::Glued,
+        _ if index + fresh < position.moves().len() => Look::Played,
+        _ => Look::Fresh,
+    };
+    // The board shrinks to make room for a move that leaves it.
+    let side = BEFORE + SPAN + AFTER;
+    let scale = format!("{:.3}", f64::from(side) / f64::from(BEFORE + reach + AFTER));
+    let shapes = html! {
+        g transform={ "scale(" (scale) ") translate(" (BEFORE) " " (BEFORE) ")" } {
+            (grid())
+            @for (index, &placed) in position.moves().iter().enumerate() {
+                (stick(placed, look(index)))
+            }
+            @match latest {
+                Latest::Placed(_) => {}
+                Latest::Illegal(next, rule) => (illegal(next, rule)),
+                Latest::NoMove => (clash_around(-RIM, -RIM, SPAN + 2 * RIM)),
+            }
+        }
+    };
+    let note = match solve(position) {
+        None => "Dead end: this board cannot be finished",
+        Some(_) if glued > 0 => "A square label marks a glued piece",
+        Some(_) => "",
+    };
+    Picture::new("", (side, side), shapes).noted(note)
+}
+
+fn grid() -> Markup {
+    html! {
+        rect.ground x=(-RIM) y=(-RIM) width=(SPAN + 2 * RIM) height=(SPAN + 2 * RIM) rx="10" {}
+        path.grid d=(lattice(SPAN, SPAN)) {}
+        @for (number, at) in (0..SIDE).map(|number| (number, i32::from(number) * PITCH)) {
+            (label("axis", (at, -RIM - 12), number))
+            (label("axis", (-RIM - 12, at), number))
+        }
+    }
+}
+
+/// The bottom right of the rectangle around a move.
+fn far_corner(placed: Move) -> (i32, i32) {
+    let ends = placed.segments().map(|(_, end)| point(end));
+    ends.iter().fold((0, 0), |(right, bottom), &(x, y)| (right.max(x), bottom.max(y)))
+}
+
+/// The path of every edge from the first vertex up to a point.
+fn lattice(right: i32, bottom: i32) -> String {
+    let rows = (0..=bottom).step_by(PITCH as usize).map(|y| format!("M0 {y}H{right}"));
+    rows.chain((0..=right).step_by(PITCH as usize).map(|x| format!("M{x} 0V{bottom}"))).collect()
+}
+
+/// The move as a hollow line over the others, with a cross wherever it breaks `rule`.
+fn illegal(next: Move, rule: Illegal) -> Markup {
+    let middles = middles(next);
+    let off_board = next.segments().into_iter().filter(|&(a, b)| Edge::between(a, b).is_none());
+    let crosses = match rule {
+        Illegal::Unavailable { .. } => vec![middles[0]],
+        Illegal::OffBoard { .. } => off_board.map(middle).collect(),
+        Illegal::Overlap { edge, .. } => vec![middle(edge.ends())],
+        Illegal::Crossing { vertex, .. } => vec![point(vertex)],
+    };
+    let (x, y) = middles.into_iter().find(|at| !crosses.contains(at)).unwrap_or(middles[0]);
+    let line = centre_line(next);
+    html! {
+        path.illegal.tube d=(line) {}
+        circle.illegal.tube cx=(x) cy=(y) r="9" {}
+        path.core d=(line) {}
+        circle.paper cx=(x) cy=(y) r="10" {}
+        (label("name", (x, y), next.piece()))
+        @for cross in crosses { (clash(cross)) }
+    }
+}
+
+/// The pieces that a case began with, faded once they no longer remain.
+pub(super) fn tray(order: &[Piece], remaining: Pieces) -> Picture {
+    shelves(&format!("{} left", counted(remaining.len(), "piece")), order, remaining, 5, 15)
+}
+
+/// The pieces in rows of `columns`, with edges of `pitch` pixels.
+fn shelves(title: &str, order: &[Piece], remaining: Pieces, columns: i32, pitch: i32) -> Picture {
+    let (width, height) = (7 * pitch / 2, 4 * pitch + 36);
+    let scale = format!("{:.3}", f64::from(pitch) / f64::from(PITCH));
+    let shapes = html! {
+        @for (&piece, index) in order.iter().zip(0..) {
+            @let (x, y) = (index % columns * width + width / 2, index / columns * height);
+            @let unturned: Move = format!("{piece} 0 0 0 0").parse().expect("that spells a move");
+            @let (right, bottom) = far_corner(unturned);
+            g.spent[!remaining.contains(piece)] color=(colour(piece)) {
+                (label("name", (x, y + 14), piece))
+                g transform={
+                    "translate(" (x) " " (y + 30) ") scale(" (scale) ") translate(" (-right / 2) ")"
+                } {
+                    path.grid.bold d=(lattice(right, bottom)) {}
+                    path.stick.bold d=(centre_line(unturned)) {}
+                }
+            }
+        }
+    };
+    let rows = (order.len() as i32 + columns - 1) / columns;
+    Picture::new(title, (columns * width, rows * height), shapes)
+}

@@ -1,0 +1,63 @@
+//! Tetris case files: boards of four rows each, top row first, and perhaps the closing board.
+//!
+//! `#` and `.` may stand for `*` and `-`, cells may be spaced out, and a board's four rows may
+//! share a line.
+
+use stickler_games::tetris::{ParseRowError, Row, Well};
+
+use crate::io::source::{InputError, Line, Source};
+use crate::io::text::{counted, quoted};
+use crate::record::stored;
+
+/// Twenty times every board there is.
+const MAX_BOARDS: usize = 1_000_000;
+
+/// The boards of a file: at least one.
+pub fn read_boards(source: &Source) -> Result<Vec<Well>, InputError> {
+    stored::check_case_file(source)?;
+    let mut rows = source.lines().flat_map(rows);
+    let mut boards = Vec::new();
+    loop {
+        let group: Vec<Line> = rows.by_ref().take(4).collect();
+        let Some(first) = group.first() else { break };
+        if group.len() == 4 && group.iter().all(|row| parse(row.text) == Err(ParseRowError::Full)) {
+            if let Some(row) = rows.next() {
+                return Err(source.error(row.number, "nothing may follow the closing board"));
+            }
+            break;
+        }
+        let parsed = group.iter().map(|row| {
+            parse(row.text)
+                .map_err(|cause| source.error(row.number, format!("{}: {cause}", quoted(row.text))))
+        });
+        let parsed: [Row; 4] = parsed.collect::<Result<Vec<_>, _>>()?.try_into().map_err(|_| {
+            let found = counted(group.len(), "row");
+            source
+                .error(first.number, format!("the board is unfinished: it has {found}; expected 4"))
+        })?;
+        if boards.len() == MAX_BOARDS {
+            return Err(
+                source.error(first.number, format!("a file holds at most {MAX_BOARDS} boards"))
+            );
+        }
+        boards.push(Well::from_rows(parsed));
+    }
+    if boards.is_empty() {
+        return Err(source.error(1, "holds no board; expected four rows of * and -"));
+    }
+    Ok(boards)
+}
+
+fn rows(line: Line<'_>) -> Vec<Line<'_>> {
+    let words: Vec<&str> =
+        line.text.split([' ', '\t', '/']).filter(|w| !w.is_empty()).take(5).collect();
+    if words.len() == 4 && words.iter().all(|word| word.chars().count() > 1) {
+        words.into_iter().map(|text| Line { text, ..line }).collect()
+    } else {
+        vec![line]
+    }
+}
+
+fn parse(row: &str) -> Result<Row, ParseRowError> {
+    row.split_whitespace().collect::<String>().replace('#', "*").replace('.', "-").parse()
+}

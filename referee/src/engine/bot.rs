@@ -1,0 +1,92 @@
+//! The command that starts a bot.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+use std::process::Command;
+use std::str::FromStr;
+
+use crate::engine::stop::Halt;
+use crate::io::text::printable;
+
+/// A program with its arguments. No shell ever sees them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Bot {
+    label: String,
+    program: OsString,
+    arguments: Vec<String>,
+}
+
+impl Bot {
+    /// A bot that reports call `label`.
+    pub fn new(label: &str, program: impl Into<OsString>, arguments: &[&str]) -> Bot {
+        let arguments = arguments.iter().map(|&argument| argument.to_owned()).collect();
+        Bot { label: label.to_owned(), program: program.into(), arguments }
+    }
+
+    /// What reports call it: the command as it was typed.
+    pub(crate) fn label(&self) -> &str {
+        &self.label
+    }
+
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments);
+        command
+    }
+
+    pub(crate) fn cannot_start(&self, error: &io::Error) -> Halt {
+        let cause = printable(&self.likely_cause(error).unwrap_or_else(|| error.to_string()));
+        Halt::CannotStart { command: format!("\"{}\"", printable(&self.label)), cause }
+    }
+
+    fn likely_cause(&self, error: &io::Error) -> Option<String> {
+        let (path, program) = (Path::new(&self.program), self.program.to_string_lossy());
+        let is_missing = error.kind() == ErrorKind::NotFound;
+        if path.is_dir() {
+            return Some(format!("{program} is a folder"));
+        }
+        if !path.is_file() {
+            let hint = if Path::new(&self.label).is_file() {
+                "; a path with spaces needs quotes of its own, as in --bot \"'my bots/a'\""
+            } else if program.contains(['~', '=', '$']) {
+                "; no shell runs the command, so ~, $NAME and NAME=value mean nothing"
+            } else {
+                ""
+            };
+            return is_missing.then(|| format!("{program} was not found{hint}"));
+        }
+        let mut start = Vec::new();
+        let _ = File::open(path).and_then(|file| file.take(200).read_to_end(&mut start));
+        let start = String::from_utf8_lossy(&start);
+        Some(match start.split('\n').next().and_then(|line| line.strip_prefix("#!")) {
+            _ if is_missing && !program.contains('/') => {
+                format!("{program} is not on PATH; write ./{program}")
+            }
+            _ if error.kind() == ErrorKind::PermissionDenied => {
+                format!("{program} is not executable; use chmod +x, or name its interpreter")
+            }
+            Some(line) if line.ends_with('\r') => {
+                format!("its #! line ends in CR; save {program} with LF endings")
+            }
+            Some(line) if is_missing => format!("the interpreter {line} was not found"),
+            None if !start.contains('\0') => {
+                format!("{program} has no #! line; add one, or name its interpreter")
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Splits a command into words as a shell would.
+impl FromStr for Bot {
+    type Err = String;
+
+    fn from_str(command: &str) -> Result<Bot, String> {
+        let words = shlex::split(command).ok_or("a quote or backslash is not closed")?;
+        let mut words = words.into_iter();
+        let program = words.next().ok_or("the command is empty")?.into();
+        Ok(Bot { label: command.to_owned(), program, arguments: words.collect() })
+    }
+}

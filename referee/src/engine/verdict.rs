@@ -1,0 +1,107 @@
+//! What a judge can say of a case.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::builtin::channel::{Event, Turn};
+use crate::io::text::quoted;
+
+/// The ruling on one case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every reply was right.
+    Accepted,
+    /// A reply is not of the protocol's form.
+    Malformed,
+    /// A well-formed reply breaks a rule or is wrong.
+    WrongAnswer,
+    /// No whole line in time, or play that would never end.
+    Timeout,
+    /// The bot exited or closed its output while a reply was due.
+    Crash,
+    /// The bot and its children used too much memory.
+    MemoryLimit,
+    /// A reply is too long.
+    OutputLimit,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Verdict::Accepted => "accepted",
+            Verdict::Malformed => "malformed",
+            Verdict::WrongAnswer => "wrong-answer",
+            Verdict::Timeout => "timeout",
+            Verdict::Crash => "crash",
+            Verdict::MemoryLimit => "memory-limit",
+            Verdict::OutputLimit => "output-limit",
+        })
+    }
+}
+
+/// Why a case failed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// Never `Accepted`.
+    pub verdict: Verdict,
+    /// A short name for the kind of fault. Two failures are alike when this is the same.
+    pub rule: &'static str,
+    /// One printable line: what happened, and where.
+    pub detail: String,
+}
+
+impl Fault {
+    /// The rule of a turn that ran out of time, as opposed to a game that would never end.
+    pub(crate) const LATE: &str = "late";
+
+    pub(crate) fn new(verdict: Verdict, rule: &'static str, detail: impl Into<String>) -> Fault {
+        Fault { verdict, rule, detail: detail.into() }
+    }
+
+    /// The line that `turn` brought, or the fault of bringing none.
+    pub(crate) fn unless_replied(turn: &Turn) -> Result<&str, Fault> {
+        Err(match &turn.event {
+            Event::Reply { line } => return Ok(line),
+            Event::NotText { line } => {
+                let detail = format!("the reply {} is not UTF-8", quoted(line));
+                Fault::new(Verdict::Malformed, "not-utf8", detail)
+            }
+            Event::Timeout { .. } => {
+                let detail = format!("no reply within {} ms", turn.limit_ms);
+                Fault::new(Verdict::Timeout, Fault::LATE, detail)
+            }
+            Event::Ended { exit, .. } => {
+                let how = exit.as_ref().map_or("closed its output".to_owned(), |e| e.to_string());
+                Fault::new(Verdict::Crash, "crash", format!("the bot {how} while a reply was due"))
+            }
+            Event::MemoryLimit { used_mb, limit_mb } => {
+                let detail = format!("the bot used {used_mb} MB; the limit is {limit_mb} MB");
+                Fault::new(Verdict::MemoryLimit, "memory", detail)
+            }
+            Event::OutputLimit { partial, limit_bytes } => {
+                let detail = format!("the reply {} is over {limit_bytes} bytes", quoted(partial));
+                Fault::new(Verdict::OutputLimit, "output", detail)
+            }
+        })
+    }
+}
+
+/// The usual cause of what happened in `turn`, where there is one.
+pub(crate) fn hint(turn: &Turn) -> Option<String> {
+    match &turn.event {
+        Event::Timeout { partial } if partial.is_empty() => {
+            Some("nothing arrived: if the bot did print a reply, flush stdout after it".to_owned())
+        }
+        Event::Timeout { partial } if partial.ends_with('\n') => {
+            Some(format!("{} arrived too late", quoted(partial.trim_end_matches('\n'))))
+        }
+        Event::Timeout { partial } | Event::Ended { partial, .. } if !partial.is_empty() => {
+            Some(format!("{} arrived with no line ending, so it is no reply", quoted(partial)))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,5 @@
+//! Other people's text and files, in and out.
+
+pub mod files;
+pub mod source;
+pub mod text;

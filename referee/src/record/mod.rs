@@ -1,0 +1,5 @@
+//! What a run leaves behind: results, replays and failed cases, and the figures drawn from them.
+
+pub mod replay;
+pub mod results;
+pub mod stored;

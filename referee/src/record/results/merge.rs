@@ -1,0 +1,119 @@
+//! Saved results read back, and the shards of a run put together again.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{Entry, Header, Shrunk};
+use crate::engine::plan::Shard;
+use crate::io::source::{InputError, Source};
+use crate::record::stored::RESULTS;
+
+/// Some two million cases; a longer run has to be split into shards.
+const MAX_FILE_BYTES: u64 = 1000 << 20;
+
+/// The results that one run would have given.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Merged {
+    /// The run. It names a shard only if that one is all there is.
+    pub header: Header,
+    /// The cases, in order.
+    pub entries: Vec<Entry>,
+    /// The failures that were made small.
+    pub shrunk: Vec<Shrunk>,
+    /// The shards that no file held.
+    pub missing: Vec<Shard>,
+    /// Whether the files were shards.
+    pub sharded: bool,
+}
+
+#[derive(Deserialize)]
+struct Saved {
+    #[serde(flatten)]
+    header: Header,
+    cases: Vec<Entry>,
+    #[serde(default)]
+    shrunk: Vec<Shrunk>,
+}
+
+impl Merged {
+    /// Reads and merges results files.
+    pub fn read(paths: &[PathBuf]) -> Result<Merged, InputError> {
+        Merged::parse(paths.iter().map(|path| Source::read_up_to(path, MAX_FILE_BYTES)))
+    }
+
+    /// Merges results from text. Files of different runs and repeated shards are refused.
+    pub fn parse(
+        sources: impl IntoIterator<Item = Result<Source, InputError>>,
+    ) -> Result<Merged, InputError> {
+        let mut merged: Option<(String, Saved)> = None;
+        let mut shards = BTreeMap::new();
+        for source in sources {
+            let source = source?;
+            let mut saved = Saved::parse(&source)?;
+            let shard = saved.header.shard;
+            if let Some((name, first)) = &merged
+                && let Some(what) = difference(&first.header, &saved.header)
+            {
+                return Err(source.error(1, format!("is not of the same run as {name}: {what}")));
+            }
+            if let Some(other) = shards.insert(shard.map(|s| s.number), source.name().to_owned()) {
+                let what = shard.map_or("the whole run".to_owned(), |s| format!("shard {s}"));
+                return Err(source.error(1, format!("{what} is repeated: {other} holds it too")));
+            }
+            match &mut merged {
+                None => merged = Some((source.name().to_owned(), saved)),
+                Some((_, first)) => {
+                    first.cases.append(&mut saved.cases);
+                    first.shrunk.append(&mut saved.shrunk);
+                }
+            }
+        }
+        let (_, Saved { mut header, cases: mut entries, shrunk }) =
+            merged.ok_or_else(|| InputError::new("results", None, "no file was given"))?;
+        entries.sort_by_key(|entry| entry.index);
+        let of = header.shard.map_or(0, |shard| shard.of);
+        let absent = (1..=of).filter(|&number| !shards.contains_key(&Some(number)));
+        let missing: Vec<Shard> = absent.map(|number| Shard { number, of }).collect();
+        header.shard = header.shard.filter(|_| shards.len() == 1 && of > 1);
+        Ok(Merged { header, entries, shrunk, missing, sharded: of > 0 })
+    }
+}
+
+impl Saved {
+    fn parse(source: &Source) -> Result<Saved, InputError> {
+        let json = source.json_text();
+        // A run that was killed has no closing line, and perhaps half of its last case.
+        let closed = |cases: &str| RESULTS.read(source, &format!("{cases}]}}")).ok();
+        let saved: Saved = RESULTS.read(source, &json).or_else(|error| {
+            let salvaged = closed(&json).or_else(|| closed(json.rsplit_once('\n')?.0));
+            salvaged.ok_or(error)
+        })?;
+        let header = &saved.header;
+        let fits = |entry: &Entry| {
+            entry.index < header.total && entry.records().len() == header.bots.len()
+        };
+        let ordered = saved.cases.is_sorted_by(|a, b| a.index < b.index);
+        if header.bots.is_empty() || !ordered || !saved.cases.iter().all(fits) {
+            return Err(
+                source.error(1, "is damaged: its cases do not fit the run that it describes")
+            );
+        }
+        Ok(saved)
+    }
+}
+
+fn difference(a: &Header, b: &Header) -> Option<&'static str> {
+    let parts = |header: &Header| header.shard.map(|shard| shard.of);
+    let checks = [
+        (a.game != b.game, "the game differs"),
+        (a.bots != b.bots, "the bot differs"),
+        (a.seed != b.seed, "the seed differs"),
+        (a.limits != b.limits, "the limits differ"),
+        (a.total != b.total || a.fingerprint != b.fingerprint, "the cases differ"),
+        (parts(a) != parts(b), "the number of shards differs"),
+    ];
+    checks.into_iter().find_map(|(differs, what)| differs.then_some(what))
+}

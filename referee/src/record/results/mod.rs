@@ -1,0 +1,193 @@
+//! What a run leaves: a header, an entry for each case, and figures drawn from the entries.
+//!
+//! A live run and a merge of saved runs produce the same things, so they are reported alike.
+
+mod junit;
+mod merge;
+mod summary;
+mod tally;
+mod times;
+mod writer;
+
+use serde::{Deserialize, Serialize};
+
+pub use junit::Junit;
+pub use merge::Merged;
+pub use summary::Summary;
+pub use tally::{Ratio, Tally};
+pub use times::Times;
+pub use writer::Writer;
+
+use crate::builtin::game::Figures;
+use crate::engine::limits::Limits;
+use crate::engine::plan::Shard;
+use crate::engine::run::Outcome;
+use crate::engine::verdict::Verdict;
+use crate::record::replay::Replay;
+
+/// What was run. Like all text in results, its own is not yet printable.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Header {
+    /// The game's name.
+    pub game: String,
+    /// Each bot's command.
+    pub bots: Vec<String>,
+    /// The seed of the random cases and of the judge.
+    pub seed: u64,
+    /// The limits on each process.
+    pub limits: Limits,
+    /// The cases in words.
+    pub selection: String,
+    /// Tells runs of different cases apart.
+    pub fingerprint: String,
+    /// The number of cases in all shards together.
+    pub total: usize,
+    /// The part that was played, if not the whole.
+    pub shard: Option<Shard>,
+}
+
+/// One case of a run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The case's name.
+    pub name: String,
+    /// Its place in the whole run, from 0.
+    pub index: usize,
+    #[serde(flatten)]
+    records: Records,
+}
+
+/// A lone bot's record stands in the entry itself; a comparison lists them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a case lacks its verdict, turns or times")]
+enum Records {
+    Several { results: Vec<Record> },
+    One(Record),
+}
+
+impl Entry {
+    /// An entry with one record for each bot.
+    pub fn new(name: String, index: usize, records: Vec<Record>) -> Entry {
+        let records = match <[Record; 1]>::try_from(records) {
+            Ok([record]) => Records::One(record),
+            Err(results) => Records::Several { results },
+        };
+        Entry { name, index, records }
+    }
+
+    /// One for each bot.
+    pub fn records(&self) -> &[Record] {
+        match &self.records {
+            Records::Several { results } => results,
+            Records::One(record) => std::slice::from_ref(record),
+        }
+    }
+
+    /// Whether every bot was accepted.
+    pub fn passed(&self) -> bool {
+        self.records().iter().all(Record::passed)
+    }
+
+    /// Whether the bots got different verdicts.
+    pub fn differs(&self) -> bool {
+        self.records().windows(2).any(|pair| pair[0].verdict != pair[1].verdict)
+    }
+}
+
+/// How one bot did on one case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The ruling.
+    pub verdict: Verdict,
+    /// The number of replies asked for.
+    pub turns: usize,
+    /// The reason for a failure.
+    pub detail: Option<String>,
+    /// Likely causes, and the right answer.
+    pub notes: Vec<String>,
+    /// The game's own counts.
+    pub figures: Figures,
+    /// Whether this is the second try, after a timeout.
+    pub retried: bool,
+    /// The time of its process's first turn, if this case had that turn.
+    pub first_turn_us: Option<u64>,
+    /// The times of the other turns.
+    pub later_turns_us: Vec<u64>,
+    /// The most memory that the process had used by then.
+    pub peak_memory_kb: Option<u64>,
+    /// The file that holds a failed case.
+    pub case_file: Option<String>,
+    /// The command that repeats a failure.
+    pub repeat: Option<String>,
+    /// The saved replay.
+    pub replay: Option<String>,
+}
+
+impl Record {
+    /// Whether the bot was accepted.
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    /// The time of all turns together.
+    pub fn time_us(&self) -> u64 {
+        let times = self.first_turn_us.iter().chain(&self.later_turns_us);
+        times.fold(0, |sum, &time| sum.saturating_add(time))
+    }
+}
+
+impl From<&Outcome> for Record {
+    fn from(outcome: &Outcome) -> Record {
+        let played = &outcome.played;
+        let times =
+            |first| played.turns.iter().filter(move |t| t.first == first).map(|t| t.time_us);
+        Record {
+            verdict: played.verdict(),
+            turns: played.turns.len(),
+            detail: played.fault.as_ref().map(|fault| fault.detail.clone()),
+            notes: played.notes.clone(),
+            figures: played.figures.clone(),
+            retried: outcome.retried,
+            first_turn_us: times(true).next(),
+            later_turns_us: times(false).collect(),
+            peak_memory_kb: outcome.peak_kb,
+            case_file: None,
+            repeat: None,
+            replay: None,
+        }
+    }
+}
+
+/// A failure made small.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Shrunk {
+    /// The name of the case that it came from.
+    pub from: String,
+    /// The smaller case, as a case file holds it.
+    pub case: String,
+    /// What goes wrong in it.
+    pub detail: Option<String>,
+    /// Where it was saved.
+    pub case_file: Option<String>,
+    /// The command that repeats it.
+    pub repeat: Option<String>,
+    /// Its saved replay.
+    pub replay: Option<String>,
+}
+
+impl Shrunk {
+    /// The failure of `original` as `smaller` shows it, not yet saved anywhere.
+    pub fn new(original: &Replay, smaller: &Replay) -> Shrunk {
+        Shrunk {
+            from: original.name.clone(),
+            case: smaller.case_file(),
+            detail: smaller.detail.clone(),
+            case_file: None,
+            repeat: None,
+            replay: None,
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! One bot's figures over a run.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Record, Times};
+use crate::engine::verdict::Verdict;
+
+/// The sum of one bot's records.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Cases accepted.
+    pub passed: usize,
+    /// All other cases.
+    pub failed: usize,
+    /// How often each verdict was given.
+    pub verdicts: BTreeMap<Verdict, usize>,
+    /// Timeouts that were played again.
+    pub retried: usize,
+    /// The game's own counts, added up over the accepted cases.
+    pub figures: BTreeMap<String, u64>,
+    /// The first turn of each process.
+    pub first_turn: Times,
+    /// All other turns.
+    pub later_turns: Times,
+    /// The most memory that any process used.
+    pub peak_memory_kb: Option<u64>,
+}
+
+impl Summary {
+    pub(super) fn add(&mut self, record: &Record) {
+        if record.passed() {
+            self.passed += 1;
+            for (name, count) in &record.figures {
+                let sum = self.figures.entry(name.clone()).or_default();
+                *sum = sum.saturating_add(count.unwrap_or(0));
+            }
+        } else {
+            self.failed += 1;
+        }
+        *self.verdicts.entry(record.verdict).or_default() += 1;
+        self.retried += usize::from(record.retried);
+        record.first_turn_us.iter().for_each(|&micros| self.first_turn.add(micros));
+        record.later_turns_us.iter().for_each(|&micros| self.later_turns.add(micros));
+        self.peak_memory_kb = self.peak_memory_kb.max(record.peak_memory_kb);
+    }
+}

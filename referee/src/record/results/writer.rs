@@ -1,0 +1,50 @@
+//! Results as one JSON object, written as the run goes:
+//!
+//! ```text
+//! {"format":1,"kind":"stickler-results","game":"tetris",…,"cases":[
+//! {"name":"random-1","index":0,"verdict":"accepted",…}
+//! ,{"name":"random-2","index":1,"verdict":"crash",…}
+//! ],"shrunk":[],"summary":{"passed":1,"failed":1,…}}
+//! ```
+//!
+//! Each case is one whole line, so a file that is cut off anywhere still gives those before.
+
+use std::io::{self, Write};
+
+use super::{Entry, Header, Shrunk, Tally};
+use crate::io::text::printable_json;
+use crate::record::stored::{RESULTS, Stamped};
+
+/// Writes nothing before the first case, so a run that cannot start leaves no half object.
+pub struct Writer<W> {
+    output: W,
+    /// Until it has been written.
+    opening: Option<String>,
+}
+
+impl<W: Write> Writer<W> {
+    /// A writer for the run that `header` describes.
+    pub fn new(output: W, header: &Header) -> io::Result<Self> {
+        let mut opening = serde_json::to_string(&Stamped { stamp: RESULTS, contents: header })?;
+        opening.pop();
+        Ok(Writer { output, opening: Some(opening + ",\"cases\":[\n") })
+    }
+
+    /// Adds a case.
+    pub fn entry(&mut self, entry: &Entry) -> io::Result<()> {
+        let before = self.opening.take().unwrap_or(",".to_owned());
+        self.line(before + &serde_json::to_string(entry)?)
+    }
+
+    /// Closes the object.
+    pub fn finish(mut self, shrunk: &[Shrunk], tally: &Tally) -> io::Result<()> {
+        let before = self.opening.take().unwrap_or_default();
+        let (shrunk, summary) = (serde_json::to_string(shrunk)?, serde_json::to_string(tally)?);
+        self.line(format!("{before}],\"shrunk\":{shrunk},\"summary\":{summary}}}"))
+    }
+
+    fn line(&mut self, json: String) -> io::Result<()> {
+        self.output.write_all((printable_json(&json) + "\n").as_bytes())?;
+        self.output.flush()
+    }
+}

@@ -1,0 +1,4 @@
+//! Saved matches and runs for people: as words for a terminal, and as web pages.
+
+pub mod page;
+pub mod story;

@@ -1,0 +1,107 @@
+//! The page of one match. It is whole as written, open at the failure if there is one;
+//! `replay.js` only swaps the frame and the turn that are shown.
+
+use maud::{Markup, html};
+
+use super::film::Film;
+use super::{badge, document, masthead, notes, turns};
+use crate::builtin::game::{Game, Round};
+use crate::builtin::picture::{self, Frame};
+use crate::io::text::printable;
+use crate::show::story::Story;
+
+const STYLE: &str = include_str!("replay.css");
+const SCRIPT: &str = include_str!("replay.js");
+
+/// The match as one HTML file.
+pub fn replay<G: Game>(story: &Story<G>) -> String {
+    let mut film = Film::default();
+    for scene in story.scenes() {
+        scene.round.frames(scene.fault).for_each(|frame| film.add(scene.number, frame));
+    }
+    let (replay, played) = (story.replay(), story.played());
+    let (_, turn, frame) = film.opening();
+    let mut facts = vec![("bot", replay.bot.clone()), ("seed", replay.seed.to_string())];
+    let figures = played.figures.iter().rev();
+    facts.extend(figures.filter_map(|(name, count)| Some((&**name, (*count)?.to_string()))));
+    let remedy = story.scenes().find(|scene| scene.fault.is_some()).and_then(|s| s.round.remedy());
+    let body = html! {
+        (masthead(&format!("{} replay", G::NAME), &replay.name, &facts))
+        (verdict(story, remedy))
+        main {
+            section.card.player aria-label="Board" {
+                (controls(&film))
+                p #caption.fault[frame.shows_fault()] aria-live="polite" {
+                    (printable(frame.caption()))
+                }
+                div #stage.pictures { (frame.figures()) }
+                (keys(played.fault.is_some()))
+            }
+            (turns::panel(played, *turn))
+        }
+        script #film type="application/octet-stream" { (film.packed()) }
+    };
+    let title = format!("{}: {}", replay.name, played.verdict());
+    document(&title, &[picture::STYLE, STYLE].concat(), Some(SCRIPT), body)
+}
+
+fn verdict<G: Game>(story: &Story<G>, remedy: Option<Frame>) -> Markup {
+    let failed = story.played().fault.is_some();
+    html! {
+        section #verdict.card.failed[failed] aria-label="Verdict" {
+            p { (badge(story.played().verdict())) " " (story.outcome()) }
+            (notes(&story.notes()))
+            @if let Some(remedy) = remedy {
+                details #remedy {
+                    summary { (remedy.caption()) }
+                    div.pictures { (remedy.figures()) }
+                }
+            }
+        }
+    }
+}
+
+fn controls(film: &Film) -> Markup {
+    let ((at, _, frame), last) = (film.opening(), film.last());
+    let button = |id: &str, name: &str, icon: &str| {
+        html! {
+            button id=(id) type="button" title=(name) aria-label=(name) {
+                svg viewBox="0 0 16 16" aria-hidden="true" { path d=(icon) {} }
+            }
+        }
+    };
+    html! {
+        div.controls {
+            div.buttons {
+                (button("first", "First step", "M3 3h2v10H3zM13 3v10L6 8z"))
+                (button("back", "Step back", "M10 2l1.5 1.5L7 8l4.5 4.5L10 14 4 8z"))
+                button #play type="button" { "Play" }
+                (button("next", "Step forward", "M6 2L4.5 3.5 9 8l-4.5 4.5L6 14l6-6z"))
+                (button("last", "Last step", "M11 3h2v10h-2zM3 3v10l7-5z"))
+                select #speed aria-label="Speed" title="Speed" {
+                    @for speed in [1, 2, 5, 25] { option value=(speed) { (speed) "×" } }
+                }
+            }
+            div.track {
+                input #scrub type="range" aria-label="Step" autocomplete="off"
+                    min="0" max=(last) value=(at);
+                span #counter { (at) " / " (last) }
+                @if frame.shows_fault() {
+                    button #failure type="button" title="Go to the failure" { "✕ Failure" }
+                }
+            }
+        }
+    }
+}
+
+fn keys(failed: bool) -> Markup {
+    html! {
+        p.keys {
+            span { kbd { "←" } kbd { "→" } " step" }
+            span { kbd { "Shift" } " by ten" }
+            span { kbd { "Space" } " play" }
+            span { kbd { "Home" } kbd { "End" } " ends" }
+            @if failed { span { kbd { "F" } " failure" } }
+        }
+    }
+}
