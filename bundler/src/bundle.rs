@@ -1,11 +1,9 @@
 //! A finished bundle, and the stages that make it.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::thread;
 
+use crate::compiler::Compiler;
 use crate::error::Error;
-use crate::judge::Offered;
 use crate::names::Resolver;
 use crate::program::Sources;
 use crate::project::{Edition, Project};
@@ -32,8 +30,7 @@ pub enum Layout {
 pub struct Bundle {
     pub(crate) text: Text,
     pub(crate) sources: Sources,
-    pub(crate) externals: BTreeSet<Offered>,
-    pub(crate) target_folder: Option<PathBuf>,
+    pub(crate) compiler: Compiler,
     layout: Layout,
     edition: Edition,
     warnings: Vec<String>,
@@ -66,8 +63,7 @@ impl Project {
             text,
             warnings: [&self.warnings[..], &program.warnings, &linked.warnings].concat(),
             sources: program.sources,
-            externals: linked.externals,
-            target_folder: self.target_folder.clone(),
+            compiler: Compiler::new(self, linked.externals),
             layout,
             edition: linked.edition,
         })

@@ -26,6 +26,7 @@
 mod bundle;
 mod cargo;
 mod compile;
+mod compiler;
 mod error;
 mod expand;
 mod files;
@@ -38,12 +39,14 @@ mod program;
 mod project;
 mod reach;
 mod render;
+mod site;
 mod syntax;
 mod tool;
 
 pub use bundle::{Bundle, Layout};
-pub use cargo::Selection;
+pub use cargo::{Options, Selection};
 pub use compile::{Binary, Profile};
 pub use error::Error;
 pub use judge::CHARACTER_LIMIT;
 pub use project::{Edition, Embedded, Project};
+pub use site::{Site, Unit};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::files::Files;
-use crate::judge::Offered;
+use crate::site::Site;
 
 /// A Rust edition.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +19,13 @@ pub enum Edition {
     E2021 = 2021,
     /// Rust 2024.
     E2024 = 2024,
+}
+
+impl Edition {
+    pub(crate) fn of_year(year: &str) -> Option<Edition> {
+        let editions = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
+        editions.into_iter().find(|edition| edition.to_string() == year)
+    }
 }
 
 impl fmt::Display for Edition {
@@ -37,6 +44,7 @@ pub struct Project {
     pub(crate) warnings: Vec<String>,
     /// Where cargo keeps what it builds, for a project that has such a place.
     pub(crate) target_folder: Option<PathBuf>,
+    pub(crate) site: Site,
 }
 
 #[derive(Debug)]
@@ -57,8 +65,8 @@ pub(crate) struct Crate {
 pub(crate) enum Dependency {
     /// An index into [`Project::crates`].
     Bundled(usize),
-    /// On the judge already. The project itself is built with `version`.
-    Offered { offered: Offered, version: String },
+    /// On the site already. The project itself is built with `version`.
+    Offered { package: String, library: String, version: String },
     /// A crate that comes with the compiler, which only `extern crate` makes a dependency.
     Standard(String),
     /// An error if the bundle turns out to use it.
@@ -105,7 +113,19 @@ impl Project {
             binary: root.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             warnings: Vec::new(),
             target_folder: None,
+            site: Site::default(),
         }
+    }
+
+    /// An embedded project, to be bundled for `site`. One from cargo gets its site from
+    /// [`Project::open_with`], since the site decides which crates are part of it.
+    pub fn for_site(self, site: Site) -> Project {
+        Project { site, ..self }
+    }
+
+    /// The site that it is bundled for.
+    pub fn site(&self) -> &Site {
+        &self.site
     }
 
     /// The name of the binary.

@@ -9,7 +9,7 @@ use super::tree::{self, Node};
 use super::{Build, environment, folder_of, metadata};
 use crate::error::{Error, Result};
 use crate::files::shown;
-use crate::judge::{self, Offered};
+use crate::judge;
 use crate::project::{Crate, Dependency, Edition};
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ impl Loader<'_> {
     fn dependency(&mut self, id: usize) -> Result<Option<(String, Dependency)>> {
         let node = &self.nodes[id];
         let Some(folder) = node.folder.as_ref().filter(|_| !node.is_proc_macro) else {
-            return Ok(Some((node.library.clone(), outside(node))));
+            return Ok(Some((node.library.clone(), outside(node, self.build))));
         };
         if !self.libraries.contains_key(&id) {
             let package = self.package_in(folder)?;
@@ -100,9 +100,8 @@ impl Loader<'_> {
         target: &Target,
         dependencies: BTreeMap<String, Dependency>,
     ) -> Result<Dependency> {
-        let editions = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
         let year = target.edition.as_str();
-        let Some(edition) = editions.into_iter().find(|edition| edition.to_string() == year) else {
+        let Some(edition) = Edition::of_year(year) else {
             let manifest = shown(package.manifest_path.as_std_path());
             return Err(Error::Project(format!("{manifest}: edition {year} is not supported")));
         };
@@ -140,11 +139,14 @@ fn declares(declared: &cargo_metadata::Dependency, node: &Node) -> bool {
 }
 
 /// A package that cannot become part of the bundle.
-fn outside(node: &Node) -> Dependency {
-    let reason = match Offered::named(&node.name) {
+fn outside(node: &Node, build: &Build) -> Dependency {
+    let reason = match build.options.site.crates.get(&node.name) {
         _ if node.is_proc_macro => "a procedural macro, which cannot be part of one file",
         _ if node.from_git => "a git dependency; only path dependencies are bundled",
-        Some(offered) => return Dependency::Offered { offered, version: node.version.clone() },
+        Some(_) => {
+            let (package, library) = (node.name.clone(), node.library.clone());
+            return Dependency::Offered { package, library, version: node.version.clone() };
+        }
         None => "a registry crate that CodinGame does not offer",
     };
     Dependency::Refused { package: node.name.clone(), reason }

@@ -15,6 +15,7 @@ use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use crate::error::{Error, Result};
 use crate::files::{Files, shown};
 use crate::project::Project;
+use crate::site::Site;
 use crate::tool;
 
 /// Which binary to take, in the terms of `cargo run`.
@@ -32,10 +33,26 @@ pub struct Selection {
     pub no_default_features: bool,
 }
 
+/// What else decides how a project is read.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where the bundle goes.
+    pub site: Site,
+}
+
 impl Project {
     /// The binary that `cargo run` would run for `selection`. Its build scripts are run, unless
     /// they plainly cannot affect it.
     pub fn open(selection: &Selection) -> std::result::Result<Project, Error> {
+        Project::open_with(selection, &Options::default())
+    }
+
+    /// As [`Project::open`], for a site.
+    pub fn open_with(
+        selection: &Selection,
+        options: &Options,
+    ) -> std::result::Result<Project, Error> {
         let manifest = std::path::absolute(&selection.manifest).unwrap_or_default();
         if !manifest.is_file() {
             let path = selection.manifest.display();
@@ -45,7 +62,7 @@ impl Project {
         }
         let workspace = metadata(&manifest, &["--no-deps"])?;
         let (package, binary) = choose(&workspace, selection)?;
-        let build = Build { selection, manifest: &manifest, package, binary };
+        let build = Build { selection, options, manifest: &manifest, package, binary };
         let files = Files::default();
         let mut loaded = graph::load(&build, &workspace)?;
         for package in &loaded.packages {
@@ -58,6 +75,7 @@ impl Project {
             files,
             binary: binary.name.clone(),
             target_folder: Some(workspace.target_directory.clone().into()),
+            site: options.site.clone(),
         })
     }
 }
@@ -65,6 +83,7 @@ impl Project {
 /// The chosen binary, and how cargo is asked about it.
 struct Build<'a> {
     selection: &'a Selection,
+    options: &'a Options,
     manifest: &'a Path,
     package: &'a Package,
     binary: &'a Target,

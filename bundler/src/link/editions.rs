@@ -34,6 +34,8 @@ impl Linker<'_> {
         };
         // Paths as the bundle writes them are those of 2018.
         let target = kept.iter().map(needs).fold(self.linked.edition.max(E2018), Ord::max);
+        let site = &self.project.site;
+        let target = if site.is_assumed { target } else { site.editions.nearest(target) };
         self.linked.edition = target;
         for index in kept {
             let (own, context) = (self.edition_at(index), self.names.contexts[index]);

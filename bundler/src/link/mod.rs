@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 pub use edits::{Edits, Side};
 
 use crate::error::Result;
-use crate::judge::{self, Offered};
+use crate::judge;
 use crate::names::{Names, Resolver};
 use crate::program::Program;
 use crate::project::{Dependency, Edition, Project};
@@ -33,7 +33,8 @@ pub struct Linked {
     /// Attributes and items that the bundle's root needs on behalf of the libraries.
     pub root_attributes: BTreeSet<String>,
     pub root_items: BTreeSet<String>,
-    pub externals: BTreeSet<Offered>,
+    /// The site's packages that the bundle uses.
+    pub externals: BTreeSet<String>,
     pub warnings: Vec<String>,
 }
 

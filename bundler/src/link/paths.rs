@@ -271,23 +271,17 @@ impl Linker<'_> {
             Dependency::Bundled(krate) => return Ok(Some(self.root_path(*krate))),
             Dependency::Standard(name) => name.as_str(),
             _ if !self.is_compiled(at) => return Ok(None),
-            Dependency::Offered { offered, version } => {
-                if self.linked.externals.insert(*offered) && version != offered.version {
-                    let (name, theirs) = (offered.name, offered.version);
-                    self.warn(
-                        at,
-                        format!("`{user}` uses {name} {version}, but CodinGame has {theirs}"),
-                    );
+            Dependency::Offered { package, library, version } => {
+                let site = &self.project.site;
+                let (name, theirs) = (site.name(), site.crates[package].version.to_string());
+                if self.linked.externals.insert(package.clone()) && *version != theirs {
+                    let uses = format!("`{user}` uses {package} {version}");
+                    self.warn(at, format!("{uses}, but {name} has {theirs}"));
                 }
-                offered.name
+                library
             }
             Dependency::Refused { package, reason } => {
-                let offered: Vec<_> = judge::Offered::all().map(|offered| offered.name).collect();
-                let message = format!(
-                    "`{user}` uses `{package}`, {reason}\n\
-                     A bundle can use path dependencies and {}.",
-                    offered.join(", ")
-                );
+                let message = format!("`{user}` uses `{package}`, {reason}");
                 return Err(self.program.error(at, message));
             }
         };

@@ -213,7 +213,7 @@ impl<'a> Resolver<'a> {
 fn root_of(dependency: &Dependency) -> Target {
     match dependency {
         Dependency::Bundled(krate) => Target::Module(*krate),
-        Dependency::Offered { offered, .. } => Target::Outside(offered.name.to_owned()),
+        Dependency::Offered { library, .. } => Target::Outside(library.clone()),
         Dependency::Standard(name) | Dependency::Refused { package: name, .. } => {
             Target::Outside(name.clone())
         }
