@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use stickler_games::tetrasticks::{Piece, Pieces, Placement, Position};
 
-#[path = "../tests/tetrasticks/turn.rs"]
+#[path = "../tests/bots/tetrasticks/turn.rs"]
 mod turn;
 
 const LIMITS: [(&str, Duration); 2] =

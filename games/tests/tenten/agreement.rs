@@ -9,8 +9,8 @@ use stickler_games::tenten::{
     Block, Board, Solution, highest_score, play_greedy, play_greedy_any_order,
 };
 
-use crate::naive::Naive;
-use crate::{baseline, random};
+use super::naive::Naive;
+use super::{baseline, random};
 
 /// Either side of each change of representation (8, 11, 24) and of search (6, 7), and the ends.
 const SIZES: [usize; 14] = [1, 2, 3, 5, 6, 7, 8, 9, 11, 12, 24, 25, 63, 64];

@@ -6,8 +6,8 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use stickler_games::tenten::*;
 
-use crate::naive::Naive;
-use crate::{cases, random};
+use super::naive::Naive;
+use super::{cases, random};
 
 fn bar(length: i32) -> Block {
     Block::new((0..length).map(|x| (x, 0))).unwrap()

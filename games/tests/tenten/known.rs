@@ -2,7 +2,7 @@
 
 use stickler_games::tenten::{Block, Board, highest_score, play_greedy, play_greedy_any_order};
 
-use crate::cases::{self, Case};
+use super::cases::{self, Case};
 
 fn small_cases() -> Vec<Case> {
     let cases = cases::read(include_str!("data/cases.jsonl"));

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stickler_games::tetrasticks::{Move, ParseMoveError, Piece};
 
-use crate::{every_move, parse};
+use super::{every_move, parse};
 
 #[test]
 fn every_move_reads_back_as_itself() {

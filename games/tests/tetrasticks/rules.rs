@@ -6,7 +6,7 @@ use stickler_games::tetrasticks::{
     Edge, Edges, Illegal, Piece, Pieces, Placement, Position, Vertex,
 };
 
-use crate::{every_move, naive, parse, position};
+use super::{every_move, naive, parse, position};
 
 #[test]
 fn there_are_1529_placements_and_they_are_what_the_moves_spell() {

@@ -8,7 +8,7 @@ use rand_pcg::Pcg64;
 use stickler_games::tetrasticks::count::{Count, Part, split};
 use stickler_games::tetrasticks::{Edges, Move, Piece, Pieces, Placement, Position, random, solve};
 
-use crate::{naive, position};
+use super::{naive, position};
 
 /// D. E. Knuth, "Dancing Links", figure 11: the distinct tilings for each piece that can be left
 /// out.

@@ -1,10 +1,8 @@
 //! `ship` writes a file only once that very file has compiled alone and won its matches.
 
-mod common;
-
 use std::process::Command;
 
-use common::{Folder, PATIENT, assert_has, column};
+use crate::common::{Folder, PATIENT, assert_has, column};
 
 /// The file at `source` compiled by `rustc` alone, as `./bot`.
 fn compile(folder: &Folder, source: &str) {

@@ -1,20 +1,19 @@
 //! On a pseudo-terminal: however a game or a run ends, the terminal is given back as it was.
 
-mod common;
-
 use std::fs::File;
 use std::io::{Read, Write};
 use std::process::{Child, Command};
 use std::time::Duration;
 
 use anstream::adapter::strip_str;
-use common::{STICKLER, wait_until};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
+
+use crate::common::{STICKLER, wait_until};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const ENTER_SCREEN: &str = "\x1b[?1049h";

@@ -1,8 +1,5 @@
 //! An empty folder in which to run `stickler`, and small bots to put in it.
 
-// Each test program uses its own share of these.
-#![allow(dead_code)]
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

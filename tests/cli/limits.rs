@@ -1,10 +1,8 @@
 //! Input past a limit is refused by name, by a process whose memory and processor time are capped.
 
-mod common;
-
 use std::process::Command;
 
-use common::{Folder, STICKLER, assert_has};
+use crate::common::{Folder, STICKLER, assert_has};
 
 /// What `stickler` says as it refuses `line`, with 2 GB of address space and a minute to do it in.
 fn capped_refusal(folder: &Folder, line: &str) -> String {
@@ -41,6 +39,6 @@ fn what_is_too_deep_too_many_or_too_large_is_refused() {
         folder.write("f", text);
         assert_has(capped_refusal(&folder, &format!("{command} f")), cause);
     }
-    folder.write(&("d/".repeat(20) + "case.txt"), common::CASE);
+    folder.write(&("d/".repeat(20) + "case.txt"), crate::common::CASE);
     assert_has(capped_refusal(&folder, "judge tetrasticks d"), "more than 16 deep");
 }

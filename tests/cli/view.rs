@@ -1,8 +1,5 @@
 //! `stickler view`, end to end. What takes a browser is in `tests/browser`.
 
-mod common;
-
-use common::{Folder, PATIENT, assert_has};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -15,9 +12,11 @@ use stickler_referee::tenten::TenTen;
 use stickler_referee::tetrasticks::Tetrasticks;
 use stickler_referee::tetris::Tetris;
 
+use crate::common::{Folder, PATIENT, assert_has};
+
 /// Files of format 1, which every later version must open.
-const CROSSING: &str = include_str!("replays/tetrasticks-crossing.json");
-const TIMEOUT: &str = include_str!("replays/tetris-timeout.json");
+const CROSSING: &str = include_str!("../replays/tetrasticks-crossing.json");
+const TIMEOUT: &str = include_str!("../replays/tetris-timeout.json");
 
 /// Its highest score is 33, by the drops (3, 2), (3, 3) and (3, 1).
 const THREE_DOTS: &str =

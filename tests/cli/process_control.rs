@@ -1,12 +1,11 @@
 //! Small misbehaving bots, and the verdict that each deserves.
 
-mod common;
-
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use common::{Folder, PATIENT, WINNING, assert_has, column, wait_until};
 use serde_json::Value;
+
+use crate::common::{Folder, PATIENT, WINNING, assert_has, column, wait_until};
 
 const HASTY: &str = "--first-turn-ms 1500 --turn-ms 300 --no-retry";
 
@@ -214,7 +213,7 @@ fn a_timeout_is_played_again_with_no_other_match_running() {
     );
     let folder = Folder::new();
     folder.write("bot.sh", bot);
-    (0..12).for_each(|n| folder.write(&format!("cases/{n}"), common::CASE));
+    (0..12).for_each(|n| folder.write(&format!("cases/{n}"), crate::common::CASE));
     let line = "judge tetrasticks cases -j 4 --bot 'sh bot.sh' --first-turn-ms 120000 --turn-ms 100 \
                 --results r.json --replays r --all-replays";
     assert_has(folder.stdout(line, 0), "passed when retried alone");

@@ -1,11 +1,10 @@
 //! `stickler report -o`: the overview, and the replay pages that it links to.
 
-mod common;
-
 use std::fs;
 
-use common::{Folder, PATIENT, assert_has};
 use serde_json::{Value, json};
+
+use crate::common::{Folder, PATIENT, assert_has};
 
 /// A folder in which a bot has passed one board and failed two, with results in `run/`.
 fn after_a_run(options: &str) -> Folder {

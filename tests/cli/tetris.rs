@@ -1,9 +1,8 @@
 //! The Tetris commands, end to end.
 
-mod common;
-
-use common::{Folder, PATIENT, assert_has, column};
 use serde_json::json;
+
+use crate::common::{Folder, PATIENT, assert_has, column};
 
 const SAMPLE: &str = "----\n----\n----\n----\n-*--\n*---\n-*--\n*---\n****\n****\n****\n****\n";
 

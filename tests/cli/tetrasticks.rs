@@ -1,9 +1,8 @@
 //! The Tetrasticks commands, end to end.
 
-mod common;
-
-use common::{CASE, Folder, PATIENT, WINNING, assert_has, column};
 use serde_json::json;
+
+use crate::common::{CASE, Folder, PATIENT, WINNING, assert_has, column};
 
 #[test]
 fn the_built_in_bot_wins_the_suite_and_random_boards() {

@@ -1,11 +1,9 @@
 //! The manual's examples run, its links lead somewhere, and `--help` shows each command in use.
 
-mod common;
-
 use std::fs;
 use std::process::Command;
 
-use common::{Folder, PATIENT, STICKLER, assert_has, root};
+use crate::common::{Folder, PATIENT, STICKLER, assert_has, root};
 
 /// Runs the page's `sh` blocks in a folder that has the examples, with generous time limits.
 fn run_examples(page: &str) {

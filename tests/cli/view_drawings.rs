@@ -1,13 +1,12 @@
 //! `stickler solve -o`, and the drawings in the manual.
 
-mod common;
-
 use std::{env, fs};
 
-use common::{Folder, assert_has, root};
 use stickler_games::tetrasticks::{Move, Position};
 use stickler_referee::picture::{Frame, sheet};
 use stickler_referee::tetrasticks::picture;
+
+use crate::common::{Folder, assert_has, root};
 
 const TILING: &str = "I 0 1 5 1|V 0 3 3 3|X 0 0 3 3|Z 1 0 3 0|Y 1 2 2 0|H 1 0 3 2|W 0 2 2 1|\
     P 1 1 2 0|L 0 2 0 4|F 0 0 1 4|T 0 2 0 2|J 0 3 0 2|U 0 2 0 0|R 1 3 0 1|O 0 0 1 0";
@@ -29,7 +28,7 @@ fn drawn(game: &str, input: &str, options: &str, status: i32) -> String {
 #[test]
 fn a_tiling_is_drawn_with_a_letter_on_each_piece() {
     for options in ["", "--count"] {
-        let svg = drawn("tetrasticks", common::CASE, options, 0);
+        let svg = drawn("tetrasticks", crate::common::CASE, options, 0);
         assert_has(&svg, "solved with 3 pieces");
         assert_eq!(svg.matches(r#"class="letter""#).count(), 15);
     }

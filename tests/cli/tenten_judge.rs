@@ -1,14 +1,13 @@
 //! `judge 1010` and `fuzz 1010` as a student meets them: through the Python adapter, on a stand-in
 //! for the course's modules with one fault planted at a time.
 
-mod common;
-
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use common::{Folder, PATIENT, assert_has, column, root};
 use serde_json::Value;
+
+use crate::common::{Folder, PATIENT, assert_has, column, root};
 
 const BOT: &str = r#"--bot "$PYTHON $ROOT/examples/1010/adapter.py .""#;
 

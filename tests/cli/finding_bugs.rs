@@ -1,11 +1,10 @@
 //! Fuzzing finds planted faults, makes them small, and says how to see them again.
 
-mod common;
-
 use std::fs;
 
-use common::{Folder, PATIENT, assert_has, column, root};
 use serde_json::Value;
+
+use crate::common::{Folder, PATIENT, assert_has, column, root};
 
 /// A folder whose `bot.py` is the example bot with `sound` replaced by `faulty`.
 fn planted(sound: &str, faulty: &str) -> Folder {

@@ -1,11 +1,10 @@
 //! `stickler solve 1010`, end to end.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::{Folder, assert_has, root, wait_until};
 use serde_json::{Value, json};
+
+use crate::common::{Folder, assert_has, root, wait_until};
 
 const PROBLEM: &str = "\
 board

@@ -1,11 +1,10 @@
 //! Runs give the same results however they are spread over threads, shards and files.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::{Folder, PATIENT, assert_has, column};
 use serde_json::Value;
+
+use crate::common::{Folder, PATIENT, assert_has, column};
 
 /// Wins safe boards and fails the others, so that its results depend on each case.
 const CAUTIOUS: &str = "--bot 'yes -- -1' --shrink-time 0";
@@ -104,7 +103,7 @@ fn no_output_overwrites_an_input_or_another_output() {
     {
         assert_has(folder.refusal(&format!("judge tetrasticks case.txt {options}")), &options[..7]);
     }
-    assert_eq!(folder.read("case.txt"), common::CASE);
+    assert_eq!(folder.read("case.txt"), crate::common::CASE);
 }
 
 #[test]

@@ -1,12 +1,11 @@
 //! `stickler play` as a dialogue, driven by a script.
 
-mod common;
-
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
-use common::{Folder, STICKLER, assert_has};
 use predicates::prelude::*;
 use predicates::str::{contains, ends_with};
+
+use crate::common::{Folder, STICKLER, assert_has};
 
 fn play(options: &str) -> Command {
     let mut command = Command::new(STICKLER);

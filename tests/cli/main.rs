@@ -1,0 +1,21 @@
+//! The `stickler` command, end to end.
+//!
+//! One program, so that it is linked once and its tests share the cores.
+
+mod bundle;
+mod common;
+mod finding_bugs;
+mod large_runs;
+mod limits;
+mod manual;
+mod play;
+mod process_control;
+mod ship;
+mod tenten_judge;
+mod tenten_solve;
+mod terminal;
+mod tetrasticks;
+mod tetris;
+mod view;
+mod view_drawings;
+mod view_overview;
