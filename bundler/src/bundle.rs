@@ -7,23 +7,12 @@ use crate::error::Error;
 use crate::names::Resolver;
 use crate::program::Sources;
 use crate::project::{Edition, Project};
-use crate::render::Text;
+use crate::render::Layout;
+use crate::text::Text;
 use crate::{expand, limits, link, minify, reach, render};
 
 /// How many of the largest modules a bundle that is too large lists.
 const LARGEST_SHOWN: usize = 8;
-
-/// How a bundle is laid out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Layout {
-    /// As its author wrote it, comments and all.
-    Readable,
-    /// Laid out as written, but indented with tabs, and with only the comments that open modules.
-    Terse,
-    /// Without comments or needless spaces.
-    Minified,
-}
 
 /// A project as one source file.
 #[derive(Debug)]

@@ -4,19 +4,23 @@
 //! Macros can see two things that the lexer cannot: doc comments in their arguments, and, through
 //! `stringify!`, whether two tokens were apart. Both are kept where a macro could look.
 
+use index_vec::index_vec;
+
 use crate::error::{Error, Result};
+use crate::ids::FileId;
 use crate::names::{Macros, Quoting};
-use crate::render::Text;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{self, Kind, Token, Tokens, glues, rules};
+use crate::text::Text;
 
 /// Lines are broken where a space is needed anyway, once they are this long.
 const LINE_BYTES: usize = 200;
 
 pub fn minify(readable: &Text, title: String) -> Result<Text> {
-    let lexed = syntax::lex(&readable.source, 0).map_err(|fault| failed(&fault.message))?;
+    let lexed =
+        syntax::lex(&readable.source, FileId::NONE).map_err(|fault| failed(&fault.message))?;
     let tokens = &lexed.tokens[..lexed.tokens.len() - 1];
-    let macros = Macros::new(tokens, std::slice::from_ref(&(0..tokens.len())));
+    let macros = Macros::new(tokens, &index_vec![0..tokens.len()]);
     let mut small = Text::default();
     small.source = title;
     let mut written: Vec<&Token> = Vec::new();
@@ -74,7 +78,7 @@ fn needs_space(first: &Token, second: &Token) -> bool {
 }
 
 fn verify(expected: &[&Token], source: &str) -> Result<()> {
-    let again = syntax::lex(source, 0).map_err(|fault| failed(&fault.message))?.tokens;
+    let again = syntax::lex(source, FileId::NONE).map_err(|fault| failed(&fault.message))?.tokens;
     let is_joined = |first: &Token, second: &Token| second.lead.is_empty() && glues(first, second);
     let differs = |&index: &usize| {
         let (old, new) = (expected[index], again.at(index));

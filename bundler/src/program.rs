@@ -3,21 +3,24 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use index_vec::IndexVec;
+
 use crate::error::Error;
+use crate::ids::{CrateId, FileId};
 use crate::syntax::{Origin, Token};
 
 #[derive(Default)]
 pub struct Program {
     pub tokens: Vec<Token>,
     /// The tokens of each of the project's crates.
-    pub crates: Vec<Range<usize>>,
+    pub crates: IndexVec<CrateId, Range<usize>>,
     pub sources: Sources,
     pub warnings: Vec<String>,
 }
 
 impl Program {
-    pub fn crate_of(&self, index: usize) -> usize {
-        self.crates.partition_point(|tokens| tokens.end <= index)
+    pub fn crate_of(&self, index: usize) -> CrateId {
+        CrateId::new(self.crates.raw.partition_point(|tokens| tokens.end <= index))
     }
 
     /// An error at the token `index`.
@@ -33,16 +36,15 @@ impl Program {
 
 /// The names of the files that origins refer to.
 #[derive(Debug, Default)]
-pub struct Sources(Vec<String>);
+pub struct Sources(IndexVec<FileId, String>);
 
 impl Sources {
-    pub fn add(&mut self, name: String) -> u32 {
-        self.0.push(name);
-        self.0.len() as u32 - 1
+    pub fn add(&mut self, name: String) -> FileId {
+        self.0.push(name)
     }
 
-    pub fn name(&self, file: u32) -> &str {
-        &self.0[file as usize]
+    pub fn name(&self, file: FileId) -> &str {
+        &self.0[file]
     }
 
     /// `file:line`.

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 
+use index_vec::IndexVec;
+
 use crate::files::Files;
+use crate::ids::CrateId;
 use crate::site::Site;
 
 /// A Rust edition.
@@ -38,7 +41,7 @@ impl fmt::Display for Edition {
 #[derive(Debug)]
 pub struct Project {
     /// Each crate after its dependencies, so the binary is last.
-    pub(crate) crates: Vec<Crate>,
+    pub(crate) crates: IndexVec<CrateId, Crate>,
     pub(crate) files: Files,
     pub(crate) binary: String,
     pub(crate) warnings: Vec<String>,
@@ -63,8 +66,8 @@ pub(crate) struct Crate {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Dependency {
-    /// An index into [`Project::crates`].
-    Bundled(usize),
+    /// Taken into the file.
+    Bundled(CrateId),
     /// On the site already. The project itself is built with `version`.
     Offered { package: String, library: String, version: String },
     /// A crate that comes with the compiler, which only `extern crate` makes a dependency.
@@ -91,9 +94,9 @@ impl Project {
         edition: Edition,
         files: &[(&str, &str)],
     ) -> Project {
-        let mut crates: Vec<Crate> = Vec::new();
+        let mut crates: IndexVec<CrateId, Crate> = IndexVec::new();
         for part in libraries.iter().chain([&binary]) {
-            let earlier = crates.iter().enumerate();
+            let earlier = crates.iter_enumerated();
             crates.push(Crate {
                 name: part.package.replace('-', "_"),
                 package: part.package.to_owned(),
@@ -143,8 +146,8 @@ impl Project {
         self.files.looked_at()
     }
 
-    /// The binary's index among the crates.
-    pub(crate) fn main(&self) -> usize {
-        self.crates.len() - 1
+    /// The binary's crate.
+    pub(crate) fn main(&self) -> CrateId {
+        self.crates.last_idx()
     }
 }

@@ -4,47 +4,27 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::bundle::Layout;
 use crate::judge::CHARACTER_LIMIT;
 use crate::link::{Linked, Side};
 use crate::names::Names;
 use crate::program::Program;
 use crate::project::Project;
 use crate::syntax::attribute::after_inner;
-use crate::syntax::{Kind, Origin, Token, Tokens};
+use crate::syntax::{Kind, Token, Tokens};
+use crate::text::Text;
 
 const INDENT: &str = "    ";
 
-/// Source text, with the origin of each part.
-#[derive(Debug, Default)]
-pub struct Text {
-    pub source: String,
-    /// The byte at which each run of text from one original line starts.
-    origins: Vec<(usize, Origin)>,
-}
-
-impl Text {
-    /// Notes that what is written next comes from `origin`.
-    pub fn start(&mut self, origin: Origin) {
-        if self.origins.last().is_none_or(|&(_, last)| last != origin) {
-            self.origins.push((self.source.len(), origin));
-        }
-    }
-
-    pub fn origin(&self, byte: usize) -> Option<Origin> {
-        let after = self.origins.partition_point(|&(start, _)| start <= byte);
-        self.origins[..after].last().map(|&(_, origin)| origin)
-    }
-
-    /// How many characters each original file accounts for.
-    pub fn sizes(&self) -> BTreeMap<u32, usize> {
-        let ends = self.origins.iter().skip(1).map(|&(start, _)| start).chain([self.source.len()]);
-        let mut sizes = BTreeMap::new();
-        for (&(start, origin), end) in self.origins.iter().zip(ends) {
-            *sizes.entry(origin.file).or_default() += self.source[start..end].chars().count();
-        }
-        sizes
-    }
+/// How a bundle is laid out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// As its author wrote it, comments and all.
+    Readable,
+    /// Laid out as written, but indented with tabs, and with only the comments that open modules.
+    Terse,
+    /// Without comments or needless spaces.
+    Minified,
 }
 
 /// The first line of every bundle.
@@ -83,7 +63,7 @@ fn write(
     let tokens = &program.tokens[..];
     let mut additions: BTreeMap<usize, (usize, Vec<&String>)> = BTreeMap::new();
     for (&(module, side), items) in linked.edits.additions() {
-        let is_library = names.ancestors(module).last() != Some(project.main());
+        let is_library = names.ancestors(module).last() != Some(project.main().root());
         let depth = names.ancestors(module).count() - usize::from(!is_library);
         let contents = &names.modules[module].contents;
         let before = match side {

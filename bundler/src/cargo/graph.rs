@@ -5,18 +5,21 @@ use std::path::Path;
 
 use cargo_metadata::{DependencyKind, Metadata, Package, Target};
 
+use index_vec::IndexVec;
+
 use super::tree::{self, Node};
 use super::{Build, environment, folder_of, metadata};
 use crate::error::{Error, Result};
 use crate::files::shown;
+use crate::ids::CrateId;
 use crate::judge;
 use crate::project::{Crate, Dependency, Edition};
 
 #[derive(Default)]
 pub struct Loaded {
-    pub crates: Vec<Crate>,
+    pub crates: IndexVec<CrateId, Crate>,
     /// The package of each crate.
-    pub packages: Vec<Package>,
+    pub packages: IndexVec<CrateId, Package>,
 }
 
 pub fn load(build: &Build, workspace: &Metadata) -> Result<Loaded> {
@@ -116,7 +119,7 @@ impl Loader<'_> {
             dependencies,
         });
         self.loaded.packages.push(package.clone());
-        Ok(Dependency::Bundled(self.loaded.crates.len() - 1))
+        Ok(Dependency::Bundled(self.loaded.crates.last_idx()))
     }
 }
 

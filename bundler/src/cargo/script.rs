@@ -7,6 +7,7 @@ use super::graph::Loaded;
 use super::{Build, folder_of};
 use crate::error::{Error, Result};
 use crate::files::{Files, shown};
+use crate::ids::{CrateId, FileId};
 use crate::project::Crate;
 use crate::syntax::{self, Token, Tokens};
 use crate::tool;
@@ -15,9 +16,8 @@ use crate::tool;
 const SYSTEM_LIBRARIES: [&str; 5] = ["c", "dl", "m", "pthread", "rt"];
 
 pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
-    let scripted: Vec<usize> = (0..loaded.packages.len())
-        .filter(|&id| could_matter(&loaded.packages[id], files))
-        .collect();
+    let scripted: Vec<CrateId> =
+        loaded.packages.indices().filter(|&id| could_matter(&loaded.packages[id], files)).collect();
     if scripted.is_empty() {
         return Ok(());
     }
@@ -25,7 +25,7 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
     // A package that a build script uses as well is built twice, perhaps with other features.
     // Naming the platform puts the binary's copy into a folder of that name.
     let runs =
-        |id: usize| reports.iter().filter(|r| r.package_id == loaded.packages[id].id).count();
+        |id: CrateId| reports.iter().filter(|r| r.package_id == loaded.packages[id].id).count();
     if scripted.iter().any(|&id| runs(id) > 1) {
         let host = tool::run(tool::command("rustc").args(["--print", "host-tuple"]))?.stdout;
         let host = String::from_utf8_lossy(host.trim_ascii());
@@ -86,7 +86,7 @@ fn could_matter(package: &Package, files: &Files) -> bool {
     let Some(script) = package.targets.iter().find(|t| t.is_custom_build()) else { return false };
     let text =
         files.read(script.src_path.as_std_path()).ok().and_then(|b| String::from_utf8(b).ok());
-    let lexed = text.and_then(|text| syntax::lex(&text, 0).ok());
+    let lexed = text.and_then(|text| syntax::lex(&text, FileId::NONE).ok());
     package.dependencies.iter().any(|dependency| dependency.kind == DependencyKind::Build)
         || !lexed.is_some_and(|lexed| is_inert(&lexed.tokens))
 }
@@ -111,7 +111,7 @@ mod tests {
     use super::*;
 
     fn inert(body: &str) -> bool {
-        is_inert(&syntax::lex(&format!("fn main() {{ {body} }}"), 0).unwrap().tokens)
+        is_inert(&syntax::lex(&format!("fn main() {{ {body} }}"), FileId::NONE).unwrap().tokens)
     }
 
     #[test]

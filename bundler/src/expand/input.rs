@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::files::{Files, shown};
+use crate::ids::FileId;
 use crate::limits;
 use crate::program::Sources;
 use crate::project::Edition;
@@ -14,7 +15,7 @@ use crate::syntax::{self, Grammar, Origin, Token};
 pub struct Input<'a> {
     pub files: &'a Files,
     pub sources: Sources,
-    numbers: BTreeMap<PathBuf, u32>,
+    numbers: BTreeMap<PathBuf, FileId>,
     /// The files being copied, outermost first.
     open: Vec<PathBuf>,
     reads: usize,

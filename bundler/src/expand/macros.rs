@@ -10,6 +10,7 @@ use super::builtins::{INCLUDES, VARIABLES};
 use super::output::substitute;
 use super::{Expander, Scope, matcher};
 use crate::error::Result;
+use crate::ids::CrateId;
 use crate::limits;
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
@@ -29,7 +30,7 @@ pub struct Registry {
 struct Macro {
     name: String,
     origin: Origin,
-    krate: usize,
+    krate: CrateId,
     exported: bool,
     in_block: bool,
     body: Vec<Token>,
@@ -203,7 +204,7 @@ impl Expander<'_, '_> {
     }
 
     /// How this crate's code says `$crate` for a macro of the crate `other`.
-    fn path_to(&self, other: usize) -> Option<String> {
+    fn path_to(&self, other: CrateId) -> Option<String> {
         let mut dependencies = self.krate.dependencies.iter();
         let direct =
             dependencies.find(|(_, dependency)| **dependency == Dependency::Bundled(other));

@@ -20,6 +20,7 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::files::shown;
+use crate::ids::CrateId;
 use crate::limits;
 use crate::names::Names;
 use crate::program::Program;
@@ -36,7 +37,7 @@ pub fn expand(project: &Project) -> Result<(Program, Names)> {
     let mut input = Input::new(&project.files);
     let mut registry = Registry::default();
     let mut program = Program::default();
-    for id in 0..project.crates.len() {
+    for id in project.crates.indices() {
         let start = program.tokens.len();
         let tokens = loop {
             let mut expander = Expander::new(project, id, &mut input, &mut registry);
@@ -67,7 +68,7 @@ fn configure_exported(
     registry: &mut Registry,
 ) -> Result<bool> {
     let mut changed = false;
-    for (id, definition) in names.macros.definitions.iter().enumerate().rev() {
+    for (id, definition) in names.macros.definitions.iter_enumerated().rev() {
         if definition.export.is_none() || names.contexts[definition.keyword].rules.is_some() {
             continue;
         }
@@ -142,7 +143,7 @@ impl Scope {
 
 struct Expander<'a, 'p> {
     project: &'a Project,
-    id: usize,
+    id: CrateId,
     krate: &'a Crate,
     input: &'a mut Input<'p>,
     registry: &'a mut Registry,
@@ -152,7 +153,7 @@ struct Expander<'a, 'p> {
 impl<'a, 'p> Expander<'a, 'p> {
     fn new(
         project: &'a Project,
-        id: usize,
+        id: CrateId,
         input: &'a mut Input<'p>,
         registry: &'a mut Registry,
     ) -> Self {

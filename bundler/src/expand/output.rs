@@ -1,5 +1,6 @@
 //! The tokens that the first stage has produced, with the layout kept tidy as things come and go.
 
+use crate::ids::FileId;
 use crate::syntax::{self, Kind, Mark, Token, Tokens};
 
 #[derive(Default)]
@@ -70,7 +71,8 @@ impl Output {
 
 /// The tokens of the bundler's own `text`, to stand in the place of `at`.
 pub fn substitute(text: &str, at: &Token) -> Vec<Token> {
-    let mut tokens = syntax::lex(text, 0).expect("the bundler writes whole tokens").tokens;
+    let mut tokens =
+        syntax::lex(text, FileId::NONE).expect("the bundler writes whole tokens").tokens;
     tokens.pop();
     for token in &mut tokens {
         (token.origin, token.indent, token.mark) = (at.origin, at.indent, Some(Mark::Substituted));

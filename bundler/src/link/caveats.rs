@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Linker;
 use super::editions::is_array_into_iter;
+use crate::ids::FileId;
 use crate::names::Quoting;
 use crate::project::Edition::{E2021, E2024};
 use crate::syntax::{Mark, Tokens};
@@ -30,7 +31,7 @@ impl Linker<'_> {
             drops_show: compiled.iter().any(|&index| tokens[index].is_any(&GUARDS)),
             boxed_slices: compiled.iter().any(|&index| is_boxed_slice(index)),
         };
-        let mut found: BTreeMap<(u32, String), usize> = BTreeMap::new();
+        let mut found: BTreeMap<(FileId, String), usize> = BTreeMap::new();
         for &index in &compiled {
             if let Some(caveat) = self.place(index).or_else(|| self.meaning(index, stakes)) {
                 found.entry((self.tokens[index].origin.file, caveat)).or_insert(index);

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use crate::ids::ModuleId;
 use crate::syntax::Token;
 
 pub struct Edits {
     cut: Vec<bool>,
     changes: BTreeMap<usize, Change>,
     /// Items to add to each module.
-    additions: BTreeMap<(usize, Side), BTreeSet<String>>,
+    additions: BTreeMap<(ModuleId, Side), BTreeSet<String>>,
 }
 
 /// Where in a module an item is added.
@@ -50,7 +51,7 @@ impl Edits {
         self.changes.entry(index).or_default().after.push_str(text);
     }
 
-    pub fn add_item(&mut self, module: usize, side: Side, item: String) {
+    pub fn add_item(&mut self, module: ModuleId, side: Side, item: String) {
         self.additions.entry((module, side)).or_default().insert(item);
     }
 
@@ -69,7 +70,7 @@ impl Edits {
         Some(format!("{before}{}{after}", text.as_ref().unwrap_or(&token.text)))
     }
 
-    pub fn additions(&self) -> &BTreeMap<(usize, Side), BTreeSet<String>> {
+    pub fn additions(&self) -> &BTreeMap<(ModuleId, Side), BTreeSet<String>> {
         &self.additions
     }
 }

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Linker, Side, free_name};
 use crate::error::Result;
+use crate::ids::{CrateId, MacroId, ModuleId};
 use crate::names::{Meaning, Quoting, Target, UNNAMED, is_standard_macro};
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
@@ -21,7 +22,7 @@ struct Export {
     guard: String,
 }
 
-type Exports = BTreeMap<usize, Export>;
+type Exports = BTreeMap<MacroId, Export>;
 
 impl Linker<'_> {
     pub(super) fn exports(&mut self) -> Result<()> {
@@ -60,8 +61,8 @@ impl Linker<'_> {
 
     fn rename_exports(&mut self) -> Exports {
         let (tokens, names) = (self.tokens, self.names);
-        let mut namesakes: BTreeMap<(usize, &str), Vec<usize>> = BTreeMap::new();
-        for (id, definition) in names.macros.definitions.iter().enumerate() {
+        let mut namesakes: BTreeMap<(CrateId, &str), Vec<MacroId>> = BTreeMap::new();
+        for (id, definition) in names.macros.definitions.iter_enumerated() {
             let Some(attribute) = &definition.export else { continue };
             if definition.krate == self.project.main()
                 || !self.linked.edits.keeps(definition.keyword)
@@ -100,7 +101,7 @@ impl Linker<'_> {
             if ids.iter().any(|&id| self.may_be_defined(id)) {
                 let old = &tokens[first.keyword + 2].text;
                 self.linked.edits.add_item(
-                    krate,
+                    krate.root(),
                     Side::Start,
                     format!("{guard}pub use {path} as {old};"),
                 );
@@ -131,7 +132,7 @@ impl Linker<'_> {
     }
 
     /// A definition inside another macro may never come to be, unless something relies on it.
-    fn may_be_defined(&self, id: usize) -> bool {
+    fn may_be_defined(&self, id: MacroId) -> bool {
         let definition = &self.names.macros.definitions[id];
         let imports = self.names.imports.iter().zip(&self.live.imports).filter(|(_, live)| **live);
         let mut imported = imports.flat_map(|(import, _)| import.leaf.path.segments.last());
@@ -140,7 +141,7 @@ impl Linker<'_> {
             || imported.any(|&last| self.tokens[last].name() == definition.name)
     }
 
-    fn has_local_inner_macros(&self, id: usize) -> bool {
+    fn has_local_inner_macros(&self, id: MacroId) -> bool {
         let definition = &self.names.macros.definitions[id];
         let attribute = definition.export.iter().flat_map(|a| &self.tokens[a.content.clone()]);
         definition.krate != self.project.main()
@@ -148,7 +149,7 @@ impl Linker<'_> {
     }
 
     /// Spells out what `local_inner_macros` means: every bare call is a `$crate::` call.
-    fn qualify_inner_macros(&mut self, id: usize) {
+    fn qualify_inner_macros(&mut self, id: MacroId) {
         let (tokens, definition) = (self.tokens, &self.names.macros.definitions[id]);
         let prefix = format!("${}::", self.root_path(definition.krate));
         for index in definition.body.clone().filter(|&index| tokens.is_call(index)) {
@@ -161,7 +162,7 @@ impl Linker<'_> {
     }
 
     /// The attribute under which at least one of these definitions exists.
-    fn guard(&self, ids: &[usize]) -> String {
+    fn guard(&self, ids: &[MacroId]) -> String {
         let (tokens, names) = (self.tokens, self.names);
         let mut alternatives = BTreeSet::new();
         for &id in ids {
@@ -202,11 +203,11 @@ impl Linker<'_> {
         };
         let meant = names.macros.textual(name, call).or_else(from_prelude);
         let Some(export) = meant.and_then(|id| exports.get(&id)) else { return };
-        let is_same = |id: &usize| exports.get(id).is_some_and(|other| other.path == export.path);
+        let is_same = |id: &MacroId| exports.get(id).is_some_and(|other| other.path == export.path);
         // An import would reach too far if the name has other meanings, and not far enough if a
         // macro puts the call into a module of its own making.
         let is_contested = !names.macros.named(name).iter().all(is_same) || is_standard_macro(name);
-        let is_moved = |&id: &usize| {
+        let is_moved = |&id: &MacroId| {
             tokens[names.macros.definitions[id].body.clone()].iter().any(|t| t.is("mod"))
         };
         let in_place = match names.contexts[mention].rules {
@@ -224,7 +225,7 @@ impl Linker<'_> {
     }
 
     /// The exported macros that `name` is bound to in `module`.
-    fn macros_in(&self, module: usize, name: &str) -> Vec<usize> {
+    fn macros_in(&self, module: ModuleId, name: &str) -> Vec<MacroId> {
         let as_macro = |target| match target {
             Some(Target::Item { meaning: Meaning::Macro(id), .. }) => Some(id),
             _ => None,
@@ -233,7 +234,7 @@ impl Linker<'_> {
     }
 
     /// The macro that `#[macro_use] extern crate` gives all of `krate` under `name`.
-    fn macro_prelude(&self, krate: usize, name: &str) -> Option<usize> {
+    fn macro_prelude(&self, krate: CrateId, name: &str) -> Option<MacroId> {
         let tokens = self.tokens;
         self.names.extern_crates.iter().rev().find_map(|declared| {
             let Some(Dependency::Bundled(library)) = declared.dependency else { return None };
@@ -242,9 +243,9 @@ impl Linker<'_> {
             let lists = |a: &Attribute| {
                 a.arguments(tokens).is_none_or(|list| tokens[list].iter().any(|t| t.name() == name))
             };
-            let applies =
-                self.names.contexts[declared.keyword].module == krate && macro_uses.any(lists);
-            applies.then(|| self.macros_in(library, name).pop())?
+            let applies = self.names.contexts[declared.keyword].module == krate.root()
+                && macro_uses.any(lists);
+            applies.then(|| self.macros_in(library.root(), name).pop())?
         })
     }
 }

@@ -14,9 +14,12 @@ mod roots;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use index_vec::IndexVec;
+
 pub use edits::{Edits, Side};
 
 use crate::error::Result;
+use crate::ids::CrateId;
 use crate::judge;
 use crate::names::{Names, Resolver};
 use crate::program::Program;
@@ -29,7 +32,7 @@ pub struct Linked {
     pub edits: Edits,
     pub edition: Edition,
     /// The libraries that stay, each with the name of its module.
-    pub libraries: Vec<(usize, String)>,
+    pub libraries: Vec<(CrateId, String)>,
     /// Attributes and items that the bundle's root needs on behalf of the libraries.
     pub root_attributes: BTreeSet<String>,
     pub root_items: BTreeSet<String>,
@@ -46,11 +49,12 @@ pub fn link(
     live: &Live,
 ) -> Result<Linked> {
     let modules = module_names(project, program, names);
-    let libraries = modules.iter().cloned().enumerate().take(project.main());
+    let libraries =
+        modules.indices().filter(|&krate| krate != project.main() && live.modules[krate.root()]);
     let linked = Linked {
         edits: Edits::new(program.tokens.len()),
         edition: project.crates[project.main()].edition,
-        libraries: libraries.filter(|&(krate, _)| live.modules[krate]).collect(),
+        libraries: libraries.map(|krate| (krate, modules[krate].clone())).collect(),
         root_attributes: BTreeSet::new(),
         root_items: BTreeSet::new(),
         externals: BTreeSet::new(),
@@ -60,12 +64,19 @@ pub fn link(
     let shown_at_root = BTreeMap::new();
     let mut linker =
         Linker { project, program, tokens, names, resolver, live, modules, shown_at_root, linked };
+    // Cuts what is not live, so that the other passes see only what stays.
     linker.prune()?;
+    // Makes each path that starts at a crate start at that crate's module.
     linker.paths()?;
+    // Moves or drops what only a crate's root may say: its attributes and `extern crate`.
     linker.roots()?;
+    // Gives each exported macro a name of its own, and lets its callers find it.
     linker.exports()?;
+    // Settles the file's edition, and respells the code of the others for it.
     linker.editions()?;
+    // Follows every pass that edits, since it keeps their edits out of text that macros quote.
     linker.keep_quotations()?;
+    // Changes nothing: warns of what may still behave differently.
     linker.caveats();
     Ok(linker.linked)
 }
@@ -78,9 +89,9 @@ struct Linker<'a> {
     resolver: &'a Resolver<'a>,
     live: &'a Live,
     /// The name of each library's module.
-    modules: Vec<String>,
+    modules: IndexVec<CrateId, String>,
     /// Libraries' items that the bundle's root imports, so that `crate::item` can stay as written.
-    shown_at_root: BTreeMap<&'a str, usize>,
+    shown_at_root: BTreeMap<&'a str, CrateId>,
     linked: Linked,
 }
 
@@ -97,7 +108,7 @@ impl Linker<'_> {
     }
 
     /// The path of a crate's root in the bundle.
-    fn root_path(&self, krate: usize) -> String {
+    fn root_path(&self, krate: CrateId) -> String {
         if krate == self.project.main() {
             "crate".to_owned()
         } else {
@@ -107,7 +118,7 @@ impl Linker<'_> {
 
     /// The crates in which the token at `index` is compiled. They differ from the crate that holds
     /// it only in an exported macro.
-    fn homes(&self, index: usize) -> BTreeSet<usize> {
+    fn homes(&self, index: usize) -> BTreeSet<CrateId> {
         match self.names.contexts[index].rules {
             Some(definition) => self.names.homes(definition),
             None => [self.program.crate_of(index)].into(),
@@ -121,17 +132,17 @@ impl Linker<'_> {
 
 /// A name for each crate's module: its own, unless the bundle's root, a glob import of that, or
 /// another crate could mean something else by it.
-fn module_names(project: &Project, program: &Program, names: &Names) -> Vec<String> {
-    let root = &names.modules[project.main()];
-    let is_extern_crate = |name: &str, krate: usize| {
+fn module_names(project: &Project, program: &Program, names: &Names) -> IndexVec<CrateId, String> {
+    let root = &names.modules[project.main().root()];
+    let is_extern_crate = |name: &str, krate: CrateId| {
         root.bindings[name]
             .iter()
             .all(|binding| roots::is_plain_extern_crate(names, binding, krate))
     };
     let words = program.tokens.iter().filter(|token| token.kind == Kind::Word);
     let words: HashSet<&str> = words.map(Token::name).collect();
-    let mut chosen: Vec<String> = Vec::new();
-    for (id, krate) in project.crates.iter().enumerate() {
+    let mut chosen: IndexVec<CrateId, String> = IndexVec::new();
+    for (id, krate) in project.crates.iter_enumerated() {
         let own = krate.name.as_str();
         let means_another = |prelude: &BTreeMap<_, _>| {
             prelude.get(own).is_some_and(|meant| *meant != Dependency::Bundled(id))

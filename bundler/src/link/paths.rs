@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 
 use super::{Linker, Side};
 use crate::error::Result;
+use crate::ids::{CrateId, ModuleId};
 use crate::judge;
 use crate::names::{Import, Meaning, Quoting, Target};
 use crate::project::{Dependency, Edition};
@@ -87,7 +88,7 @@ impl Linker<'_> {
     }
 
     /// The one crate in which the token at `index` is compiled.
-    fn home(&self, index: usize) -> Result<usize> {
+    fn home(&self, index: usize) -> Result<CrateId> {
         let mut homes = self.homes(index);
         let first = homes.pop_first().filter(|_| homes.is_empty() || !self.is_compiled(index));
         first.ok_or_else(|| {
@@ -129,7 +130,7 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn add_import(&mut self, module: usize, path: &str, name: &str) {
+    fn add_import(&mut self, module: ModuleId, path: &str, name: &str) {
         let item = format!("#[allow(unused_imports)] {}", use_as(path, name));
         self.linked.edits.add_item(module, Side::Start, item);
     }
@@ -143,12 +144,12 @@ impl Linker<'_> {
         }
         let krate = self.home(head)?;
         if self.names.preludes[krate].contains_key(name)
-            && self.resolver.lookup(krate, name).is_empty()
+            && self.resolver.lookup(krate.root(), name).is_empty()
         {
             return self.other_crate(path);
         }
         let is_macro = path.segments.len() == 1 && self.names.macros.textual(name, head).is_some();
-        if !is_macro || !self.resolver.lookup(krate, name).is_empty() {
+        if !is_macro || !self.resolver.lookup(krate.root(), name).is_empty() {
             let root = self.root_path(krate);
             self.respell(path, &format!("{root}::{}", self.tokens[head].text));
         }
@@ -158,7 +159,7 @@ impl Linker<'_> {
     /// Whether `head` names a standard crate, and not a module or a renamed crate called so.
     fn is_standard_at_root(&self, head: usize) -> bool {
         let name = self.tokens[head].name();
-        let meanings = self.meanings(self.program.crate_of(head), name);
+        let meanings = self.meanings(self.program.crate_of(head).root(), name);
         let is_itself =
             |meaning: &Option<Target>| *meaning == Some(Target::Outside(name.to_owned()));
         judge::is_standard_crate(name) && meanings.iter().all(is_itself)
@@ -188,7 +189,7 @@ impl Linker<'_> {
             || is_path && !names.type_names.contains(name) && context.quoting < Quoting::Panic;
         if let ([dependency], true) = (&meanings[..], is_certain) {
             if let Some(start) = self.dependency_path(dependency, head)? {
-                let at_root = context.module == self.project.main() && !context.in_macro;
+                let at_root = context.module == self.project.main().root() && !context.in_macro;
                 let is_there =
                     at_root && path.colons.is_none() && start == format!("crate::{name}");
                 if !is_there {
@@ -212,7 +213,7 @@ impl Linker<'_> {
         let head = path.segments[0];
         let name = &self.tokens[head].text;
         let imports =
-            if path.in_use && path.segments.len() == 1 { &self.names.imports[..] } else { &[] };
+            if path.in_use && path.segments.len() == 1 { &self.names.imports.raw[..] } else { &[] };
         let binds = imports.iter().find(|import| import.leaf.name == Some(head));
         if let Some(last) = binds.and_then(|import| import.leaf.within.last())
             && !start.ends_with(&format!("::{name}"))
@@ -222,7 +223,7 @@ impl Linker<'_> {
     }
 
     /// Lets `module` use the dependency that `path` may start at, unless it has that name itself.
-    fn import_crate(&mut self, module: usize, path: &Path, is_path: bool) -> Result<()> {
+    fn import_crate(&mut self, module: ModuleId, path: &Path, is_path: bool) -> Result<()> {
         let head = path.segments[0];
         let name = self.tokens[head].name();
         let Some(dependency) = self.names.preludes[self.names.modules[module].krate].get(name)
@@ -244,13 +245,13 @@ impl Linker<'_> {
             }
         }
         let is_left_out =
-            matches!(dependency, Dependency::Bundled(krate) if !self.live.modules[*krate]);
+            matches!(dependency, Dependency::Bundled(krate) if !self.live.modules[krate.root()]);
         let is_only_a_word = !is_path && matches!(dependency, Dependency::Refused { .. });
         if shadowed && !binds_itself || is_left_out || is_only_a_word {
             return Ok(());
         }
         let Some(start) = self.dependency_path(dependency, head)? else { return Ok(()) };
-        let is_there = module == self.project.main() && start == format!("crate::{name}");
+        let is_there = module == self.project.main().root() && start == format!("crate::{name}");
         if binds_itself {
             self.respell(path, &start);
             self.keep_bound_name(path, &start);

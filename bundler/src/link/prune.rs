@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Linker;
 use crate::error::Result;
+use crate::ids::ImportId;
 use crate::syntax::{Kind, Tokens};
 
 impl Linker<'_> {
@@ -13,7 +14,7 @@ impl Linker<'_> {
                 self.linked.edits.cut(module.item.clone());
             }
         }
-        let ids: Vec<usize> = (0..self.names.imports.len()).collect();
+        let ids: Vec<ImportId> = self.names.imports.indices().collect();
         for item in
             ids.chunk_by(|&a, &b| self.names.imports[a].keyword == self.names.imports[b].keyword)
         {
@@ -28,13 +29,13 @@ impl Linker<'_> {
     }
 
     /// Cuts the largest subtrees of one `use` item that have no live leaf.
-    fn prune_use(&mut self, leaves: &[usize]) {
+    fn prune_use(&mut self, leaves: &[ImportId]) {
         let imports = &self.names.imports;
         let item = &imports[leaves[0]];
         if self.names.contexts[item.keyword].in_macro {
             return;
         }
-        let (live, dead): (Vec<usize>, Vec<usize>) =
+        let (live, dead): (Vec<ImportId>, Vec<ImportId>) =
             leaves.iter().partition(|&&id| self.live.imports[id]);
         if live.is_empty() {
             return self.linked.edits.cut(self.tokens.item_start(item.keyword)..item.semicolon + 1);

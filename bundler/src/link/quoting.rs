@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Linker;
 use crate::error::Result;
+use crate::ids::{CrateId, ModuleId};
 use crate::names::{Binding, Meaning, Quoting, Target, Visibility};
 use crate::syntax::{Mark, Token, Tokens, spelled};
 
@@ -26,10 +27,10 @@ impl Linker<'_> {
 
     /// Tries to make the `crate::item` at `head` valid as it stands, by importing the item into
     /// the bundle's root. That works if no other crate can then take it for something else.
-    pub(super) fn show_at_root(&mut self, krate: usize, head: usize) -> bool {
+    pub(super) fn show_at_root(&mut self, krate: CrateId, head: usize) -> bool {
         let tokens = self.tokens;
         let item = tokens.at(head + 2);
-        let bindings = self.resolver.lookup(krate, item.name());
+        let bindings = self.resolver.lookup(krate.root(), item.name());
         if !tokens.at(head + 1).is("::")
             || bindings.is_empty()
             || self.modules.iter().any(|module| module == item.name())
@@ -38,9 +39,9 @@ impl Linker<'_> {
         } else if let Some(&owner) = self.shown_at_root.get(item.name()) {
             return owner == krate;
         }
-        let at_root = self.meanings(self.project.main(), item.name());
+        let at_root = self.meanings(self.project.main().root(), item.name());
         if !at_root.is_empty() {
-            return at_root == self.meanings(krate, item.name());
+            return at_root == self.meanings(krate.root(), item.name());
         }
         let hidden: Vec<_> =
             bindings.iter().filter(|(_, b)| b.visibility != Visibility::Public).collect();
@@ -48,8 +49,8 @@ impl Linker<'_> {
             let own = &self.program.crates[krate];
             let elsewhere =
                 (own.end..tokens.len()).any(|index| tokens[index].name() == item.name());
-            let is_direct = |(module, binding): &&(usize, Binding)| {
-                *module == krate && !matches!(binding.meaning, Meaning::Import(_))
+            let is_direct = |(module, binding): &&(ModuleId, Binding)| {
+                *module == krate.root() && !matches!(binding.meaning, Meaning::Import(_))
             };
             if elsewhere || !hidden.iter().all(is_direct) {
                 return false;
@@ -71,7 +72,7 @@ impl Linker<'_> {
     }
 
     /// What `name` means at the top level of a module in the bundle. `None` stands for the unknown.
-    pub(super) fn meanings(&self, module: usize, name: &str) -> BTreeSet<Option<Target>> {
+    pub(super) fn meanings(&self, module: ModuleId, name: &str) -> BTreeSet<Option<Target>> {
         let mut meanings = BTreeSet::new();
         for (holder, binding) in self.resolver.lookup(module, name) {
             let is_there = match binding.meaning {

@@ -3,6 +3,7 @@
 use super::Linker;
 use super::paths::use_as;
 use crate::error::Result;
+use crate::ids::CrateId;
 use crate::names::{Binding, ExternCrate, Meaning, Names};
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
@@ -39,7 +40,7 @@ impl Linker<'_> {
         let tokens = self.tokens;
         let mut limits = [0; LIMITS.len()];
         for (krate, range) in
-            self.program.crates.iter().enumerate().filter(|(k, _)| self.live.modules[*k])
+            self.program.crates.iter_enumerated().filter(|(k, _)| self.live.modules[k.root()])
         {
             for attribute in Attribute::run(tokens, range.start, true) {
                 let content = &tokens[attribute.content.clone()];
@@ -67,7 +68,7 @@ impl Linker<'_> {
         let Some(dependency) = &declared.dependency else { return Ok(()) };
         let path = self.dependency_path(dependency, keyword + 2)?;
         let context = self.names.contexts[keyword];
-        let at_root = context.module == self.project.main() && !context.in_block;
+        let at_root = context.module == self.project.main().root() && !context.in_block;
         let (name, end) = (&tokens[declared.name].text, declared.name + 2);
         let attributes = Attribute::of_item(tokens, keyword);
         let macro_use = attributes.iter().find(|attribute| attribute.name(tokens) == "macro_use");
@@ -91,7 +92,7 @@ impl Linker<'_> {
             return Ok(());
         }
         // Only the root can bring in `alloc` for every module, or another crate's macros.
-        let root = &self.names.modules[self.project.main()];
+        let root = &self.names.modules[self.project.main().root()];
         if matches!(real, "alloc" | "proc_macro") && !root.bindings.contains_key(real) {
             self.linked.root_items.insert(format!("extern crate {real};"));
         }
@@ -117,7 +118,7 @@ fn is_for_crates_only(content: &[Token]) -> bool {
 }
 
 /// Whether `binding` is an `extern crate` of `krate`, which the crate's module can stand in for.
-pub fn is_plain_extern_crate(names: &Names, binding: &Binding, krate: usize) -> bool {
+pub fn is_plain_extern_crate(names: &Names, binding: &Binding, krate: CrateId) -> bool {
     let Meaning::ExternCrate(id) = binding.meaning else { return false };
     names.extern_crates[id].dependency == Some(Dependency::Bundled(krate))
 }

@@ -4,6 +4,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
+use index_vec::{IndexVec, index_vec};
+
+use crate::ids::{CrateId, MacroId};
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Token, Tokens, rules};
 
@@ -39,7 +42,7 @@ pub enum Quoting {
 
 pub struct Definition {
     pub name: String,
-    pub krate: usize,
+    pub krate: CrateId,
     pub keyword: usize,
     pub body: Range<usize>,
     /// Its `#[macro_export]`.
@@ -53,24 +56,24 @@ pub struct Definition {
 #[derive(Default)]
 pub struct Macros {
     /// In the order of the text.
-    pub definitions: Vec<Definition>,
+    pub definitions: IndexVec<MacroId, Definition>,
     /// The definitions that a name may stand for, also through `use … as`.
-    by_name: HashMap<String, Vec<usize>>,
-    callees: Vec<BTreeSet<usize>>,
-    quoting: Vec<Quoting>,
+    by_name: HashMap<String, Vec<MacroId>>,
+    callees: IndexVec<MacroId, BTreeSet<MacroId>>,
+    quoting: IndexVec<MacroId, Quoting>,
 }
 
 impl Macros {
-    pub fn new(tokens: &[Token], crates: &[Range<usize>]) -> Macros {
+    pub fn new(tokens: &[Token], crates: &IndexVec<CrateId, Range<usize>>) -> Macros {
         let mut macros = Macros::default();
-        for (krate, range) in crates.iter().enumerate() {
+        for (krate, range) in crates.iter_enumerated() {
             for keyword in range.clone() {
                 let Some(open) = rules::body_of(tokens, keyword) else { continue };
                 let is_variable = tokens[keyword + 2].is("$");
                 let name = if is_variable { UNNAMED } else { tokens[open - 1].name() }.to_owned();
                 let mut attributes = Attribute::of_item(tokens, keyword).into_iter();
                 let export = attributes.find(|attribute| attribute.name(tokens) == "macro_export");
-                macros.by_name.entry(name.clone()).or_default().push(macros.definitions.len());
+                macros.by_name.entry(name.clone()).or_default().push(macros.definitions.next_idx());
                 let (body, scope_end, mentions) = (tokens.inside(open), range.end, Vec::new());
                 macros.definitions.push(Definition {
                     name,
@@ -84,7 +87,7 @@ impl Macros {
             }
         }
         macros.add_aliases(tokens);
-        for id in 0..macros.definitions.len() {
+        for id in macros.definitions.indices() {
             let body = macros.definitions[id].body.clone();
             let mentions: Vec<_> =
                 body.filter(|&index| macros.is_mention(tokens, index, true)).collect();
@@ -120,12 +123,12 @@ impl Macros {
 
     /// Raises each macro's level to that of the macros that it hands its variables to.
     fn find_quoting(&mut self, tokens: &[Token]) {
-        self.quoting = vec![Quoting::None; self.definitions.len()];
-        let mut callers = vec![Vec::new(); self.definitions.len()];
-        for (caller, callees) in self.callees.iter().enumerate() {
+        self.quoting = index_vec![Quoting::None; self.definitions.len()];
+        let mut callers = index_vec![Vec::new(); self.definitions.len()];
+        for (caller, callees) in self.callees.iter_enumerated() {
             callees.iter().for_each(|&callee| callers[callee].push(caller));
         }
-        let mut pending: BTreeSet<usize> = (0..self.definitions.len()).collect();
+        let mut pending: BTreeSet<MacroId> = self.definitions.indices().collect();
         while let Some(id) = pending.pop_first() {
             let level = self.quoting_in(tokens, &self.definitions[id]);
             if std::mem::replace(&mut self.quoting[id], level) != level {
@@ -173,7 +176,7 @@ impl Macros {
         standard.max(own.unwrap_or_default())
     }
 
-    pub fn named(&self, name: &str) -> &[usize] {
+    pub fn named(&self, name: &str) -> &[MacroId] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
@@ -190,7 +193,7 @@ impl Macros {
     }
 
     /// The definitions that a call of `name` may lead to.
-    pub fn reached(&self, name: &str) -> BTreeSet<usize> {
+    pub fn reached(&self, name: &str) -> BTreeSet<MacroId> {
         let mut reached = BTreeSet::new();
         let mut pending = self.named(name).to_vec();
         while let Some(id) = pending.pop() {
@@ -202,7 +205,7 @@ impl Macros {
     }
 
     /// The definition of `name` whose text is in scope at `index`.
-    pub fn textual(&self, name: &str, index: usize) -> Option<usize> {
+    pub fn textual(&self, name: &str, index: usize) -> Option<MacroId> {
         self.named(name).iter().copied().rfind(|&id| {
             let definition = &self.definitions[id];
             definition.name == name && (definition.keyword..definition.scope_end).contains(&index)

@@ -11,9 +11,12 @@ mod scan;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
+use index_vec::{IndexVec, index_vec};
+
 pub use macros::{Macros, Quoting, UNNAMED, is_standard_macro};
 pub use resolve::{Resolver, Target};
 
+use crate::ids::{CrateId, ExternId, ImportId, MacroId, ModuleId};
 use crate::program::Program;
 use crate::project::{Dependency, Project};
 use crate::syntax::uses::Leaf;
@@ -21,11 +24,11 @@ use crate::syntax::uses::Leaf;
 #[derive(Default)]
 pub struct Names {
     /// The crates' roots in the order of the crates, then the rest, each after its parent.
-    pub modules: Vec<Module>,
-    pub imports: Vec<Import>,
-    pub extern_crates: Vec<ExternCrate>,
+    pub modules: IndexVec<ModuleId, Module>,
+    pub imports: IndexVec<ImportId, Import>,
+    pub extern_crates: IndexVec<ExternId, ExternCrate>,
     /// For each crate, the other crates that any of its modules can name.
-    pub preludes: Vec<BTreeMap<String, Dependency>>,
+    pub preludes: IndexVec<CrateId, BTreeMap<String, Dependency>>,
     pub macros: Macros,
     /// The names of macros in calls, or given to other macros, outside every definition.
     pub calls: Vec<usize>,
@@ -34,15 +37,15 @@ pub struct Names {
     /// One for each token.
     pub contexts: Vec<Context>,
     /// For each macro definition, the calls that may lead to it.
-    callers: Vec<Vec<usize>>,
+    callers: IndexVec<MacroId, Vec<usize>>,
 }
 
 /// Where a token is.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Context {
-    pub module: usize,
+    pub module: ModuleId,
     /// The outermost macro definition around it.
-    pub rules: Option<usize>,
+    pub rules: Option<MacroId>,
     pub in_matcher: bool,
     /// In the arguments or the definition of one of the project's macros.
     pub in_macro: bool,
@@ -52,9 +55,17 @@ pub struct Context {
     pub quoting: Quoting,
 }
 
+impl Context {
+    /// At the top of a crate.
+    fn root(krate: CrateId) -> Context {
+        let (rules, in_matcher, in_macro, in_block, in_use, quoting) = Default::default();
+        Context { module: krate.root(), rules, in_matcher, in_macro, in_block, in_use, quoting }
+    }
+}
+
 pub struct Module {
-    pub krate: usize,
-    pub parent: Option<usize>,
+    pub krate: CrateId,
+    pub parent: Option<ModuleId>,
     /// The whole item, attributes included.
     pub item: Range<usize>,
     pub contents: Range<usize>,
@@ -76,11 +87,11 @@ pub struct Binding {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
-    Module(usize),
-    Import(usize),
-    ExternCrate(usize),
+    Module(ModuleId),
+    Import(ImportId),
+    ExternCrate(ExternId),
     /// An exported macro.
-    Macro(usize),
+    Macro(MacroId),
     Type,
     Trait,
     Alias,
@@ -112,7 +123,7 @@ pub struct ExternCrate {
 impl Names {
     pub fn new(project: &Project, program: &Program) -> Names {
         let mut names = scan::scan(project, program);
-        names.callers = vec![Vec::new(); names.macros.definitions.len()];
+        names.callers = index_vec![Vec::new(); names.macros.definitions.len()];
         let mut reached = HashMap::new();
         for &call in &names.calls {
             let name = program.tokens[call].name();
@@ -129,12 +140,12 @@ impl Names {
         names
     }
 
-    pub fn callers(&self, definition: usize) -> &[usize] {
+    pub fn callers(&self, definition: MacroId) -> &[usize] {
         &self.callers[definition]
     }
 
     /// The crates in which a macro is expanded; its own, if nothing calls it.
-    pub fn homes(&self, definition: usize) -> BTreeSet<usize> {
+    pub fn homes(&self, definition: MacroId) -> BTreeSet<CrateId> {
         let homes: BTreeSet<_> =
             self.callers(definition).iter().map(|&c| self.module_at(c).krate).collect();
         if homes.is_empty() { [self.macros.definitions[definition].krate].into() } else { homes }
@@ -145,7 +156,7 @@ impl Names {
     }
 
     /// `module`, its parent, and so on up to the crate's root.
-    pub fn ancestors(&self, module: usize) -> impl Iterator<Item = usize> {
+    pub fn ancestors(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
         std::iter::successors(Some(module), |&module| self.modules[module].parent)
     }
 }

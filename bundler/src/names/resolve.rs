@@ -5,7 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{Binding, Meaning, Names, Visibility};
+use crate::ids::{CrateId, ImportId, ModuleId};
 use crate::project::{Dependency, Edition, Project};
 use crate::syntax::{Path, Token};
 
@@ -16,10 +19,10 @@ const ROUNDS: usize = 64;
 /// What a path leads to in the end.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
-    Module(usize),
+    Module(ModuleId),
     /// Something that a module defines.
     Item {
-        module: usize,
+        module: ModuleId,
         meaning: Meaning,
     },
     /// A path into a crate that is not bundled.
@@ -31,27 +34,27 @@ pub struct Resolver<'a> {
     tokens: &'a [Token],
     names: &'a Names,
     /// For each import, what it imports.
-    imported: Vec<BTreeSet<Target>>,
+    imported: IndexVec<ImportId, BTreeSet<Target>>,
     /// For each module, itself and the modules that its globs reach.
-    sources: Vec<BTreeMap<usize, Visibility>>,
+    sources: IndexVec<ModuleId, BTreeMap<ModuleId, Visibility>>,
     /// For each name, the modules that bind it.
-    holders: HashMap<&'a str, Vec<usize>>,
+    holders: HashMap<&'a str, Vec<ModuleId>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(project: &'a Project, tokens: &'a [Token], names: &'a Names) -> Self {
-        let imported = vec![BTreeSet::new(); names.imports.len()];
-        let mut holders: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (id, module) in names.modules.iter().enumerate() {
+        let imported = index_vec![BTreeSet::new(); names.imports.len()];
+        let mut holders: HashMap<&str, Vec<ModuleId>> = HashMap::new();
+        for (id, module) in names.modules.iter_enumerated() {
             module.bindings.keys().for_each(|name| holders.entry(name).or_default().push(id));
         }
         let mut resolver =
-            Resolver { project, tokens, names, imported, sources: Vec::new(), holders };
+            Resolver { project, tokens, names, imported, sources: IndexVec::new(), holders };
         for _ in 0..ROUNDS {
             resolver.sources =
-                (0..names.modules.len()).map(|id| resolver.find_sources(id)).collect();
+                names.modules.indices().map(|id| resolver.find_sources(id)).collect();
             let mut settled = true;
-            for (id, import) in names.imports.iter().enumerate() {
+            for (id, import) in names.imports.iter_enumerated() {
                 let targets = resolver.resolve(import.keyword, &import.leaf.path);
                 let known = &mut resolver.imported[id];
                 for target in targets {
@@ -68,7 +71,7 @@ impl<'a> Resolver<'a> {
         resolver
     }
 
-    pub fn imported(&self, import: usize) -> &BTreeSet<Target> {
+    pub fn imported(&self, import: ImportId) -> &BTreeSet<Target> {
         &self.imported[import]
     }
 
@@ -82,7 +85,7 @@ impl<'a> Resolver<'a> {
         &self,
         at: usize,
         path: &Path,
-        passed: &mut dyn FnMut(usize, Meaning),
+        passed: &mut dyn FnMut(ModuleId, Meaning),
     ) -> BTreeSet<Target> {
         let module = self.names.contexts[at].module;
         let krate = self.names.modules[module].krate;
@@ -90,7 +93,7 @@ impl<'a> Resolver<'a> {
         let first = path.segments.first().map_or("", |&head| self.tokens[head].name());
         let from_root =
             old && (path.colons.is_some() || path.in_use) && !matches!(first, "self" | "super");
-        let start = if from_root { krate } else { module };
+        let start = if from_root { krate.root() } else { module };
         let mut targets = BTreeSet::from([Target::Module(start)]);
         for (position, &segment) in path.segments.iter().enumerate() {
             let name = self.tokens[segment].name();
@@ -116,7 +119,7 @@ impl<'a> Resolver<'a> {
         &self,
         from: &Target,
         name: &str,
-        passed: &mut dyn FnMut(usize, Meaning),
+        passed: &mut dyn FnMut(ModuleId, Meaning),
         into: &mut BTreeSet<Target>,
     ) {
         match (from, name) {
@@ -124,7 +127,7 @@ impl<'a> Resolver<'a> {
             (Target::Item { .. }, _) => into.extend([from.clone()]),
             (Target::Module(_), "self") => into.extend([from.clone()]),
             (&Target::Module(id), "crate") => {
-                into.extend([Target::Module(self.names.modules[id].krate)])
+                into.extend([Target::Module(self.names.modules[id].krate.root())])
             }
             (&Target::Module(id), "super") => {
                 into.extend(self.names.modules[id].parent.map(Target::Module))
@@ -139,7 +142,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The bindings of `name` in `module` and in what its globs reach, each with its own module.
-    pub fn lookup(&self, module: usize, name: &str) -> Vec<(usize, Binding)> {
+    pub fn lookup(&self, module: ModuleId, name: &str) -> Vec<(ModuleId, Binding)> {
         let mut found = Vec::new();
         let (sources, holders) =
             (&self.sources[module], self.holders.get(name).map_or(&[][..], Vec::as_slice));
@@ -157,7 +160,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The modules whose names `module` has, each with the least visibility that gets through.
-    fn find_sources(&self, module: usize) -> BTreeMap<usize, Visibility> {
+    fn find_sources(&self, module: ModuleId) -> BTreeMap<ModuleId, Visibility> {
         let modules = &self.names.modules;
         let mut sources = BTreeMap::from([(module, Visibility::Private)]);
         let mut pending = vec![(module, Visibility::Private)];
@@ -181,7 +184,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// What a meaning in `module` comes to.
-    pub fn targets(&self, module: usize, meaning: Meaning) -> Vec<Target> {
+    pub fn targets(&self, module: ModuleId, meaning: Meaning) -> Vec<Target> {
         match meaning {
             Meaning::Module(id) => vec![Target::Module(id)],
             Meaning::Import(id) => self.imported[id].iter().cloned().collect(),
@@ -193,7 +196,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether `module` itself defines a module or type `name`, which hides a crate of that name.
-    fn defines_type(&self, module: usize, name: &str) -> bool {
+    fn defines_type(&self, module: ModuleId, name: &str) -> bool {
         let mut bindings = self.names.modules[module].bindings.get(name).into_iter().flatten();
         bindings.any(|binding| {
             let context = self.names.contexts[binding.keyword];
@@ -203,7 +206,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn prelude(&self, krate: usize, name: &str) -> Option<Target> {
+    fn prelude(&self, krate: CrateId, name: &str) -> Option<Target> {
         let standard =
             || crate::judge::is_standard_crate(name).then(|| Target::Outside(name.into()));
         self.names.preludes[krate].get(name).map(root_of).or_else(standard)
@@ -212,7 +215,7 @@ impl<'a> Resolver<'a> {
 
 fn root_of(dependency: &Dependency) -> Target {
     match dependency {
-        Dependency::Bundled(krate) => Target::Module(*krate),
+        Dependency::Bundled(krate) => Target::Module(krate.root()),
         Dependency::Offered { library, .. } => Target::Outside(library.clone()),
         Dependency::Standard(name) | Dependency::Refused { package: name, .. } => {
             Target::Outside(name.clone())

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{
     Binding, Context, ExternCrate, Import, Macros, Meaning, Module, Names, Quoting, Visibility,
 };
+use crate::ids::{CrateId, MacroId, ModuleId};
 use crate::judge;
 use crate::program::Program;
 use crate::project::{Dependency, Project};
@@ -17,21 +18,21 @@ pub fn scan(project: &Project, program: &Program) -> Names {
     let mut names = Names {
         macros: Macros::new(tokens, &program.crates),
         preludes: project.crates.iter().map(|krate| krate.dependencies.clone()).collect(),
-        contexts: vec![Context::default(); tokens.len()],
+        contexts: vec![Context::root(project.main()); tokens.len()],
         ..Names::default()
     };
-    for (krate, range) in program.crates.iter().enumerate() {
+    for (krate, range) in program.crates.iter_enumerated() {
         names.modules.push(module(krate, range.clone()));
     }
-    let mut scanner = Scanner { project, tokens, names, next_macro: 0, open_macros: Vec::new() };
-    for (krate, range) in program.crates.iter().enumerate() {
-        scanner.sequence(range.clone(), Context { module: krate, ..Context::default() });
+    let mut scanner = Scanner { project, tokens, names, open_macros: Vec::new() };
+    for (krate, range) in program.crates.iter_enumerated() {
+        scanner.sequence(range.clone(), Context::root(krate));
         scanner.open_macros.clear();
     }
     scanner.names
 }
 
-fn module(krate: usize, contents: Range<usize>) -> Module {
+fn module(krate: CrateId, contents: Range<usize>) -> Module {
     Module {
         krate,
         parent: None,
@@ -48,9 +49,8 @@ struct Scanner<'a> {
     project: &'a Project,
     tokens: &'a [Token],
     names: Names,
-    next_macro: usize,
     /// The macros whose textual scope has not ended yet.
-    open_macros: Vec<usize>,
+    open_macros: Vec<MacroId>,
 }
 
 impl Scanner<'_> {
@@ -101,9 +101,9 @@ impl Scanner<'_> {
         inside.end + 1
     }
 
-    fn module(&mut self, keyword: usize, contents: Range<usize>, context: Context) -> usize {
+    fn module(&mut self, keyword: usize, contents: Range<usize>, context: Context) -> ModuleId {
         let tokens = self.tokens;
-        let (id, name) = (self.names.modules.len(), tokens[keyword + 1].name());
+        let (id, name) = (self.names.modules.next_idx(), tokens[keyword + 1].name());
         let attributes =
             [Attribute::of_item(tokens, keyword), Attribute::run(tokens, contents.start, true)];
         self.names.modules.push(Module {
@@ -118,15 +118,14 @@ impl Scanner<'_> {
     }
 
     fn definition(&mut self, keyword: usize, open: usize, context: Context) -> usize {
-        let definitions = &self.names.macros.definitions[self.next_macro..];
-        let id = self.next_macro + definitions.partition_point(|d| d.keyword < keyword);
-        self.next_macro = id + 1;
+        let definitions = &self.names.macros.definitions.raw;
+        let id = MacroId::new(definitions.partition_point(|d| d.keyword < keyword));
         let definition = &self.names.macros.definitions[id];
         let body = definition.body.clone();
         if definition.export.is_some() {
             let binding =
                 Binding { meaning: Meaning::Macro(id), keyword, visibility: Visibility::Public };
-            let root = &mut self.names.modules[definition.krate];
+            let root = &mut self.names.modules[definition.krate.root()];
             root.bindings.entry(definition.name.clone()).or_default().push(binding);
         }
         let inner = Context { rules: context.rules.or(Some(id)), in_macro: true, ..context };
@@ -189,8 +188,9 @@ impl Scanner<'_> {
         let prelude = &self.names.preludes[self.names.modules[context.module].krate];
         let is_alone = !tokens.before(index).is_any(&["::", "."])
             && !tokens.at(index + 1).is_any(&["::", "!"]);
-        let makes_modules =
-            |id: usize| macros.definitions[id].body.clone().any(|n| tokens.reads(n, &["mod", "$"]));
+        let makes_modules = |id: MacroId| {
+            macros.definitions[id].body.clone().any(|n| tokens.reads(n, &["mod", "$"]))
+        };
         let mut called = self
             .names
             .calls
@@ -207,7 +207,7 @@ impl Scanner<'_> {
     fn imports(&mut self, keyword: usize, context: Context) -> Option<usize> {
         let (leaves, semicolon) = uses::leaves(self.tokens, keyword)?;
         for leaf in leaves {
-            let meaning = Meaning::Import(self.names.imports.len());
+            let meaning = Meaning::Import(self.names.imports.next_idx());
             match leaf.name {
                 Some(name) => self.bind(self.tokens[name].name(), meaning, keyword, context),
                 None if context.rules.is_none() => {
@@ -234,13 +234,19 @@ impl Scanner<'_> {
             None if judge::is_standard_crate(real) => Some(Dependency::Standard(real.to_owned())),
             declared => declared.cloned(),
         };
-        let at_root = context.module == krate && !context.in_block && context.rules.is_none();
+        let at_root =
+            context.module == krate.root() && !context.in_block && context.rules.is_none();
         if let Some(dependency) = dependency.as_ref().filter(|_| at_root && bound != "_") {
             self.names.preludes[krate].insert(bound.to_owned(), dependency.clone());
         } else if real != bound {
             self.names.type_names.insert(bound.to_owned());
         }
-        self.bind(bound, Meaning::ExternCrate(self.names.extern_crates.len()), keyword, context);
+        self.bind(
+            bound,
+            Meaning::ExternCrate(self.names.extern_crates.next_idx()),
+            keyword,
+            context,
+        );
         self.names.extern_crates.push(ExternCrate { keyword, name, dependency });
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Search;
+use crate::ids::ModuleId;
 use crate::names::{Meaning, Names, Target};
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Path, Token, Tokens};
@@ -22,7 +23,7 @@ const GLOBAL: [&str; 8] = [
 ];
 
 pub struct Anchor {
-    pub module: usize,
+    pub module: ModuleId,
     kind: AnchorKind,
 }
 
@@ -107,7 +108,7 @@ impl Anchor {
     pub(super) fn holds(&self, search: &Search) -> bool {
         let tokens = search.tokens;
         // The compiler does not even load a crate that nothing names.
-        if !search.live.modules[search.names.modules[self.module].krate] {
+        if !search.live.modules[search.names.modules[self.module].krate.root()] {
             return false;
         }
         match &self.kind {
@@ -195,7 +196,7 @@ fn may_be_live_type(search: &Search, call: usize, word: usize) -> bool {
     } else if !meant.is_empty() {
         return meant.iter().any(is_live);
     }
-    let modules = names.modules.iter().enumerate();
+    let modules = names.modules.iter_enumerated();
     let mut namesakes = modules.flat_map(|(id, module)| {
         let bindings = module.bindings.get(tokens[word].name()).into_iter().flatten();
         bindings.flat_map(move |binding| search.resolver.targets(id, binding.meaning))

@@ -11,31 +11,34 @@ mod anchors;
 
 use std::collections::{BTreeSet, HashSet};
 
+use index_vec::{IndexVec, index_vec};
+
+use crate::ids::{ImportId, MacroId, ModuleId};
 use crate::names::{Meaning, Names, Quoting, Resolver, Target};
 use crate::project::{Dependency, Project};
 use crate::syntax::{Kind, Path, Token, Tokens};
 
 /// What stays in the bundle.
 pub struct Live {
-    pub modules: Vec<bool>,
-    pub imports: Vec<bool>,
+    pub modules: IndexVec<ModuleId, bool>,
+    pub imports: IndexVec<ImportId, bool>,
     /// The macro definitions that may be expanded.
-    pub macros: Vec<bool>,
+    pub macros: IndexVec<MacroId, bool>,
 }
 
 pub fn live(project: &Project, tokens: &[Token], names: &Names, resolver: &Resolver) -> Live {
     let live = Live {
-        modules: vec![false; names.modules.len()],
-        imports: vec![false; names.imports.len()],
-        macros: vec![false; names.macros.definitions.len()],
+        modules: index_vec![false; names.modules.len()],
+        imports: index_vec![false; names.imports.len()],
+        macros: index_vec![false; names.macros.definitions.len()],
     };
     let (pending, words, loose, called) = Default::default();
     let mut search = Search { tokens, names, resolver, live, pending, words, loose, called };
     let mut anchors = anchors::find(tokens, names);
-    search.pending.push(Meaning::Module(project.main()));
-    search
-        .pending
-        .extend(resolver.lookup(project.main(), "main").iter().map(|(_, binding)| binding.meaning));
+    search.pending.push(Meaning::Module(project.main().root()));
+    search.pending.extend(
+        resolver.lookup(project.main().root(), "main").iter().map(|(_, binding)| binding.meaning),
+    );
     let mut grows = true;
     while grows {
         grows = search.keep_pending();
@@ -92,7 +95,7 @@ impl<'a> Search<'a> {
             }
             Meaning::ExternCrate(id) => {
                 if let Some(Dependency::Bundled(krate)) = self.names.extern_crates[id].dependency {
-                    self.pending.push(Meaning::Module(krate));
+                    self.pending.push(Meaning::Module(krate.root()));
                 }
             }
             Meaning::Macro(id) => {
@@ -103,7 +106,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn read_module(&mut self, id: usize) {
+    fn read_module(&mut self, id: ModuleId) {
         let (tokens, names) = (self.tokens, self.names);
         let module = &names.modules[id];
         for binding in module.bindings.values().flatten().chain(&module.globs) {
@@ -132,7 +135,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether an import is a re-export that has no effect until its name is used.
-    fn waits_to_be_named(&self, id: usize) -> bool {
+    fn waits_to_be_named(&self, id: ImportId) -> bool {
         let import = &self.names.imports[id];
         let context = self.names.contexts[import.keyword];
         let targets = self.resolver.imported(id);
@@ -199,7 +202,8 @@ impl<'a> Search<'a> {
                 let module = names.contexts[definition.keyword].module;
                 let mut scope = names.ancestors(module).skip_while(|&m| names.modules[m].macro_use);
                 let outermost = scope.next().filter(|_| definition.export.is_none());
-                if self.live.macros[id] || !self.live.modules[outermost.unwrap_or(definition.krate)]
+                if self.live.macros[id]
+                    || !self.live.modules[outermost.unwrap_or(definition.krate.root())]
                 {
                     continue;
                 }
@@ -210,16 +214,15 @@ impl<'a> Search<'a> {
                 unread.extend(mentioned.filter(|name| self.called.insert(name)));
             }
         }
-        for (id, module) in
-            names.modules.iter().enumerate().filter(|(id, _)| self.live.modules[*id])
+        for (_, module) in names.modules.iter_enumerated().filter(|(id, _)| self.live.modules[*id])
         {
             let named =
                 module.bindings.iter().filter(|(name, _)| self.loose.contains(name.as_str()));
             let meanings = named.flat_map(|(_, bindings)| bindings).map(|binding| binding.meaning);
-            let prelude = names.preludes.get(id).into_iter().flatten();
+            let prelude = names.preludes[module.krate].iter().filter(|_| module.parent.is_none());
             let crates = prelude.filter_map(|(name, dependency)| match dependency {
                 Dependency::Bundled(krate) if self.loose.contains(name.as_str()) => {
-                    Some(Meaning::Module(*krate))
+                    Some(Meaning::Module(krate.root()))
                 }
                 _ => None,
             });

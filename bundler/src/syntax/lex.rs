@@ -5,6 +5,7 @@ use std::ops::Range;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::{Fault, Kind, Origin, Token};
+use crate::ids::FileId;
 use crate::limits;
 
 pub struct Lexed {
@@ -15,7 +16,7 @@ pub struct Lexed {
     pub stream: TokenStream,
 }
 
-pub fn lex(text: &str, file: u32) -> Result<Lexed, Fault> {
+pub fn lex(text: &str, file: FileId) -> Result<Lexed, Fault> {
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| Fault {
         line: error.span().start().line as u32,
         message: "this is not Rust: a bracket, string or comment is left open, or a character is \

@@ -20,6 +20,7 @@ pub use lex::lex;
 pub use paths::{Path, is_leading};
 pub use token::{Kind, Mark, Origin, Token, Tokens, spelled};
 
+use crate::ids::FileId;
 use crate::project::Edition;
 
 /// What is wrong with a text, and on which line.
@@ -36,10 +37,10 @@ pub enum Grammar {
     Expression,
 }
 
-/// Reads the text of file number `file` as rustc would.
+/// Reads the text of `file` as rustc would.
 pub fn parse(
     text: &str,
-    file: u32,
+    file: FileId,
     edition: Edition,
     grammar: Grammar,
 ) -> Result<Vec<Token>, Fault> {

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::ids::FileId;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// An identifier or keyword.
@@ -26,7 +28,7 @@ pub enum Kind {
 /// Where a token was written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Origin {
-    pub file: u32,
+    pub file: FileId,
     pub line: u32,
 }
 
@@ -69,7 +71,8 @@ pub struct Token {
     pub mark: Option<Mark>,
 }
 
-static NOTHING: Token = Token::new(Kind::End, String::new(), Origin { file: 0, line: 0 });
+static NOTHING: Token =
+    Token::new(Kind::End, String::new(), Origin { file: FileId::NONE, line: 0 });
 
 impl Token {
     pub const fn new(kind: Kind, text: String, origin: Origin) -> Token {

@@ -1,0 +1,38 @@
+//! The text of a bundle, which remembers where each part of it was written.
+
+use std::collections::BTreeMap;
+
+use crate::ids::FileId;
+use crate::syntax::Origin;
+
+/// Source text, with the origin of each part.
+#[derive(Debug, Default)]
+pub struct Text {
+    pub source: String,
+    /// The byte at which each run of text from one original line starts.
+    origins: Vec<(usize, Origin)>,
+}
+
+impl Text {
+    /// Notes that what is written next comes from `origin`.
+    pub fn start(&mut self, origin: Origin) {
+        if self.origins.last().is_none_or(|&(_, last)| last != origin) {
+            self.origins.push((self.source.len(), origin));
+        }
+    }
+
+    pub fn origin(&self, byte: usize) -> Option<Origin> {
+        let after = self.origins.partition_point(|&(start, _)| start <= byte);
+        self.origins[..after].last().map(|&(_, origin)| origin)
+    }
+
+    /// How many characters each original file accounts for.
+    pub fn sizes(&self) -> BTreeMap<FileId, usize> {
+        let ends = self.origins.iter().skip(1).map(|&(start, _)| start).chain([self.source.len()]);
+        let mut sizes = BTreeMap::new();
+        for (&(start, origin), end) in self.origins.iter().zip(ends) {
+            *sizes.entry(origin.file).or_default() += self.source[start..end].chars().count();
+        }
+        sizes
+    }
+}
