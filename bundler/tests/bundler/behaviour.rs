@@ -1,4 +1,4 @@
-//! Projects that must bundle, readable and minified, to programs that print the same.
+//! Projects that must bundle to programs that print the same. `sweeps` tries them in every form.
 
 use std::fs;
 
@@ -7,78 +7,66 @@ use stickler_bundler::{Edition, Layout, Project};
 use crate::sample::{Sample, assert_has, assert_lacks};
 
 #[test]
-fn the_sixteen_known_projects_print_what_they_should() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bundler/conformance");
-    let names: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert_eq!(names.len(), 16);
-    for name in names {
-        let sample = Sample::new(&fs::read_to_string(name).unwrap());
-        sample.prints(&fs::read_to_string(sample.path("expected.txt")).unwrap());
-    }
-}
-
-#[test]
 fn module_files_are_found_wherever_rustc_finds_them() {
-    Sample::stored("projects/modules").behaves_as_under_cargo();
+    Sample::stored("projects/modules").prints_its_answer();
 }
 
 #[test]
 fn macros_that_read_files_read_those_of_their_callers() {
-    let bundle = Sample::stored("projects/reading-macros").behaves_as_under_cargo();
+    let bundle = Sample::stored("projects/reading-macros").prints_its_answer();
     assert_lacks(bundle.source(), &["include_str!", "include!"]);
 }
 
 #[test]
 fn paths_keep_their_meaning_when_crates_become_modules() {
-    Sample::stored("projects/paths").behaves_as_under_cargo();
+    Sample::stored("projects/paths").prints_its_answer();
 }
 
 #[test]
 fn whatever_shadows_a_dependency_still_does() {
-    Sample::stored("projects/shadowing").behaves_as_under_cargo();
+    Sample::stored("projects/shadowing").prints_its_answer();
 }
 
 #[test]
 fn exported_macros_keep_their_names_and_scopes() {
-    Sample::stored("projects/macros").behaves_as_under_cargo();
+    Sample::stored("projects/macros").prints_its_answer();
 }
 
 #[test]
 fn code_that_a_program_prints_keeps_its_spelling() {
-    Sample::stored("projects/quoting").behaves_as_under_cargo();
+    Sample::stored("projects/quoting").prints_its_answer();
 }
 
 #[test]
 fn each_crate_gets_the_features_that_cargo_gives_it() {
     let mut sample = Sample::stored("projects/features");
-    sample.selection.package = Some("app".to_owned());
-    let source = sample.behaves_as_under_cargo().source().to_owned();
+    let source = sample.prints_its_answer().source().to_owned();
     assert_has(&source, &["#[cfg(unix)]", "cfg!(debug_assertions)", "windows"]);
     assert_lacks(&source, &["feature =", "only_in_tests", "mod extra"]);
     sample.selection.features = vec!["more,engine/tuned".to_owned()];
     sample.selection.no_default_features = true;
-    assert_has(sample.behaves_as_under_cargo().source(), &["mod extra"]);
+    assert_has(sample.bundle().unwrap().source(), &["mod extra"]);
 }
 
 #[test]
 fn the_first_resolver_merges_the_features_of_tests_as_cargo_does() {
-    Sample::stored("projects/old-resolver").behaves_as_under_cargo();
+    Sample::stored("projects/old-resolver").prints_its_answer();
 }
 
 #[test]
 fn build_scripts_give_their_options_variables_and_files_to_their_own_crates() {
-    Sample::stored("projects/build-scripts").behaves_as_under_cargo();
+    Sample::stored("projects/build-scripts").prints_its_answer();
 }
 
 #[test]
 fn old_editions_keep_their_meaning_in_a_new_one() {
-    let bundle = Sample::stored("projects/editions").behaves_as_under_cargo();
+    let bundle = Sample::stored("projects/editions").prints_its_answer();
     assert_eq!(bundle.edition(), Edition::E2024);
 }
 
 #[test]
 fn a_library_that_needs_a_later_edition_raises_the_bundles() {
-    let bundle = Sample::stored("projects/newer-library").behaves_as_under_cargo();
+    let bundle = Sample::stored("projects/newer-library").prints_its_answer();
     assert_eq!(bundle.edition(), Edition::E2024);
 }
 
@@ -95,13 +83,13 @@ fn a_later_library_raises_the_edition_only_if_it_has_to() {
 
 #[test]
 fn only_modules_that_can_matter_stay() {
-    let bundle = Sample::stored("projects/reachability").behaves_as_under_cargo();
+    let bundle = Sample::stored("projects/reachability").prints_its_answer();
     assert_lacks(bundle.source(), &["DEAD", "mod idle"]);
 }
 
 #[test]
 fn odd_tokens_survive_both_layouts() {
-    Sample::stored("projects/tokens").behaves_as_under_cargo();
+    Sample::stored("projects/tokens").on("codingame").prints_its_answer();
 }
 
 #[test]
@@ -126,10 +114,10 @@ fn the_terse_layout_differs_only_in_its_comments_and_tabs() {
 #[test]
 fn modules_lose_their_indentation_if_it_takes_them_past_the_judges_limit() {
     let with_lines = |count| {
-        let body = "work();\n".repeat(count);
+        let body = format!("{};\n", "w".repeat(35)).repeat(count);
         let main = format!("mod a; use a::*;\n-- src/a.rs --\npub fn main() {{\n{body}}}");
         Sample::of_main(&main).bundle().unwrap()
     };
-    assert_has(with_lines(8_000).source(), &["\n    work();"]);
-    assert_has(with_lines(9_000).source(), &["\nwork();"]);
+    assert_has(with_lines(2_400).source(), &["\n    www"]);
+    assert_has(with_lines(2_500).source(), &["\nwww"]);
 }

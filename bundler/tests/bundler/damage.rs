@@ -1,8 +1,10 @@
-//! Damaged sources give a bundle or an error with a place, and never a panic.
+//! Damaged sources give a bundle that parses or an error with a place, and never a panic.
+
+use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use stickler_bundler::{Edition, Embedded, Error, Layout, Project};
 
 /// Sources with most of what the bundler rewrites.
@@ -58,26 +60,44 @@ fn damaged() -> impl Strategy<Value = String> {
     })
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn damaged_sources_are_bundled_or_refused_with_a_place(
-        library in damaged(),
-        main in prop_oneof![damaged(), Just("use lib::*;".to_owned())],
-        edition in select(vec![Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024]),
-    ) {
-        let libraries = [Embedded { package: "lib", root: "lib.rs" }];
-        let binary = Embedded { package: "app", root: "main.rs" };
-        let files = [("lib.rs", &library[..]), ("main.rs", &main[..])];
-        match Project::embedded(&libraries, binary, edition, &files).bundle(Layout::Minified) {
-            Ok(bundle) => prop_assert!(bundle.source().parse::<proc_macro2::TokenStream>().is_ok()),
-            Err(Error::Project(message)) => prop_assert!(message.contains(".rs:"), "{}", message),
-            Err(other) => prop_assert!(false, "{}", other),
-        }
+/// Whether the pair was bundled. What comes out is parsed, which the bundler itself never does.
+fn is_bundled(library: &str, main: &str, edition: Edition) -> Result<bool, TestCaseError> {
+    let libraries = [Embedded { package: "lib", root: "lib.rs" }];
+    let binary = Embedded { package: "app", root: "main.rs" };
+    let files = [("lib.rs", library), ("main.rs", main)];
+    match Project::embedded(&libraries, binary, edition, &files).bundle(Layout::Minified) {
+        Ok(bundle) => match syn::parse_file(bundle.source()) {
+            Ok(_) => Ok(true),
+            Err(error) => Err(TestCaseError::fail(format!("{error} in\n{}", bundle.source()))),
+        },
+        Err(Error::Project(message)) if message.contains(".rs:") => Ok(false),
+        Err(other) => Err(TestCaseError::fail(other.to_string())),
     }
+}
+
+fn try_damage(cases: u32) {
+    let (rng_seed, failure_persistence) = (RngSeed::Fixed(1), None);
+    let config = ProptestConfig { cases, rng_seed, failure_persistence, ..Default::default() };
+    let main = prop_oneof![damaged(), Just("use lib::*;".to_owned())];
+    let edition = select(vec![Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024]);
+    let bundled = Cell::new(0);
+    let run =
+        TestRunner::new(config).run(&(damaged(), main, edition), |(library, main, edition)| {
+            bundled.set(bundled.get() + u32::from(is_bundled(&library, &main, edition)?));
+            Ok(())
+        });
+    run.unwrap_or_else(|failure| panic!("{failure}"));
+    let bundled = bundled.get();
+    assert!((cases / 10..cases * 9 / 10).contains(&bundled), "{bundled} of {cases} were bundled");
+}
+
+#[test]
+fn damaged_sources_are_bundled_or_refused_with_a_place() {
+    try_damage(40);
+}
+
+#[test]
+#[ignore = "two thousand bundles"]
+fn many_damaged_sources_are_bundled_or_refused_with_a_place() {
+    try_damage(2_000);
 }

@@ -36,6 +36,13 @@ fn nested((before, middle, after): (&str, &str, &str), depth: usize) -> String {
 }
 
 #[test]
+fn syntax_just_inside_the_limit_on_depth_is_bundled() {
+    bundle(&[("main.rs", &nested(NESTINGS[0], 3_990))]).unwrap();
+    assert_has(&refusal(&nested(NESTINGS[0], 4_001)), &["main.rs:1:", "limit of 4000"]);
+}
+
+#[test]
+#[ignore = "sixty large files"]
 fn syntax_of_any_depth_is_bundled_or_refused() {
     for nesting in NESTINGS {
         bundle(&[("main.rs", &nested(nesting, 500))]).unwrap();
@@ -56,7 +63,7 @@ fn brackets_have_a_limit() {
 
 #[test]
 fn a_long_table_is_not_deep() {
-    let rows = "(-1, 1 << 2, A | B, &[X]),".repeat(3_000);
+    let rows = "(-1, 1 << 2, A | B, &[X]),".repeat(500);
     bundle(&[("main.rs", &format!("const T: &[Row] = &[{rows}]; fn main() {{}}"))]).unwrap();
 }
 

@@ -10,6 +10,7 @@ use crate::archive;
 use crate::sample::{Sample, assert_has, assert_lacks};
 
 #[test]
+#[ignore = "downloads crates"]
 fn the_judges_crates_stay_outside_and_the_check_builds_against_them() {
     let sample = Sample::new(
         "-- Cargo.toml (app 2021) --
@@ -21,12 +22,13 @@ fn the_judges_crates_stay_outside_and_the_check_builds_against_them() {
          -- src/main.rs --
          fn main() { println!(\"{}\", app::numbers::three() + c::EXIT_FAILURE); }",
     );
-    let bundle = sample.prints("4\n");
+    let bundle = sample.prints_in_every_form("4\n");
     assert_lacks(bundle.source(), &["mod libc", "mod c "]);
     assert_has(&bundle.warnings().join("\n"), &["lib.rs:1:", "libc 0.2.", "CodinGame has 0.2.175"]);
 }
 
 #[test]
+#[ignore = "downloads crates"]
 fn any_other_registry_crate_is_refused_if_the_binary_uses_it() {
     let mut sample = Sample::new(
         "-- Cargo.toml (app 2021) --
@@ -47,6 +49,7 @@ fn any_other_registry_crate_is_refused_if_the_binary_uses_it() {
 }
 
 #[test]
+#[ignore = "downloads crates"]
 fn real_crates_flatten_to_a_program_that_behaves_the_same() {
     let sample = Sample::stored("projects/real-crates");
     let mut fetch = MetadataCommand::new();
@@ -61,7 +64,7 @@ fn real_crates_flatten_to_a_program_that_behaves_the_same() {
         String::from_utf8_lossy(&tree.stdout).matches("/vendor/").count(),
         fetched.packages.len() - 1
     );
-    sample.behaves_as_under_cargo();
+    sample.prints_in_every_form(&sample.under_cargo());
 }
 
 fn copy(from: &Path, to: &Path) {

@@ -1,29 +1,46 @@
 //! A project on disk, and the checks that every bundle of one has to pass.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use stickler_bundler::{Bundle, Error, Layout, Profile, Project, Selection};
+use stickler_bundler::{Bundle, Error, Layout, Options, Profile, Project, Selection, Site};
 use tempfile::TempDir;
 
 use crate::archive;
 
+const STORE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bundler");
+
 pub struct Sample {
     folder: TempDir,
     pub selection: Selection,
+    pub options: Options,
 }
 
 impl Sample {
+    /// A file `package` in the archive names the package to take.
     pub fn new(archive: &str) -> Sample {
         let folder = archive::unpack(archive);
         let manifest = folder.path().join("Cargo.toml");
-        Sample { folder, selection: Selection { manifest, ..Selection::default() } }
+        let package = fs::read_to_string(folder.path().join("package"));
+        let package = package.ok().map(|name| name.trim().to_owned());
+        let selection = Selection { manifest, package, ..Selection::default() };
+        Sample { folder, selection, options: Options::default() }
     }
 
     /// The project stored as `name`.txt beside these tests.
     pub fn stored(name: &str) -> Sample {
-        let path = format!("{}/tests/bundler/{name}.txt", env!("CARGO_MANIFEST_DIR"));
-        Sample::new(&std::fs::read_to_string(path).unwrap())
+        Sample::new(&fs::read_to_string(format!("{STORE}/{name}.txt")).unwrap())
+    }
+
+    /// The projects stored in `folder`, by name. Each name is printed, for a failure to show.
+    pub fn all_in(folder: &str) -> impl Iterator<Item = (String, Sample)> {
+        fs::read_dir(format!("{STORE}/{folder}")).unwrap().map(move |entry| {
+            let name = entry.unwrap().path().file_stem().unwrap().display().to_string();
+            println!("{name}");
+            let sample = Sample::stored(&format!("{folder}/{name}"));
+            (name, sample)
+        })
     }
 
     /// A package `app` of edition 2021 with this `main.rs`, and any further files after it.
@@ -35,12 +52,31 @@ impl Sample {
         self.folder.path().join(file)
     }
 
-    pub fn bundle(&self) -> Result<Bundle, Error> {
-        Project::open(&self.selection)?.bundle(Layout::Readable)
+    /// As with `--site`.
+    pub fn on(mut self, site: &str) -> Sample {
+        self.options.site = Site::find(site, self.folder.path()).unwrap();
+        self
     }
 
-    /// Checks both layouts against `cargo run`, and gives the readable one.
-    pub fn behaves_as_under_cargo(&self) -> Bundle {
+    pub fn open(&self) -> Result<Project, Error> {
+        Project::open_with(&self.selection, &self.options)
+    }
+
+    pub fn bundle(&self) -> Result<Bundle, Error> {
+        self.open()?.bundle(Layout::Readable)
+    }
+
+    /// Its `expected.txt`. That was written on Unix, so elsewhere cargo is asked.
+    pub fn answer(&self) -> String {
+        if cfg!(unix) {
+            fs::read_to_string(self.path("expected.txt")).unwrap()
+        } else {
+            self.under_cargo()
+        }
+    }
+
+    /// What `cargo run` prints.
+    pub fn under_cargo(&self) -> String {
         let Selection { manifest, package, binary, features, no_default_features } =
             &self.selection;
         let mut cargo = Command::new(env!("CARGO"));
@@ -50,25 +86,40 @@ impl Sample {
         cargo.args(features.iter().map(|name| format!("--features={name}")));
         cargo.args(no_default_features.then_some("--no-default-features"));
         cargo.env("CARGO_TARGET_DIR", self.path("target")).env("CARGO_INCREMENTAL", "0");
-        self.prints(&output_of(cargo.env("CARGO_PROFILE_DEV_DEBUG", "0")))
+        output_of(cargo.env("CARGO_PROFILE_DEV_DEBUG", "0"))
     }
 
-    /// Checks what both layouts print, and gives the readable one.
+    pub fn prints_its_answer(&self) -> Bundle {
+        self.prints(&self.answer())
+    }
+
+    /// Checks what the bundle prints, and gives it in the readable layout. Only the minified one
+    /// is compiled, since that is made from the other.
     pub fn prints(&self, expected: &str) -> Bundle {
-        assert!(!expected.is_empty());
-        let project = Project::open(&self.selection).unwrap_or_else(|error| panic!("{error}"));
-        let [readable, minified] = [Layout::Readable, Layout::Minified].map(|layout| {
-            let bundle = project.bundle(layout).unwrap_or_else(|error| panic!("{error}"));
-            let source = bundle.source();
-            let binary = bundle.compile(bundle.edition(), Profile::Unoptimised);
-            let binary = binary.unwrap_or_else(|error| panic!("{source}\n{error}"));
-            assert_eq!(output_of(&mut Command::new(binary.path())), expected, "from\n{source}");
-            assert!(!source.contains(name_of(self.folder.path())), "a local path is in\n{source}");
-            bundle
-        });
+        let project = self.open().unwrap_or_else(|error| panic!("{error}"));
+        let [readable, minified] = [Layout::Readable, Layout::Minified]
+            .map(|layout| project.bundle(layout).unwrap_or_else(|error| panic!("{error}")));
+        self.check(&minified, expected);
         assert!(minified.source().len() < readable.source().len());
-        assert_eq!(project.bundle(Layout::Readable).unwrap().source(), readable.source());
         readable
+    }
+
+    /// The slow form of [`Sample::prints`], which compiles each.
+    pub fn prints_in_every_form(&self, expected: &str) -> Bundle {
+        let readable = self.prints(expected);
+        self.check(&readable, expected);
+        assert_eq!(self.bundle().unwrap().source(), readable.source());
+        readable
+    }
+
+    /// Compiles and runs one of this project's bundles.
+    pub fn check(&self, bundle: &Bundle, expected: &str) {
+        assert!(!expected.is_empty());
+        let source = bundle.source();
+        let binary = bundle.compile(bundle.edition(), Profile::Unoptimised);
+        let binary = binary.unwrap_or_else(|error| panic!("{source}\n{error}"));
+        assert_eq!(output_of(&mut Command::new(binary.path())), expected, "from\n{source}");
+        assert!(!source.contains(name_of(self.folder.path())), "a local path is in\n{source}");
     }
 
     /// Checks that the project is refused as wrong input, with each of `parts` in the message.
