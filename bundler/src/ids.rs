@@ -2,9 +2,25 @@
 //!
 //! A plain `usize` is always a position among tokens.
 
+use index_vec::Idx;
+
+// index_vec's own macro lets `usize` be compared with each id, which breaks inference in every
+// crate that depends on this one.
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
-        index_vec::define_index_type! { $(#[$doc])* pub struct $name = u32; }
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl Idx for $name {
+            fn from_usize(index: usize) -> Self {
+                $name(index.try_into().expect("the limits keep every list short"))
+            }
+
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
     )*};
 }
 
@@ -26,11 +42,11 @@ ids! {
 impl CrateId {
     /// Its root module. The roots come first among the modules, in the order of their crates.
     pub fn root(self) -> ModuleId {
-        ModuleId::from_raw(self.raw())
+        ModuleId(self.0)
     }
 }
 
 impl FileId {
     /// Stands for the file of tokens whose origin nothing asks for.
-    pub const NONE: FileId = FileId::from_raw_unchecked(0);
+    pub const NONE: FileId = FileId(0);
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use index_vec::IndexVec;
+use index_vec::{Idx, IndexVec};
 
 use crate::error::Error;
 use crate::ids::{CrateId, FileId};
@@ -20,7 +20,7 @@ pub struct Program {
 
 impl Program {
     pub fn crate_of(&self, index: usize) -> CrateId {
-        CrateId::new(self.crates.raw.partition_point(|tokens| tokens.end <= index))
+        CrateId::from_usize(self.crates.raw.partition_point(|tokens| tokens.end <= index))
     }
 
     /// An error at the token `index`.

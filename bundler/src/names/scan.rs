@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use index_vec::Idx;
+
 use super::{
     Binding, Context, ExternCrate, Import, Macros, Meaning, Module, Names, Quoting, Visibility,
 };
@@ -119,7 +121,7 @@ impl Scanner<'_> {
 
     fn definition(&mut self, keyword: usize, open: usize, context: Context) -> usize {
         let definitions = &self.names.macros.definitions.raw;
-        let id = MacroId::new(definitions.partition_point(|d| d.keyword < keyword));
+        let id = MacroId::from_usize(definitions.partition_point(|d| d.keyword < keyword));
         let definition = &self.names.macros.definitions[id];
         let body = definition.body.clone();
         if definition.export.is_some() {
