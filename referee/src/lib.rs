@@ -41,8 +41,14 @@ mod record;
 mod show;
 
 pub use builtin::{cases, channel, game, picture, play, tenten, tetrasticks, tetris};
-pub use engine::{bot, limits, plan, random, run, shrink, stop, verdict};
+pub use engine::{bot, limits, plan, problem, random, run, stop, verdict};
 pub use io::{files, source, text};
 pub use os::interrupt;
-pub use record::{replay, results};
-pub use show::{page, story};
+pub use record::{keeper, replay, results};
+pub use show::{evidence, page, story};
+
+/// Making a failure small.
+pub mod shrink {
+    pub use crate::builtin::retell::shrink;
+    pub use crate::engine::shrink::Failure;
+}

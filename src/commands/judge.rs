@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use stickler_referee::bot::Bot;
-use stickler_referee::cases;
 use stickler_referee::game::Game;
 use stickler_referee::plan::Plan;
 use stickler_referee::tetris::Tetris;
@@ -54,10 +53,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 fn judge<G: Game>(args: &Args) -> anyhow::Result<Status> {
     let mut plan = Plan::<G>::new(args.seed, args.options.shard);
-    if args.cases.is_empty() {
-        plan.list(G::default().suite());
-    }
-    cases::load(&mut plan, &args.cases)?;
+    plan.load(&args.cases)?;
     conduct(plan, args)
 }
 

@@ -7,13 +7,12 @@ use stickler_referee::channel::Turn;
 use stickler_referee::game::{Game, Round};
 use stickler_referee::replay::Replay;
 use stickler_referee::story::{self, Story, excerpt, timing};
-use stickler_referee::text::printable;
+use stickler_referee::text::{indented, printable};
 
 use crate::console::{BAD, GOOD};
 use crate::game::{GameName, with_game};
 use crate::output;
 use crate::pages::page_of;
-use crate::report::indented;
 use crate::status::Status;
 
 const HEADING: anstyle::Style = anstyle::Style::new().bold();

@@ -1,29 +1,31 @@
 //! Conducts a run for `judge`, `fuzz`, `compare` and `ship`: plays the plan, keeps what failed,
 //! and feeds the report.
 
-mod evidence;
 mod fuzzing;
-mod keeper;
 mod options;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use stickler_referee::game::Game;
+use anyhow::anyhow;
+use indicatif::ProgressBar;
+use stickler_referee::evidence::evidence;
 use stickler_referee::interrupt;
+use stickler_referee::keeper::{Keeper, Kept};
 use stickler_referee::plan::Plan;
+use stickler_referee::problem::Problem;
 use stickler_referee::replay::Replay;
-use stickler_referee::results::{Entry, Header, Record, Shrunk};
-use stickler_referee::run::{Judged, Run};
-use stickler_referee::shrink::shrink;
-use stickler_referee::text::printable_lines;
+use stickler_referee::results::{CaseRecords, Header, Record, Shrunk};
+use stickler_referee::run::{CaseOutcomes, Run};
+use stickler_referee::shrink::Failure;
+use stickler_referee::stop::{Halt, Stop};
+use stickler_referee::text::{indented, printable_lines};
 
 pub use self::fuzzing::{FuzzOptions, Fuzzable};
 pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser};
-use self::{evidence::evidence, keeper::Keeper};
-use crate::progress;
-use crate::report::{Listing, Report, ReportOptions, indented};
+use crate::report::{Listing, Report, ReportOptions};
 use crate::status::Status;
+use crate::{console, progress};
 
 /// How many failures are drawn, when every case is listed and when only failures are.
 const DRAWN_IN_A_LIST: usize = 10;
@@ -32,25 +34,25 @@ const DRAWN: usize = 3;
 /// How many failures are shrunk.
 const SHRUNK: usize = 3;
 
-pub struct Judging<'a, G: Game> {
+pub struct Judging<'a, P: Problem> {
     run: &'a Run,
-    plan: &'a Plan<G>,
+    plan: &'a Plan<P>,
     header: Header,
     report: Report,
     /// `None` for a run that must write no file.
-    keeper: Option<Keeper<'a>>,
+    keeper: Option<Keeper>,
     fail_fast: bool,
     drawings_left: usize,
     shrink_budget: Duration,
-    to_shrink: Vec<Replay>,
+    to_shrink: Vec<(Replay, Failure<P::Case>)>,
 }
 
-impl<'a, G: Game> Judging<'a, G> {
+impl<'a, P: Problem> Judging<'a, P> {
     /// A run as the options describe it.
-    pub fn new(run: &'a Run, plan: &'a Plan<G>, options: &'a RunOptions) -> anyhow::Result<Self> {
+    pub fn new(run: &'a Run, plan: &'a Plan<P>, options: &RunOptions) -> anyhow::Result<Self> {
         let listing = if plan.is_listed() { Listing::EveryCase } else { Listing::Failures };
         Ok(Judging {
-            keeper: Some(Keeper::new(options)?),
+            keeper: Some(options.keeper(plan.problem().name())?),
             fail_fast: options.fail_fast,
             drawings_left: if plan.is_listed() { DRAWN_IN_A_LIST } else { DRAWN },
             ..Judging::reporting(run, plan, &options.report, listing)?
@@ -58,13 +60,13 @@ impl<'a, G: Game> Judging<'a, G> {
     }
 
     /// A run that writes no file and stops at its first failure.
-    pub fn gate(run: &'a Run, plan: &'a Plan<G>) -> anyhow::Result<Self> {
+    pub fn gate(run: &'a Run, plan: &'a Plan<P>) -> anyhow::Result<Self> {
         Judging::reporting(run, plan, &ReportOptions::default(), Listing::Failures)
     }
 
     fn reporting(
         run: &'a Run,
-        plan: &'a Plan<G>,
+        plan: &'a Plan<P>,
         options: &ReportOptions,
         listing: Listing,
     ) -> anyhow::Result<Self> {
@@ -91,14 +93,21 @@ impl<'a, G: Game> Judging<'a, G> {
         interrupt::watch()?;
         let (run, plan) = (self.run, self.plan);
         let bar = progress::bar(plan.count() as u64);
-        let end = run.play(plan, |judged| {
+        let end = run.play_cases(plan, |case, batch| {
             bar.inc(1);
-            match self.take(judged, &bar) {
+            match self.take(case, batch, &bar) {
                 Ok(passed) if passed || !self.fail_fast => ControlFlow::Continue(()),
                 done => ControlFlow::Break(done),
             }
         });
         bar.finish_and_clear();
+        if let Err(Halt::Breakdown(breakdown)) = &end {
+            self.report.cut_short("one of the problem's own programs failed");
+            self.report.finish(&[])?;
+            let saved = self.keeper.and_then(|k| k.keep_input(&self.header.game, breakdown));
+            let saved = saved.transpose()?.map(|path| format!("\ninput: {}", path.display()));
+            return Err(anyhow!("{}{}", breakdown.message, saved.unwrap_or_default()));
+        }
         end?.break_value().transpose()?;
 
         let shrunk = self.shrink()?;
@@ -117,62 +126,108 @@ impl<'a, G: Game> Judging<'a, G> {
         Ok(Status::success_if(tally.failed() == 0))
     }
 
-    /// Keeps and reports a case, and returns whether every bot passed it.
-    fn take(&mut self, judged: Judged, bar: &indicatif::ProgressBar) -> anyhow::Result<bool> {
-        let mut records: Vec<Record> = judged.outcomes.iter().map(Record::from).collect();
-        let mut evidences = vec![String::new(); records.len()];
-        for (bot, (record, shown)) in records.iter_mut().zip(&mut evidences).enumerate() {
-            if record.passed() && !self.keeper.as_ref().is_some_and(|k| k.wants(record.verdict)) {
-                continue;
-            }
-            let replay = Replay::new(&self.header, &judged, bot);
-            if let Some(keeper) = &mut self.keeper {
-                let kept = keeper.keep::<G>(&replay, judged.file.as_deref())?;
-                (record.case_file, record.repeat, record.replay) =
-                    (kept.case_file, kept.repeat, kept.replay);
-            }
-            if record.passed() {
-                continue;
-            }
-            if self.drawings_left > 0 {
-                self.drawings_left -= 1;
-                *shown = evidence::<G>(&replay)?;
-                if record.case_file.is_none() {
-                    *shown += &case_text(&replay);
-                }
-            }
-            if !self.shrink_budget.is_zero() && self.to_shrink.len() < SHRUNK {
-                self.to_shrink.push(replay);
+    /// Keeps and reports the last case of `batch`, and returns whether every bot passed it.
+    fn take(
+        &mut self,
+        mut case: CaseOutcomes,
+        batch: &[P::Case],
+        bar: &ProgressBar,
+    ) -> anyhow::Result<bool> {
+        let (records, evidence): (Vec<Record>, Vec<String>) = (0..case.outcomes.len())
+            .map(|bot| self.record(&mut case, bot, batch))
+            .collect::<anyhow::Result<_>>()?;
+        let records = CaseRecords::new(case.name, case.index, records);
+        self.report.entry(&records, &evidence, bar)?;
+        Ok(records.passed())
+    }
+
+    /// One bot's record, and the evidence to show under it.
+    fn record(
+        &mut self,
+        case: &mut CaseOutcomes,
+        bot: usize,
+        batch: &[P::Case],
+    ) -> anyhow::Result<(Record, String)> {
+        let outcome = &mut case.outcomes[bot];
+        let mut record = Record::from(&*outcome);
+        let is_saved = self.keeper.as_ref().is_some_and(|k| k.wants_replay(record.verdict));
+        if record.passed() && !is_saved {
+            return Ok((record, String::new()));
+        }
+        let cases = &batch[batch.len() - 1 - outcome.earlier.len()..];
+        let is_shown = !record.passed() && self.drawings_left > 0;
+        if is_shown || is_saved {
+            let stop = Stop::default();
+            let terms = self.run.terms(bot, case.seed, &stop);
+            self.plan.problem().explain(terms, &cases[cases.len() - 1], &mut outcome.played);
+        }
+        let (replay, ruling) = (Replay::new(&self.header, case, bot), &case.outcomes[bot].played);
+        let kept = self.keep(cases, &replay, case.file.as_deref())?;
+        (record.case_file, record.repeat, record.replay) =
+            (kept.case_file, kept.repeat, kept.replay);
+        let mut shown = String::new();
+        if is_shown {
+            self.drawings_left -= 1;
+            shown = evidence(ruling, cases.len() - 1);
+            if record.case_file.is_none() {
+                shown += &case_text(&replay);
             }
         }
-        let entry = Entry::new(judged.name, judged.index, records);
-        self.report.entry(&entry, &evidences, bar)?;
-        Ok(entry.passed())
+        if !record.passed() && !self.shrink_budget.is_zero() && self.to_shrink.len() < SHRUNK {
+            self.to_shrink.push((replay, Failure::new(cases, ruling.clone())));
+        }
+        Ok((record, shown))
+    }
+
+    fn keep(
+        &mut self,
+        cases: &[P::Case],
+        replay: &Replay,
+        file: Option<&std::path::Path>,
+    ) -> anyhow::Result<Kept> {
+        let Some(keeper) = &mut self.keeper else { return Ok(Kept::default()) };
+        let kept = keeper.keep(self.plan.problem(), cases, replay, file)?;
+        if let Some(error) = keeper.refusal() {
+            console::warn(format_args!("{error}; choose another folder with --failures"));
+        }
+        Ok(kept)
     }
 
     fn shrink(&mut self) -> anyhow::Result<Vec<Shrunk>> {
-        let budget = self.shrink_budget / self.to_shrink.len().max(1) as u32;
-        let mut shrunk: Vec<Shrunk> = Vec::new();
-        for (done, replay) in self.to_shrink.iter().enumerate() {
-            let bar = progress::bar(self.to_shrink.len() as u64).with_message("shrinking");
+        let (problem, stop) = (self.plan.problem(), Stop::default());
+        let failures = std::mem::take(&mut self.to_shrink);
+        let budget = self.shrink_budget / failures.len().max(1) as u32;
+        let mut all: Vec<Shrunk> = Vec::new();
+        for (done, (original, failure)) in failures.iter().enumerate() {
+            let bar = progress::bar(failures.len() as u64).with_message("shrinking");
             bar.set_position(done as u64);
-            let smaller = shrink::<G>(replay, &self.run.bots[0], budget);
+            let terms = self.run.terms(0, original.seed, &stop);
+            let smaller = failure.shrunk(problem, terms, budget);
             bar.finish_and_clear();
-            let (Some(smaller), Some(keeper)) = (smaller?, &mut self.keeper) else { continue };
-            if shrunk.iter().any(|other| other.case == smaller.case_file()) {
+            let Some(mut smaller) = smaller else { continue };
+            let earlier = smaller.cases.len() - 1;
+            problem.explain(terms, &smaller.cases[earlier], &mut smaller.ruling);
+            let replay = original.shrunk_to(problem, &smaller);
+            if all.iter().any(|other| other.case == replay.case_file()) {
                 continue;
             }
-            let kept = keeper.keep::<G>(&smaller, None)?;
-            let mut small = Shrunk::new(replay, &smaller);
-            (small.case_file, small.repeat, small.replay) =
+            let kept = self.keep(&smaller.cases, &replay, None)?;
+            let mut shrunk = Shrunk::new(original, &replay);
+            shrunk.notes.clone_from(&smaller.ruling.notes);
+            (shrunk.case_file, shrunk.repeat, shrunk.replay) =
                 (kept.case_file, kept.repeat, kept.replay);
-            self.report.shrunk(&small, &(evidence::<G>(&smaller)? + &case_text(&smaller)))?;
-            shrunk.push(small);
+            self.report
+                .shrunk(&shrunk, &(evidence(&smaller.ruling, earlier) + &case_text(&replay)))?;
+            all.push(shrunk);
         }
-        Ok(shrunk)
+        Ok(all)
     }
 }
 
+/// A game's case, for a failure whose file is not named or is new. Other problems exhibit theirs.
 fn case_text(replay: &Replay) -> String {
-    format!("case:\n{}", indented(printable_lines(&replay.case_file()).trim_end()))
+    match replay.account {
+        None => format!("case:\n{}", indented(printable_lines(&replay.case_file()).trim_end())),
+        Some(_) => String::new(),
+    }
 }

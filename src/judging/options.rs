@@ -1,12 +1,13 @@
 //! The options that the commands which play matches have in common.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use stickler_referee::bot::Bot;
 use stickler_referee::game::Game;
+use stickler_referee::keeper::{FAILURES, Keeper, Repeat};
 use stickler_referee::limits::Limits;
 use stickler_referee::plan::Shard;
 use stickler_referee::run::Run;
@@ -101,10 +102,26 @@ impl RunOptions {
         run.retry = !self.no_retry;
         Ok(run)
     }
+
+    /// What saves the failures of a run of `problem`.
+    pub fn keeper(&self, problem: &str) -> anyhow::Result<Keeper> {
+        let program = std::env::args_os().next().and_then(|word| word.into_string().ok());
+        let repeat = Repeat {
+            command: vec![program.unwrap_or("stickler".into()), "judge".into(), problem.into()],
+            options: self.limits.words().collect(),
+            default_bot: Some(BUILT_IN.to_owned()),
+        };
+        let failures = self.failures.clone().unwrap_or_else(|| Path::new(FAILURES).join(problem));
+        let keeper = Keeper::new(failures, repeat);
+        Ok(match &self.replays {
+            Some(folder) => keeper.with_replays(folder, self.all_replays)?,
+            None => keeper,
+        })
+    }
 }
 
 /// What reports call the default bot.
-pub const BUILT_IN: &str = "the built-in bot";
+const BUILT_IN: &str = "the built-in bot";
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)

@@ -1,9 +1,9 @@
 //! Cases as text: a line for each that is listed, with the story of a failure under it.
 
-use stickler_referee::results::{Entry, Header, Record, Shrunk};
-use stickler_referee::text::{counted, duration, printable};
+use stickler_referee::results::{CaseRecords, Header, Record, Shrunk};
+use stickler_referee::text::{counted, duration, indented, printable};
 
-use super::{Listing, bot_name, indented};
+use super::{Listing, bot_name};
 use crate::console::{BAD, GOOD, WARN};
 
 /// The longest run in which every case is listed without `--verbose`.
@@ -36,7 +36,7 @@ impl CasePrinter {
     }
 
     /// The case's text, without the last line ending, if it gets any.
-    pub fn entry(&mut self, entry: &Entry, evidence: &[String]) -> Option<String> {
+    pub fn entry(&mut self, entry: &CaseRecords, evidence: &[String]) -> Option<String> {
         let failures = &mut self.failures[usize::from(entry.differs())];
         *failures += usize::from(!entry.passed());
         let told = !entry.passed() && (self.verbose || *failures <= FAILURES_TOLD);
@@ -53,8 +53,7 @@ impl CasePrinter {
             };
             text += &headline(&(printable(&entry.name) + &bot), record);
             if told && !record.passed() {
-                let notes: String =
-                    record.notes.iter().map(|note| printable(note) + "\n").collect();
+                let notes = lines(&record.notes);
                 let evidence = evidence.get(index).map_or("", String::as_str);
                 text += &indented(&(notes + evidence + &pointers(&record.repeat, &record.replay)));
             }
@@ -66,7 +65,9 @@ impl CasePrinter {
     pub fn shrunk(&mut self, shrunk: &Shrunk, evidence: &str) -> String {
         let (from, detail) =
             (printable(&shrunk.from), shrunk.detail.as_deref().unwrap_or_default());
-        let story = indented(&(evidence.to_owned() + &pointers(&shrunk.repeat, &shrunk.replay)));
+        let story = indented(
+            &(lines(&shrunk.notes) + evidence + &pointers(&shrunk.repeat, &shrunk.replay)),
+        );
         format!("{}{WARN}shrunk{WARN:#} from {from}: {}\n{story}", self.space(), printable(detail))
     }
 
@@ -108,6 +109,10 @@ fn headline(name: &str, record: &Record) -> String {
         (false, _) => "",
     };
     format!("{style}{:<12}{style:#}  {name:<20}  {}{retried}\n", record.verdict, printable(&story))
+}
+
+fn lines(notes: &[String]) -> String {
+    notes.iter().map(|note| printable(note) + "\n").collect()
 }
 
 fn pointers(repeat: &Option<String>, replay: &Option<String>) -> String {

@@ -9,7 +9,7 @@ use std::io::{self, Stdout, Write};
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use stickler_referee::results::{Entry, Header, Junit, Shrunk, Tally, Writer};
+use stickler_referee::results::{CaseRecords, Header, Junit, Shrunk, Tally, Writer};
 use stickler_referee::text::printable;
 
 use self::cases::CasePrinter;
@@ -88,7 +88,7 @@ impl Report {
     /// Reports a case. `evidence` has printable lines to show under each bot's failure.
     pub fn entry(
         &mut self,
-        entry: &Entry,
+        entry: &CaseRecords,
         evidence: &[String],
         bar: &ProgressBar,
     ) -> io::Result<()> {
@@ -152,13 +152,6 @@ fn title(header: &Header) -> String {
 /// `bot`, or `bot 2` in a comparison.
 fn bot_name(header: &Header, index: usize) -> String {
     if header.bots.len() == 1 { "bot".to_owned() } else { format!("bot {}", index + 1) }
-}
-
-/// The lines moved to the right, each with its line ending.
-pub fn indented(text: &str) -> String {
-    text.lines()
-        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") })
-        .collect()
 }
 
 /// A file that is created by its first write, so a run that cannot start leaves an old one be.

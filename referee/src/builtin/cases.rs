@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::builtin::game::Game;
-use crate::engine::plan::{Plan, Planned};
+use crate::engine::plan::Plan;
+use crate::engine::problem::Listed;
 use crate::io::source::{InputError, Source};
 use crate::record::replay::Replay;
 use crate::record::stored::REPLAY;
@@ -13,9 +14,13 @@ use crate::record::stored::REPLAY;
 const MAX_FOLDER_DEPTH: usize = 16;
 
 /// Adds the cases at `paths` to `plan`, each file as a match of its own.
-///
-/// A case is named after its file's stem, or after its whole path if two files share that.
 pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputError> {
+    list::<G>(paths).map(|files| files.into_iter().for_each(|cases| plan.add(cases)))
+}
+
+/// The cases of each file. One is named after its file's stem, or after its whole path if two
+/// files share that.
+pub(super) fn list<G: Game>(paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>>>, InputError> {
     let mut files = Vec::new();
     for path in paths {
         let before = files.len();
@@ -28,15 +33,15 @@ pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputE
     for file in &files {
         by_stem.entry(file.file_stem()).or_default().insert(file);
     }
-    for file in &files {
+    let cases = |file: &PathBuf| {
         let name = match file.file_stem() {
             _ if file == Path::new("-") => "stdin".into(),
             Some(stem) if by_stem[&Some(stem)].len() == 1 => stem.to_string_lossy(),
             _ => file.to_string_lossy(),
         };
-        plan.list_planned(read::<G>(file, &name)?);
-    }
-    Ok(())
+        read::<G>(file, &name)
+    };
+    files.iter().map(cases).collect()
 }
 
 fn collect(path: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), InputError> {
@@ -62,7 +67,7 @@ fn counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
         .collect()
 }
 
-fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Planned<G::Case>>, InputError> {
+fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Listed<G::Case>>, InputError> {
     let source = Source::read(path)?;
     let (cases, seed) = if REPLAY.is_on(&source) {
         let replay = Replay::parse(&source)?;
@@ -71,12 +76,12 @@ fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Planned<G::Case>>, Input
         (G::read(&source)?, None)
     };
     let alone = cases.len() == 1;
-    let planned = cases.into_iter().zip(1..).map(|((name, case), number)| Planned {
+    let listed = cases.into_iter().zip(1..).map(|((name, case), number)| Listed {
         name: name
             .unwrap_or_else(|| if alone { stem.to_string() } else { format!("{stem}#{number}") }),
         case,
         seed,
         file: (alone && path != Path::new("-") && path.is_file()).then(|| path.to_owned()),
     });
-    Ok(planned.collect())
+    Ok(listed.collect())
 }

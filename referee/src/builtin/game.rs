@@ -1,14 +1,14 @@
-//! What the referee needs to know of a game. Running, timing, reporting and replaying are
-//! written once, against these two traits.
+//! What the referee needs to know of a built-in game. Every [`Game`] is a
+//! [`Problem`](crate::problem::Problem), which is all that plans, runs and results see of it.
 //!
-//! Both are sealed, so that they can gain methods: a new game is added inside this crate.
+//! Both traits are sealed, so that they can gain methods: a new game is added inside this crate.
 
-use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use crate::builtin::picture::Frame;
 use crate::engine::limits::Limits;
 use crate::engine::random::Random;
+pub use crate::engine::ruling::Figures;
 use crate::engine::verdict::Fault;
 use crate::io::source::{InputError, Source};
 
@@ -102,9 +102,6 @@ pub trait Round: Sealed + Clone {
 
 /// A case, with its name if its file gives one.
 pub type Named<Case> = (Option<String>, Case);
-
-/// Named counts; `None` where a count does not apply to the case.
-pub type Figures = BTreeMap<String, Option<u64>>;
 
 /// Where a right reply leaves a case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,6 +5,8 @@ pub mod channel;
 pub mod game;
 pub mod picture;
 pub mod play;
+mod problem;
+pub mod retell;
 pub mod tenten;
 pub mod tetrasticks;
 pub mod tetris;

@@ -1,36 +1,12 @@
 //! One case, played to its verdict over a channel.
 
-use crate::builtin::channel::{Channel, Turn};
-use crate::builtin::game::{Figures, Game, Progress, Round};
+use crate::builtin::channel::Channel;
+use crate::builtin::game::{Game, Progress, Round};
 use crate::engine::random;
+use crate::engine::ruling::Ruling;
+pub use crate::engine::ruling::Ruling as Played;
 use crate::engine::stop::Halt;
-use crate::engine::verdict::{self, Fault, Verdict};
-
-/// A finished case.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Played {
-    /// Every reply that was asked for.
-    pub turns: Vec<Turn>,
-    /// `None` if the bot won.
-    pub fault: Option<Fault>,
-    /// Likely causes of the fault, and the right answer, a line each.
-    pub notes: Vec<String>,
-    /// The game's own counts.
-    pub figures: Figures,
-}
-
-impl Played {
-    /// The ruling.
-    pub fn verdict(&self) -> Verdict {
-        self.fault.as_ref().map_or(Verdict::Accepted, |fault| fault.verdict)
-    }
-
-    /// The kind of fault.
-    pub(crate) fn rule(&self) -> Option<&'static str> {
-        self.fault.as_ref().map(|fault| fault.rule)
-    }
-}
+use crate::engine::verdict::{self, Fault};
 
 /// Plays `case`. `watch` sees the round before the first turn and after each one.
 ///
@@ -41,7 +17,7 @@ pub fn play<G: Game>(
     seed: u64,
     channel: &mut impl Channel,
     mut watch: impl FnMut(&G::Round),
-) -> Result<Played, Halt> {
+) -> Result<Ruling, Halt> {
     let mut round = G::start(case, random::stream(seed, G::write(case).as_bytes()));
     watch(&round);
     let mut turns = Vec::new();
@@ -63,5 +39,6 @@ pub fn play<G: Game>(
             }
         }
     };
-    Ok(Played { turns, fault, notes, figures: round.figures() })
+    let drawing = if fault.is_some() { round.draw() } else { String::new() };
+    Ok(Ruling { turns, fault, notes, figures: round.figures(), drawing, ..Ruling::default() })
 }

@@ -26,7 +26,7 @@ impl Bot {
     }
 
     /// What reports call it: the command as it was typed.
-    pub(crate) fn label(&self) -> &str {
+    pub fn label(&self) -> &str {
         &self.label
     }
 

@@ -12,11 +12,14 @@ pub struct Limits {
     pub turn_ms: u64,
     /// Resident memory of the bot and its children, in units of 2²⁰ bytes.
     pub memory_mb: u64,
+    /// Processor time for a whole case, where the judge does not time replies one by one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<u64>,
 }
 
 impl Limits {
     /// The given times, with the 768 MB that CodinGame allows.
     pub const fn timed(first_turn_ms: u64, turn_ms: u64) -> Limits {
-        Limits { first_turn_ms, turn_ms, memory_mb: 768 }
+        Limits { first_turn_ms, turn_ms, memory_mb: 768, time_ms: None }
     }
 }

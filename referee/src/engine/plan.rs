@@ -10,63 +10,72 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::builtin::game::Game;
-use crate::engine::random::{self, fingerprint};
+use super::problem::{Listed, Problem};
+use super::random::{Draw, fingerprint};
+use super::stop::{Halt, Stop};
 use crate::io::text::counted;
 
-/// The first batch of random cases. Later ones double, up to the game's largest match: a short
+/// The first batch of random cases. Later ones double, up to the problem's largest match: a short
 /// run still spreads over the cores, and a long one does not wait for many start-ups.
 const SMALLEST_BATCH: usize = 25;
 
-/// A case with what a run needs to know about it.
-#[derive(Debug, Clone)]
-pub(crate) struct Planned<Case> {
-    pub name: String,
-    pub case: Case,
-    /// The seed of the replay that it came from, which outranks the run's.
-    pub seed: Option<u64>,
-    /// A file that holds this case and no other.
-    pub file: Option<PathBuf>,
-}
-
-impl<Case> From<(String, Case)> for Planned<Case> {
-    fn from((name, case): (String, Case)) -> Self {
-        Planned { name, case, seed: None, file: None }
-    }
-}
-
-/// Listed cases, and then random ones.
-pub struct Plan<G: Game> {
-    listed: Vec<Planned<G::Case>>,
+/// A problem's listed cases, and then random ones.
+pub struct Plan<P: Problem> {
+    problem: P,
+    listed: Vec<Listed<P::Case>>,
     listed_batches: Vec<Range<usize>>,
-    random: Option<(G, usize)>,
+    random: Option<usize>,
     seed: u64,
     shard: Option<Shard>,
 }
 
-impl<G: Game> Plan<G> {
+impl<P: Problem + Default> Plan<P> {
+    /// [`Plan::of`] the problem with its default settings.
+    pub fn new(seed: u64, shard: Option<Shard>) -> Self {
+        Plan::of(P::default(), seed, shard)
+    }
+}
+
+impl<P: Problem> Plan<P> {
     /// No cases yet. `seed` decides the random cases and the judge's choices; a shard
     /// keeps only every `N`th batch.
-    pub fn new(seed: u64, shard: Option<Shard>) -> Self {
-        Plan { listed: Vec::new(), listed_batches: Vec::new(), random: None, seed, shard }
+    pub fn of(problem: P, seed: u64, shard: Option<Shard>) -> Self {
+        Plan { problem, listed: Vec::new(), listed_batches: Vec::new(), random: None, seed, shard }
     }
 
-    /// Adds named cases that share a process as far as the game allows, as those of one file do.
-    pub fn list(&mut self, cases: impl IntoIterator<Item = (String, G::Case)>) {
-        self.list_planned(cases.into_iter().map(Planned::from));
+    /// Adds the cases at `paths`, or the problem's own if there are none.
+    pub fn load(&mut self, paths: &[PathBuf]) -> Result<(), Halt> {
+        self.problem.list(paths)?.into_iter().for_each(|cases| self.add(cases));
+        Ok(())
     }
 
-    pub(crate) fn list_planned(&mut self, cases: impl IntoIterator<Item = Planned<G::Case>>) {
+    /// Adds named cases that share a process as far as the problem allows.
+    pub fn list(&mut self, cases: impl IntoIterator<Item = (String, P::Case)>) {
+        self.add(cases.into_iter().map(Listed::from));
+    }
+
+    pub(crate) fn add(&mut self, cases: impl IntoIterator<Item = Listed<P::Case>>) {
         let first = self.listed.len();
         self.listed.extend(cases);
-        let end = self.listed.len();
-        let starts = (first..end).step_by(G::LARGEST_MATCH);
-        self.listed_batches.extend(starts.map(|start| start..end.min(start + G::LARGEST_MATCH)));
+        let (end, size) = (self.listed.len(), self.problem.largest_match());
+        let starts = (first..end).step_by(size);
+        self.listed_batches.extend(starts.map(|start| start..end.min(start + size)));
     }
 
     /// Ends the plan with `count` random cases.
-    pub fn fuzz(&mut self, game: G, count: usize) {
-        self.random = Some((game, count));
+    pub fn generate(&mut self, count: usize) {
+        self.random = Some(count);
+    }
+
+    /// Like [`Plan::generate`], under the settings of `problem`.
+    pub fn fuzz(&mut self, problem: P, count: usize) {
+        self.problem = problem;
+        self.generate(count);
+    }
+
+    /// The problem.
+    pub fn problem(&self) -> &P {
+        &self.problem
     }
 
     /// The number of cases that will be played.
@@ -89,33 +98,36 @@ impl<G: Game> Plan<G> {
 
     /// The number of cases in all shards together.
     pub(crate) fn total(&self) -> usize {
-        self.listed.len() + self.random.as_ref().map_or(0, |(_, count)| *count)
+        self.listed.len() + self.random.unwrap_or(0)
     }
 
     /// The cases in words.
     pub(crate) fn selection(&self) -> String {
         let listed = counted(self.listed.len(), "case");
-        match &self.random {
+        match self.random {
             None => listed,
-            Some((_, count)) if self.listed.is_empty() => counted(*count, "random case"),
-            Some((_, count)) => format!("{listed} and {count} random"),
+            Some(count) if self.listed.is_empty() => counted(count, "random case"),
+            Some(count) => format!("{listed} and {count} random"),
         }
     }
 
-    /// The same for all shards of a run, and different for runs of other cases.
+    /// The same for all shards of a run, and different for runs of other cases. Saved shards hold
+    /// it, so what is hashed must not change.
     pub(crate) fn fingerprint(&self) -> String {
-        let start = fingerprint(format!("{:?}", self.random).as_bytes());
-        let fold = |hash, planned: &Planned<G::Case>| {
-            fingerprint(format!("{hash}{}", G::write(&planned.case)).as_bytes())
+        let random = self.random.map(|count| format!("Some(({}, {count}))", self.problem.recipe()));
+        let start = fingerprint(random.as_deref().unwrap_or("None").as_bytes());
+        let fold = |hash, listed: &Listed<P::Case>| {
+            fingerprint(format!("{hash}{}", self.problem.identity(&listed.case)).as_bytes())
         };
         format!("{:016x}", self.listed.iter().fold(start, fold))
     }
 
     /// The indices of each batch of this shard, in order.
     pub(crate) fn batches(&self) -> impl Iterator<Item = Range<usize>> + Send {
-        let (first, total) = (self.listed.len(), self.total());
+        let (first, total, largest) =
+            (self.listed.len(), self.total(), self.problem.largest_match());
         let from = move |start: usize| {
-            let size = (start - first).max(SMALLEST_BATCH).min(G::LARGEST_MATCH);
+            let size = (start - first).max(SMALLEST_BATCH).min(largest);
             (start < total).then(|| start..total.min(start + size))
         };
         let random = std::iter::successors(from(first), move |batch| from(batch.end));
@@ -123,14 +135,12 @@ impl<G: Game> Plan<G> {
         self.listed_batches.iter().cloned().chain(random).skip(number - 1).step_by(of)
     }
 
-    pub(crate) fn case(&self, index: usize) -> Planned<G::Case> {
-        match (&self.random, index.checked_sub(self.listed.len())) {
-            (Some((game, _)), Some(index)) => {
-                let mut random = random::stream(self.seed, &(index as u64).to_le_bytes());
-                (format!("random-{}", index + 1), game.generate(&mut random)).into()
-            }
-            _ => self.listed[index].clone(),
-        }
+    pub(crate) fn case(&self, index: usize, stop: &Stop) -> Result<Listed<P::Case>, Halt> {
+        let Some((count, index)) = self.random.zip(index.checked_sub(self.listed.len())) else {
+            return Ok(self.listed[index].clone());
+        };
+        let draw = Draw { seed: self.seed, index, count };
+        Ok((draw.name(), self.problem.random_case(draw, stop)?).into())
     }
 }
 

@@ -1,9 +1,42 @@
 //! Seeds. A seed means the same cases and the same judge on every machine and at every `-j`.
 
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 
 /// The generator behind every seeded choice; its stream is fixed across versions and platforms.
 pub type Random = rand_pcg::Pcg64Mcg;
+
+/// The place of a random case in its run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Draw {
+    /// The run's seed.
+    pub seed: u64,
+    /// Counted from 0, over all shards.
+    pub index: usize,
+    /// The number of random cases in all shards.
+    pub count: usize,
+}
+
+impl Draw {
+    /// What the case is called.
+    pub fn name(self) -> String {
+        format!("random-{}", self.index + 1)
+    }
+
+    /// A generator for this case alone.
+    pub fn random(self) -> Random {
+        stream(self.seed, &(self.index as u64).to_le_bytes())
+    }
+
+    /// A seed to give another program: below 2³¹ − 1, and distinct within the run.
+    pub fn program_seed(self) -> u32 {
+        // Steps of one length round a prime meet no place twice.
+        const PRIME: u64 = i32::MAX as u64;
+        let mut random = stream(self.seed, b"program seeds");
+        let (start, step) = (random.random_range(0..PRIME), random.random_range(1..PRIME));
+        ((start + step * (self.index as u64 % PRIME)) % PRIME) as u32
+    }
+}
 
 /// The generator for one `purpose` under `seed`, independent of all others.
 pub(crate) fn stream(seed: u64, purpose: &[u8]) -> Random {

@@ -7,17 +7,19 @@
 use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-use crate::builtin::game::Game;
-use crate::engine::bot::Bot;
-use crate::engine::limits::Limits;
-use crate::engine::matches::Arena;
-pub use crate::engine::matches::Outcome;
-use crate::engine::plan::Plan;
-use crate::engine::stop::{Halt, Stop};
-use crate::record::results::Header;
+use super::arena::Arena;
+use super::bot::Bot;
+use super::limits::Limits;
+use super::plan::Plan;
+use super::problem::{Problem, Terms};
+pub use super::ruling::Outcome;
+use super::stop::{Halt, Stop};
+
+#[doc(no_inline)]
+pub use CaseOutcomes as Judged;
 
 /// How many batches each worker may be ahead of the slowest.
 const LEAD: usize = 8;
@@ -36,10 +38,10 @@ pub struct Run {
     pub retry: bool,
 }
 
-/// A case that every bot has played.
+/// Every bot's outcome of one case.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Judged {
+pub struct CaseOutcomes {
     /// Its place in the whole run, from 0.
     pub index: usize,
     /// Its name, which may come from a file and is not yet printable.
@@ -54,7 +56,8 @@ pub struct Judged {
     pub outcomes: Vec<Outcome>,
 }
 
-type Message = Result<Judged, Halt>;
+/// The outcomes of a case, and its batch with its place there.
+type Message<Case> = Result<(CaseOutcomes, Arc<[Case]>, usize), Halt>;
 
 impl Run {
     /// A run that plays `jobs` matches at a time, and retries timeouts.
@@ -62,42 +65,47 @@ impl Run {
         Run { bots, limits, jobs, retry: true }
     }
 
-    /// What results say of this run before its first case.
-    pub fn header<G: Game>(&self, plan: &Plan<G>) -> Header {
-        Header {
-            game: G::NAME.to_owned(),
-            bots: self.bots.iter().map(|bot| bot.label().to_owned()).collect(),
-            seed: plan.seed(),
-            limits: self.limits,
-            selection: plan.selection(),
-            fingerprint: plan.fingerprint(),
-            total: plan.total(),
-            shard: plan.shard(),
-        }
+    /// The terms on which its bot number `bot`, from 0, plays a match.
+    pub fn terms<'a>(&'a self, bot: usize, seed: u64, stop: &'a Stop) -> Terms<'a> {
+        Terms { bot: &self.bots[bot], limits: self.limits, seed, stop }
     }
 
-    /// Plays the plan and gives `take` each case in order, until it breaks.
+    /// Plays the plan and gives `take` each case's outcomes in order, until it breaks.
     ///
     /// After Ctrl-C it gets every case that was finished, and the run returns `Ok`.
-    pub fn play<G: Game, B>(
+    pub fn play<P: Problem, B>(
         &self,
-        plan: &Plan<G>,
-        mut take: impl FnMut(Judged) -> ControlFlow<B>,
+        plan: &Plan<P>,
+        mut take: impl FnMut(CaseOutcomes) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>, Halt> {
-        let arena = Arena::<G>::new(self.limits, self.retry, Stop::default());
+        self.play_cases(plan, |outcomes, _| take(outcomes))
+    }
+
+    /// Like [`Run::play`]. `take` also gets the case itself, after those before it in its batch.
+    pub fn play_cases<P: Problem, B>(
+        &self,
+        plan: &Plan<P>,
+        mut take: impl FnMut(CaseOutcomes, &[P::Case]) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, Halt> {
+        let crew = Crew {
+            run: self,
+            plan,
+            arena: Arena::new(plan.problem(), self.retry),
+            stop: Stop::default(),
+        };
         let batches = Mutex::new(plan.batches());
         let jobs = plan.batches().take(self.jobs.max(1)).count();
         thread::scope(|scope| {
             let (file_queue, queues) = mpsc::sync_channel(LEAD * jobs);
             let work = || {
                 for _ in 0..jobs {
-                    let (file_queue, arena, batches) = (file_queue.clone(), &arena, &batches);
-                    let worker = move || self.work(plan, arena, batches, &file_queue);
+                    let (file_queue, crew, batches) = (file_queue.clone(), &crew, &batches);
+                    let worker = move || crew.work(batches, &file_queue);
                     thread::Builder::new().spawn_scoped(scope, worker)?;
                 }
                 drop(file_queue);
                 for message in queues.into_iter().flatten() {
-                    match message.map(&mut take) {
+                    match message.map(|(outcomes, batch, place)| take(outcomes, &batch[..=place])) {
                         Ok(ControlFlow::Continue(())) | Err(Halt::Stopped) => {}
                         end => return end,
                     }
@@ -105,17 +113,25 @@ impl Run {
                 Ok(ControlFlow::Continue(()))
             };
             let end = work();
-            arena.stop.request();
+            crew.stop.request();
             end
         })
     }
+}
 
-    fn work<G: Game>(
+/// What the workers of a run share.
+struct Crew<'a, P: Problem> {
+    run: &'a Run,
+    plan: &'a Plan<P>,
+    arena: Arena<'a, P>,
+    stop: Stop,
+}
+
+impl<P: Problem> Crew<'_, P> {
+    fn work(
         &self,
-        plan: &Plan<G>,
-        arena: &Arena<G>,
         batches: &Mutex<impl Iterator<Item = Range<usize>>>,
-        file_queue: &SyncSender<Receiver<Message>>,
+        file_queue: &SyncSender<Receiver<Message<P::Case>>>,
     ) {
         let next = || {
             let mut batches = batches.lock().unwrap_or_else(PoisonError::into_inner);
@@ -123,7 +139,7 @@ impl Run {
             file_queue.send(queue).ok().map(|()| (batch, sender))
         };
         while let Some((batch, sender)) = next() {
-            if let Err(halt) = self.play_batch(plan, arena, batch, &sender) {
+            if let Err(halt) = self.play_batch(batch, &sender) {
                 let _ = sender.send(Err(halt));
                 return;
             }
@@ -131,38 +147,37 @@ impl Run {
     }
 
     /// Each bot plays the batch in turn; a case is sent on as the last bot finishes it.
-    fn play_batch<G: Game>(
+    fn play_batch(
         &self,
-        plan: &Plan<G>,
-        arena: &Arena<G>,
         batch: Range<usize>,
-        sender: &Sender<Message>,
+        sender: &Sender<Message<P::Case>>,
     ) -> Result<(), Halt> {
-        let (mut waiting, cases): (Vec<Judged>, Vec<G::Case>) = batch
-            .map(|index| {
-                let planned = plan.case(index);
-                let judged = Judged {
-                    index,
-                    name: planned.name,
-                    case: G::write(&planned.case),
-                    file: planned.file,
-                    seed: planned.seed.unwrap_or(plan.seed()),
-                    outcomes: Vec::new(),
-                };
-                (judged, planned.case)
-            })
-            .unzip();
+        let first = batch.start;
+        let (mut waiting, mut cases) = (Vec::new(), Vec::new());
+        for index in batch {
+            let listed = self.plan.case(index, &self.stop)?;
+            waiting.push(CaseOutcomes {
+                index,
+                name: listed.name,
+                case: self.plan.problem().text(&listed.case),
+                file: listed.file,
+                seed: listed.seed.unwrap_or(self.plan.seed()),
+                outcomes: Vec::new(),
+            });
+            cases.push(listed.case);
+        }
         // A batch never spans files, so its cases share a seed.
-        let seed = waiting[0].seed;
-        for bot in &self.bots {
+        let (cases, seed) = (Arc::<[_]>::from(cases), waiting[0].seed);
+        for bot in 0..self.run.bots.len() {
             let mut unplayed = std::mem::take(&mut waiting).into_iter();
-            arena.play_batch(bot, seed, &cases, |outcome| {
-                let Some(mut judged) = unplayed.next() else { return };
-                judged.outcomes.push(outcome);
-                if judged.outcomes.len() < self.bots.len() {
-                    waiting.push(judged);
+            self.arena.play_batch(self.run.terms(bot, seed, &self.stop), &cases, |outcome| {
+                let Some(mut case) = unplayed.next() else { return };
+                case.outcomes.push(outcome);
+                if case.outcomes.len() < self.run.bots.len() {
+                    waiting.push(case);
                 } else {
-                    let _ = sender.send(Ok(judged));
+                    let place = case.index - first;
+                    let _ = sender.send(Ok((case, Arc::clone(&cases), place)));
                 }
             })?;
         }

@@ -3,70 +3,78 @@
 
 use std::time::{Duration, Instant};
 
-use crate::builtin::channel::Turn;
-use crate::builtin::game::Game;
-use crate::builtin::play::Played;
-use crate::engine::bot::Bot;
-use crate::engine::matches::Arena;
-use crate::engine::stop::{Halt, Stop};
-use crate::io::source::InputError;
-use crate::record::replay::Replay;
+use super::arena::last_outcome;
+use super::problem::{Problem, Terms};
+use super::ruling::Ruling;
+use super::stop::{Halt, Stop};
 
-/// The simplest failure like that of `replay` which `budget` finds, if any is simpler.
-pub fn shrink<G: Game>(
-    replay: &Replay,
-    bot: &Bot,
-    budget: Duration,
-) -> Result<Option<Replay>, InputError> {
-    let mut shrinker = Shrinker::<G> {
-        arena: Arena::new(replay.limits, false, Stop::at(Instant::now() + budget)),
-        bot,
-        seed: replay.seed,
-        cases: replay.cases::<G>()?,
-        played: replay.retell::<G>(|_| {})?,
-    };
-    // Whatever halts it, the best so far is a real failure.
-    let _ = shrinker.drop_earlier_cases().and_then(|()| shrinker.simplify_last_case());
-
-    let mut smaller = replay.clone();
-    smaller.name += "-shrunk";
-    smaller.retried = false;
-    smaller.earlier = shrinker.cases.iter().map(G::write).collect();
-    smaller.case = smaller.earlier.pop().unwrap_or_default();
-    smaller.detail = shrinker.played.fault.map(|fault| fault.detail);
-    smaller.turns = shrinker.played.turns;
-    Ok((smaller.case_file() != replay.case_file()).then_some(smaller))
+/// A match that a bot fails in its last case.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Failure<Case> {
+    /// At least one.
+    pub cases: Vec<Case>,
+    /// On the last of them.
+    pub ruling: Ruling,
 }
 
-struct Shrinker<'a, G: Game> {
-    arena: Arena<G>,
-    bot: &'a Bot,
-    seed: u64,
-    /// A match whose last case fails.
-    cases: Vec<G::Case>,
-    played: Played,
+impl<Case: Clone> Failure<Case> {
+    /// The failure of the last of `cases`.
+    pub fn new(cases: &[Case], ruling: Ruling) -> Self {
+        Failure { cases: cases.to_vec(), ruling }
+    }
+
+    /// The simplest failure like it which `budget` finds, if any is simpler.
+    pub fn shrunk<P: Problem<Case = Case>>(
+        &self,
+        problem: &P,
+        terms: Terms,
+        budget: Duration,
+    ) -> Option<Self> {
+        let terms = Terms { stop: &Stop::at(Instant::now() + budget), ..terms };
+        let mut shrinker = Shrinker { problem, terms, best: self.clone(), has_gained: false };
+        // Whatever halts it, the best so far is a real failure.
+        let _ = shrinker.drop_earlier_cases().and_then(|()| shrinker.simplify_last_case());
+        shrinker.has_gained.then_some(shrinker.best)
+    }
 }
 
-impl<G: Game> Shrinker<'_, G> {
+struct Shrinker<'a, P: Problem> {
+    problem: &'a P,
+    terms: Terms<'a>,
+    best: Failure<P::Case>,
+    has_gained: bool,
+}
+
+impl<P: Problem> Shrinker<'_, P> {
     /// Takes `cases` as the new best if they fail the same way.
-    fn attempt(&mut self, cases: Vec<G::Case>) -> Result<bool, Halt> {
-        match self.arena.play_up_to_last(self.bot, self.seed, &cases)? {
-            Some(outcome) if outcome.played.rule() == self.played.rule() => {
-                (self.cases, self.played) = (cases, outcome.played);
+    fn attempt(&mut self, cases: Vec<P::Case>) -> Result<bool, Halt> {
+        match last_outcome(self.problem, self.terms, &cases)? {
+            Some(outcome) if outcome.played.rule() == self.best.ruling.rule() => {
+                (self.best, self.has_gained) = (Failure { cases, ruling: outcome.played }, true);
                 Ok(true)
             }
             _ => Ok(false),
         }
     }
 
+    /// How many of `cases` a fresh match passes before its first failure.
+    fn count_passed(&self, cases: &[P::Case]) -> Result<usize, Halt> {
+        let mut passed = 0;
+        self.problem.play_match(self.terms, cases, &mut |outcome| {
+            passed += usize::from(outcome.played.fault.is_none())
+        })?;
+        Ok(passed)
+    }
+
     /// Tries to do without halves of them, then quarters, and so on down to single cases.
     fn drop_earlier_cases(&mut self) -> Result<(), Halt> {
-        let mut stride = self.cases.len() / 2;
+        let mut stride = self.best.cases.len() / 2;
         while stride > 0 {
             let mut start = 0;
-            while start + stride < self.cases.len() {
-                let fewer = [&self.cases[..start], &self.cases[start + stride..]].concat();
-                if !self.attempt(fewer)? {
+            while start + stride < self.best.cases.len() {
+                let cases = &self.best.cases;
+                if !self.attempt([&cases[..start], &cases[start + stride..]].concat())? {
                     start += stride;
                 }
             }
@@ -76,20 +84,20 @@ impl<G: Game> Shrinker<'_, G> {
     }
 
     fn simplify_last_case(&mut self) -> Result<(), Halt> {
+        let largest = self.problem.largest_match();
         'simpler: loop {
-            let mut earlier = self.cases.clone();
+            let mut earlier = self.best.cases.clone();
             let Some(last) = earlier.pop() else { return Ok(()) };
-            let replies: Vec<&str> = self.played.turns.iter().filter_map(Turn::reply).collect();
-            let candidates = G::simpler(&last, &replies);
+            let candidates = self.problem.simplify(&last, &self.best.ruling);
             let mut untried = &candidates[..];
             while let Some(candidate) = untried.split_off_first() {
                 if self.attempt(earlier.iter().chain([candidate]).cloned().collect())? {
                     continue 'simpler;
                 }
                 // Starting a bot can cost far more than a case, so one process rules many out.
-                if earlier.is_empty() && G::LARGEST_MATCH > 1 && !untried.is_empty() {
-                    let batch = &untried[..untried.len().min(G::LARGEST_MATCH)];
-                    untried = &untried[self.arena.count_won(self.bot, self.seed, batch)?..];
+                if earlier.is_empty() && largest > 1 && !untried.is_empty() {
+                    untried =
+                        &untried[self.count_passed(&untried[..untried.len().min(largest)])?..];
                 }
             }
             return Ok(());

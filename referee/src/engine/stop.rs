@@ -4,6 +4,8 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use crate::io::files::Held;
+use crate::io::source::InputError;
 use crate::os::interrupt;
 
 /// Why a match ended without a verdict.
@@ -21,9 +23,25 @@ pub enum Halt {
         /// Why not.
         cause: String,
     },
+    /// A case or a setting is at fault.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// One of the problem's own programs failed.
+    #[error("{}", .0.message)]
+    Breakdown(Box<Breakdown>),
     /// The system refused us something.
     #[error("cannot talk to the bot: {0}")]
     System(#[from] io::Error),
+}
+
+/// The failure of a judge, a generator, a validator or a reference: never a verdict on the bot.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Breakdown {
+    /// The program's name, what it did, and its last words, as printable lines.
+    pub message: String,
+    /// The name of the case that it was given, and that case's input.
+    pub input: Option<(String, Held)>,
 }
 
 /// A wish, shared between threads, that matches end. Ctrl-C counts as one.

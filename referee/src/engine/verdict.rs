@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::builtin::channel::{Event, Turn};
+use super::turn::{Event, Turn};
 use crate::io::text::quoted;
 
 /// The ruling on one case.
@@ -58,7 +58,8 @@ impl Fault {
     /// The rule of a turn that ran out of time, as opposed to a game that would never end.
     pub(crate) const LATE: &str = "late";
 
-    pub(crate) fn new(verdict: Verdict, rule: &'static str, detail: impl Into<String>) -> Fault {
+    /// A fault of the kind `rule`. `detail` must be printable.
+    pub fn new(verdict: Verdict, rule: &'static str, detail: impl Into<String>) -> Fault {
         Fault { verdict, rule, detail: detail.into() }
     }
 

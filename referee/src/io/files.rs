@@ -1,8 +1,48 @@
-//! Output files, which appear whole or not at all.
+//! Files of our making: outputs, which appear whole or not at all, and temporary ones.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempPath;
+
+/// A file that stays for as long as a clone of this does: a user's, or a temporary one of ours.
+#[derive(Debug, Clone)]
+pub struct Held(Arc<Holding>);
+
+#[derive(Debug)]
+enum Holding {
+    Lasting(PathBuf),
+    Temporary(TempPath),
+}
+
+impl Held {
+    /// A file that is not ours to remove.
+    pub fn lasting(path: PathBuf) -> Held {
+        Held(Arc::new(Holding::Lasting(path)))
+    }
+
+    /// A new file with these contents.
+    pub fn temporary(contents: &[u8]) -> io::Result<Held> {
+        let mut file = tempfile::Builder::new().prefix("stickler-").tempfile()?;
+        file.write_all(contents)?;
+        Ok(Held(Arc::new(Holding::Temporary(file.into_temp_path()))))
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        match &*self.0 {
+            Holding::Lasting(path) => path,
+            Holding::Temporary(path) => path,
+        }
+    }
+
+    /// Writes a copy at `path`, whole or not at all.
+    pub(crate) fn copy_to(&self, path: &Path) -> io::Result<()> {
+        write_whole_with(path, |copy| io::copy(&mut File::open(self.path())?, copy).map(drop))
+    }
+}
 
 /// Replaces the file at `path` in one step, making its folder if need be.
 pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {

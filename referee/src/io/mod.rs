@@ -2,4 +2,5 @@
 
 pub mod files;
 pub mod source;
+pub mod stderr;
 pub mod text;

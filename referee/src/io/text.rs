@@ -47,6 +47,13 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
+/// The lines moved to the right, each with its line ending.
+pub fn indented(text: &str) -> String {
+    text.lines()
+        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") })
+        .collect()
+}
+
 /// A number with its noun: `1 piece`, `3 pieces`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -3,9 +3,11 @@
 #[cfg(not(unix))]
 compile_error!("Stickler needs Unix process groups; on Windows, install it inside WSL");
 
+mod exit;
 mod family;
 pub mod interrupt;
 mod memory;
 mod process;
 
+pub use exit::Exit;
 pub(crate) use process::{Arrived, Process};

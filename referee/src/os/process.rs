@@ -13,8 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 use rustix::process::{self as sys, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-use super::{family, memory};
-use crate::builtin::channel::Exit;
+use super::{Exit, family, memory};
 
 /// A pipe's capacity on Linux, so that one read empties it.
 const PIPE_BYTES: usize = 64 << 10;

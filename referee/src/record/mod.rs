@@ -1,5 +1,6 @@
 //! What a run leaves behind: results, replays and failed cases, and the figures drawn from them.
 
+pub mod keeper;
 pub mod replay;
 pub mod results;
 pub mod stored;

@@ -1,28 +1,27 @@
-//! A saved match. It holds only what happened: rulings and drawings come from playing the
-//! recorded turns through the judge again.
+//! A saved match. A game's holds only what happened, since its judge can rule on the turns again.
+//! Any other problem's holds the judge's [`Account`] too, since viewing runs no program.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::builtin::channel::{Channel, Turn};
-use crate::builtin::game::Game;
-use crate::builtin::play::{Played, play};
+use super::results::Header;
+use super::stored::{REPLAY, Stamped};
 use crate::engine::limits::Limits;
+use crate::engine::problem::{Exhibit, Problem, Ruling, Score};
 use crate::engine::random::fingerprint;
-use crate::engine::run::Judged;
-use crate::engine::stop::Halt;
+use crate::engine::run::CaseOutcomes;
+use crate::engine::shrink::Failure;
+use crate::engine::turn::Turn;
 use crate::engine::verdict::Verdict;
 use crate::io::source::{InputError, Source};
-use crate::io::text::{printable_json, quoted};
-use crate::record::results::Header;
-use crate::record::stored::{REPLAY, Stamped};
+use crate::io::text::printable_json;
 
 /// One bot's play of one case. Its text may come from anywhere, and is not yet printable.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Replay {
-    /// The game's name.
+    /// The problem's name.
     pub game: String,
     /// The case's name.
     pub name: String,
@@ -32,9 +31,9 @@ pub struct Replay {
     pub limits: Limits,
     /// The judge's seed.
     pub seed: u64,
-    /// The ruling, for scripts; [`Replay::retell`] derives it anew.
+    /// The verdict. For a game, [`Replay::retell`] derives it anew.
     pub verdict: Verdict,
-    /// The reason for a failure, for scripts.
+    /// The reason for a failure.
     pub detail: Option<String>,
     /// Whether this is the second try, after a timeout.
     pub retried: bool,
@@ -44,28 +43,72 @@ pub struct Replay {
     pub case: String,
     /// The turns of that case.
     pub turns: Vec<Turn>,
+    /// The rest of the ruling, unless the problem is a built-in game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub account: Option<Account>,
     /// The file that it was read from, for errors.
     #[serde(skip)]
     origin: String,
 }
 
+/// What a judge that keeps no turns said of a case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Account {
+    /// Likely causes of a failure.
+    pub notes: Vec<String>,
+    /// The input, the outputs, the dialogue and the like.
+    pub exhibits: Vec<Exhibit>,
+    /// The bot's processor time.
+    pub cpu_us: Option<u64>,
+    /// The score, if the judge gave one.
+    pub score: Option<Score>,
+}
+
+impl Account {
+    fn of(ruling: &Ruling) -> Option<Account> {
+        ruling.turns.is_empty().then(|| Account {
+            notes: ruling.notes.clone(),
+            exhibits: ruling.exhibits.clone(),
+            cpu_us: ruling.cpu_us,
+            score: ruling.score.clone(),
+        })
+    }
+}
+
 impl Replay {
     /// The replay of the run's bot number `bot`, from 0, on a case.
-    pub fn new(header: &Header, judged: &Judged, bot: usize) -> Replay {
-        let outcome = &judged.outcomes[bot];
+    pub fn new(header: &Header, case: &CaseOutcomes, bot: usize) -> Replay {
+        let outcome = &case.outcomes[bot];
         Replay {
             game: header.game.clone(),
-            name: judged.name.clone(),
+            name: case.name.clone(),
             bot: header.bots[bot].clone(),
             limits: header.limits,
-            seed: judged.seed,
+            seed: case.seed,
             verdict: outcome.played.verdict(),
             detail: outcome.played.fault.as_ref().map(|fault| fault.detail.clone()),
             retried: outcome.retried,
             earlier: outcome.earlier.clone(),
-            case: judged.case.clone(),
+            case: case.case.clone(),
             turns: outcome.played.turns.clone(),
-            origin: judged.name.clone(),
+            account: Account::of(&outcome.played),
+            origin: case.name.clone(),
+        }
+    }
+
+    /// The replay of `smaller`, which this one's failure was shrunk to.
+    pub fn shrunk_to<P: Problem>(&self, problem: &P, smaller: &Failure<P::Case>) -> Replay {
+        let mut earlier: Vec<String> = smaller.cases.iter().map(|c| problem.text(c)).collect();
+        Replay {
+            name: format!("{}-shrunk", self.name),
+            detail: smaller.ruling.fault.as_ref().map(|fault| fault.detail.clone()),
+            retried: false,
+            case: earlier.pop().unwrap_or_default(),
+            earlier,
+            turns: smaller.ruling.turns.clone(),
+            account: Account::of(&smaller.ruling),
+            ..self.clone()
         }
     }
 
@@ -94,48 +137,12 @@ impl Replay {
 
     /// A safe file name, less its extension, that no other case, seed or bot shares.
     pub fn file_stem(&self) -> String {
-        let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
-        let name: String =
-            format!("{}-{}", self.game, self.name).chars().map(plain).take(60).collect();
         let identity = format!("{:?}", (&self.name, &self.bot, self.seed, self.case_file()));
-        format!("{name}-{:08x}", fingerprint(identity.as_bytes()) >> 32)
-    }
-
-    /// The earlier cases, then the case itself.
-    pub(crate) fn cases<G: Game>(&self) -> Result<Vec<G::Case>, InputError> {
-        self.earlier.iter().chain([&self.case]).map(|text| self.read_case::<G>(text)).collect()
-    }
-
-    fn read_case<G: Game>(&self, text: &str) -> Result<G::Case, InputError> {
-        if self.game != G::NAME {
-            return Err(self.error(format!(
-                "is a replay of {}, not of {}",
-                quoted(&self.game),
-                G::NAME
-            )));
-        }
-        let cases =
-            G::read(&Source::from_text("case", text)).map_err(|e| self.error(e.to_string()))?;
-        let [(_, case)] = cases.try_into().map_err(|_| self.error("has several cases in one"))?;
-        Ok(case)
-    }
-
-    /// Judges the recorded turns. `watch` sees the round before the first turn and after each.
-    pub fn retell<G: Game>(&self, watch: impl FnMut(&G::Round)) -> Result<Played, InputError> {
-        let mut recording = Recording { turns: &self.turns, told: 0 };
-        let played = play::<G>(&self.read_case::<G>(&self.case)?, self.seed, &mut recording, watch);
-        match played {
-            Ok(played) if recording.told == self.turns.len() => Ok(played),
-            _ if recording.told == self.turns.len() => {
-                Err(self.error("ends before its match does"))
-            }
-            _ => {
-                let turn = recording.told + 1;
-                Err(self.error(format!(
-                    "turn {turn} does not follow from the case and the turns before"
-                )))
-            }
-        }
+        format!(
+            "{}-{:08x}",
+            safe_name(&self.game, &self.name),
+            fingerprint(identity.as_bytes()) >> 32
+        )
     }
 
     /// A fault of the replay's file.
@@ -144,17 +151,8 @@ impl Replay {
     }
 }
 
-/// Stops the judge as soon as it asks anything but what was recorded.
-struct Recording<'a> {
-    turns: &'a [Turn],
-    told: usize,
-}
-
-impl Channel for Recording<'_> {
-    fn ask(&mut self, input: String) -> Result<Turn, Halt> {
-        let turn =
-            self.turns.get(self.told).filter(|turn| turn.input == input).ok_or(Halt::Stopped)?;
-        self.told += 1;
-        Ok(turn.clone())
-    }
+/// The start of a file's name for a problem's case.
+pub(super) fn safe_name(problem: &str, case: &str) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
+    format!("{problem}-{case}").chars().map(plain).take(60).collect()
 }

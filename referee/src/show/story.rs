@@ -2,7 +2,7 @@
 
 use crate::builtin::channel::{Event, Turn};
 use crate::builtin::game::Game;
-use crate::builtin::play::Played;
+use crate::engine::ruling::Ruling;
 use crate::engine::verdict::Fault;
 use crate::io::source::InputError;
 use crate::io::text::{counted, duration, printable, printable_lines};
@@ -16,7 +16,7 @@ pub struct Story<'a, G: Game> {
     replay: &'a Replay,
     /// Before the first turn, and after each.
     rounds: Vec<G::Round>,
-    played: Played,
+    played: Ruling,
 }
 
 /// The start of a match, or one turn of it.
@@ -46,13 +46,13 @@ impl<'a, G: Game> Story<'a, G> {
     }
 
     /// The judge's account.
-    pub fn played(&self) -> &Played {
+    pub fn played(&self) -> &Ruling {
         &self.played
     }
 
     /// The start, and then each turn.
     pub fn scenes(&self) -> impl Iterator<Item = Scene<'_, G>> {
-        let Played { turns, fault, .. } = &self.played;
+        let Ruling { turns, fault, .. } = &self.played;
         self.rounds.iter().enumerate().map(|(number, round)| Scene {
             number,
             turn: number.checked_sub(1).map(|index| &turns[index]),

@@ -1,10 +1,12 @@
 //! The judges, tested over a scripted channel with no process.
 
 mod damaged;
+mod layers;
 mod tenten;
 mod tenten_problem;
 mod tetrasticks;
 mod tetris;
+mod toy;
 
 use proptest::test_runner::{Config, RngSeed};
 use stickler_referee::channel::{Channel, Event, Turn};

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::lines::Lines;
-use super::stderr::Stderr;
 use super::{Channel, Event, Turn};
 use crate::engine::bot::Bot;
 use crate::engine::limits::Limits;
 use crate::engine::stop::{Halt, Stop};
+use crate::io::stderr::Stderr;
 use crate::os::{Arrived, Process};
 
 /// How often memory, exit and the wish to stop are checked. A bot that allocates flat out

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Entry, Header};
+use super::{CaseRecords, Header};
 use crate::io::files::write_whole_with;
 use crate::io::text::printable;
 
@@ -29,7 +29,7 @@ impl Junit {
     }
 
     /// Adds a case.
-    pub fn add(&mut self, entry: &Entry) {
+    pub fn add(&mut self, entry: &CaseRecords) {
         for (suite, record) in self.suites.iter_mut().zip(entry.records()) {
             let mut status = TestCaseStatus::success();
             if !record.passed() {

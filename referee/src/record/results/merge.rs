@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Entry, Header, Shrunk};
+use super::{CaseRecords, Header, Shrunk};
 use crate::engine::plan::Shard;
 use crate::io::source::{InputError, Source};
 use crate::record::stored::RESULTS;
@@ -20,7 +20,7 @@ pub struct Merged {
     /// The run. It names a shard only if that one is all there is.
     pub header: Header,
     /// The cases, in order.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<CaseRecords>,
     /// The failures that were made small.
     pub shrunk: Vec<Shrunk>,
     /// The shards that no file held.
@@ -33,7 +33,7 @@ pub struct Merged {
 struct Saved {
     #[serde(flatten)]
     header: Header,
-    cases: Vec<Entry>,
+    cases: Vec<CaseRecords>,
     #[serde(default)]
     shrunk: Vec<Shrunk>,
 }
@@ -92,7 +92,7 @@ impl Saved {
             salvaged.ok_or(error)
         })?;
         let header = &saved.header;
-        let fits = |entry: &Entry| {
+        let fits = |entry: &CaseRecords| {
             entry.index < header.total && entry.records().len() == header.bots.len()
         };
         let ordered = saved.cases.is_sorted_by(|a, b| a.index < b.index);

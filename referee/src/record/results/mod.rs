@@ -11,6 +11,8 @@ mod writer;
 
 use serde::{Deserialize, Serialize};
 
+#[doc(no_inline)]
+pub use CaseRecords as Entry;
 pub use junit::Junit;
 pub use merge::Merged;
 pub use summary::Summary;
@@ -18,10 +20,10 @@ pub use tally::{Ratio, Tally};
 pub use times::Times;
 pub use writer::Writer;
 
-use crate::builtin::game::Figures;
 use crate::engine::limits::Limits;
-use crate::engine::plan::Shard;
-use crate::engine::run::Outcome;
+use crate::engine::plan::{Plan, Shard};
+use crate::engine::problem::{Figures, Problem, Score};
+use crate::engine::run::{Outcome, Run};
 use crate::engine::verdict::Verdict;
 use crate::record::replay::Replay;
 
@@ -29,7 +31,7 @@ use crate::record::replay::Replay;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Header {
-    /// The game's name.
+    /// The problem's name.
     pub game: String,
     /// Each bot's command.
     pub bots: Vec<String>,
@@ -47,9 +49,25 @@ pub struct Header {
     pub shard: Option<Shard>,
 }
 
-/// One case of a run.
+impl Run {
+    /// What results say of this run before its first case.
+    pub fn header<P: Problem>(&self, plan: &Plan<P>) -> Header {
+        Header {
+            game: plan.problem().name().to_owned(),
+            bots: self.bots.iter().map(|bot| bot.label().to_owned()).collect(),
+            seed: plan.seed(),
+            limits: self.limits,
+            selection: plan.selection(),
+            fingerprint: plan.fingerprint(),
+            total: plan.total(),
+            shard: plan.shard(),
+        }
+    }
+}
+
+/// Every bot's record of one case.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct CaseRecords {
     /// The case's name.
     pub name: String,
     /// Its place in the whole run, from 0.
@@ -66,14 +84,14 @@ enum Records {
     One(Record),
 }
 
-impl Entry {
+impl CaseRecords {
     /// An entry with one record for each bot.
-    pub fn new(name: String, index: usize, records: Vec<Record>) -> Entry {
+    pub fn new(name: String, index: usize, records: Vec<Record>) -> CaseRecords {
         let records = match <[Record; 1]>::try_from(records) {
             Ok([record]) => Records::One(record),
             Err(results) => Records::Several { results },
         };
-        Entry { name, index, records }
+        CaseRecords { name, index, records }
     }
 
     /// One for each bot.
@@ -95,7 +113,7 @@ impl Entry {
     }
 }
 
-/// How one bot did on one case.
+/// An [`Outcome`] as results keep it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
@@ -107,7 +125,7 @@ pub struct Record {
     pub detail: Option<String>,
     /// Likely causes, and the right answer.
     pub notes: Vec<String>,
-    /// The game's own counts.
+    /// The problem's own counts.
     pub figures: Figures,
     /// Whether this is the second try, after a timeout.
     pub retried: bool,
@@ -115,6 +133,10 @@ pub struct Record {
     pub first_turn_us: Option<u64>,
     /// The times of the other turns.
     pub later_turns_us: Vec<u64>,
+    /// The processor time of the whole case, where replies are not timed one by one.
+    pub cpu_us: Option<u64>,
+    /// The score, where the judge gives one.
+    pub score: Option<Score>,
     /// The most memory that the process had used by then.
     pub peak_memory_kb: Option<u64>,
     /// The file that holds a failed case.
@@ -131,9 +153,9 @@ impl Record {
         self.verdict == Verdict::Accepted
     }
 
-    /// The time of all turns together.
+    /// The time of the whole case.
     pub fn time_us(&self) -> u64 {
-        let times = self.first_turn_us.iter().chain(&self.later_turns_us);
+        let times = self.first_turn_us.iter().chain(&self.later_turns_us).chain(&self.cpu_us);
         times.fold(0, |sum, &time| sum.saturating_add(time))
     }
 }
@@ -152,6 +174,8 @@ impl From<&Outcome> for Record {
             retried: outcome.retried,
             first_turn_us: times(true).next(),
             later_turns_us: times(false).collect(),
+            cpu_us: played.cpu_us,
+            score: played.score.clone(),
             peak_memory_kb: outcome.peak_kb,
             case_file: None,
             repeat: None,
@@ -170,6 +194,9 @@ pub struct Shrunk {
     pub case: String,
     /// What goes wrong in it.
     pub detail: Option<String>,
+    /// Likely causes, and the right answer.
+    #[serde(default)]
+    pub notes: Vec<String>,
     /// Where it was saved.
     pub case_file: Option<String>,
     /// The command that repeats it.
@@ -185,6 +212,7 @@ impl Shrunk {
             from: original.name.clone(),
             case: smaller.case_file(),
             detail: smaller.detail.clone(),
+            notes: Vec::new(),
             case_file: None,
             repeat: None,
             replay: None,

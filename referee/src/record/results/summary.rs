@@ -19,12 +19,14 @@ pub struct Summary {
     pub verdicts: BTreeMap<Verdict, usize>,
     /// Timeouts that were played again.
     pub retried: usize,
-    /// The game's own counts, added up over the accepted cases.
+    /// The problem's own counts, added up over the accepted cases.
     pub figures: BTreeMap<String, u64>,
     /// The first turn of each process.
     pub first_turn: Times,
     /// All other turns.
     pub later_turns: Times,
+    /// The processor time of each case, where replies are not timed one by one.
+    pub cpu: Times,
     /// The most memory that any process used.
     pub peak_memory_kb: Option<u64>,
 }
@@ -44,6 +46,7 @@ impl Summary {
         self.retried += usize::from(record.retried);
         record.first_turn_us.iter().for_each(|&micros| self.first_turn.add(micros));
         record.later_turns_us.iter().for_each(|&micros| self.later_turns.add(micros));
+        record.cpu_us.iter().for_each(|&micros| self.cpu.add(micros));
         self.peak_memory_kb = self.peak_memory_kb.max(record.peak_memory_kb);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Entry, Summary};
+use super::{CaseRecords, Summary};
 
 /// The running total of a run's entries, in memory that does not grow with them.
 #[derive(Debug, Clone)]
@@ -69,7 +69,7 @@ impl Tally {
     }
 
     /// Counts a case.
-    pub fn add(&mut self, entry: &Entry) {
+    pub fn add(&mut self, entry: &CaseRecords) {
         *(if entry.passed() { &mut self.passed } else { &mut self.failed }) += 1;
         self.differing += usize::from(entry.differs());
         self.summaries.iter_mut().zip(entry.records()).for_each(|(sum, record)| sum.add(record));

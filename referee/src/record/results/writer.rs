@@ -11,7 +11,7 @@
 
 use std::io::{self, Write};
 
-use super::{Entry, Header, Shrunk, Tally};
+use super::{CaseRecords, Header, Shrunk, Tally};
 use crate::io::text::printable_json;
 use crate::record::stored::{RESULTS, Stamped};
 
@@ -31,7 +31,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// Adds a case.
-    pub fn entry(&mut self, entry: &Entry) -> io::Result<()> {
+    pub fn entry(&mut self, entry: &CaseRecords) -> io::Result<()> {
         let before = self.opening.take().unwrap_or(",".to_owned());
         self.line(before + &serde_json::to_string(entry)?)
     }

@@ -10,7 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use super::{badge, notes};
 use crate::engine::verdict::Verdict;
 use crate::io::text::{counted, duration, printable};
-use crate::record::results::{Entry, Merged, Record};
+use crate::record::results::{CaseRecords, Merged, Record};
 
 const MOST_FAILURES: usize = 500;
 const MOST_PASSES: usize = 200;
@@ -41,7 +41,7 @@ pub type Link = Result<PathBuf, String>;
 
 /// Some of the cases of one kind, and how many there are in all.
 struct Listed<'a> {
-    entries: Vec<&'a Entry>,
+    entries: Vec<&'a CaseRecords>,
     total: usize,
 }
 
@@ -50,13 +50,13 @@ impl<'a> Listed<'a> {
     /// which the bots differ come first.
     fn failures(run: &'a Merged) -> Self {
         let mut seen: BTreeMap<Vec<Verdict>, usize> = BTreeMap::new();
-        let mut ranked: Vec<(usize, &Entry)> = Vec::new();
+        let mut ranked: Vec<(usize, &CaseRecords)> = Vec::new();
         for entry in run.entries.iter().filter(|entry| !entry.passed()) {
             let kind = entry.records().iter().map(|record| record.verdict).collect();
             ranked.push((*seen.entry(kind).and_modify(|count| *count += 1).or_default(), entry));
         }
         ranked.sort_by_key(|&(rank, _)| rank);
-        let mut entries: Vec<&Entry> =
+        let mut entries: Vec<&CaseRecords> =
             ranked.iter().take(MOST_FAILURES).map(|&(_, entry)| entry).collect();
         entries.sort_by_key(|entry| (!entry.differs(), entry.index));
         Listed { entries, total: ranked.len() }
@@ -64,7 +64,7 @@ impl<'a> Listed<'a> {
 
     /// The slowest first.
     fn passes(run: &'a Merged) -> Self {
-        let mut entries: Vec<&Entry> = run.entries.iter().filter(|e| e.passed()).collect();
+        let mut entries: Vec<&CaseRecords> = run.entries.iter().filter(|e| e.passed()).collect();
         let total = entries.len();
         entries.sort_by_cached_key(|e| Reverse(e.records().iter().map(Record::time_us).max()));
         entries.truncate(MOST_PASSES);

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::builtin::channel::Turn;
-use crate::builtin::play::Played;
+use crate::engine::ruling::Ruling;
 use crate::io::text::duration;
 use crate::show::story::{excerpt, output, timing};
 
@@ -11,7 +11,7 @@ use crate::show::story::{excerpt, output, timing};
 const LISTED_CHARS: usize = 40;
 
 /// Every turn's text is in the page, and hidden unless it is that of turn `current`.
-pub fn panel(played: &Played, current: usize) -> Markup {
+pub fn panel(played: &Ruling, current: usize) -> Markup {
     let turns = || played.turns.iter().zip(1..);
     html! {
         aside {

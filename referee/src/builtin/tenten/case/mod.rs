@@ -7,9 +7,8 @@ mod generate;
 mod question;
 mod simplify;
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use stickler_games::tenten::{
@@ -26,10 +25,6 @@ use super::Task;
 /// What our own search may spend on one question from a file.
 const PATIENCE: Duration = Duration::from_secs(20);
 const MEMORY_MB: usize = 512;
-
-/// A failed case is read again from its replay. If solving it took this long, it is remembered.
-const SLOW: Duration = Duration::from_millis(50);
-static SLOW_CASES: LazyLock<Mutex<HashMap<Question, Case>>> = LazyLock::new(Mutex::default);
 
 /// A solved question. Clones share it.
 #[derive(Debug, Clone)]
@@ -55,10 +50,6 @@ impl Case {
     }
 
     fn within(question: Question, patience: Duration) -> Result<Case, String> {
-        let slow_cases = || SLOW_CASES.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(case) = slow_cases().get(&question) {
-            return Ok(case.clone());
-        }
         let (began, task) = (Instant::now(), question.task);
         let control = Control::default().with_memory(MEMORY_MB << 20).with_watcher(|_| {
             if began.elapsed() < patience {
@@ -67,11 +58,7 @@ impl Case {
                 ControlFlow::Break(())
             }
         });
-        let case = Case::solve(question, control).map_err(|end| too_hard(task, end, patience))?;
-        if began.elapsed() >= SLOW {
-            slow_cases().insert(case.question().clone(), case.clone());
-        }
-        Ok(case)
+        Case::solve(question, control).map_err(|end| too_hard(task, end, patience))
     }
 
     fn solve(question: Question, control: Control<'_>) -> Result<Case, Ending> {

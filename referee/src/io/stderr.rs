@@ -1,4 +1,4 @@
-//! One turn's stderr in bounded memory: its start, its end, and a count of what lay between.
+//! A program's stderr in bounded memory: its start, its end, and a count of what lay between.
 
 use std::collections::VecDeque;
 

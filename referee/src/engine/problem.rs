@@ -1,0 +1,97 @@
+//! All that the engine knows of what is being judged.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::bot::Bot;
+use super::limits::Limits;
+pub use super::random::Draw;
+pub use super::ruling::{Exhibit, Figures, Outcome, Ruling};
+pub use super::score::{Goal, Score};
+use super::stop::{Halt, Stop};
+
+/// A value that lists, generates, saves and simplifies cases, and plays a match. The built-in
+/// games are problems, and so is a folder.
+pub trait Problem: Sync {
+    /// One test of a bot. It is cloned freely, so a large one should share its contents.
+    type Case: Clone + Send + Sync;
+
+    /// What results call it.
+    fn name(&self) -> &str;
+
+    /// The limits that hold unless others are given.
+    fn limits(&self) -> Limits;
+
+    /// The most cases that one process of a bot is given.
+    fn largest_match(&self) -> usize {
+        1
+    }
+
+    /// The cases at `paths`, or its own if there are none. Those of one inner list may share a match.
+    fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<Self::Case>>>, Halt>;
+
+    /// The random case of `draw`, which alone decides it.
+    fn random_case(&self, draw: Draw, stop: &Stop) -> Result<Self::Case, Halt>;
+
+    /// Its settings for random cases, in any words that change when those cases would.
+    fn recipe(&self) -> String;
+
+    /// The case as its file holds it. A large one may be cut, if [`Problem::identity`] is not.
+    fn text(&self, case: &Self::Case) -> String;
+
+    /// Text that no other case shares.
+    fn identity(&self, case: &Self::Case) -> String {
+        self.text(case)
+    }
+
+    /// Writes the cases of a match to `stem` with an extension, and gives the file to list.
+    fn save(&self, cases: &[Self::Case], stem: &Path) -> io::Result<PathBuf>;
+
+    /// Cases that are strictly simpler than `case`, the boldest first. A bot failed it with `ruling`.
+    fn simplify(&self, case: &Self::Case, ruling: &Ruling) -> Vec<Self::Case>;
+
+    /// Starts the bot once, and reports each case in order, up to and with its first failure.
+    fn play_match(
+        &self,
+        terms: Terms,
+        cases: &[Self::Case],
+        report: &mut dyn FnMut(Outcome),
+    ) -> Result<(), Halt>;
+
+    /// Adds the evidence that is too costly to gather unless it will be shown or saved.
+    fn explain(&self, _terms: Terms, _case: &Self::Case, _ruling: &mut Ruling) {}
+}
+
+/// Who plays a match, and under which conditions.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Terms<'a> {
+    /// The bot.
+    pub bot: &'a Bot,
+    /// What it may spend.
+    pub limits: Limits,
+    /// Decides the judge's choices.
+    pub seed: u64,
+    /// Ends the match early.
+    pub stop: &'a Stop,
+}
+
+/// A case with what a run needs to know about it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Listed<Case> {
+    /// Its name, which may come from a file and is not yet printable.
+    pub name: String,
+    /// The case.
+    pub case: Case,
+    /// The seed of the replay that it came from, which outranks the run's.
+    pub seed: Option<u64>,
+    /// A file that holds this case and no other.
+    pub file: Option<PathBuf>,
+}
+
+impl<Case> From<(String, Case)> for Listed<Case> {
+    fn from((name, case): (String, Case)) -> Self {
+        Listed { name, case, seed: None, file: None }
+    }
+}

@@ -1,0 +1,91 @@
+//! How one bot did on one case: the judge's [`Ruling`], within the [`Outcome`] of its match.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::score::Score;
+use super::turn::Turn;
+use super::verdict::{Fault, Verdict};
+
+/// Named counts; `None` where a count does not apply to the case.
+pub type Figures = BTreeMap<String, Option<u64>>;
+
+/// What the judge says of a case. The default accepts it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ruling {
+    /// Every reply that was asked for, where the judge times replies one by one.
+    pub turns: Vec<Turn>,
+    /// `None` if the bot passed.
+    pub fault: Option<Fault>,
+    /// Likely causes of the fault, and the right answer, a line each.
+    pub notes: Vec<String>,
+    /// The problem's own counts.
+    pub figures: Figures,
+    /// The state in which the bot failed, as printable lines.
+    pub drawing: String,
+    /// What else a person needs to see of the case.
+    pub exhibits: Vec<Exhibit>,
+    /// The bot's processor time, where the judge times the case as a whole.
+    pub cpu_us: Option<u64>,
+    /// The score, where the judge gives one.
+    pub score: Option<Score>,
+}
+
+impl Ruling {
+    /// Its verdict.
+    pub fn verdict(&self) -> Verdict {
+        self.fault.as_ref().map_or(Verdict::Accepted, |fault| fault.verdict)
+    }
+
+    /// The kind of fault.
+    pub(crate) fn rule(&self) -> Option<&'static str> {
+        self.fault.as_ref().map(|fault| fault.rule)
+    }
+}
+
+/// A piece of evidence, such as the input or the bot's stderr. Its text is not yet printable.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Exhibit {
+    /// What it is.
+    pub title: String,
+    /// Its lines.
+    pub text: String,
+    /// Whether its last lines matter most, where there is no room for all.
+    pub from_end: bool,
+}
+
+impl Exhibit {
+    /// Text that is read from its start.
+    pub fn new(title: impl Into<String>, text: impl Into<String>) -> Exhibit {
+        Exhibit { title: title.into(), text: text.into(), from_end: false }
+    }
+
+    /// Text whose end matters most.
+    pub fn ending(title: impl Into<String>, text: impl Into<String>) -> Exhibit {
+        Exhibit { from_end: true, ..Exhibit::new(title, text) }
+    }
+}
+
+/// A ruling, with what is known of the match that it was given in.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The ruling on what was played.
+    pub played: Ruling,
+    /// Whether this is the second try, after a timeout.
+    pub retried: bool,
+    /// The most memory that the process had used by then, in KiB.
+    pub peak_kb: Option<u64>,
+    /// The cases that the same process must play first to fail this way, as case-file text.
+    pub earlier: Vec<String>,
+}
+
+impl Outcome {
+    /// The outcome of a first try.
+    pub fn new(ruling: Ruling, peak_kb: Option<u64>) -> Outcome {
+        Outcome { played: ruling, retried: false, peak_kb, earlier: Vec::new() }
+    }
+}
