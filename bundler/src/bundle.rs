@@ -1,5 +1,6 @@
 //! A finished bundle, and the stages that make it.
 
+use std::collections::HashSet;
 use std::thread;
 
 use crate::compiler::Compiler;
@@ -45,14 +46,26 @@ impl Project {
         let live = reach::live(self, &program.tokens, &names, &resolver);
         let linked = link::link(self, &program, &names, &resolver, &live)?;
         let mut text = render::render(self, &program, &names, &linked, layout);
+        let compiler = Compiler::new(self, linked.externals.clone());
+        let mut warnings = [&self.warnings[..], &program.warnings, &linked.warnings].concat();
+        for crossing in &linked.crossings {
+            warnings.extend(crossing.migrate(
+                &mut text,
+                linked.edition,
+                &compiler,
+                &program.sources,
+            ));
+        }
+        let mut seen = HashSet::new();
+        warnings.retain(|warning| seen.insert(warning.clone()));
         if layout == Layout::Minified {
             text = minify::minify(&text, render::title(self, &linked))?;
         }
         Ok(Bundle {
             text,
-            warnings: [&self.warnings[..], &program.warnings, &linked.warnings].concat(),
+            warnings,
             sources: program.sources,
-            compiler: Compiler::new(self, linked.externals),
+            compiler,
             layout,
             edition: linked.edition,
         })
@@ -70,7 +83,12 @@ impl Bundle {
         self.edition
     }
 
-    /// Its length as the judge counts it: in characters, not bytes.
+    /// Its size as its site counts it.
+    pub fn size(&self) -> usize {
+        self.compiler.site.unit().count(self.source())
+    }
+
+    /// Its length in characters, not bytes.
     pub fn characters(&self) -> usize {
         self.source().chars().count()
     }
@@ -80,16 +98,16 @@ impl Bundle {
         &self.warnings
     }
 
-    /// Fails, naming the largest modules, if it has more than `limit` characters.
+    /// Fails, naming the largest modules, if its [`Bundle::size`] is over `limit`.
     pub fn check_size(&self, limit: usize) -> Result<(), Error> {
-        let size = self.characters();
+        let (size, unit) = (self.size(), self.compiler.site.unit());
         if size <= limit {
             return Ok(());
         }
         let mut files = Vec::from_iter(self.text.sizes());
         files.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
         let mut message = format!(
-            "the bundle has {size} characters, over the limit of {limit}. Its largest modules:"
+            "the bundle has {size} {unit}, over the limit of {limit}. Its largest modules:"
         );
         for (file, size) in files.into_iter().take(LARGEST_SHOWN) {
             message += &format!("\n{size:>9}  {}", self.sources.name(file));

@@ -1,4 +1,4 @@
-//! Compiles a bundle as the judge would: alone in an empty folder, with plain `rustc`.
+//! Compiles a bundle alone in an empty folder, with plain `rustc`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use tempfile::TempDir;
 
 use crate::bundle::Bundle;
+use crate::cargo::Recipe;
 use crate::compiler::{self, Compiled};
 use crate::error::Error;
 use crate::project::Edition;
@@ -30,6 +31,7 @@ pub enum Profile {
 pub struct Binary {
     path: PathBuf,
     warnings: Vec<String>,
+    pub(crate) remarks: Vec<String>,
     _folder: TempDir,
 }
 
@@ -43,41 +45,57 @@ impl Binary {
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
+
+    /// What [`Bundle::check`] could not check, and what the site would object to if none was named.
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
+    }
 }
 
 impl Bundle {
-    /// Compiles this file alone, with the compiler that `RUSTC` names or else `rustc`. Those of the
-    /// judge's crates that it uses are built first, in the judge's versions.
+    /// Compiles this file alone, with the compiler that `RUSTC` names, else its site's if that is
+    /// installed, else `rustc`. The site's crates that it uses are built first, in the site's versions.
     pub fn compile(&self, edition: Edition, profile: Profile) -> Result<Binary, Error> {
-        let (rustc, optimised) = (self.compiler.rustc(), profile == Profile::Optimised);
+        self.build(edition, profile, None)
+    }
+
+    pub(crate) fn build(
+        &self,
+        edition: Edition,
+        profile: Profile,
+        option: Option<&str>,
+    ) -> Result<Binary, Error> {
+        let mut rustc = self.compiler.rustc();
+        rustc.args(option);
         let Compiled { folder, diagnostics } =
-            self.compiler.run(rustc, self.source(), edition, optimised)?;
+            self.compiler.run(rustc, self.source(), edition, profile == Profile::Optimised)?;
         let described = |level| {
             let chosen = diagnostics.iter().filter(|d| d.level == level);
             chosen.map(|diagnostic| self.describe(diagnostic)).collect::<Vec<_>>()
         };
-        let mut errors = described(DiagnosticLevel::Error);
+        let errors = described(DiagnosticLevel::Error);
         if errors.is_empty() {
             let (path, warnings) =
                 (compiler::product(folder.path()), described(DiagnosticLevel::Warning));
-            return Ok(Binary { path, warnings, _folder: folder });
-        } else if errors.len() > ERRORS_SHOWN {
-            let more = errors.split_off(ERRORS_SHOWN).len();
-            errors.push(format!("and {more} more"));
+            return Ok(Binary { path, warnings, remarks: Vec::new(), _folder: folder });
         }
-        let errors = errors.join("\n");
-        Err(Error::Check(format!("the bundle does not compile in edition {edition}:\n{errors}")))
+        let with = self.compiler.release().map(|release| format!(" with Rust {release}"));
+        let with = with.unwrap_or_default();
+        let fault = if self.compiler.recipe.as_ref().is_some_and(Recipe::is_broken) {
+            format!(
+                "the project does not build by itself: `cargo check` fails too. The errors{with}"
+            )
+        } else {
+            format!("the bundle does not compile{with} in edition {edition}")
+        };
+        Err(Error::Check(format!("{fault}:\n{}", listed(errors))))
     }
 
     /// A diagnostic with the original file and line in place of the bundle's.
-    fn describe(&self, diagnostic: &Diagnostic) -> String {
-        let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-        // From the error itself out through the macro calls that led to it.
-        let spans = std::iter::successors(primary, |span| span.expansion.as_ref().map(|e| &e.span));
-        let mut places =
-            spans.filter(|span| span.file_name.ends_with(compiler::FILE)).filter_map(|span| {
-                Some((self.sources.place(self.text.origin(span.byte_start as usize)?), span))
-            });
+    pub(crate) fn describe(&self, diagnostic: &Diagnostic) -> String {
+        let mut places = compiler::spans(diagnostic).filter_map(|span| {
+            Some((self.sources.place(self.text.origin(span.byte_start as usize)?), span))
+        });
         let mut text = diagnostic.message.clone();
         if let Some((place, span)) = places.next() {
             let label = span.label.as_ref().map(|label| format!(": {label}")).unwrap_or_default();
@@ -85,11 +103,25 @@ impl Bundle {
             let mut seen = BTreeSet::from([place]);
             let calls = places.map(|(place, _)| place).filter(|place| seen.insert(place.clone()));
             text.extend(calls.map(|place| format!("\n  in the macro called at {place}")));
+            let help = diagnostic.children.iter().find(|c| c.level == DiagnosticLevel::Help);
+            text.extend(
+                help.filter(|_| compiler::is_error(diagnostic))
+                    .map(|help| format!("\n  help: {}", help.message)),
+            );
         } else {
             text.extend(diagnostic.children.iter().map(|note| format!("\n  {}", note.message)));
         }
         text
     }
+}
+
+/// The first few of the compiler's errors.
+pub fn listed(mut errors: Vec<String>) -> String {
+    if errors.len() > ERRORS_SHOWN {
+        let more = errors.split_off(ERRORS_SHOWN).len();
+        errors.push(format!("and {more} more"));
+    }
+    errors.join("\n")
 }
 
 /// The bundle's text around a span. A minified line is long, so only part of it is shown.

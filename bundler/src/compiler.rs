@@ -3,18 +3,20 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
 use cargo_metadata::Message;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use tempfile::TempDir;
 
+use crate::cargo::Recipe;
 use crate::error::{Error, Result};
 use crate::project::{Edition, Project};
-use crate::site::Site;
-use crate::tool;
+use crate::site::{Release, Site};
+use crate::tool::{self, Toolchain};
 
 /// The name under which the compiler sees the text.
 pub const FILE: &str = "bundle.rs";
@@ -24,8 +26,11 @@ pub struct Compiler {
     pub site: Site,
     /// The site's packages that the file uses.
     externals: BTreeSet<String>,
-    /// Where cargo keeps the project's build products, if it has such a place.
-    target_folder: Option<PathBuf>,
+    /// How cargo builds the project, if it came from cargo.
+    pub recipe: Option<Recipe>,
+    pub toolchain: Toolchain,
+    /// The site's own compiler, if rustup has it.
+    installed: OnceLock<Option<OsString>>,
     /// The arguments that link those packages, without and with optimisation.
     links: [OnceLock<Vec<String>>; 2],
 }
@@ -38,12 +43,13 @@ pub struct Compiled {
 
 impl Compiler {
     pub fn new(project: &Project, externals: BTreeSet<String>) -> Compiler {
-        let (site, target_folder) = (project.site.clone(), project.target_folder.clone());
-        Compiler { site, externals, target_folder, links: Default::default() }
+        let (site, recipe) = (project.site.clone(), project.recipe.clone());
+        let toolchain = recipe.as_ref().map(|recipe| recipe.toolchain.clone()).unwrap_or_default();
+        let (installed, links) = Default::default();
+        Compiler { site, externals, recipe, toolchain, installed, links }
     }
 
     /// What the site's compiler says of `source`, short of making code. Spans count its bytes.
-    #[allow(dead_code)]
     pub fn diagnose(
         &self,
         source: &str,
@@ -55,8 +61,21 @@ impl Compiler {
         Ok(self.run(rustc, source, edition, false)?.diagnostics)
     }
 
+    /// What `RUSTC` names, else a named site's own compiler, else `rustc`.
     pub fn rustc(&self) -> Command {
-        tool::command("rustc")
+        if self.site.is_assumed {
+            return self.toolchain.command("rustc");
+        }
+        let own = self.installed.get_or_init(|| tool::installed(self.site.rust)).clone();
+        let mut rustc =
+            own.map_or(self.toolchain.command("rustc"), |own| self.toolchain.start(own));
+        // This makes a nightly compiler refuse what a stable one does.
+        rustc.env("RUSTC_BOOTSTRAP", "-1");
+        rustc
+    }
+
+    pub fn release(&self) -> Option<Release> {
+        tool::release(&mut self.rustc())
     }
 
     /// Runs `rustc`, or a program that takes its arguments. An error in `source` is a diagnostic.
@@ -67,8 +86,7 @@ impl Compiler {
         edition: Edition,
         optimised: bool,
     ) -> Result<Compiled> {
-        let folder = tempfile::Builder::new().prefix("stickler-").tempdir().map_err(no_room)?;
-        fs::write(folder.path().join(FILE), source).map_err(no_room)?;
+        let folder = folder_with(FILE, source)?;
         let mut remap = OsString::from(folder.path());
         remap.push("=");
         rustc.arg(format!("--edition={edition}")).arg("--error-format=json");
@@ -101,29 +119,38 @@ impl Compiler {
 
     /// Builds the site's crates that the file uses, and gives the arguments that link them.
     fn build_externals(&self, optimised: bool) -> Result<Vec<String>> {
-        let folder = tempfile::tempdir().map_err(no_room)?;
-        let folder = folder.path();
         let used = || self.site.crates.iter().filter(|(name, _)| self.externals.contains(*name));
+        // A crate that a procedural macro uses too is built twice. Debug assertions tell the copies apart.
         let mut manifest = format!(
-            "[workspace]\nresolver = '3'\n[profile.dev]\ndebug = false\n\
-             [package]\nname = 'stickler-site'\nedition = '2021'\nrust-version = '{}'\n\
-             [lib]\npath = 'site.rs'\n[dependencies]\n",
+            "workspace.resolver = '3'\nlib.path = 'site.rs'\n\
+             package = {{ name = 'site', edition = '2021', rust-version = '{}' }}\n\
+             [profile]\n\
+             dev = {{ debug = false, debug-assertions = false, build-override.debug-assertions = true }}\n\
+             release.build-override.debug-assertions = true\n[dependencies]\n",
             self.site.rust
         );
         manifest.extend(used().map(|(name, offered)| {
             let (version, features) = (&offered.version, &offered.features);
-            format!("{name} = {{ version = '={version}', features = {features:?} }}\n")
+            format!("{name:?} = {{ version = '={version}', features = {features:?} }}\n")
         }));
-        fs::write(folder.join("Cargo.toml"), manifest).map_err(no_room)?;
-        fs::write(folder.join("site.rs"), "").map_err(no_room)?;
         // Kept with the project's other build products, they are built once and not for each check.
-        let target = self.target_folder.as_deref().unwrap_or(folder).join("stickler");
-        let specs: Vec<_> = used().map(|(name, c)| format!("{name}@{}", c.version)).collect();
+        let Some(recipe) = &self.recipe else { return Ok(Vec::new()) };
+        let target = recipe.target_folder.join("stickler");
+        let mut hash = DefaultHasher::new();
+        manifest.hash(&mut hash);
+        let folder = target.join(format!("{:016x}", hash.finish()));
+        if !folder.is_dir() {
+            // Another check may be at the same point, so the folder appears whole or not at all.
+            fs::create_dir_all(&target).map_err(no_room)?;
+            let draft = tempfile::tempdir_in(&target).map_err(no_room)?;
+            fs::write(draft.path().join("Cargo.toml"), manifest).map_err(no_room)?;
+            fs::write(draft.path().join("site.rs"), "").map_err(no_room)?;
+            let moved = fs::rename(draft.path(), &folder);
+            moved.or_else(|error| folder.is_dir().then_some(()).ok_or(error)).map_err(no_room)?;
+        }
         let build = |network: Option<&str>| {
-            let mut cargo = tool::command("cargo");
-            cargo.args(["build", "--message-format=json", "--ignore-rust-version"]).args(network);
-            cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
-            cargo.args(specs.iter().map(|spec| format!("--package={spec}")));
+            let mut cargo = recipe.cargo("build", &folder.join("Cargo.toml"));
+            cargo.args(["--message-format=json", "--ignore-rust-version"]).args(network);
             cargo.args(optimised.then_some("--release")).arg("--target-dir").arg(&target);
             tool::run(cargo.env("RUSTC", self.rustc().get_program()))
         };
@@ -138,16 +165,13 @@ impl Compiler {
         let mut arguments = BTreeSet::new();
         for message in Message::parse_stream(&output.stdout[..]).flatten() {
             let Message::CompilerArtifact(built) = message else { continue };
-            let is_used =
-                specs.iter().any(|spec| built.package_id.repr.ends_with(&format!("#{spec}")));
+            let is_used = used().any(|(name, offered)| {
+                built.package_id.repr.ends_with(&format!("#{name}@{}", offered.version))
+            }) && (built.target.is_proc_macro() || !built.profile.debug_assertions);
             let kinds = ["rlib", std::env::consts::DLL_EXTENSION].map(Some);
             for file in built.filenames.iter().filter(|file| kinds.contains(&file.extension())) {
-                let beside = file.parent().into_iter().flat_map(|p| [p.to_owned(), p.join("deps")]);
-                arguments.extend(beside.map(|folder| format!("-Ldependency={folder}")));
-                // Cargo lifts what was asked for out of `deps`; a build script's copy stays there.
-                if is_used && file.parent().is_some_and(|folder| !folder.ends_with("deps")) {
-                    arguments.insert(format!("--extern={}={file}", built.target.name));
-                }
+                arguments.extend(file.parent().map(|folder| format!("-Ldependency={folder}")));
+                arguments.extend(is_used.then(|| format!("--extern={}={file}", built.target.name)));
             }
         }
         Ok(arguments.into_iter().collect())
@@ -159,10 +183,24 @@ pub fn product(folder: &Path) -> PathBuf {
     folder.join("bot").with_extension(std::env::consts::EXE_EXTENSION)
 }
 
+/// A new temporary folder with one file.
+pub fn folder_with(name: &str, text: &str) -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix("stickler-").tempdir().map_err(no_room)?;
+    fs::write(folder.path().join(name), text).map_err(no_room)?;
+    Ok(folder)
+}
+
+/// Its places in the file, from the fault itself out through the macro calls that led to it.
+pub fn spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
+    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+    let spans = std::iter::successors(primary, |span| span.expansion.as_ref().map(|e| &e.span));
+    spans.filter(|span| span.file_name.ends_with(FILE))
+}
+
 pub fn is_error(diagnostic: &Diagnostic) -> bool {
     diagnostic.level == DiagnosticLevel::Error
 }
 
 fn no_room(error: std::io::Error) -> Error {
-    Error::Tool(format!("cannot write to a temporary folder: {error}"))
+    Error::Tool(format!("cannot write the files of the check: {error}"))
 }

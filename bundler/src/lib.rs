@@ -21,10 +21,12 @@
 //! | `reach` | finds the modules that the binary needs |
 //! | `link` | turns the libraries into modules, keeping the meaning of paths and macros |
 //! | `render`, `minify` | write the text |
-//! | `compile` | builds it alone, and maps errors back to the original files |
+//! | `migrate` | has the compiler finish the move to another edition |
+//! | `compile`, `check` | build it alone as its [`Site`] would, and map errors back to the original files |
 
 mod bundle;
 mod cargo;
+mod check;
 mod compile;
 mod compiler;
 mod error;
@@ -34,6 +36,7 @@ mod ids;
 mod judge;
 mod limits;
 mod link;
+mod migrate;
 mod minify;
 mod names;
 mod program;
@@ -46,7 +49,7 @@ mod text;
 mod tool;
 
 pub use bundle::Bundle;
-pub use cargo::{Options, Selection};
+pub use cargo::{Defaults, Options, Selection, Workspace};
 pub use compile::{Binary, Profile};
 pub use error::Error;
 pub use judge::CHARACTER_LIMIT;

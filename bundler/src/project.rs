@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use index_vec::IndexVec;
 
+use crate::cargo::Recipe;
 use crate::files::Files;
 use crate::ids::CrateId;
 use crate::site::Site;
@@ -45,8 +46,8 @@ pub struct Project {
     pub(crate) files: Files,
     pub(crate) binary: String,
     pub(crate) warnings: Vec<String>,
-    /// Where cargo keeps what it builds, for a project that has such a place.
-    pub(crate) target_folder: Option<PathBuf>,
+    /// How cargo builds it, unless it is embedded.
+    pub(crate) recipe: Option<Recipe>,
     pub(crate) site: Site,
 }
 
@@ -60,6 +61,8 @@ pub(crate) struct Crate {
     pub cfg: BTreeSet<(String, Option<String>)>,
     /// What cargo and the build script give to `env!`.
     pub env: BTreeMap<String, String>,
+    /// The lints that its manifest relaxes, of those that are errors by default.
+    pub allowed: Vec<String>,
     /// By the name that this crate's code uses.
     pub dependencies: BTreeMap<String, Dependency>,
 }
@@ -103,6 +106,7 @@ impl Project {
                 edition,
                 root: part.root.into(),
                 cfg: BTreeSet::new(),
+                allowed: Vec::new(),
                 env: BTreeMap::from([("CARGO_PKG_NAME".to_owned(), part.package.to_owned())]),
                 dependencies: earlier
                     .map(|(id, library)| (library.name.clone(), Dependency::Bundled(id)))
@@ -115,14 +119,16 @@ impl Project {
             files: Files::in_memory(files),
             binary: root.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             warnings: Vec::new(),
-            target_folder: None,
+            recipe: None,
             site: Site::default(),
         }
     }
 
     /// An embedded project, to be bundled for `site`. One from cargo gets its site from
-    /// [`Project::open_with`], since the site decides which crates are part of it.
-    pub fn for_site(self, site: Site) -> Project {
+    /// [`crate::Workspace::open`], since the site decides which crates are part of it.
+    pub fn for_site(mut self, site: Site) -> Project {
+        let options = site.cfg.iter().map(|option| (option.name.clone(), option.value.clone()));
+        self.crates.iter_mut().for_each(|krate| krate.cfg.extend(options.clone()));
         Project { site, ..self }
     }
 
@@ -139,6 +145,33 @@ impl Project {
     /// The name of the binary's package.
     pub fn package(&self) -> &str {
         &self.crates[self.main()].package
+    }
+
+    /// The features that are on, apart from `default`. A library's are written `package/feature`.
+    pub fn features(&self) -> Vec<String> {
+        let mut features = Vec::new();
+        for krate in self.crates.iter().rev() {
+            let on = krate.cfg.iter().filter(|(name, _)| name == "feature");
+            for feature in on.flat_map(|(_, value)| value).filter(|&value| value != "default") {
+                let is_own = krate.package == self.package();
+                let name =
+                    if is_own { feature.clone() } else { format!("{}/{feature}", krate.package) };
+                features.extend((!features.contains(&name)).then_some(name));
+            }
+        }
+        features
+    }
+
+    /// Whether there is a file at `path` that is part of the project, bundled or not: one that has
+    /// been read, or one in a folder of its sources other than an earlier bundle.
+    pub fn has_source(&self, path: &Path) -> bool {
+        let Ok(path) = std::fs::canonicalize(path) else { return false };
+        let real = |paths: Vec<PathBuf>| paths.into_iter().flat_map(std::fs::canonicalize);
+        let is_bundle =
+            || std::fs::read_to_string(&path).is_ok_and(|text| crate::render::is_bundle(&text));
+        let places = self.recipe.iter().flat_map(|recipe| recipe.sources.clone()).collect();
+        real(self.inputs()).any(|input| input == path)
+            || real(places).any(|place| path.starts_with(place)) && !is_bundle()
     }
 
     /// The files and folders on disk that loading and bundling have looked at so far, found or not.

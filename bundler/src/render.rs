@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::judge::CHARACTER_LIMIT;
 use crate::link::{Linked, Side};
 use crate::names::Names;
 use crate::program::Program;
@@ -34,6 +33,12 @@ pub fn title(project: &Project, linked: &Linked) -> String {
     format!("// `{binary}` of package `{package}`, bundled by Stickler. Rust edition {edition}.\n")
 }
 
+/// Whether `text` begins as [`title`] writes it.
+pub fn is_bundle(text: &str) -> bool {
+    text.starts_with("// `")
+        && text.lines().next().is_some_and(|l| l.contains("bundled by Stickler"))
+}
+
 /// The bundle's text. Indentation can be a quarter of it, so if that is what takes it past the
 /// judge's limit, each file's code starts at the margin instead.
 pub fn render(
@@ -48,8 +53,9 @@ pub fn render(
     // Every token is at least one character, so a large program need not be written twice.
     let kept = (0..program.tokens.len()).filter(|&index| linked.edits.keeps(index));
     let level = if terse { "\t" } else { INDENT };
-    let indented = (kept.count() <= CHARACTER_LIMIT).then(|| in_style(level));
-    let fits = |text: &Text| text.source.chars().count() <= CHARACTER_LIMIT;
+    let site = &project.site;
+    let indented = (kept.count() <= site.limit()).then(|| in_style(level));
+    let fits = |text: &Text| site.unit().count(&text.source) <= site.limit();
     indented.filter(fits).unwrap_or_else(|| in_style(""))
 }
 

@@ -33,7 +33,7 @@ pub struct Site {
     #[serde(rename = "edition")]
     pub(crate) editions: Editions,
     limit: usize,
-    unit: Unit,
+    pub(crate) unit: Unit,
     #[serde(default)]
     pub(crate) cfg: Vec<Cfg>,
     /// By package name.
@@ -88,6 +88,11 @@ impl Site {
     /// What messages call it.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether somebody chose it. Otherwise it is the [`Default`].
+    pub fn is_named(&self) -> bool {
+        !self.is_assumed
     }
 
     /// The greatest size of an upload, in [`Site::unit`].
@@ -169,9 +174,12 @@ impl TryFrom<i64> for Format {
 /// Rust 1.N. A patch release adds nothing that a program could use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub(crate) struct Release(u16);
+pub(crate) struct Release(pub u16);
 
 impl Release {
+    /// The first that has edition 2024.
+    pub const EDITION_2024: Release = Release(85);
+
     /// Reads the start of `1.90`, `1.90.0` or `1.90-x86_64-unknown-linux-gnu`.
     pub fn starting(text: &str) -> Option<Release> {
         text.strip_prefix("1.")?.split(['.', '-', ' ']).next()?.parse().ok().map(Release)

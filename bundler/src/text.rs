@@ -1,6 +1,7 @@
 //! The text of a bundle, which remembers where each part of it was written.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::ids::FileId;
 use crate::syntax::Origin;
@@ -24,6 +25,23 @@ impl Text {
     pub fn origin(&self, byte: usize) -> Option<Origin> {
         let after = self.origins.partition_point(|&(start, _)| start <= byte);
         self.origins[..after].last().map(|&(_, origin)| origin)
+    }
+
+    /// Replaces ranges of bytes, which are in order and apart. New text has the origin of the old.
+    pub fn splice(&mut self, edits: Vec<(Range<usize>, String)>) {
+        let old = std::mem::take(self);
+        let mut origins = old.origins.iter().peekable();
+        let mut done = 0;
+        for (range, new) in edits.into_iter().chain([(old.source.len()..0, String::new())]) {
+            while let Some(&(start, origin)) = origins.next_if(|&&(start, _)| start <= range.start)
+            {
+                self.source += &old.source[done..start.max(done)];
+                done = start.max(done);
+                self.start(origin);
+            }
+            self.source.extend([&old.source[done..range.start], &new]);
+            done = range.end;
+        }
     }
 
     /// How many characters each original file accounts for.

@@ -1,15 +1,65 @@
-//! Runs `cargo` and `rustc`.
+//! Finds and runs `cargo`, `rustc` and clippy.
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use crate::error::{Error, Result};
+use crate::site::Release;
 
-/// A command for the tool `name`, or for what the variable `CARGO` or `RUSTC` puts in its place.
-pub fn command(name: &str) -> Command {
-    let chosen = std::env::var_os(name.to_uppercase()).filter(|program| !program.is_empty());
-    let mut command = Command::new(chosen.unwrap_or_else(|| name.into()));
-    command.stdin(Stdio::null());
-    command
+/// Which of rustup's toolchains runs, where that is not left to rustup.
+#[derive(Debug, Clone, Default)]
+pub struct Toolchain(Option<String>);
+
+impl Toolchain {
+    /// The one for a project in `folder`. Contest libraries pin the Rust that their site once had;
+    /// a pin that is not installed, or is older than edition 2024, gives way to rustup's default.
+    pub fn around(folder: &Path) -> Toolchain {
+        let pins = |folder: &Path| {
+            ["rust-toolchain", "rust-toolchain.toml"].iter().any(|name| folder.join(name).is_file())
+        };
+        let pinned = || release(Toolchain::default().command("rustc").current_dir(folder));
+        if !folder.ancestors().any(pins) || pinned() >= Some(Release::EDITION_2024) {
+            return Toolchain::default();
+        }
+        Toolchain(rustup(&["default"]).split_whitespace().next().map(str::to_owned))
+    }
+
+    /// A command for the tool `name`, or for what a variable such as `RUSTC` puts in its place.
+    pub fn command(&self, name: &str) -> Command {
+        self.start(chosen(name).unwrap_or_else(|| name.into()))
+    }
+
+    pub fn start(&self, program: OsString) -> Command {
+        let mut command = Command::new(program);
+        command.stdin(Stdio::null()).envs(self.0.iter().map(|name| ("RUSTUP_TOOLCHAIN", name)));
+        command
+    }
+}
+
+fn chosen(name: &str) -> Option<OsString> {
+    std::env::var_os(name.to_uppercase().replace('-', "_")).filter(|program| !program.is_empty())
+}
+
+/// The path of rustup's compiler of this release, unless `RUSTC` has the last word.
+pub fn installed(wanted: Release) -> Option<OsString> {
+    let list = chosen("rustc").is_none().then(|| rustup(&["toolchain", "list"]))?;
+    let name = list.split_whitespace().rfind(|name| Release::starting(name) == Some(wanted))?;
+    let path = rustup(&["which", "--toolchain", name, "rustc"]);
+    (!path.is_empty()).then(|| path.into())
+}
+
+/// What rustup prints; nothing if it fails or is not installed.
+fn rustup(arguments: &[&str]) -> String {
+    let output = Command::new("rustup").args(arguments).output().ok();
+    let printed = output.filter(|output| output.status.success()).map(|output| output.stdout);
+    String::from_utf8_lossy(&printed.unwrap_or_default()).trim().to_owned()
+}
+
+/// The release of a compiler, if it runs.
+pub fn release(rustc: &mut Command) -> Option<Release> {
+    let printed = rustc.arg("--version").output().ok()?.stdout;
+    String::from_utf8_lossy(&printed).split(' ').find_map(Release::starting)
 }
 
 pub fn run(command: &mut Command) -> Result<Output> {

@@ -24,11 +24,12 @@ const POLL: Duration = Duration::from_millis(150);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   stickler bundle tetrasticks > bot.rs             the built-in bot
+  stickler bundle --site atcoder --example a       for another site
   stickler bundle --bin player -o bot.rs --watch   your own, again on every save")]
 pub struct Args {
     /// Whose built-in bot to take, outside a cargo project or with --builtin
     game: Option<GameName>,
-    /// Where to write the file [default: standard output]
+    /// Where to write the file [default: standard output, which is also `-`]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Do not compile the file before writing it
@@ -46,20 +47,20 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.watch {
         return watch(&args);
     }
-    let outcome = args.project.choose(args.game).and_then(|bot| deliver(&args, &bot));
+    let outcome = args.project.choose(args.game, None).and_then(|bot| deliver(&args, &bot));
     // Ctrl-C reaches cargo and rustc too, whose failure is then no news.
     if interrupt::requested() { Ok(Status::Interrupted) } else { upload::settle(outcome) }
 }
 
 fn deliver(args: &Args, bot: &Bot) -> anyhow::Result<Status> {
-    let bundle = args.project.bundle(bot)?;
+    let output = output(args, bot);
+    let bundle = bot.bundle(output)?;
     if !args.no_check {
-        bundle.compile(bundle.edition(), Profile::Unoptimised)?;
+        bot.check(&bundle, Profile::Unoptimised)?;
     }
-    match args.output.as_deref().filter(|&path| path != Path::new("-")) {
+    match output {
         _ if interrupt::requested() => return Ok(Status::Interrupted),
         Some(path) => {
-            bot.protect(path)?;
             write_whole(path, bundle.source())?;
             note!("wrote {}", path.display());
         }
@@ -68,23 +69,29 @@ fn deliver(args: &Args, bot: &Bot) -> anyhow::Result<Status> {
     Ok(Status::Success)
 }
 
+/// The file to write; `None` stands for standard output.
+fn output<'a>(args: &'a Args, bot: &'a Bot) -> Option<&'a Path> {
+    args.output.as_deref().or(bot.output.as_deref()).filter(|&path| path != Path::new("-"))
+}
+
 fn watch(args: &Args) -> anyhow::Result<Status> {
     let manifest = args.project.manifest()?;
     let manifest =
         manifest.context("--watch needs a cargo project; a built-in bot never changes")?;
     ensure!(manifest.is_file(), "{}: there is no such manifest file", manifest.display());
-    let output = args.output.as_ref().and_then(|path| std::path::absolute(path).ok());
+    let mut written = None;
     // Inputs are only ever added, so that a round that fails early still watches them all.
     let mut inputs = BTreeSet::from([manifest.clone()]);
     while !interrupt::requested() {
         let started = SystemTime::now();
-        let outcome = args.project.choose(args.game);
+        let outcome = args.project.choose(args.game, None);
         if outcome.is_err() {
             inputs.extend(std::path::absolute(&manifest)?.parent().map(Path::to_owned));
         }
         let outcome = outcome.and_then(|bot| {
             let delivered = deliver(args, &bot);
             inputs.extend(bot.project.inputs());
+            written = output(args, &bot).and_then(|path| std::path::absolute(path).ok());
             delivered
         });
         let is_over =
@@ -92,7 +99,7 @@ fn watch(args: &Args) -> anyhow::Result<Status> {
         if outcome.is_err_and(is_over) {
             return Ok(Status::ClosedPipe);
         }
-        let look = || stamps(&inputs, output.as_deref());
+        let look = || stamps(&inputs, written.as_deref());
         let seen = look();
         note!("watching for changes; Ctrl-C stops");
         // A source saved during the round may have been read before the save. What a build script

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use stickler_bundler::{Binary, Bundle, Edition, Profile};
 use stickler_referee::bot::Bot;
 use stickler_referee::files::write_whole;
 use stickler_referee::game::Game;
@@ -69,23 +68,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn ship<G: Game>(args: &Args, output: &Path) -> anyhow::Result<Status> {
-    let bot = args.project.choose(Some(args.game))?;
-    let bundle = args.project.bundle(&bot)?;
-    bot.protect(output)?;
-
+    let site = matches!(args.game, GameName::Tetrasticks).then_some("codingame");
+    let bot = args.project.choose(Some(args.game), site)?;
     let strict = args.strict || bot.builtin;
-    let mut builds = vec![build(&bundle, bundle.edition(), Profile::Optimised)?];
-    if strict {
-        // The judge's edition is 2021 or, more likely, 2024, and it may not optimise at all.
-        build(&bundle, Edition::E2021, Profile::Unoptimised)?;
-        builds.push(build(&bundle, Edition::E2024, Profile::Unoptimised)?);
-    }
+    let upload = bot.build(output, strict)?;
 
     let game = if strict { G::default() } else { G::like_official() };
     let mut plan = Plan::new(args.seed, None);
     plan.list(game.suite());
     plan.fuzz(game, args.count as usize);
-    for (label, binary) in &builds {
+    for (label, binary) in &upload.builds {
         let bots = vec![Bot::new(label, binary.path(), &[])];
         let run = Run::new(bots, args.limits.limits::<G>(), cores());
         let status = Judging::gate(&run, &plan)?.conduct()?;
@@ -95,18 +87,7 @@ fn ship<G: Game>(args: &Args, output: &Path) -> anyhow::Result<Status> {
         say!("")?;
     }
 
-    write_whole(output, bundle.source())?;
-    let (size, limit) = (bundle.characters(), args.project.limit);
-    say!("{GOOD}shipped{GOOD:#} {}: {size} of {limit} characters", output.display())?;
+    write_whole(output, upload.bundle.source())?;
+    say!("{GOOD}shipped{GOOD:#} {}: {}", output.display(), upload.size)?;
     Ok(Status::Success)
-}
-
-/// The bundle compiled alone, and what to call that binary.
-fn build(bundle: &Bundle, edition: Edition, profile: Profile) -> anyhow::Result<(String, Binary)> {
-    let optimised = if profile == Profile::Optimised { "optimised" } else { "unoptimised" };
-    note!("compiling it alone: edition {edition}, {optimised}");
-    Ok((
-        format!("the bundle, {optimised} under edition {edition}"),
-        bundle.compile(edition, profile)?,
-    ))
 }

@@ -46,7 +46,8 @@ fn each_built_in_bot_ships_from_an_empty_folder_without_the_other_games() {
         let source = folder.read(&format!("dist/{game}.rs"));
         assert!(marks.iter().all(|&(other, mark)| source.contains(mark) == (other == game)));
         assert!(!source.contains("#[test]"));
-        assert_eq!(source, folder.stdout(&format!("bundle {game} --no-check"), 0));
+        let site = if game == "tetrasticks" { "--site codingame" } else { "" };
+        assert_eq!(source, folder.stdout(&format!("bundle {game} --no-check {site}"), 0));
         compile(&folder, &format!("dist/{game}.rs"));
     }
 }

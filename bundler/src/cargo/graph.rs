@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use cargo_metadata::{DependencyKind, Metadata, Package, Target};
+use cargo_metadata::{DependencyKind, Package, Target};
 
 use index_vec::IndexVec;
 
 use super::tree::{self, Node};
-use super::{Build, environment, folder_of, metadata};
+use super::{Build, cargo, environment, folder_of, metadata, settings};
 use crate::error::{Error, Result};
 use crate::files::shown;
 use crate::ids::CrateId;
@@ -22,26 +22,26 @@ pub struct Loaded {
     pub packages: IndexVec<CrateId, Package>,
 }
 
-pub fn load(build: &Build, workspace: &Metadata) -> Result<Loaded> {
-    let nodes = tree::resolve(build, &workspace.packages)?;
-    let is_off = |feature: &&String| !feature.contains('/') && !nodes[0].features.contains(feature);
+pub fn load(build: &Build) -> Result<Loaded> {
+    let (nodes, root) = tree::resolve(build)?;
+    let is_off =
+        |feature: &&String| !feature.contains('/') && !nodes[root].features.contains(feature);
     if let Some(feature) = build.binary.required_features.iter().find(is_off) {
-        let (manifest, binary) = (shown(build.manifest), &build.binary.name);
+        let (manifest, binary) = (shown(&build.workspace.manifest), &build.binary.name);
         return Err(Error::Project(format!("{manifest}: `{binary}` needs --features {feature}")));
     }
     let mut loader = Loader {
         build,
         nodes: &nodes,
-        known: workspace.packages.clone(),
+        known: build.workspace.metadata.packages.clone(),
         libraries: BTreeMap::new(),
         loaded: Loaded::default(),
     };
-    let mut dependencies = loader.dependencies(0, build.package)?;
-    if let Some(library) = library_of(build.package).filter(|library| !library.is_proc_macro()) {
-        let own = loader.add(0, build.package, library, dependencies.clone())?;
-        dependencies.insert(library.name.replace('-', "_"), own);
+    let mut dependencies = loader.dependencies(root, build.package, build.binary.is_example())?;
+    if let Some((name, own)) = loader.dependency(root)? {
+        dependencies.insert(name.replace('-', "_"), own);
     }
-    loader.add(0, build.package, build.binary, dependencies)?;
+    loader.add(root, build.package, build.binary, dependencies)?;
     Ok(loader.loaded)
 }
 
@@ -55,13 +55,24 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn dependencies(&mut self, id: usize, user: &Package) -> Result<BTreeMap<String, Dependency>> {
-        let mut dependencies = BTreeMap::new();
-        for &child in &self.nodes[id].dependencies {
-            let Some((library, dependency)) = self.dependency(child)? else { continue };
-            for declared in user.dependencies.iter().filter(|d| declares(d, &self.nodes[child])) {
+    /// What the node `id` can name. An example has its package's dev-dependencies too.
+    fn dependencies(
+        &mut self,
+        id: usize,
+        user: &Package,
+        is_example: bool,
+    ) -> Result<BTreeMap<String, Dependency>> {
+        let (nodes, mut dependencies) = (self.nodes, BTreeMap::new());
+        let counts = |kind| {
+            kind == DependencyKind::Normal || is_example && kind == DependencyKind::Development
+        };
+        for &child in &nodes[id].dependencies {
+            for declared in
+                user.dependencies.iter().filter(|d| counts(d.kind) && declares(d, &nodes[child]))
+            {
+                let Some((library, dependency)) = self.dependency(child)? else { continue };
                 let name = declared.rename.as_ref().unwrap_or(&library);
-                dependencies.insert(name.replace('-', "_"), dependency.clone());
+                dependencies.insert(name.replace('-', "_"), dependency);
             }
         }
         Ok(dependencies)
@@ -76,7 +87,7 @@ impl Loader<'_> {
         if !self.libraries.contains_key(&id) {
             let package = self.package_in(folder)?;
             let Some(library) = library_of(&package) else { return Ok(None) };
-            let dependencies = self.dependencies(id, &package)?;
+            let dependencies = self.dependencies(id, &package, false)?;
             let added = self.add(id, &package, library, dependencies)?;
             self.libraries.insert(id, (library.name.clone(), added));
         }
@@ -87,9 +98,13 @@ impl Loader<'_> {
         let find = |known: &[Package]| known.iter().find(|p| folder_of(p) == folder).cloned();
         if find(&self.known).is_none() {
             // Cargo will not describe by itself a package that sits in a workspace uninvited.
+            let workspace = self.build.workspace;
+            let describe = |manifest: &Path, options: &[&str]| {
+                metadata(cargo(&workspace.toolchain, "metadata", manifest).args(options))
+            };
             let whole = ["--all-features", "--filter-platform", judge::TARGET];
-            let more = metadata(&folder.join("Cargo.toml"), &["--no-deps"])
-                .or_else(|_| metadata(self.build.manifest, &whole))?;
+            let more = describe(&folder.join("Cargo.toml"), &["--no-deps"])
+                .or_else(|_| describe(&workspace.manifest, &whole))?;
             self.known.extend(more.packages);
         }
         let unknown = || Error::Tool(format!("cargo describes no package in {}", shown(folder)));
@@ -108,6 +123,8 @@ impl Loader<'_> {
             let manifest = shown(package.manifest_path.as_std_path());
             return Err(Error::Project(format!("{manifest}: edition {year} is not supported")));
         };
+        let selected = self.build.workspace.selected(self.build.selection);
+        let is_primary = selected.iter().any(|selected| selected.id == package.id);
         let features = self.nodes[id].features.iter();
         self.loaded.crates.push(Crate {
             name: target.name.replace('-', "_"),
@@ -115,7 +132,8 @@ impl Loader<'_> {
             edition,
             root: target.src_path.clone().into(),
             cfg: features.map(|name| ("feature".to_owned(), Some(name.clone()))).collect(),
-            env: environment(package, target),
+            env: environment(package, target, is_primary),
+            allowed: settings::allowed_lints(self.build.workspace, package),
             dependencies,
         });
         self.loaded.packages.push(package.clone());
@@ -138,7 +156,7 @@ fn declares(declared: &cargo_metadata::Dependency, node: &Node) -> bool {
                 || node.version.parse().is_ok_and(|version| declared.req.matches(&version))
         }
     };
-    declared.kind == DependencyKind::Normal && declared.name == node.name && same_source
+    declared.name == node.name && same_source
 }
 
 /// A package that cannot become part of the bundle.

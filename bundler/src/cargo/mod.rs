@@ -1,7 +1,9 @@
 //! Fills a [`Project`] from cargo. `cargo metadata` describes the packages, `cargo tree` says which
 //! of them one binary is built with and with what features, and build scripts add the rest.
 
+mod choice;
 mod graph;
+mod recipe;
 mod script;
 mod settings;
 mod tree;
@@ -12,11 +14,14 @@ use std::process::Command;
 
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
+pub use choice::Defaults;
+pub use recipe::Recipe;
+
 use crate::error::{Error, Result};
-use crate::files::{Files, shown};
+use crate::files::Files;
 use crate::project::Project;
 use crate::site::Site;
-use crate::tool;
+use crate::tool::{self, Toolchain};
 
 /// Which binary to take, in the terms of `cargo run`.
 #[derive(Debug, Clone, Default)]
@@ -39,6 +44,16 @@ pub struct Selection {
 pub struct Options {
     /// Where the bundle goes.
     pub site: Site,
+    /// `--example`, which takes the place of the binary.
+    pub example: Option<String>,
+}
+
+/// A package or workspace, as cargo describes it.
+#[derive(Debug)]
+pub struct Workspace {
+    manifest: PathBuf,
+    toolchain: Toolchain,
+    metadata: Metadata,
 }
 
 impl Project {
@@ -48,60 +63,72 @@ impl Project {
         Project::open_with(selection, &Options::default())
     }
 
-    /// As [`Project::open`], for a site.
+    /// As [`Project::open`], for a site or an example.
     pub fn open_with(
         selection: &Selection,
         options: &Options,
     ) -> std::result::Result<Project, Error> {
-        let manifest = std::path::absolute(&selection.manifest).unwrap_or_default();
+        Workspace::read(&selection.manifest)?.open(selection, options)
+    }
+}
+
+impl Workspace {
+    /// Has cargo read this `Cargo.toml`.
+    pub fn read(path: &Path) -> std::result::Result<Workspace, Error> {
+        let manifest = std::path::absolute(path).unwrap_or_default();
         if !manifest.is_file() {
-            let path = selection.manifest.display();
+            let path = path.display();
             return Err(Error::Project(format!(
                 "{path}: there is no such file; expected the path of a Cargo.toml"
             )));
         }
-        let workspace = metadata(&manifest, &["--no-deps"])?;
-        let (package, binary) = choose(&workspace, selection)?;
-        let build = Build { selection, options, manifest: &manifest, package, binary };
+        let toolchain = Toolchain::around(manifest.parent().unwrap_or(&manifest));
+        let metadata = metadata(cargo(&toolchain, "metadata", &manifest).arg("--no-deps"))?;
+        Ok(Workspace { manifest, toolchain, metadata })
+    }
+
+    /// As [`Project::open_with`], with this workspace in the place of the selection's manifest.
+    pub fn open(
+        &self,
+        selection: &Selection,
+        options: &Options,
+    ) -> std::result::Result<Project, Error> {
+        let (package, binary) = self.choose(selection, options.example.as_deref())?;
+        let mut recipe = Recipe::new(self, selection, binary);
+        let build = Build { workspace: self, selection, options, recipe: &recipe, package, binary };
         let files = Files::default();
-        let mut loaded = graph::load(&build, &workspace)?;
+        let mut loaded = graph::load(&build)?;
+        script::run(&build, &mut loaded, &files)?;
+        let warnings = settings::warnings(self, &files);
         for package in &loaded.packages {
             files.note(package.manifest_path.as_std_path());
         }
-        script::run(&build, &mut loaded, &files)?;
-        Ok(Project {
-            warnings: settings::warnings(&workspace, &build, &files),
+        self.metadata.packages.iter().chain(&loaded.packages).for_each(|p| recipe.add_sources(p));
+        let project = Project {
             crates: loaded.crates,
             files,
             binary: binary.name.clone(),
-            target_folder: Some(workspace.target_directory.clone().into()),
-            site: options.site.clone(),
-        })
+            warnings,
+            recipe: Some(recipe),
+            site: Site::default(),
+        };
+        Ok(project.for_site(options.site.clone()))
     }
 }
 
 /// The chosen binary, and how cargo is asked about it.
 struct Build<'a> {
+    workspace: &'a Workspace,
     selection: &'a Selection,
     options: &'a Options,
-    manifest: &'a Path,
+    recipe: &'a Recipe,
     package: &'a Package,
     binary: &'a Target,
 }
 
-impl Build<'_> {
-    fn command(&self, subcommand: &str) -> Command {
-        let mut command = cargo(subcommand, self.manifest);
-        command.arg("--package").arg(&self.package.id.repr);
-        command.args(self.selection.features.iter().map(|list| format!("--features={list}")));
-        command.args(self.selection.no_default_features.then_some("--no-default-features"));
-        command
-    }
-}
-
 /// Cargo looks for its settings from the current folder, so it runs in the project's.
-fn cargo(subcommand: &str, manifest: &Path) -> Command {
-    let mut command = tool::command("cargo");
+fn cargo(toolchain: &Toolchain, subcommand: &str, manifest: &Path) -> Command {
+    let mut command = toolchain.command("cargo");
     command.args([subcommand, "--color=never", "--manifest-path"]).arg(manifest);
     command.current_dir(manifest.parent().unwrap_or(manifest));
     command
@@ -117,46 +144,10 @@ fn answer(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn metadata(manifest: &Path, options: &[&str]) -> Result<Metadata> {
-    let json = answer(cargo("metadata", manifest).arg("--format-version=1").args(options))?;
+fn metadata(command: &mut Command) -> Result<Metadata> {
+    let json = answer(command.arg("--format-version=1"))?;
     MetadataCommand::parse(json)
         .map_err(|error| Error::Tool(format!("cannot understand `cargo metadata`: {error}")))
-}
-
-fn choose<'a>(workspace: &'a Metadata, selection: &Selection) -> Result<(&'a Package, &'a Target)> {
-    let refuse = |why: String| Error::Project(format!("{}: {why}", shown(&selection.manifest)));
-    let packages = match &selection.package {
-        Some(name) => workspace.packages.iter().filter(|package| package.name == *name).collect(),
-        None => workspace.workspace_default_packages(),
-    };
-    if let (Some(name), []) = (&selection.package, &packages[..]) {
-        let known = listed(workspace.packages.iter().map(|package| package.name.as_str()));
-        return Err(refuse(format!("there is no package `{name}`; the packages are {known}")));
-    }
-    let binaries: Vec<(&Package, &Target)> = packages
-        .iter()
-        .flat_map(|&package| package.targets.iter().map(move |target| (package, target)))
-        .filter(|(_, target)| target.is_bin())
-        .collect();
-    let defaults: Vec<&String> = packages.iter().flat_map(|p| &p.default_run).collect();
-    let wanted = selection.binary.as_ref().or((defaults.len() == 1).then(|| defaults[0]));
-    let mut fitting = binaries.iter().filter(|(_, t)| wanted.is_none_or(|name| *name == t.name));
-    let known = listed(binaries.iter().map(|(_, target)| target.name.as_str()));
-    match (fitting.next(), fitting.next(), wanted) {
-        (Some(&only), None, _) => Ok(only),
-        _ if binaries.is_empty() => Err(refuse("there is no binary to bundle".to_owned())),
-        (None, _, Some(name)) => {
-            Err(refuse(format!("there is no binary `{name}`; the binaries are {known}")))
-        }
-        (_, _, Some(name)) => {
-            Err(refuse(format!("several packages have a binary `{name}`; choose one with -p")))
-        }
-        (_, _, None) => Err(refuse(format!("choose a binary with --bin: there are {known}"))),
-    }
-}
-
-fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
 
 fn folder_of(package: &Package) -> &Path {
@@ -165,7 +156,7 @@ fn folder_of(package: &Package) -> &Path {
 }
 
 /// The variables that cargo sets while it compiles `target`.
-fn environment(package: &Package, target: &Target) -> BTreeMap<String, String> {
+fn environment(package: &Package, target: &Target, is_primary: bool) -> BTreeMap<String, String> {
     fn text(value: &Option<impl ToString>) -> String {
         value.as_ref().map(ToString::to_string).unwrap_or_default()
     }
@@ -189,6 +180,8 @@ fn environment(package: &Package, target: &Target) -> BTreeMap<String, String> {
         ("PKG_VERSION_PATCH", version.patch.to_string()),
         ("PKG_VERSION_PRE", version.pre.to_string()),
     ];
-    variables.extend(target.is_bin().then(|| ("BIN_NAME", target.name.clone())));
+    variables.extend(is_primary.then(|| ("PRIMARY_PACKAGE", "1".to_owned())));
+    let is_program = target.is_bin() || target.is_example();
+    variables.extend(is_program.then(|| ("BIN_NAME", target.name.clone())));
     variables.into_iter().map(|(name, value)| (format!("CARGO_{name}"), value)).collect()
 }

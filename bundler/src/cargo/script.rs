@@ -13,7 +13,7 @@ use crate::syntax::{self, Token, Tokens};
 use crate::tool;
 
 /// Libraries that every Rust program on Linux is linked with anyway.
-const SYSTEM_LIBRARIES: [&str; 5] = ["c", "dl", "m", "pthread", "rt"];
+const SYSTEM_LIBRARIES: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
 
 pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
     let scripted: Vec<CrateId> =
@@ -27,7 +27,9 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
     let runs =
         |id: CrateId| reports.iter().filter(|r| r.package_id == loaded.packages[id].id).count();
     if scripted.iter().any(|&id| runs(id) > 1) {
-        let host = tool::run(tool::command("rustc").args(["--print", "host-tuple"]))?.stdout;
+        let host =
+            tool::run(build.workspace.toolchain.command("rustc").args(["--print", "host-tuple"]))?
+                .stdout;
         let host = String::from_utf8_lossy(host.trim_ascii());
         (reports, complaint) = check(build, Some(&host))?;
         reports.retain(|report| report.out_dir.iter().any(|folder| folder == host));
@@ -43,7 +45,7 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
         let Some(report) = reports.iter().find(|report| report.package_id == package.id) else {
             return Err(refuse(format!("failed:\n{complaint}")));
         };
-        let mut libraries = report.linked_libs.iter().map(|library| library.as_str());
+        let mut libraries = report.linked_libs.iter().map(|library| library_name(library.as_str()));
         if let Some(library) = libraries.find(|library| !SYSTEM_LIBRARIES.contains(library)) {
             return Err(refuse(format!("links `{library}`, which one Rust file cannot hold")));
         }
@@ -52,10 +54,14 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
     Ok(())
 }
 
+/// The name in `[KIND[:MODIFIERS]=]NAME[:RENAME]`.
+fn library_name(option: &str) -> &str {
+    option.rsplit(['=', ':']).next().unwrap_or(option)
+}
+
 /// Has cargo run the scripts. Gives their reports, and what to say if one is missing.
 fn check(build: &Build, platform: Option<&str>) -> Result<(Vec<BuildScript>, String)> {
-    let mut command = build.command("check");
-    command.args(["--message-format=json", "--keep-going", "--bin", &build.binary.name]);
+    let mut command = build.recipe.check();
     let output = tool::run(command.args(platform.map(|name| format!("--target={name}"))))?;
     let (mut reports, mut errors) = (Vec::new(), String::new());
     for message in Message::parse_stream(&output.stdout[..]).flatten() {

@@ -3,19 +3,19 @@
 
 use std::path::Path;
 
-use cargo_metadata::{Metadata, Package};
+use cargo_metadata::Package;
 use toml::de::{DeTable, DeValue};
 
-use super::{Build, folder_of};
+use super::{Workspace, folder_of};
 use crate::files::{Files, shown};
 
 /// Profile keys that change what a program does, not only how fast.
 const PROFILE_KEYS: [&str; 3] = ["debug-assertions", "overflow-checks", "panic"];
 
-pub fn warnings(workspace: &Metadata, build: &Build, files: &Files) -> Vec<String> {
-    let manifest = workspace.workspace_root.join("Cargo.toml").into_std_path_buf();
+pub fn warnings(workspace: &Workspace, files: &Files) -> Vec<String> {
+    let manifest = workspace.metadata.workspace_root.join("Cargo.toml").into_std_path_buf();
     let configs =
-        build.manifest.ancestors().skip(1).flat_map(|folder| {
+        workspace.manifest.ancestors().skip(1).flat_map(|folder| {
             ["config.toml", "config"].map(|name| folder.join(".cargo").join(name))
         });
     let mut warnings = Vec::new();
@@ -53,6 +53,34 @@ fn lost_settings(table: &DeTable, prefix: &str) -> Vec<(usize, String)> {
         }
     }
     lost
+}
+
+/// The lints that are errors unless relaxed, and that the package's `[lints.rust]` does relax.
+pub fn allowed_lints(workspace: &Workspace, package: &Package) -> Vec<String> {
+    let read = |path: &Path| std::fs::read_to_string(path).ok()?.parse::<toml::Table>().ok();
+    let table = || {
+        let mut lints = read(package.manifest_path.as_std_path())?.remove("lints")?;
+        if lints.get("workspace").is_some() {
+            let mut above =
+                folder_of(package).ancestors().flat_map(|f| read(&f.join("Cargo.toml")));
+            lints =
+                above.find_map(|mut manifest| manifest.remove("workspace"))?.get("lints")?.clone();
+        }
+        lints.get("rust")?.as_table().cloned()
+    };
+    let relaxed = table().into_iter().flatten().filter(|(_, setting)| {
+        matches!(setting.get("level").unwrap_or(setting).as_str(), Some("allow" | "warn"))
+    });
+    let mut relaxed: Vec<_> = relaxed.map(|(name, _)| name.replace('-', "_")).collect();
+    if !relaxed.is_empty() {
+        let help = workspace.toolchain.command("rustc").arg("-Whelp").output();
+        let help = help.map(|help| String::from_utf8_lossy(&help.stdout).replace('-', "_"));
+        let help = help.unwrap_or_default();
+        // The compiler's list has the levels of the first edition.
+        relaxed
+            .retain(|name| name == "static_mut_refs" || help.contains(&format!(" {name}  deny ")));
+    }
+    relaxed
 }
 
 /// `rust-version` as it is written. `cargo_metadata` turns `1.90` into `1.90.0`.

@@ -22,24 +22,31 @@ pub struct Node {
     pub folder: Option<PathBuf>,
     pub from_git: bool,
     pub is_proc_macro: bool,
+    /// Whether it is one of the packages that cargo was asked about.
+    is_root: bool,
     pub features: Vec<String>,
     /// Indexes of other nodes.
     pub dependencies: Vec<usize>,
 }
 
-/// The packages of the build, the binary's own first.
-pub fn resolve(build: &Build, members: &[Package]) -> Result<Vec<Node>> {
-    let mut nodes = Vec::new();
+/// The packages of the build, and which of them is the binary's.
+pub fn resolve(build: &Build) -> Result<(Vec<Node>, usize)> {
+    let (mut nodes, members) = (Vec::new(), &build.workspace.metadata.packages);
+    let is_example = build.binary.is_example();
     if build.selection.features.is_empty()
+        && !is_example
         && add_plain(build.package, members, &mut nodes, &mut Vec::new()).is_some()
     {
-        return Ok(nodes);
+        return Ok((nodes, 0));
     }
-    let mut command = build.command("tree");
-    command.args(["--edges=normal", "--prefix=depth", "--format= {f} {lib} {p}", "--target"]);
-    let text = answer(command.arg(judge::TARGET))?;
-    let nodes = parse(&text).filter(|nodes| !nodes.is_empty());
-    nodes.ok_or_else(|| Error::Tool(format!("cannot understand `cargo tree`:\n{text}")))
+    let mut command = build.recipe.command("tree");
+    command.arg(if is_example { "--edges=normal,dev" } else { "--edges=normal" });
+    command.args(["--prefix=depth", "--format= {f} {lib} {p}", "--target", judge::TARGET]);
+    let text = answer(&mut command)?;
+    let is_root =
+        |node: &Node| node.is_root && node.folder.as_deref() == Some(folder_of(build.package));
+    let found = parse(&text).and_then(|nodes| nodes.iter().position(is_root).map(|id| (nodes, id)));
+    found.ok_or_else(|| Error::Tool(format!("cannot understand `cargo tree`:\n{text}")))
 }
 
 /// Adds a package and what it depends on, if there is nothing for cargo to decide: no features, no
@@ -79,7 +86,7 @@ fn parse(text: &str) -> Option<Vec<Node>> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut known = BTreeMap::new();
     let mut ancestors: Vec<usize> = Vec::new();
-    for line in text.lines() {
+    for line in text.lines().filter(|line| !line.is_empty()) {
         let (depth, description) = line.trim_end_matches(" (*)").split_once(' ')?;
         ancestors.truncate(depth.parse().ok()?);
         // What a procedural macro uses is built apart, with features of its own.
@@ -90,8 +97,9 @@ fn parse(text: &str) -> Option<Vec<Node>> {
         if id == nodes.len() {
             nodes.push(node(description)?);
         }
-        if let Some(&parent) = ancestors.last() {
-            nodes[parent].dependencies.push(id);
+        match ancestors.last() {
+            Some(&parent) => nodes[parent].dependencies.push(id),
+            None => nodes[id].is_root = true,
         }
         ancestors.push(id);
     }
@@ -114,6 +122,6 @@ fn node(description: &str) -> Option<Node> {
         folder,
         is_proc_macro: rest.starts_with("(proc-macro)"),
         features: features.split_terminator(',').map(str::to_owned).collect(),
-        dependencies: Vec::new(),
+        ..Node::default()
     })
 }

@@ -1,56 +1,156 @@
 //! Warns of what one file cannot keep: places, names of types, and the meanings of an edition.
-
-use std::collections::BTreeMap;
+//! It also finds the syntax that the site's Rust lacks, which no lint does.
 
 use super::Linker;
 use super::editions::is_array_into_iter;
-use crate::ids::FileId;
+use crate::error::{Error, Result};
+use crate::migrate::{ARRAYS, BORDERS, BOXED_SLICES, CAPTURES, Crossing, IF_LET, TAILS};
 use crate::names::Quoting;
-use crate::project::Edition::{E2021, E2024};
-use crate::syntax::{Mark, Tokens};
+use crate::project::Edition::{self, E2021, E2024};
+use crate::site::Release;
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Mark, Tokens, spelled};
 
 /// Words that suggest a value whose moment of dropping can be observed.
-const GUARDS: [&str; 6] = ["Drop", "Mutex", "RefCell", "RwLock", "BufWriter", "Sender"];
+const GUARDS: [&str; 10] = [
+    "Drop",
+    "Mutex",
+    "RefCell",
+    "RwLock",
+    "BufWriter",
+    "LineWriter",
+    "Sender",
+    "channel",
+    "sync_channel",
+    "Receiver",
+];
+/// Words that observe a dropping which the compiler's lints take to be of no account.
+const COUNTS: [&str; 7] =
+    ["strong_count", "weak_count", "upgrade", "try_unwrap", "make_mut", "get_mut", "into_inner"];
 
 /// What the program has that a difference between editions could act on.
 #[derive(Clone, Copy)]
 struct Stakes {
     drops_show: bool,
+    counts_show: bool,
     boxed_slices: bool,
 }
 
+/// A difference that the tokens suggest.
+enum Doubt {
+    /// The compiler's lints will have the last word.
+    Linted(&'static str),
+    Unlinted(&'static str),
+}
+
 impl Linker<'_> {
-    /// Gives one warning of each kind for each file.
-    pub(super) fn caveats(&mut self) {
+    pub(super) fn caveats(&mut self) -> Result<()> {
         let compiled: Vec<usize> =
             (0..self.tokens.len()).filter(|&n| self.is_compiled(n)).collect();
-        let tokens = self.tokens;
-        let is_boxed_slice =
-            |index| tokens.reads(index, &["Box", "<", "["]) || tokens[index].is("into_boxed_slice");
-        let stakes = Stakes {
-            drops_show: compiled.iter().any(|&index| tokens[index].is_any(&GUARDS)),
-            boxed_slices: compiled.iter().any(|&index| is_boxed_slice(index)),
-        };
-        let mut found: BTreeMap<(FileId, String), usize> = BTreeMap::new();
         for &index in &compiled {
-            if let Some(caveat) = self.place(index).or_else(|| self.meaning(index, stakes)) {
-                found.entry((self.tokens[index].origin.file, caveat)).or_insert(index);
+            self.place(index).into_iter().for_each(|caveat| self.warn(index, caveat));
+        }
+        self.crossings(&compiled);
+        self.too_new(&compiled)
+    }
+
+    fn crossings(&mut self, compiled: &[usize]) {
+        let tokens = self.tokens;
+        let has = |words: &[&str]| compiled.iter().any(|&index| tokens[index].is_any(words));
+        let stakes = Stakes {
+            drops_show: has(&GUARDS),
+            counts_show: has(&["Rc", "Arc"])
+                && compiled.iter().any(|&index| {
+                    let is_called = tokens.reads(index.wrapping_sub(1), &[".", "upgrade"]);
+                    tokens[index].is_any(&COUNTS) && (is_called || tokens.before(index).is("::"))
+                }),
+            boxed_slices: has(&["into_boxed_slice"])
+                || compiled.iter().any(|&index| tokens.reads(index, &["Box", "<", "["])),
+        };
+        for border in &BORDERS {
+            let is_before = self.linked.edition < border.edition;
+            let crosses = |index: &&usize| (self.edition_at(**index) < border.edition) != is_before;
+            let moved: Vec<usize> = compiled.iter().filter(crosses).copied().collect();
+            let files = moved.iter().map(|&index| tokens[index].origin.file).collect();
+            let mut crossing =
+                Crossing { border, files, drops_show: stakes.drops_show, suspicions: Vec::new() };
+            for &index in &moved {
+                match self.doubt(index, border.edition, stakes) {
+                    Some(Doubt::Unlinted(what)) => self.warn(index, crossing.differs(what)),
+                    Some(Doubt::Linted(what)) => {
+                        crossing.suspicions.push(self.program.remark(index, crossing.differs(what)))
+                    }
+                    None => {}
+                }
+            }
+            self.linked.crossings.extend((!moved.is_empty()).then_some(crossing));
+        }
+    }
+
+    fn doubt(&self, index: usize, border: Edition, stakes: Stakes) -> Option<Doubt> {
+        let Stakes { drops_show, counts_show, boxed_slices } = stakes;
+        let (tokens, context) = (self.tokens, self.names.contexts[index]);
+        let is_into_iter = tokens.reads(index.wrapping_sub(1), &[".", "into_iter"]);
+        let is_new_expression = context.in_macro
+            && (tokens.reads(index, &["const", "{"])
+                || tokens.reads(index.wrapping_sub(2), &["!", "(", "_"]));
+        // A macro's body has no tree, and so no marks.
+        let is_if_let = context.in_macro && tokens.reads(index, &["if", "let"]);
+        Some(match (border, tokens[index].mark) {
+            (E2021, Some(Mark::FieldCapture)) if counts_show => Doubt::Unlinted(CAPTURES),
+            (E2021, Some(Mark::FieldCapture)) if drops_show => Doubt::Linted(CAPTURES),
+            (E2021, _) if is_into_iter && !is_array_into_iter(tokens, index) => {
+                Doubt::Linted(ARRAYS)
+            }
+            (E2024, Some(Mark::IfLetElse)) if counts_show => Doubt::Unlinted(IF_LET),
+            (E2024, mark) if drops_show && (is_if_let || mark == Some(Mark::IfLetElse)) => {
+                Doubt::Linted(IF_LET)
+            }
+            (E2024, Some(Mark::OperandTail)) if drops_show || counts_show => Doubt::Unlinted(TAILS),
+            (E2024, Some(Mark::TailTemporary)) if drops_show => Doubt::Linted(TAILS),
+            (E2024, _) if is_into_iter && boxed_slices => Doubt::Linted(BOXED_SLICES),
+            (E2024, _) if is_new_expression && self.linked.edition < E2024 => {
+                Doubt::Unlinted("whether a macro takes `_` or `const { … }` for an `expr`")
+            }
+            _ => return None,
+        })
+    }
+
+    /// Refuses nightly features and newer syntax. If no site was named, it only warns of them.
+    fn too_new(&mut self, compiled: &[usize]) -> Result<()> {
+        let (tokens, site) = (self.tokens, &self.project.site);
+        let mut found = Vec::new();
+        for (krate, range) in self.program.crates.iter_enumerated() {
+            let attributes = Attribute::run(tokens, range.start, true);
+            let features = attributes.into_iter().filter(|a| a.name(tokens) == "feature");
+            for feature in features.filter(|_| self.live.modules[krate.root()]) {
+                let text = spelled(&tokens[feature.whole.clone()]);
+                found.push((feature.whole.start, format!("`{text}` needs a nightly compiler")));
             }
         }
-        let mut found: Vec<_> =
-            found.into_iter().map(|((_, caveat), index)| (index, caveat)).collect();
-        found.sort();
-        for (index, caveat) in found {
-            self.warn(index, caveat);
+        for &index in compiled.iter().filter(|&&n| !self.names.contexts[n].in_macro) {
+            let follows = |start, texts| tokens.find_outside(start..tokens.len(), texts);
+            let is_guard = tokens.reads(index, &["if", "let"])
+                && follows(index, &["="])
+                    .and_then(|sign| follows(sign, &["=>", "{"]))
+                    .is_some_and(|end| tokens[end].is("=>"));
+            let is_select = tokens[index].is("cfg_select")
+                && tokens.is_call(index)
+                && self.names.macros.named("cfg_select").is_empty();
+            if (is_guard || is_select) && site.rust < Release(95) {
+                let what = if is_guard { "an `if let` guard" } else { "`cfg_select!`" };
+                found.push((index, format!("{what} needs Rust 1.95")));
+            }
         }
-        if self.linked.edition < E2021 {
-            let edition = self.linked.edition;
-            let start = self.program.crates[self.project.main()].start;
-            self.warn(
-                start,
-                format!("the bundle is for edition {edition}, but CodinGame uses 2021 or later"),
-            );
+        let has = format!("but {} has stable Rust {}", site.name(), site.rust);
+        let found =
+            found.iter().map(|(index, what)| self.program.remark(*index, format!("{what}, {has}")));
+        let found: Vec<_> = found.collect();
+        if !found.is_empty() && !site.is_assumed {
+            return Err(Error::Check(found.join("\n")));
         }
+        self.linked.warnings.extend(found);
+        Ok(())
     }
 
     fn place(&self, index: usize) -> Option<String> {
@@ -69,41 +169,5 @@ impl Linker<'_> {
             }
             _ => None,
         }
-    }
-
-    fn meaning(&self, index: usize, stakes: Stakes) -> Option<String> {
-        let Stakes { drops_show, boxed_slices } = stakes;
-        let (tokens, token) = (self.tokens, &self.tokens[index]);
-        let (own, target) = (self.edition_at(index), self.linked.edition);
-        let crosses = |edition| (own < edition) != (target < edition);
-        if own == target {
-            return None;
-        }
-        let is_into_iter = tokens.reads(index.wrapping_sub(1), &[".", "into_iter"]);
-        let is_new_expression = self.names.contexts[index].in_macro
-            && (tokens.reads(index, &["const", "{"])
-                || tokens.reads(index.wrapping_sub(2), &["!", "(", "_"]));
-        let what = match token.mark {
-            Some(Mark::IfLetElse) if crosses(E2024) && drops_show => {
-                "when `if let … else` drops its temporaries"
-            }
-            Some(Mark::TailTemporary) if crosses(E2024) && drops_show => {
-                "when a block's last expression drops its temporaries"
-            }
-            Some(Mark::FieldCapture) if crosses(E2021) && drops_show => {
-                "whether a closure captures a field or the whole variable"
-            }
-            _ if is_into_iter && crosses(E2021) && !is_array_into_iter(tokens, index) => {
-                "whether `.into_iter()` on an array yields references"
-            }
-            _ if is_into_iter && crosses(E2024) && boxed_slices => {
-                "whether `.into_iter()` on a boxed slice yields references"
-            }
-            _ if is_new_expression && own > target => {
-                "whether a macro takes `_` or `const { … }` for an `expr`"
-            }
-            _ => return None,
-        };
-        Some(format!("this crate's edition, {own}, and the bundle's, {target}, differ in {what}"))
     }
 }

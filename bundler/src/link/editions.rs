@@ -1,5 +1,6 @@
-//! One file has one edition: the binary's, unless a library cannot do without a later one. Code of
-//! other editions is respelled where that keeps its meaning for certain; `caveats` has the rest.
+//! One file has one edition: the site's, or else the binary's, unless a library cannot do without
+//! a later one. Code of other editions is respelled here where the tokens alone say how to keep its
+//! meaning; `migrate` asks the compiler about the rest.
 
 use super::Linker;
 use crate::error::Result;
@@ -57,6 +58,10 @@ impl Linker<'_> {
                 self.enter_2024(index);
             }
         }
+        if target >= E2024 {
+            // The earlier passes write names too.
+            self.linked.edits.respell(with_raw_gen);
+        }
         Ok(())
     }
 
@@ -81,8 +86,8 @@ impl Linker<'_> {
         let is_expression = self.is_fragment(index, "expr");
         let edits = &mut self.linked.edits;
         let block = index + 1 + usize::from(tokens.at(index + 1).kind == Kind::Literal);
-        if token.is("gen") {
-            edits.prefix(index, "r#");
+        if token.is_any(&["gen", "'gen"]) {
+            edits.touch(index, token);
         } else if is_expression {
             edits.suffix(index, "_2021");
         } else if token.is("extern") && tokens.at(block).is("{") && !before.is("unsafe") {
@@ -144,6 +149,13 @@ impl Linker<'_> {
             self.linked.edits.prefix(message.start, "\"{}\", ");
         }
     }
+}
+
+/// `code` with `r#` before each `gen`.
+fn with_raw_gen(code: &str) -> String {
+    let is_apart = |c: char| !c.is_alphanumeric() && c != '_' && c != '#';
+    let mark = |word: &str| if word.trim_end_matches(is_apart) == "gen" { "r#" } else { "" };
+    code.split_inclusive(is_apart).flat_map(|word| [mark(word), word]).collect()
 }
 
 /// Whether `index` holds the `into_iter` of `[1, 2].into_iter()`, which before 2021 borrows.

@@ -43,6 +43,21 @@ impl Edits {
         self.changes.entry(tokens.start).or_default().text = Some(text.into());
     }
 
+    /// Counts the token at `index` among the text that [`Edits::respell`] changes.
+    pub fn touch(&mut self, index: usize, token: &Token) {
+        self.changes.entry(index).or_default().text.get_or_insert_with(|| token.text.clone());
+    }
+
+    /// Changes all the text that has been put in so far.
+    pub fn respell(&mut self, spell: impl Fn(&str) -> String) {
+        for Change { before, text, after } in self.changes.values_mut() {
+            [before, after].into_iter().chain(text).for_each(|part| *part = spell(part));
+        }
+        for items in self.additions.values_mut() {
+            *items = items.iter().map(|item| spell(item)).collect();
+        }
+    }
+
     pub fn prefix(&mut self, index: usize, text: &str) {
         self.changes.entry(index).or_default().before.insert_str(0, text);
     }

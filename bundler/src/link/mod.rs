@@ -21,6 +21,7 @@ pub use edits::{Edits, Side};
 use crate::error::Result;
 use crate::ids::CrateId;
 use crate::judge;
+use crate::migrate::Crossing;
 use crate::names::{Names, Resolver};
 use crate::program::Program;
 use crate::project::{Dependency, Edition, Project};
@@ -38,6 +39,8 @@ pub struct Linked {
     pub root_items: BTreeSet<String>,
     /// The site's packages that the bundle uses.
     pub externals: BTreeSet<String>,
+    /// The borders between editions that its code has to cross, oldest first.
+    pub crossings: Vec<Crossing>,
     pub warnings: Vec<String>,
 }
 
@@ -58,6 +61,7 @@ pub fn link(
         root_attributes: BTreeSet::new(),
         root_items: BTreeSet::new(),
         externals: BTreeSet::new(),
+        crossings: Vec::new(),
         warnings: Vec::new(),
     };
     let tokens = &program.tokens;
@@ -77,7 +81,7 @@ pub fn link(
     // Follows every pass that edits, since it keeps their edits out of text that macros quote.
     linker.keep_quotations()?;
     // Changes nothing: warns of what may still behave differently.
-    linker.caveats();
+    linker.caveats()?;
     Ok(linker.linked)
 }
 

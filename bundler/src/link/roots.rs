@@ -42,6 +42,8 @@ impl Linker<'_> {
         for (krate, range) in
             self.program.crates.iter_enumerated().filter(|(k, _)| self.live.modules[k.root()])
         {
+            let allowed = self.project.crates[krate].allowed.iter();
+            self.linked.root_attributes.extend(allowed.map(|lint| format!("#![allow({lint})]")));
             for attribute in Attribute::run(tokens, range.start, true) {
                 let content = &tokens[attribute.content.clone()];
                 let limit = LIMITS.iter().position(|name| content.at(0).is(name));

@@ -45,7 +45,9 @@ pub enum Mark {
     IfLetElse,
     /// Starts a block's last expression, which may make temporaries that outlive its variables.
     TailTemporary,
-    /// Starts a closure that uses a field of a variable.
+    /// Starts such an expression in a block that is an operand, so that more follows in its statement.
+    OperandTail,
+    /// Starts a closure that uses a field of a variable, or matches one against a pattern.
     FieldCapture,
     /// Ends a returned `impl Trait` that captures nothing before 2024.
     CapturesNothing,

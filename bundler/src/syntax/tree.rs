@@ -119,6 +119,30 @@ impl Visit<'_> for Notes {
         }
     }
 
+    fn visit_expr(&mut self, expr: &Expr) {
+        visit::visit_expr(self, expr);
+        let operands: Vec<&Expr> = match expr {
+            Expr::Binary(binary) => vec![&binary.left, &binary.right],
+            Expr::Call(call) => call.args.iter().collect(),
+            Expr::MethodCall(call) => call.args.iter().chain([&*call.receiver]).collect(),
+            Expr::Tuple(tuple) => tuple.elems.iter().collect(),
+            Expr::Array(array) => array.elems.iter().collect(),
+            Expr::Struct(value) => value.fields.iter().map(|field| &field.expr).collect(),
+            Expr::Match(choice) => vec![&choice.expr],
+            Expr::ForLoop(each) => vec![&each.expr],
+            _ => return,
+        };
+        for operand in operands {
+            if let Expr::Block(syn::ExprBlock { block, .. })
+            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) = operand
+                && let Some(Stmt::Expr(tail, None)) = block.stmts.last()
+                && borrows_temporary(tail)
+            {
+                self.mark(tail.span(), Mark::OperandTail);
+            }
+        }
+    }
+
     fn visit_expr_closure(&mut self, closure: &syn::ExprClosure) {
         let mut fields = Fields(false);
         fields.visit_expr(&closure.body);
@@ -193,12 +217,20 @@ fn borrows_temporary(expr: &Expr) -> bool {
     }
 }
 
-/// Finds out whether an expression may use a field.
+/// Finds out whether an expression may use only part of a variable.
 struct Fields(bool);
 
 impl Visit<'_> for Fields {
     fn visit_expr_field(&mut self, _: &syn::ExprField) {
         self.0 = true;
+    }
+
+    fn visit_pat(&mut self, pattern: &syn::Pat) {
+        self.0 |= matches!(
+            pattern,
+            syn::Pat::Wild(_) | syn::Pat::Struct(_) | syn::Pat::Tuple(_) | syn::Pat::TupleStruct(_)
+        );
+        visit::visit_pat(self, pattern);
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {

@@ -63,8 +63,8 @@ fn profile_settings_that_change_behaviour_get_a_warning() {
 }
 
 #[test]
-fn meanings_that_differ_between_editions_get_a_warning() {
-    let guard = "struct G(u8); impl Drop for G { fn drop(&mut self) {} }\n";
+fn meanings_that_differ_between_editions_get_a_warning_if_the_compiler_cannot_judge_them() {
+    let guard = "struct G(u8); impl Drop for G { fn drop(&mut self) { unknown() } }\n";
     for (edition, code, expected) in [
         ("2021", "fn f() { if let Some(_) = g().get() {} else {} }", "`if let"),
         ("2021", "fn f() -> u8 { let a = G(1); G(2).0 }", "last expression"),

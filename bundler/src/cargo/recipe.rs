@@ -1,0 +1,87 @@
+//! How cargo itself builds a project, which later stages still need to know.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use cargo_metadata::{Message, Package, Target};
+
+use super::{Selection, Workspace, cargo, folder_of};
+use crate::compiler::is_error;
+use crate::tool::Toolchain;
+
+#[derive(Debug, Clone)]
+pub struct Recipe {
+    pub toolchain: Toolchain,
+    manifest: PathBuf,
+    /// The options that choose packages and features, and the one that chooses the program.
+    options: Vec<String>,
+    program: String,
+    pub target_folder: PathBuf,
+    /// The files, and folders of files, that the project's author wrote.
+    pub sources: Vec<PathBuf>,
+}
+
+impl Recipe {
+    pub(super) fn new(workspace: &Workspace, selection: &Selection, program: &Target) -> Recipe {
+        let package = selection.package.as_ref().and(workspace.selected(selection).pop());
+        let mut options = Vec::from_iter(package.map(|p| format!("--package={}", p.id.repr)));
+        options.extend(selection.features.iter().map(|list| format!("--features={list}")));
+        options.extend(selection.no_default_features.then(|| "--no-default-features".to_owned()));
+        let kind = if program.is_example() { "example" } else { "bin" };
+        Recipe {
+            toolchain: workspace.toolchain.clone(),
+            manifest: workspace.manifest.clone(),
+            options,
+            program: format!("--{kind}={}", program.name),
+            target_folder: workspace.metadata.target_directory.clone().into(),
+            sources: vec![workspace.metadata.workspace_root.join("Cargo.lock").into()],
+        }
+    }
+
+    /// The package's own folder may hold anything, so of that only the roots of crates count, and
+    /// what they could have as modules.
+    pub(super) fn add_sources(&mut self, package: &Package) {
+        let folder = folder_of(package);
+        self.sources.push(package.manifest_path.clone().into());
+        self.sources.extend(["src", "tests", "examples", "benches"].map(|name| folder.join(name)));
+        for target in &package.targets {
+            let root = target.src_path.as_std_path();
+            match root.parent().filter(|&parent| !folder.starts_with(parent)) {
+                Some(parent) => self.sources.push(parent.to_owned()),
+                None if target.is_custom_build() => self.sources.push(root.to_owned()),
+                None => {
+                    let beside = root.parent().into_iter().flat_map(std::fs::read_dir).flatten();
+                    let beside = beside.flatten().map(|entry| entry.path());
+                    self.sources.extend(beside.filter(|path| path.extension() == root.extension()));
+                }
+            }
+        }
+    }
+
+    /// Cargo on another manifest, with this project's settings.
+    pub fn cargo(&self, subcommand: &str, manifest: &Path) -> Command {
+        let mut command = cargo(&self.toolchain, subcommand, manifest);
+        command.current_dir(self.manifest.parent().unwrap_or(manifest));
+        command
+    }
+
+    pub(super) fn command(&self, subcommand: &str) -> Command {
+        let mut command = cargo(&self.toolchain, subcommand, &self.manifest);
+        command.args(&self.options);
+        command
+    }
+
+    pub(super) fn check(&self) -> Command {
+        let mut command = self.command("check");
+        command.args(["--message-format=json", "--keep-going", &self.program]);
+        command
+    }
+
+    /// Whether the compiler finds an error in the project as it stands, without bundling.
+    pub fn is_broken(&self) -> bool {
+        let printed = self.check().output().map(|output| output.stdout).unwrap_or_default();
+        Message::parse_stream(&printed[..]).any(
+            |said| matches!(said, Ok(Message::CompilerMessage(said)) if is_error(&said.message)),
+        )
+    }
+}

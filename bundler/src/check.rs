@@ -1,0 +1,91 @@
+//! Would the site take this file? Its own compiler knows best. A newer one stands in for it with
+//! clippy's `incompatible_msrv`, which knows the release of each item of the standard library.
+
+use cargo_metadata::diagnostic::Diagnostic;
+
+use crate::bundle::Bundle;
+use crate::compile::{Binary, Profile, listed};
+use crate::compiler::is_error;
+use crate::error::{Error, Result};
+use crate::project::Edition;
+
+const LINT: &str = "clippy::incompatible_msrv";
+
+impl Bundle {
+    /// Compiles this file as its site would, with debug assertions off, and fails if it uses what
+    /// the site's Rust lacks. If no site was named, the site's objections are only
+    /// [`Binary::remarks`].
+    pub fn check(&self, profile: Profile) -> std::result::Result<Binary, Error> {
+        let site = &self.compiler.site;
+        let options = (!site.is_assumed).then_some("-Cdebug-assertions=off");
+        let mut binary = self.build(self.edition(), profile, options)?;
+        let (name, rust) = (site.name(), site.rust);
+        let size = site.unit.count(self.source());
+        if site.is_assumed && size > site.limit() {
+            let limit = site.limit();
+            binary.remarks.push(format!(
+                "{name} would reject this file: it counts {size} characters, and takes {limit}"
+            ));
+        }
+        let edition = site.editions.nearest(self.edition());
+        let is_old_enough = self.compiler.release().is_some_and(|own| own <= rust);
+        let linted = (!is_old_enough).then(|| self.lint(edition, profile)).flatten();
+        if site.is_assumed && linted.is_none() {
+            let said = self.compiler.diagnose(self.source(), edition, &[])?;
+            if let Some(error) = said.iter().find(|said| is_error(said)) {
+                let (flag, error) = (name.to_lowercase(), self.describe(error));
+                binary.remarks.push(format!(
+                    "{name} would reject this file, as it builds in edition {edition} without debug \
+                     assertions; --site {flag} writes it for that\n{error}"
+                ));
+                return Ok(binary);
+            }
+        }
+        if linted.is_none() && !is_old_enough {
+            binary.remarks.push(format!(
+                "nothing checked that {name}'s Rust {rust} has all that this file uses; run \
+                 `rustup toolchain install {rust}`, or install this compiler's clippy"
+            ));
+        }
+        let too_new: Vec<_> = linted.iter().flatten().map(|said| self.too_new(said)).collect();
+        if !too_new.is_empty() {
+            let message = format!("{name} would reject this file, as it has Rust {rust}:\n");
+            let message = message + &listed(too_new);
+            if !site.is_assumed {
+                return Err(Error::Check(message));
+            }
+            binary.remarks.push(message);
+        }
+        Ok(binary)
+    }
+
+    /// The uses of newer items, or `None` if clippy cannot run or cannot compile the file.
+    fn lint(&self, edition: Edition, profile: Profile) -> Option<Vec<Diagnostic>> {
+        let run = || -> Result<Vec<Diagnostic>> {
+            let settings = crate::compiler::folder_with(
+                "clippy.toml",
+                &format!("msrv = '{}'", self.compiler.site.rust),
+            )?;
+            let mut clippy = self.compiler.toolchain.command("clippy-driver");
+            clippy.env("CLIPPY_CONF_DIR", settings.path()).env_remove("CARGO_PKG_RUST_VERSION");
+            clippy.args(["--emit=metadata", "-Cdebug-assertions=off", "-Aclippy::all"]);
+            clippy.args(["--force-warn", LINT]);
+            let optimised = profile == Profile::Optimised;
+            Ok(self.compiler.run(clippy, self.source(), edition, optimised)?.diagnostics)
+        };
+        let said = run().ok().filter(|said| !said.iter().any(is_error))?;
+        let is_lint = |said: &Diagnostic| said.code.as_ref().is_some_and(|code| code.code == LINT);
+        Some(said.into_iter().filter(is_lint).collect())
+    }
+
+    /// Clippy's finding, with the item's name in the place of its talk of an MSRV.
+    fn too_new(&self, said: &Diagnostic) -> String {
+        let mut said = said.clone();
+        let bytes = said.spans.first().map(|span| span.byte_start as usize..span.byte_end as usize);
+        let code = bytes.and_then(|bytes| self.source().get(bytes)).unwrap_or_default();
+        if let Some((_, since)) = said.message.split_once(" but this item ") {
+            said.message = format!("`{}` {since}", code.split('(').next().unwrap_or(code));
+        }
+        self.describe(&said)
+    }
+}

@@ -1,0 +1,170 @@
+//! Which bot is meant, and how it is to be bundled: the options, then its manifest's defaults.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use stickler_bundler::{
+    Defaults, Edition, Embedded, Layout, Options, Project, Selection, Site, Workspace,
+};
+use stickler_referee::text::printable;
+
+use super::Bot;
+use crate::game::GameName;
+
+/// The files of games/ and bot/, as `(path, text)`.
+const BOT_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bot_sources.rs"));
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Project")]
+pub struct ProjectArgs {
+    /// The bot's Cargo.toml [default: that of the project around the current folder]
+    #[arg(long, value_name = "PATH")]
+    manifest_path: Option<PathBuf>,
+    /// The package, in a workspace
+    #[arg(short, long)]
+    package: Option<String>,
+    /// The binary, if there are several
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
+    /// An example, in the place of a binary
+    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    example: Option<String>,
+    /// Features to turn on, separated by commas or spaces
+    #[arg(short = 'F', long)]
+    features: Vec<String>,
+    /// Leave the package's default features off
+    #[arg(long)]
+    no_default_features: bool,
+    /// Take the game's built-in bot, even inside a cargo project
+    #[arg(long, conflicts_with_all = ["manifest_path", "package", "bin", "example"])]
+    #[arg(conflicts_with_all = ["features", "no_default_features"])]
+    builtin: bool,
+    /// Where the file goes: codingame, atcoder, codeforces, kattis, library-checker, or a site's own file
+    #[arg(long, value_name = "NAME|FILE.toml")]
+    site: Option<String>,
+    /// Drop comments and needless spaces
+    #[arg(long, overrides_with = "no_minify")]
+    minify: bool,
+    /// Keep them, whatever [package.metadata.stickler] says
+    #[arg(long)]
+    no_minify: bool,
+    /// The greatest size of the file, in the site's unit [default: the site's; 100000 characters]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// List every place of each warning
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+impl ProjectArgs {
+    /// Finds the bot that these arguments mean, and says which it is. `site` is the problem's own,
+    /// which `--site` overrules and the manifest does not.
+    pub fn choose(&self, game: Option<GameName>, site: Option<&str>) -> anyhow::Result<Bot> {
+        let named = self.site.as_deref().or(site).map(|name| Site::find(name, Path::new("")));
+        let named = named.transpose()?;
+        let (project, defaults, builtin) = match self.manifest()? {
+            Some(manifest) => {
+                let (project, defaults) = self.open(manifest, named)?;
+                (project, defaults, false)
+            }
+            None => {
+                let game = game.context(
+                    "name a game (tetrasticks, tetris or 1010) for its built-in bot, or give your \
+                     own bot's project with --manifest-path",
+                )?;
+                note!("bot: the built-in {} bot", game.name());
+                (builtin(game).for_site(named.unwrap_or_default()), Defaults::default(), true)
+            }
+        };
+        let minify = self.minify || defaults.minify && !self.no_minify;
+        // The manifest's limit is in the unit of the manifest's site.
+        let is_its_site = self
+            .site
+            .as_deref()
+            .or(site)
+            .is_none_or(|name| defaults.site.as_ref().is_none_or(|own| own == name));
+        Ok(Bot {
+            layout: if minify { Layout::Minified } else { Layout::Readable },
+            limit: self
+                .limit
+                .or(defaults.limit.filter(|_| is_its_site))
+                .unwrap_or(project.site().limit()),
+            output: defaults.output.map(|path| defaults.folder.join(path)),
+            verbose: self.verbose,
+            project,
+            builtin,
+        })
+    }
+
+    fn open(&self, manifest: PathBuf, site: Option<Site>) -> anyhow::Result<(Project, Defaults)> {
+        let workspace = Workspace::read(&manifest)?;
+        let (package, binary) = (self.package.clone(), self.bin.clone());
+        let mut selection = Selection { manifest, package, binary, ..Selection::default() };
+        let defaults = workspace.defaults(&selection, self.example.as_deref())?;
+        let mut options = Options::default();
+        (selection.binary, options.example) = match (&self.bin, &self.example) {
+            (None, None) => (defaults.bin.clone(), defaults.example.clone()),
+            (bin, example) => (bin.clone(), example.clone()),
+        };
+        let features = if self.features.is_empty() { &defaults.features } else { &self.features };
+        selection.features = features.clone();
+        selection.no_default_features = self.no_default_features || defaults.no_default_features;
+        options.site = match (site, &defaults.site) {
+            (None, Some(name)) => Site::find(name, &defaults.folder).with_context(|| {
+                let manifest = defaults.folder.join("Cargo.toml");
+                format!("{}: in [package.metadata.stickler], site", manifest.display())
+            })?,
+            (site, _) => site.unwrap_or_default(),
+        };
+        let project = workspace.open(&selection, &options)?;
+        let kind = if options.example.is_some() { "example" } else { "binary" };
+        let (name, package, path) =
+            (project.binary(), project.package(), selection.manifest.display());
+        let mut line = format!("{kind} {name} of package {package} in {path}");
+        if !project.features().is_empty() {
+            line += &format!(", with features {}", project.features().join(", "));
+        }
+        note!("bot: {}", printable(&line));
+        Ok((project, defaults))
+    }
+
+    /// The manifest to bundle from; `None` stands for the built-in bot.
+    pub fn manifest(&self) -> anyhow::Result<Option<PathBuf>> {
+        if self.builtin || self.manifest_path.is_some() {
+            return Ok(self.manifest_path.clone());
+        }
+        let here = std::env::current_dir().context("cannot find the current folder")?;
+        let around =
+            here.ancestors().map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file());
+        let selects = [&self.package, &self.bin, &self.example].into_iter().any(Option::is_some)
+            || !self.features.is_empty();
+        if around.is_none() && selects {
+            bail!(
+                "there is no Cargo.toml here or above, and a built-in bot has no packages, \
+                 binaries or features to choose from"
+            );
+        }
+        Ok(around.filter(|manifest| selects || !is_sticklers(manifest)))
+    }
+}
+
+fn builtin(game: GameName) -> Project {
+    let libraries = [
+        Embedded { package: "stickler-games", root: "games/src/lib.rs" },
+        Embedded { package: "stickler-bot", root: "bot/src/lib.rs" },
+    ];
+    let root = format!("bot/src/bin/{}.rs", game.binary());
+    let binary = Embedded { package: "stickler-bot", root: &root };
+    Project::embedded(&libraries, binary, Edition::E2021, BOT_SOURCES)
+}
+
+/// Whether a manifest is that of a package in Stickler's own checkout.
+fn is_sticklers(manifest: &Path) -> bool {
+    let has_line = |path: &Path, start: &str| {
+        fs::read_to_string(path).is_ok_and(|text| text.lines().any(|line| line.starts_with(start)))
+    };
+    let is_checkout =
+        |folder: &Path| has_line(&folder.join("bot/Cargo.toml"), "links = \"stickler-bot\"");
+    has_line(manifest, "name = \"stickler") && manifest.ancestors().skip(1).take(2).any(is_checkout)
+}

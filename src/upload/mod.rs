@@ -1,0 +1,148 @@
+//! What `bundle` and `ship` share: choosing a bot's project, bundling it, and compiling the file as
+//! its site would.
+
+mod choice;
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::bail;
+use stickler_bundler::{Binary, Bundle, Edition, Error, Layout, Profile, Project};
+use stickler_referee::interrupt;
+use stickler_referee::text::printable;
+
+pub use choice::ProjectArgs;
+
+use crate::console;
+use crate::status::Status;
+
+/// The project of the chosen bot, and how it is to be bundled.
+pub struct Bot {
+    pub project: Project,
+    /// Whether it is one of Stickler's own.
+    pub builtin: bool,
+    /// Where its manifest wants the bundle.
+    pub output: Option<PathBuf>,
+    layout: Layout,
+    limit: usize,
+    verbose: bool,
+}
+
+/// A bundle that has passed its check, ready to be judged.
+pub struct Upload {
+    pub bundle: Bundle,
+    /// As in "512 of 64000 bytes".
+    pub size: String,
+    /// The binaries to judge, each with what to call it. The first is built as on the site.
+    pub builds: Vec<(String, Binary)>,
+}
+
+impl Bot {
+    /// Bundles it for the file `output`, and compiles that as the site would. If `strict`, the
+    /// bundle must also compile in edition 2021, and there is a build without optimisation.
+    pub fn build(&self, output: &Path, strict: bool) -> anyhow::Result<Upload> {
+        let bundle = self.bundle(Some(output))?;
+        let announce = |edition: Edition, how: &str| {
+            note!("compiling it alone: edition {edition}, {how}");
+            format!("the bundle, {how} under edition {edition}")
+        };
+        let label = announce(bundle.edition(), "optimised");
+        let mut builds = vec![(label, self.check(&bundle, Profile::Optimised)?)];
+        if strict {
+            let is_named = self.project.site().is_named();
+            let last = if is_named { bundle.edition() } else { Edition::E2024 };
+            for edition in [Edition::E2021, Edition::E2024].into_iter().filter(|&e| e <= last) {
+                let label = announce(edition, "unoptimised");
+                let binary = bundle.compile(edition, Profile::Unoptimised)?;
+                builds.extend((edition == last).then_some((label, binary)));
+            }
+        }
+        Ok(Upload { size: self.size(&bundle), bundle, builds })
+    }
+
+    /// Bundles it, and prints the warnings and the size. Fails if it is over the limit, or if
+    /// writing it to `output` would destroy a file of the project.
+    pub fn bundle(&self, output: Option<&Path>) -> anyhow::Result<Bundle> {
+        let site = self.project.site();
+        let mut bundle = flatten(&self.project, self.layout)?;
+        if let Some(path) = output.filter(|path| self.project.has_source(path)) {
+            bail!("{} is one of the bot's own files; write the bundle elsewhere", path.display());
+        }
+        // Nobody but us can shorten a built-in bot, so it sheds what it has to.
+        for (layout, how) in
+            [(Layout::Terse, "without most comments"), (Layout::Minified, "minified")]
+        {
+            if self.builtin && bundle.size() > self.limit.max(site.limit()) {
+                note!("{} {} is too long; bundling it {how}", bundle.size(), site.unit());
+                bundle = flatten(&self.project, layout)?;
+            }
+        }
+        self.warn(bundle.warnings());
+        bundle.check_size(self.limit)?;
+        let destination = site.is_named().then(|| format!(", for {}", printable(site.name())));
+        let (size, edition) = (self.size(&bundle), bundle.edition());
+        note!("size: {size}, edition {edition}{}", destination.unwrap_or_default());
+        Ok(bundle)
+    }
+
+    /// Compiles the bundle as its site would, and prints what that leaves in doubt.
+    pub fn check(&self, bundle: &Bundle, profile: Profile) -> anyhow::Result<Binary> {
+        let binary = bundle.check(profile)?;
+        binary.remarks().iter().for_each(console::warn);
+        Ok(binary)
+    }
+
+    fn size(&self, bundle: &Bundle) -> String {
+        format!("{} of {} {}", bundle.size(), self.limit, self.project.site().unit())
+    }
+
+    /// Prints the first warning of each kind with their number, or else all of them.
+    fn warn(&self, warnings: &[String]) {
+        let mut kinds: Vec<(String, Vec<&String>)> = Vec::new();
+        for warning in warnings {
+            // Warnings of a kind differ only in their place and in the names that they quote.
+            let message = warning.split_once(": ").map_or(&**warning, |(_, message)| message);
+            let kind: String = message.split('`').step_by(2).collect();
+            match kinds.iter_mut().find(|(known, _)| *known == kind) {
+                Some((_, alike)) => alike.push(warning),
+                None => kinds.push((kind, vec![warning])),
+            }
+        }
+        for (_, alike) in kinds {
+            match alike.len() {
+                count @ 2.. if !self.verbose => {
+                    console::warn(format!("{} ({count} places; --verbose lists them)", alike[0]))
+                }
+                _ => alike.into_iter().for_each(console::warn),
+            }
+        }
+    }
+}
+
+/// Makes a bundle's failed check status 1. Any other error stays an error, and so status 2.
+pub fn settle(outcome: anyhow::Result<Status>) -> anyhow::Result<Status> {
+    match outcome {
+        Err(error) if matches!(error.downcast_ref(), Some(Error::Check(_))) => {
+            console::fail(&error);
+            Ok(Status::Failure)
+        }
+        other => other,
+    }
+}
+
+/// Bundles a project. That leaves nothing to clean up, so Ctrl-C ends the process at once.
+fn flatten(project: &Project, layout: Layout) -> Result<Bundle, Error> {
+    let (working, finished) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        while finished.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+            if interrupt::requested() {
+                std::process::exit(Status::Interrupted as i32);
+            }
+        }
+    });
+    let bundle = project.bundle(layout);
+    drop(working);
+    bundle
+}
