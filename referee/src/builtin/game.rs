@@ -64,6 +64,17 @@ pub trait Game: Sealed + Debug + Default + Sync {
     /// these `replies`.
     fn simpler(case: &Self::Case, replies: &[&str]) -> Vec<Self::Case>;
 
+    /// Those of [`Game::simpler`] that these settings allow.
+    fn simpler_within(&self, case: &Self::Case, replies: &[&str]) -> Vec<Self::Case> {
+        Self::simpler(case, replies)
+    }
+
+    /// What is unusual in `case`, in words that follow "the failure needs", each with the case
+    /// that lacks only that.
+    fn oddities(_case: &Self::Case) -> Vec<(String, Self::Case)> {
+        Vec::new()
+    }
+
     /// Sets the case up. Any choice that the judge makes must come from `random`.
     fn start(case: &Self::Case, random: Random) -> Self::Round;
 }

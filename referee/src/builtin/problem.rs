@@ -53,7 +53,11 @@ impl<G: Game> Problem for G {
     }
 
     fn simplify(&self, case: &G::Case, ruling: &Ruling) -> Vec<G::Case> {
-        G::simpler(case, &Vec::from_iter(ruling.turns.iter().filter_map(Turn::reply)))
+        self.simpler_within(case, &Vec::from_iter(ruling.turns.iter().filter_map(Turn::reply)))
+    }
+
+    fn suspects(&self, case: &G::Case) -> Vec<(String, G::Case)> {
+        G::oddities(case)
     }
 
     fn play_match(

@@ -50,6 +50,12 @@ pub trait Problem: Sync {
     /// Cases that are strictly simpler than `case`, the boldest first. A bot failed it with `ruling`.
     fn simplify(&self, case: &Self::Case, ruling: &Ruling) -> Vec<Self::Case>;
 
+    /// What a failure of `case` may depend on, in words that follow "the failure needs", each
+    /// with the case that lacks only that.
+    fn suspects(&self, _case: &Self::Case) -> Vec<(String, Self::Case)> {
+        Vec::new()
+    }
+
     /// Starts the bot once, and reports each case in order, up to and with its first failure.
     fn play_match(
         &self,

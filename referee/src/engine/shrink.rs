@@ -1,5 +1,5 @@
 //! Makes a failure small: drops earlier cases, then takes simpler cases, for as long as the bot
-//! breaks the same rule.
+//! breaks the same rule. Then it tries what the result could not do without.
 
 use std::time::{Duration, Instant};
 
@@ -35,7 +35,11 @@ impl<Case: Clone> Failure<Case> {
         let mut shrinker = Shrinker { problem, terms, best: self.clone(), has_gained: false };
         // Whatever halts it, the best so far is a real failure.
         let _ = shrinker.drop_earlier_cases().and_then(|()| shrinker.simplify_last_case());
-        shrinker.has_gained.then_some(shrinker.best)
+        if !shrinker.has_gained {
+            return None;
+        }
+        let _ = shrinker.note_needs();
+        Some(shrinker.best)
     }
 }
 
@@ -79,6 +83,18 @@ impl<P: Problem> Shrinker<'_, P> {
                 }
             }
             stride /= 2;
+        }
+        Ok(())
+    }
+
+    /// Notes each suspect without which the bot is seen to pass.
+    fn note_needs(&mut self) -> Result<(), Halt> {
+        let Some((last, earlier)) = self.best.cases.split_last() else { return Ok(()) };
+        for (suspect, without) in self.problem.suspects(last) {
+            if self.count_passed(&[earlier, &[without]].concat())? > earlier.len() {
+                let note = format!("the failure needs {suspect}: without that, the bot passes");
+                self.best.ruling.notes.push(note);
+            }
         }
         Ok(())
     }

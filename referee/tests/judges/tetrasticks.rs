@@ -160,3 +160,25 @@ fn cases_like_the_official_ones_have_their_sizes_and_plain_spellings() {
         assert!(!text.contains("X ") || text.contains("X 0 0"), "{text}");
     }
 }
+
+#[test]
+fn cases_like_the_official_ones_list_ids_and_glued_pieces_in_no_order() {
+    let (game, mut random) = (Tetrasticks::like_official(), Random::seed_from_u64(1));
+    let suite = game.suite().into_iter().map(|(_, case)| case).collect();
+    for cases in [suite, Vec::from_iter((0..20).map(|_| game.generate(&mut random)))] {
+        let texts: Vec<String> = cases.iter().map(Tetrasticks::write).collect();
+        let mut lines = texts.iter().map(|text| text.trim_end().split_once('\n'));
+        assert!(lines.clone().flatten().any(|(ids, _)| !ids.as_bytes().is_sorted()));
+        assert!(lines.any(|lines| lines.is_some_and(|(_, glued)| !glued.split('|').is_sorted())));
+    }
+}
+
+#[test]
+fn a_case_like_the_official_ones_shrinks_only_to_such_cases() {
+    let game = Tetrasticks::like_official();
+    let empty = &cases::<Tetrasticks>("FIJLNOPRTUVWXYZ").unwrap()[0];
+    let simpler = game.simpler_within(empty, &["X 1 3 1 1"]);
+    let texts: Vec<String> = simpler.iter().map(Tetrasticks::write).collect();
+    assert_eq!(BTreeSet::from_iter(texts.iter().flat_map(|t| t.find('\n'))), [1, 3, 7].into());
+    assert!(texts.iter().all(|text| !text.contains("X 1")));
+}

@@ -27,6 +27,19 @@ impl Case {
         Case::in_order(self.reglued(placements.into_iter().map(Placement::to_move)))
     }
 
+    /// The same board as CodinGame's tests would write it: in its simplest spellings, and in no
+    /// order unless it is empty.
+    pub(super) fn as_official(&self) -> Case {
+        match self.position.placements() {
+            [] => self.tidied(),
+            glued => self.with_moves(glued.iter().map(|placement| placement.to_move())),
+        }
+    }
+
+    fn with_moves(&self, moves: impl Iterator<Item = Move>) -> Case {
+        Case { position: self.reglued(moves), order: self.order.clone() }
+    }
+
     /// The same board, built from other spellings or in another order.
     fn reglued(&self, moves: impl Iterator<Item = Move>) -> Position {
         let glued = self.position.moves().iter().map(|glued| glued.piece());
@@ -72,16 +85,48 @@ impl Case {
         });
         candidates.sort_by_key(|case| case.order.len());
 
-        let (moves, placements) = (self.position.moves(), self.position.placements());
-        let respelled = (0..moves.len()).map(|index| {
-            let spelling = |i: usize| if i == index { placements[i].to_move() } else { moves[i] };
-            Case {
-                position: self.reglued((0..moves.len()).map(spelling)),
-                order: self.order.clone(),
-            }
-        });
-        candidates.extend([self.tidied()].into_iter().chain(respelled).filter(|case| case != self));
+        candidates.extend(Some(self.tidied()).filter(|tidied| tidied != self));
+        candidates.extend(self.oddities().into_iter().map(|(_, plainer)| plainer));
         candidates
+    }
+
+    /// Finishable cases with fewer pieces to place, a few for each of the `counts`.
+    pub(super) fn glued_down_to(&self, counts: &[usize]) -> Vec<Case> {
+        let mut cases = Vec::new();
+        for seed in 0..TILINGS_TRIED {
+            let mut tiling = random_tiling(&self.position, seed);
+            let all = tiling.len();
+            tiling.rotate_left(seed as usize * all.div_ceil(TILINGS_TRIED as usize) % all);
+            for &count in counts.iter().filter(|&&count| count < all) {
+                cases.extend(self.with_glued(tiling[count..].iter().map(|glued| glued.to_move())));
+            }
+        }
+        cases
+    }
+
+    /// Each way in which the case is not written plainly, and the same board without it.
+    pub(super) fn oddities(&self) -> Vec<(String, Case)> {
+        let (moves, placements) = (self.position.moves(), self.position.placements());
+        let mut sorted = moves.to_vec();
+        sorted.sort_by_key(|glued| glued.piece());
+        let mut oddities = vec![
+            (
+                format!("its IDs out of alphabetical order ({})", joined(&self.order, " ")),
+                Case::in_order(self.position.clone()),
+            ),
+            (
+                "its glued pieces out of alphabetical order".to_owned(),
+                self.with_moves(sorted.into_iter()),
+            ),
+        ];
+        for (&glued, plain) in moves.iter().zip(placements.iter().map(|p| p.to_move())) {
+            let respelled = moves.iter().map(|&other| if other == glued { plain } else { other });
+            let what =
+                format!("the spelling \"{glued}\" for \"{plain}\", which no official test has");
+            oddities.push((what, self.with_moves(respelled)));
+        }
+        oddities.retain(|(_, plainer)| plainer != self);
+        oddities
     }
 }
 

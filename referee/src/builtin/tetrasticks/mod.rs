@@ -7,6 +7,7 @@ pub mod picture;
 mod round;
 mod stick;
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use rand::Rng;
@@ -29,12 +30,21 @@ const OMITTABLE: [Piece; 5] = [Piece::H, Piece::J, Piece::L, Piece::N, Piece::Y]
 const OFFICIAL_REMAINING: [usize; 4] = [1, 3, 7, 15];
 
 /// The game, with the settings for its random boards.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Tetrasticks {
     /// The numbers of remaining pieces to choose from.
     remaining: Vec<usize>,
-    /// Whether pieces come in alphabetical order and in their simplest spelling.
-    tidy: bool,
+    /// Whether boards are written as CodinGame's tests write them.
+    official: bool,
+}
+
+/// Saved shards hold a hash of this text, so it must stay the same for the same boards.
+impl fmt::Debug for Tetrasticks {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let spelling = if self.official { "official" } else { "tidy" };
+        let mut settings = f.debug_struct("Tetrasticks");
+        settings.field("remaining", &self.remaining).field(spelling, &self.official).finish()
+    }
 }
 
 impl Tetrasticks {
@@ -42,13 +52,19 @@ impl Tetrasticks {
     pub fn with_remaining(remaining: RangeInclusive<usize>) -> Option<Tetrasticks> {
         let possible =
             !remaining.is_empty() && *remaining.start() >= 1 && *remaining.end() <= TILING_PIECES;
-        possible.then(|| Tetrasticks { remaining: remaining.collect(), tidy: false })
+        possible.then(|| Tetrasticks { remaining: remaining.collect(), official: false })
+    }
+
+    /// Only those of its boards that CodinGame's tests could hold, or `None` if there are none.
+    pub fn only_official(mut self) -> Option<Tetrasticks> {
+        self.remaining.retain(|count| OFFICIAL_REMAINING.contains(count));
+        (!self.remaining.is_empty()).then_some(Tetrasticks { official: true, ..self })
     }
 }
 
 impl Default for Tetrasticks {
     fn default() -> Self {
-        Tetrasticks { remaining: (1..=TILING_PIECES).collect(), tidy: false }
+        Tetrasticks { remaining: (1..=TILING_PIECES).collect(), official: false }
     }
 }
 
@@ -64,7 +80,7 @@ impl Game for Tetrasticks {
     type Round = round::Round;
 
     fn like_official() -> Self {
-        Tetrasticks { remaining: OFFICIAL_REMAINING.to_vec(), tidy: true }
+        Tetrasticks { remaining: OFFICIAL_REMAINING.to_vec(), official: true }
     }
 
     fn read(source: &Source) -> Result<Vec<Named<Case>>, InputError> {
@@ -92,12 +108,13 @@ impl Game for Tetrasticks {
             let name = text.lines().next().unwrap_or_default().trim_start_matches("// ");
             let (case, _) =
                 file::read_case(&Source::from_text(name, text)).expect("the suite is valid");
-            (name.to_owned(), case)
+            if self.official {
+                (name.replace("respelled", "shuffled"), case.as_official())
+            } else {
+                (name.to_owned(), case)
+            }
         });
-        let wanted = |(_, case): &(String, Case)| {
-            self.remaining.contains(&case.order.len()) && (!self.tidy || *case == case.tidied())
-        };
-        glued.chain(empty).filter(wanted).collect()
+        glued.chain(empty).filter(|(_, case)| self.remaining.contains(&case.order.len())).collect()
     }
 
     fn generate(&self, random: &mut Random) -> Case {
@@ -114,11 +131,26 @@ impl Game for Tetrasticks {
         }
         let case =
             Case { order: left.iter().map(|placement| placement.piece()).collect(), position };
-        if self.tidy { case.tidied() } else { case }
+        if self.official { case.as_official() } else { case }
     }
 
     fn simpler(case: &Case, replies: &[&str]) -> Vec<Case> {
         case.simpler(replies)
+    }
+
+    fn simpler_within(&self, case: &Case, replies: &[&str]) -> Vec<Case> {
+        if !self.official {
+            return case.simpler(replies);
+        }
+        let all = case.glued_down_to(&OFFICIAL_REMAINING).into_iter().chain(case.simpler(replies));
+        let sized = all.filter(|other| OFFICIAL_REMAINING.contains(&other.order.len()));
+        let mut simpler: Vec<Case> = sized.map(|other| other.as_official()).collect();
+        simpler.sort_by_key(|other| other.order.len());
+        simpler
+    }
+
+    fn oddities(case: &Case) -> Vec<(String, Case)> {
+        case.oddities()
     }
 
     fn start(case: &Case, _: Random) -> round::Round {
