@@ -14,15 +14,15 @@ mod report;
 mod status;
 mod upload;
 
-use std::process::ExitCode;
-
 use clap::Parser;
+use stickler_referee::folder::wiring::seat;
 use stickler_referee::interrupt;
 
 use crate::status::Status;
 
-fn main() -> ExitCode {
-    run().unwrap_or_else(|error| console::fail(&error)).into()
+fn main() {
+    seat::serve_if_asked();
+    run().unwrap_or_else(|error| console::fail(&error)).exit()
 }
 
 fn run() -> anyhow::Result<Status> {

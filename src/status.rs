@@ -1,6 +1,6 @@
 //! The exit statuses that scripts rely on.
 
-use std::process::ExitCode;
+use stickler_referee::interrupt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -21,10 +21,9 @@ impl Status {
     pub fn success_if(success: bool) -> Status {
         if success { Status::Success } else { Status::Failure }
     }
-}
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> ExitCode {
-        ExitCode::from(status as u8)
+    /// Ends the process: of Ctrl-C itself, if that was typed at a terminal.
+    pub fn exit(self) -> ! {
+        interrupt::exit(self as i32)
     }
 }

@@ -35,6 +35,7 @@
 
 mod builtin;
 mod engine;
+pub mod folder;
 mod io;
 mod os;
 mod record;

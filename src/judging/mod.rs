@@ -92,6 +92,7 @@ impl<'a, P: Problem> Judging<'a, P> {
     pub fn conduct(mut self) -> anyhow::Result<Status> {
         interrupt::watch()?;
         let (run, plan) = (self.run, self.plan);
+        run.limits.caveats().into_iter().for_each(console::warn);
         let bar = progress::bar(plan.count() as u64);
         let end = run.play_cases(plan, |case, batch| {
             bar.inc(1);

@@ -138,7 +138,7 @@ fn flatten(project: &Project, layout: Layout) -> Result<Bundle, Error> {
     thread::spawn(move || {
         while finished.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
             if interrupt::requested() {
-                std::process::exit(Status::Interrupted as i32);
+                Status::Interrupted.exit();
             }
         }
     });

@@ -5,6 +5,7 @@
 mod bundle;
 mod common;
 mod finding_bugs;
+mod hosts;
 mod large_runs;
 mod limits;
 mod manual;
@@ -12,6 +13,7 @@ mod play;
 mod process_control;
 mod released;
 mod ship;
+mod signals;
 mod stored;
 mod tenten_judge;
 mod tenten_solve;

@@ -161,6 +161,62 @@ os.fork(); os.fork(); time.sleep(0.2)";
 }
 
 #[test]
+fn memory_counts_after_the_main_thread_has_ended() {
+    let script = "import ctypes, threading, time
+def hog(): time.sleep(0.2); x = b'x' * (200 << 20); time.sleep(600)
+threading.Thread(target=hog).start(); ctypes.CDLL(None).pthread_exit(None)";
+    let options = format!("{PATIENT} --memory-mb 100");
+    judge(&format!("exec python3 -c \"{script}\""), &options, "memory-limit");
+}
+
+#[test]
+fn an_orphans_memory_counts() {
+    let hog = "python3 -c 'import time; x = b\"x\" * (200 << 20); time.sleep(600)'";
+    let options = format!("{PATIENT} --memory-mb 100");
+    judge(&format!("({hog} &); sleep 600"), &options, "memory-limit");
+    judge(&format!("(setsid {hog} &); sleep 600"), &options, "memory-limit");
+}
+
+#[test]
+fn a_bot_that_starts_subprocesses_is_counted_once() {
+    // The first child is held, still in its parent's memory, until the pipe has a writer.
+    let script = "import os, subprocess
+x = b'x' * (90 << 20)
+os.mkfifo('pipe'); os.system('(sleep 0.3; : > pipe) &')
+os.posix_spawn('/bin/true', ['true'], {}, file_actions=[(os.POSIX_SPAWN_OPEN, 0, 'pipe', 0, 0)])
+for _ in range(100): subprocess.run('true'); os.fork() or os._exit(0); os.wait()";
+    let bot = format!("python3 -c \"{script}\" && {}", win());
+    judge(&bot, &format!("{PATIENT} --memory-mb 130"), "accepted");
+}
+
+#[test]
+fn few_descriptors_mean_fewer_matches_at_once_and_too_few_are_named() {
+    let folder = Folder::new();
+    folder.write("bot", format!("#!/bin/sh\nsleep 0.05; {}", win()));
+    (0..24).for_each(|n| folder.write(&format!("cases/{n}"), crate::common::CASE));
+    let under = |limit: &str| {
+        let run = format!("chmod +x bot; ulimit {limit}; exec \"$0\" \"$@\"");
+        let mut shell = Command::new("sh");
+        shell.args([
+            "-c",
+            &run,
+            crate::common::STICKLER,
+            "judge",
+            "tetrasticks",
+            "cases",
+            "--bot",
+            "./bot",
+        ]);
+        shell.args(["-j", "24"]).args(PATIENT.split(' ')).current_dir(folder.path(""));
+        shell.output().unwrap()
+    };
+    for limit in ["-S -n 8", "-n 64"] {
+        assert_has(String::from_utf8_lossy(&under(limit).stdout), "24 passed");
+    }
+    assert_has(String::from_utf8_lossy(&under("-n 8").stderr), "Too many open files");
+}
+
+#[test]
 fn the_whole_process_group_is_killed_and_reaped() {
     let folder = Folder::new();
     let bot = format!(

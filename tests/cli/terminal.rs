@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -137,4 +138,19 @@ fn a_progress_bar_leaves_room_on_its_line_for_the_echo_of_ctrl_c() {
     run.signal(Signal::INT);
     terminal.read_until("interrupted after");
     assert_eq!(run.exit_code(), Some(130));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_typed_at_a_terminal_is_died_of_after_the_report() {
+    let mut terminal = Terminal::open();
+    let end = || terminal.inner.try_clone().unwrap();
+    let mut command = Command::new("setsid");
+    command.args(["--ctty", "env", "--default-signal=INT", "TERM=xterm", STICKLER]);
+    command.args(["fuzz", "tetrasticks", "-n", "1000000", "--turn-ms", "60000"]);
+    let mut run = Running(command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap());
+    terminal.read_until("%");
+    terminal.outer.write_all(b"\x03").unwrap();
+    terminal.read_until("interrupted after");
+    assert_eq!(run.0.wait().unwrap().signal(), Some(Signal::INT.as_raw()));
 }

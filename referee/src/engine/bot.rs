@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use crate::engine::stop::Halt;
 use crate::io::text::printable;
+use crate::os;
 
 /// A program with its arguments. No shell ever sees them.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,6 +45,11 @@ impl Bot {
     fn likely_cause(&self, error: &io::Error) -> Option<String> {
         let (path, program) = (Path::new(&self.program), self.program.to_string_lossy());
         let is_missing = error.kind() == ErrorKind::NotFound;
+        if os::limits::is_exhaustion(error) {
+            return Some(format!(
+                "{error}; raise the system's limit, or play fewer at once with -j"
+            ));
+        }
         if path.is_dir() {
             return Some(format!("{program} is a folder"));
         }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::os;
+
 /// Limits on one process of a bot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -21,5 +23,10 @@ impl Limits {
     /// The given times, with the 768 MB that CodinGame allows.
     pub const fn timed(first_turn_ms: u64, turn_ms: u64) -> Limits {
         Limits { first_turn_ms, turn_ms, memory_mb: 768, time_ms: None }
+    }
+
+    /// A sentence for each of them that this system cannot enforce.
+    pub fn caveats(&self) -> Vec<String> {
+        os::limits::caveats(self.memory_mb, self.time_ms.is_some())
     }
 }

@@ -17,6 +17,7 @@ use super::plan::Plan;
 use super::problem::{Problem, Terms};
 pub use super::ruling::Outcome;
 use super::stop::{Halt, Stop};
+use crate::os::limits::most_matches;
 
 #[doc(no_inline)]
 pub use CaseOutcomes as Judged;
@@ -94,7 +95,7 @@ impl Run {
             stop: Stop::default(),
         };
         let batches = Mutex::new(plan.batches());
-        let jobs = plan.batches().take(self.jobs.max(1)).count();
+        let jobs = plan.batches().take(self.jobs.clamp(1, most_matches())).count();
         thread::scope(|scope| {
             let (file_queue, queues) = mpsc::sync_channel(LEAD * jobs);
             let work = || {

@@ -7,6 +7,8 @@ mod tenten_problem;
 mod tetrasticks;
 mod tetris;
 mod toy;
+#[cfg(unix)]
+mod wiring;
 
 use proptest::test_runner::{Config, RngSeed};
 use stickler_referee::channel::{Channel, Event, Turn};

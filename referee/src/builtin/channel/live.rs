@@ -8,7 +8,7 @@ use crate::engine::bot::Bot;
 use crate::engine::limits::Limits;
 use crate::engine::stop::{Halt, Stop};
 use crate::io::stderr::Stderr;
-use crate::os::{Arrived, Process};
+use crate::os::{Arrived, Process, clock};
 
 /// How often memory, exit and the wish to stop are checked. A bot that allocates flat out
 /// gains some tens of megabytes in this time.
@@ -17,8 +17,8 @@ const TICK: Duration = Duration::from_millis(10);
 /// How long a bot gets to exit, once it has closed its output or been told goodbye.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 
-/// A wait that overruns by this much means that we were suspended, as by Ctrl-Z. Nobody knows when
-/// a reply came during that time, so it is not counted.
+/// A wait that overruns by this much means that we were stopped without warning, as by SIGSTOP.
+/// Nobody knows when a reply came during that time, so it is not counted.
 const SUSPENSION: Duration = Duration::from_secs(1);
 
 /// One process of a bot. Dropping it kills the bot and its children.
@@ -50,7 +50,7 @@ impl<'a> LiveBot<'a> {
             lines: Lines::new(reply_bytes),
             stderr: Stderr::default(),
             first: true,
-            next_tick: Instant::now() + TICK,
+            next_tick: clock::now() + TICK,
             peak_kb: None,
         })
     }
@@ -58,6 +58,16 @@ impl<'a> LiveBot<'a> {
     /// The most memory seen in use, in KiB.
     pub(crate) fn peak_kb(&self) -> Option<u64> {
         self.peak_kb
+    }
+
+    /// The processor time that the bot and its children have used.
+    pub fn cpu_us(&mut self) -> u64 {
+        self.process.usage(u64::MAX).cpu.as_micros() as u64
+    }
+
+    /// Whether all of them are blocked just now, so that more time would not help.
+    pub fn is_idle(&mut self) -> bool {
+        self.process.is_idle()
     }
 
     /// Ends the input after `goodbye`, and lets the bot finish what it does on the way out.
@@ -79,7 +89,7 @@ impl<'a> LiveBot<'a> {
     }
 
     fn await_exit(&mut self) -> Result<(), Halt> {
-        let give_up = Instant::now() + EXIT_GRACE;
+        let give_up = clock::now() + EXIT_GRACE;
         loop {
             let exited = self.process.exit().is_some();
             let patience = if exited { Duration::ZERO } else { Duration::from_millis(1) };
@@ -89,7 +99,7 @@ impl<'a> LiveBot<'a> {
                 }
             })?;
             if exited
-                || Instant::now() > give_up
+                || clock::now() > give_up
                 || self.tick_is_due() && self.over_memory().is_some()
             {
                 return Ok(());
@@ -98,14 +108,14 @@ impl<'a> LiveBot<'a> {
     }
 
     fn tick_is_due(&self) -> bool {
-        Instant::now() >= self.next_tick
+        clock::now() >= self.next_tick
     }
 
     fn over_memory(&mut self) -> Option<Event> {
         let limit_mb = self.limits.memory_mb;
         let limit_kb = limit_mb.saturating_mul(1024);
-        let used_kb = self.process.memory_kb(limit_kb);
-        self.next_tick = Instant::now() + TICK;
+        let used_kb = self.process.usage(limit_kb).memory_kb;
+        self.next_tick = clock::now() + TICK;
         self.peak_kb = self.peak_kb.max(used_kb);
         let used_mb = used_kb.filter(|&used| used > limit_kb)?.div_ceil(1024);
         Some(Event::MemoryLimit { used_mb, limit_mb })
@@ -123,10 +133,10 @@ impl<'a> LiveBot<'a> {
         let (mut exited, mut last_look) = (false, sent);
         loop {
             let patience =
-                if exited { Duration::ZERO } else { limit.saturating_sub(sent.elapsed()) };
-            let until_tick = self.next_tick.saturating_duration_since(Instant::now());
+                if exited { Duration::ZERO } else { limit.saturating_sub(clock::now() - sent) };
+            let until_tick = self.next_tick.saturating_duration_since(clock::now());
             let spoke = self.listen(patience.min(until_tick))?;
-            let now = Instant::now();
+            let now = clock::now();
             let unseen = now - std::mem::replace(&mut last_look, now);
             if unseen > SUSPENSION {
                 sent += unseen;
@@ -166,7 +176,7 @@ impl Channel for LiveBot<'_> {
         self.stop.check()?;
         let first = std::mem::take(&mut self.first);
         let limit_ms = if first { self.limits.first_turn_ms } else { self.limits.turn_ms };
-        let sent = Instant::now();
+        let sent = clock::now();
         self.process.send(input.as_bytes());
         let (mut event, time) = self.await_event(sent, Duration::from_millis(limit_ms))?;
         // A bot that answers faster than the tick is still measured, after its clock has stopped.

@@ -1,0 +1,3 @@
+//! Problems that come as folders.
+
+pub mod wiring;

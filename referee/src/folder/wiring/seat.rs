@@ -1,0 +1,169 @@
+//! The process that a host starts in place of a bot. It runs the bot on its own streams, holds it to
+//! its budget, reports, and ends as the bot did.
+//!
+//! The seat keeps the streams open until it has reported, so a host cannot learn of a crash, and
+//! kill the seat, before the crash is on file. A report that still says "running" thus means that
+//! the host killed a bot which had done no wrong.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::time::Duration;
+use std::{env, fs};
+
+use serde::{Deserialize, Serialize};
+
+use super::watched::{Ticker, Watched};
+use super::{Budget, Ended, Launch};
+use crate::os::Activity::{Listening, Running, Sleeping};
+use crate::os::{Exit, guest};
+
+/// The first argument of a seat.
+pub(super) const WORD: &str = "take-seat";
+/// The status of a seat whose bot was stopped or never started.
+const FAILED: i32 = 1;
+/// How long a host that has closed the bot's input may take to close its output too.
+const HANGING_UP: Duration = Duration::from_millis(200);
+
+/// What a seat is to run.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Order {
+    program: OsString,
+    arguments: Vec<OsString>,
+    /// Where the host works, if there is none.
+    folder: Option<OsString>,
+    environment: Vec<(OsString, OsString)>,
+    budget: Budget,
+    referee: u32,
+}
+
+impl Order {
+    pub fn of(Launch { command, budget }: &Launch) -> Order {
+        let set = command.get_envs().filter_map(|(name, value)| Some((name.into(), value?.into())));
+        Order {
+            program: command.get_program().into(),
+            arguments: command.get_args().map(Into::into).collect(),
+            folder: command.get_current_dir().map(Into::into),
+            environment: set.collect(),
+            budget: *budget,
+            referee: process::id(),
+        }
+    }
+
+    fn launch(self) -> Launch {
+        let mut command = Command::new(self.program);
+        command.args(self.arguments).envs(self.environment);
+        if let Some(folder) = self.folder {
+            command.current_dir(folder);
+        }
+        Launch { command, budget: self.budget }
+    }
+}
+
+/// What became of one start of a bot.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Report {
+    pub state: State,
+    pub ended: Ended,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum State {
+    /// With the system's code for the cause.
+    Unstartable(Option<i32>),
+    /// With the seat's process ID.
+    Running(u32),
+    Ended,
+    /// It ended after the host had hung up.
+    Deserted,
+}
+
+impl Report {
+    fn path(order: &Path, start: usize) -> PathBuf {
+        order.with_extension(start.to_string())
+    }
+
+    /// Each is the last whole line of its file.
+    pub fn read_all(order: &Path) -> io::Result<Vec<Report>> {
+        let mut reports = Vec::new();
+        for start in 0.. {
+            let text = match fs::read_to_string(Report::path(order, start)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => break,
+                text => text?,
+            };
+            reports.extend(text.lines().rev().find_map(|line| serde_json::from_str(line).ok()));
+        }
+        Ok(reports)
+    }
+
+    /// The file for the next start of `order`.
+    fn create(order: &Path) -> io::Result<fs::File> {
+        let mut start = 0;
+        loop {
+            match fs::File::create_new(Report::path(order, start)) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => start += 1,
+                file => return file,
+            }
+        }
+    }
+}
+
+/// If this process was started as a seat, serves as one and never returns.
+pub fn serve_if_asked() {
+    let mut arguments = env::args_os().skip(1);
+    if arguments.next().is_some_and(|word| word == WORD)
+        && let Some(order) = arguments.next()
+    {
+        let exit = serve(Path::new(&order)).unwrap_or_else(|error| {
+            let _ = writeln!(io::stderr(), "stickler cannot run the bot: {error}");
+            None
+        });
+        guest::exit_as(&exit.unwrap_or(Exit::Code { code: FAILED }));
+    }
+}
+
+fn serve(path: &Path) -> io::Result<Option<Exit>> {
+    let order: Order = serde_json::from_slice(&fs::read(path)?)?;
+    let mut file = Report::create(path)?;
+    let mut report = |state, ended| {
+        file.write_all((serde_json::to_string(&Report { state, ended })? + "\n").as_bytes())
+    };
+    let (referee, pipes) = (order.referee, guest::pipes());
+    report(State::Running(process::id()), Ended::default())?;
+    let mut bot = match Watched::start_guest(order.launch()) {
+        Ok(bot) => bot,
+        Err(error) => {
+            report(State::Unstartable(error.raw_os_error()), Ended::default())?;
+            return Err(error);
+        }
+    };
+    let (mut ticker, mut reported) = (Ticker::start(), Ended::default());
+    while bot.ended().is_none() {
+        Watched::wait(&mut [&mut bot], ticker.patience())?;
+        bot.notice_exit()?;
+        let Some(tick) = ticker.tick() else { continue };
+        let is_idle = match bot.sample(&pipes) {
+            None | Some(Running) => false,
+            Some(Listening) => !matches!(guest::host_activity(referee, &pipes), Running | Sleeping),
+            Some(_) => true,
+        };
+        bot.charge(tick, is_idle)?;
+        // Only growth of a sixteenth is news, which keeps the file short.
+        let so_far = bot.so_far();
+        if bot.ended().is_none() && so_far.wall_us > reported.wall_us + reported.wall_us / 16 {
+            reported = so_far;
+            report(State::Running(process::id()), reported.clone())?;
+        }
+    }
+    let ended = bot.finish()?;
+    let exit = ended.exit.clone();
+    if ended.is_fault() && (guest::input_has_ended() || guest::output_is_refused(Duration::ZERO)) {
+        report(State::Deserted, ended.clone())?;
+        // A host that still reads had merely sent all of the input.
+        if guest::output_is_refused(HANGING_UP) {
+            return Ok(exit);
+        }
+    }
+    report(State::Ended, ended).map(|()| exit)
+}

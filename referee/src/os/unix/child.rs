@@ -1,0 +1,197 @@
+//! A child and its family: its descendants, and their orphans, which the kernel hands to us.
+//!
+//! An orphan is told from those of other children by its process group, or by its stderr.
+
+use std::io::{self, ErrorKind};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use rustix::io::Errno;
+use rustix::process::{self as sys, Pid, Signal, WaitId, WaitIdOptions};
+
+use super::roll::{self, Entry};
+use super::{Inlet, PipeId, kernel, limits, signals};
+use crate::os::{Activity, Exit, Usage};
+
+/// How many times we go after what a dying family has started meanwhile.
+const SWEEPS: usize = 100;
+
+/// Dropping it kills and reaps the family.
+pub struct Child {
+    /// Not reaped before the end, which keeps its ID, the group's, from being reused.
+    leader: Pid,
+    /// The leader's group, then those that its descendants have made.
+    groups: Vec<Entry>,
+    /// `None` for a guest, which shares our group and stderr, and is our only child.
+    stderr: Option<PipeId>,
+    exit_notice: OnceLock<Option<OwnedFd>>,
+    last_cpu: Duration,
+    ended: Option<Usage>,
+}
+
+impl Child {
+    /// Starts `command` in a group of its own, and gives its stderr.
+    pub fn spawn(mut command: Command) -> io::Result<(Child, Inlet)> {
+        limits::prepare();
+        signals::pass_on_ctrl_z();
+        let (stderr, its_stderr) = io::pipe()?;
+        let id = PipeId::of(&stderr)?;
+        command.stderr(its_stderr).process_group(0);
+        let entry = roll::enter_new(|| Ok(Pid::from_child(&command.spawn()?)))?;
+        Ok((Child::new(entry.group(), vec![entry], Some(id)), Inlet::new(stderr)?))
+    }
+
+    /// Starts `command` in our place: with our streams, in our group, and to die when we do.
+    pub fn spawn_guest(mut command: Command) -> io::Result<Child> {
+        kernel::adopt_orphans();
+        kernel::tie_to_us(&mut command);
+        Ok(Child::new(Pid::from_child(&command.spawn()?), Vec::new(), None))
+    }
+
+    fn new(leader: Pid, groups: Vec<Entry>, stderr: Option<PipeId>) -> Child {
+        let (exit_notice, last_cpu) = (OnceLock::new(), Duration::ZERO);
+        Child { leader, groups, stderr, exit_notice, last_cpu, ended: None }
+    }
+
+    /// Becomes readable when the leader exits.
+    pub(super) fn exit_notice(&self) -> Option<&OwnedFd> {
+        self.exit_notice.get_or_init(|| kernel::exit_notice(self.leader)).as_ref()
+    }
+
+    /// How the leader ended, if it has. Not to be asked after [`Child::end`].
+    pub fn exit(&self) -> Option<Exit> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = sys::waitid(WaitId::Pid(self.leader), options).ok()??;
+        Some(match status.terminating_signal() {
+            Some(number) => {
+                let name = signal_hook::low_level::signal_name(number).map(str::to_owned);
+                Exit::Signal { number, name }
+            }
+            None => Exit::Code { code: status.exit_status()? },
+        })
+    }
+
+    /// What the family has used. Memory is exact where it is over `limit_kb`.
+    pub fn usage(&mut self, limit_kb: u64) -> Usage {
+        kernel::usage(&self.census(), limit_kb)
+    }
+
+    /// Its usage, and what it is doing as regards `pipes`.
+    pub fn look(&mut self, limit_kb: u64, pipes: &[PipeId]) -> (Usage, Activity) {
+        let members = self.census();
+        let usage = kernel::usage(&members, limit_kb);
+        let has_run = usage.cpu > std::mem::replace(&mut self.last_cpu, usage.cpu);
+        let guess = if has_run { Activity::Running } else { Activity::Listening };
+        (usage, kernel::activity(&members, pipes).unwrap_or(guess))
+    }
+
+    /// The members, whose groups go on the roll. A group without any is struck, as its ID is free.
+    fn census(&mut self) -> Vec<Pid> {
+        let members = self.members(vec![self.leader], true);
+        if self.stderr.is_some() {
+            let mut groups: Vec<Pid> = members.iter().filter_map(|&pid| group_of(pid)).collect();
+            groups.retain(|&group| group != sys::getpgrp());
+            self.groups.retain(|own| own.group() == self.leader || groups.contains(&own.group()));
+            for group in groups {
+                if !self.has_group(group) {
+                    self.groups.push(roll::enter(group));
+                }
+            }
+        }
+        members
+    }
+
+    fn has_group(&self, group: Pid) -> bool {
+        self.groups.iter().any(|own| own.group() == group)
+    }
+
+    /// `found`, the family's orphans, and the descendants of both, each after its parent.
+    fn members(&self, mut found: Vec<Pid>, found_may_have_children: bool) -> Vec<Pid> {
+        let mut done = if found_may_have_children { 0 } else { found.len() };
+        let is_ours = |&orphan: &Pid| {
+            let Some(stderr) = self.stderr else { return true };
+            group_of(orphan).is_some_and(|group| self.has_group(group))
+                || kernel::holds_as_stderr(orphan, stderr)
+        };
+        found.extend(
+            kernel::orphans().into_iter().filter(|&pid| pid != self.leader).filter(is_ours),
+        );
+        while let Some(&parent) = found.get(done) {
+            done += 1;
+            // A process whose parent dies during the walk can be met twice.
+            let mut children = kernel::children(parent);
+            children.retain(|child| !found.contains(child));
+            found.extend(children);
+        }
+        found
+    }
+
+    /// Kills and reaps the family, and gives the kernel's account of it.
+    pub fn end(&mut self) -> Usage {
+        if let Some(usage) = self.ended {
+            return usage;
+        }
+        let mut usage = Usage::default();
+        let mut members = self.members(vec![self.leader], self.exit().is_none());
+        for _ in 0..SWEEPS {
+            for own in &self.groups {
+                let _ = sys::kill_process_group(own.group(), Signal::KILL);
+            }
+            // One that runs as another user would keep us waiting.
+            members.retain(|&pid| sys::kill_process(pid, Signal::KILL) != Err(Errno::PERM));
+            // Each becomes our child as its parent, which is earlier in the list, dies.
+            // The leader is reaped last.
+            for &pid in &members {
+                if pid == self.leader {
+                    let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+                    while let Err(Errno::INTR) = sys::waitid(WaitId::Pid(pid), options) {}
+                } else {
+                    reap(pid, &mut usage);
+                }
+            }
+            members = self.members(Vec::new(), false);
+            if members.is_empty() {
+                break;
+            }
+        }
+        self.groups.clear();
+        if self.exit().is_some() {
+            reap(self.leader, &mut usage);
+        }
+        usage.memory_kb = usage.memory_kb.and_then(kernel::own_peak_kb);
+        *self.ended.insert(usage)
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// Not rustix's `getpgid`, which assumes a positive answer: a group outside our namespace is 0.
+#[allow(unsafe_code)]
+fn group_of(pid: Pid) -> Option<Pid> {
+    // SAFETY: the call takes a number and touches no memory.
+    Pid::from_raw(unsafe { libc::getpgid(pid.as_raw_pid()) }.max(0))
+}
+
+/// Waits for our child `pid`, and adds what it and the children that it reaped have used.
+#[allow(unsafe_code)]
+fn reap(pid: Pid, usage: &mut Usage) {
+    // SAFETY: the struct holds only integers.
+    let mut used: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live values of the types that the call writes.
+    while unsafe { libc::wait4(pid.as_raw_pid(), &mut 0, 0, &mut used) } < 0 {
+        if io::Error::last_os_error().kind() != ErrorKind::Interrupted {
+            return;
+        }
+    }
+    for time in [used.ru_utime, used.ru_stime] {
+        usage.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    }
+    usage.memory_kb = usage.memory_kb.max(Some(used.ru_maxrss as u64));
+}

@@ -1,0 +1,68 @@
+//! For a process that stands between a host and the bot that the host believes it has started.
+
+use std::io::{self, stdin, stdout};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::event::PollFlags;
+use rustix::process::{Pid, Resource, Rlimit, getpid, getppid, setrlimit};
+
+use super::pipes::hangs_up_within;
+use super::{PipeId, kernel, signals};
+use crate::os::{Activity, Exit};
+
+/// Where to put files when the user's temporary folder has an awkward name.
+pub fn plain_temporary_folder() -> PathBuf {
+    PathBuf::from("/tmp")
+}
+
+/// Another path to `program`, whose name is plain if that of `folder` is.
+pub fn alias(program: &Path, folder: &Path) -> io::Result<PathBuf> {
+    let link = folder.join("stickler");
+    std::os::unix::fs::symlink(program, &link).map(|()| link)
+}
+
+/// Our stdin and stdout.
+pub fn pipes() -> Vec<PipeId> {
+    [PipeId::of(&stdin()), PipeId::of(&stdout())].into_iter().flatten().collect()
+}
+
+/// What the host, our ancestor that `referee` started, and its other descendants are doing.
+pub fn host_activity(referee: u32, pipes: &[PipeId]) -> Activity {
+    let ancestors = std::iter::successors(getppid(), |&pid| kernel::parent(pid));
+    let host = ancestors.take_while(|pid| pid.as_raw_pid() as u32 != referee).last();
+    let (mut members, mut done) = (Vec::from_iter(host), 0);
+    while let Some(&parent) = members.get(done) {
+        done += 1;
+        members.extend(kernel::children(parent).into_iter().filter(|&child| child != getpid()));
+    }
+    kernel::activity(&members, pipes).unwrap_or(Activity::Listening)
+}
+
+/// Whether the host has closed our input.
+pub fn input_has_ended() -> bool {
+    hangs_up_within(stdin().as_fd(), PollFlags::IN, Duration::ZERO)
+}
+
+/// Whether the host has stopped reading our output, or does within `patience`.
+pub fn output_is_refused(patience: Duration) -> bool {
+    hangs_up_within(stdout().as_fd(), PollFlags::OUT, patience)
+}
+
+/// Whether the process `id` has yet to exit.
+pub fn is_alive(id: u32) -> bool {
+    Pid::from_raw(id as i32).is_some_and(kernel::is_alive)
+}
+
+/// Ends as the bot did.
+pub fn exit_as(exit: &Exit) -> ! {
+    match *exit {
+        Exit::Code { code } => std::process::exit(code),
+        Exit::Signal { number, .. } => {
+            let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+            signals::die_of(number);
+            std::process::exit(128 + number)
+        }
+    }
+}

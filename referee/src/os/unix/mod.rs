@@ -1,0 +1,19 @@
+//! Unix: a family is a process group, and whatever has been seen to leave it.
+//!
+//! Processes start through `posix_spawn`, which costs half of a `fork` but runs none of our code in
+//! the child. So a child's limits are inherited or sampled, and never set between the two.
+
+mod child;
+pub mod guest;
+pub mod limits;
+#[cfg(target_os = "linux")]
+mod linux;
+mod pipes;
+mod roll;
+pub mod signals;
+
+pub use child::Child;
+pub use kernel::SETTLING;
+#[cfg(target_os = "linux")]
+use linux as kernel;
+pub use pipes::{Inlet, Outlet, PipeId, is_hung_up, wait};
