@@ -15,6 +15,7 @@ mod status;
 mod upload;
 
 use clap::Parser;
+use stickler_referee::folder::program;
 use stickler_referee::folder::wiring::seat;
 use stickler_referee::interrupt;
 
@@ -27,5 +28,6 @@ fn main() {
 
 fn run() -> anyhow::Result<Status> {
     interrupt::exit_until_watched(Status::Interrupted as i32)?;
+    program::announce_with(|step| note!("{step}"));
     cli::Cli::parse().run()
 }

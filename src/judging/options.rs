@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use stickler_referee::bot::Bot;
+use stickler_referee::folder::program::built;
 use stickler_referee::game::Game;
 use stickler_referee::keeper::{FAILURES, Keeper, Repeat};
 use stickler_referee::limits::Limits;
@@ -92,7 +93,7 @@ pub struct RunOptions {
 impl RunOptions {
     /// A run of `bots`, or of the game's built-in bot if there are none.
     pub fn run<G: Game>(&self, bots: impl IntoIterator<Item = Bot>) -> anyhow::Result<Run> {
-        let mut bots = Vec::from_iter(bots);
+        let mut bots = bots.into_iter().map(|bot| built(&bot)).collect::<Result<Vec<_>, _>>()?;
         if bots.is_empty() {
             let stickler = std::env::current_exe().context("cannot find the built-in bot")?;
             bots.push(Bot::new(BUILT_IN, stickler, &["bot", G::NAME]));

@@ -56,6 +56,7 @@ impl Folder {
         let line = if line.contains("$PYTHON") { line.replace("$PYTHON", &PYTHON) } else { line };
         let mut command = std::process::Command::new(STICKLER);
         command.args(shlex::split(&line).unwrap()).current_dir(&self.0);
+        command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }
 

@@ -11,6 +11,7 @@ mod limits;
 mod manual;
 mod play;
 mod process_control;
+mod programs;
 mod released;
 mod ship;
 mod signals;

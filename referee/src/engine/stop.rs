@@ -23,6 +23,14 @@ pub enum Halt {
         /// Why not.
         cause: String,
     },
+    /// A program's compiler is missing, or refused it.
+    #[error("cannot build {program}: {cause}")]
+    CannotBuild {
+        /// Its label.
+        program: String,
+        /// Why not, as printable lines.
+        cause: String,
+    },
     /// A case or a setting is at fault.
     #[error(transparent)]
     Input(#[from] InputError),

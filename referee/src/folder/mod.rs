@@ -1,3 +1,4 @@
 //! Problems that come as folders.
 
+pub mod program;
 pub mod wiring;

@@ -1,0 +1,140 @@
+//! The table of languages, and where their tools are on this machine.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use super::sources::shebang;
+
+/// How one language is built and run.
+///
+/// In its commands `{tool}` is the compiler, `{runner}` the virtual machine, `{out}` the build's
+/// folder, `{main}` the first source, `{sources}` all of them, and `{class}` Java's main class.
+#[derive(Debug)]
+pub(super) struct Language {
+    /// Its name in the Kattis format.
+    pub code: &'static str,
+    extensions: &'static [&'static str],
+    /// The compilers that will do, best first.
+    tool: &'static [&'static str],
+    runner: &'static [&'static str],
+    pub build: &'static str,
+    pub run: &'static str,
+}
+
+/// Finds syntax errors, and unlike `py_compile` writes no file.
+const PYTHON_CHECK: &str = "{tool} -c \"import sys; [compile(open(f, 'rb').read(), f, 'exec') for f in sys.argv[1:]]\" {main}";
+
+/// Java and Node keep a stack limit of their own, which is set near its most.
+static LANGUAGES: [Language; 7] = [
+    Language {
+        code: "c",
+        extensions: &["c"],
+        tool: &["gcc", "clang", "cc"],
+        runner: &[],
+        build: "{tool} -std=gnu17 -O2 -w -DONLINE_JUDGE -MD {headers} -o {out}/main {sources} -lm",
+        run: "{out}/main",
+    },
+    Language {
+        code: "cpp",
+        extensions: &["cpp", "cc", "cxx", "c++", "C"],
+        tool: &["g++", "clang++", "c++"],
+        runner: &[],
+        build: "{tool} -std=gnu++2b -O2 -w -DONLINE_JUDGE -pthread -MD {headers} -o {out}/main {sources}",
+        run: "{out}/main",
+    },
+    Language {
+        code: "rust",
+        extensions: &["rs"],
+        tool: &["rustc"],
+        runner: &[],
+        build: "{tool} --edition=2021 -O -Awarnings --crate-name=main --emit=link,dep-info --out-dir {out} {main}",
+        run: "{out}/main",
+    },
+    Language {
+        code: "java",
+        extensions: &["java"],
+        tool: &["javac"],
+        runner: &["java"],
+        build: "{tool} -encoding UTF-8 -nowarn -d {out} {sources}",
+        run: "{runner} -Xss1g -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -cp {out} {class}",
+    },
+    Language {
+        code: "python3",
+        extensions: &["py", "py3"],
+        tool: &["python3", "pypy3", "python"],
+        runner: &[],
+        build: PYTHON_CHECK,
+        run: "{tool} -B {main}",
+    },
+    Language {
+        code: "python2",
+        extensions: &["py2"],
+        tool: &["python2", "pypy2"],
+        runner: &[],
+        build: PYTHON_CHECK,
+        run: "{tool} -B {main}",
+    },
+    Language {
+        code: "javascript",
+        extensions: &["js", "mjs", "cjs"],
+        tool: &["node", "nodejs"],
+        runner: &[],
+        build: "{tool} --check {main}",
+        run: "{tool} --stack-size=1000000 {main}",
+    },
+];
+
+impl Language {
+    /// The language of a file, by its extension; Python's version by its `#!` line.
+    pub fn of(file: &Path) -> Option<&'static Language> {
+        let mut extension = file.extension()?.to_str()?;
+        if extension == "py" && shebang(file).is_some_and(|line| line.contains("python2")) {
+            extension = "py2";
+        }
+        LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
+    }
+
+    /// The language that most of `files` are in.
+    pub fn of_most(files: &[PathBuf]) -> Option<&'static Language> {
+        let all: Vec<_> = files.iter().filter_map(|file| Language::of(file)).collect();
+        all.iter().copied().max_by_key(|one| all.iter().filter(|it| it.code == one.code).count())
+    }
+
+    /// Its compiler, and what runs the result.
+    pub fn tools(&self) -> Result<[PathBuf; 2], String> {
+        let tool = find(self.tool)?;
+        let runner = if self.runner.is_empty() { tool.clone() } else { find(self.runner)? };
+        Ok([tool, runner])
+    }
+}
+
+/// The first of these tools that is installed.
+pub(super) fn find(names: &[&'static str]) -> Result<PathBuf, String> {
+    static KNOWN: Mutex<BTreeMap<&str, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let found =
+        names.iter().find_map(|name| known.entry(name).or_insert_with(|| locate(name)).clone());
+    found.ok_or_else(|| format!("it needs {}, which was not found on PATH", names[0]))
+}
+
+/// Goes past a version manager's stand-in. That may take longer to start than a case to run, stays
+/// the same when its compiler changes, and is there even if it has nothing to start.
+fn locate(name: &str) -> Option<PathBuf> {
+    let path = which::which(name).ok()?;
+    let is_shim = path.parent()?.ends_with("shims");
+    let (asked, question) = match name {
+        "rustc" => match which::which(path.with_file_name("rustup")) {
+            Ok(rustup) => (rustup, ["which", "rustc"]),
+            Err(_) => return Some(path),
+        },
+        "node" if is_shim => (path, ["-p", "process.execPath"]),
+        _ if is_shim && name.starts_with("py") => {
+            (path, ["-c", "import sys; print(sys.executable)"])
+        }
+        _ => return Some(path),
+    };
+    let answer = Command::new(asked).args(question).stdin(Stdio::null()).output().ok()?;
+    Some(PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim())).filter(|real| real.is_file())
+}

@@ -1,0 +1,181 @@
+//! Builds a source file or a folder of them, in place or, where files must be changed, in a copy.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::cache::{self, Made};
+use super::language::Language;
+use super::{Program, absolute, announce, is_executable, text};
+use crate::engine::stop::Halt;
+
+/// The variables that change which headers a compiler finds.
+const SEARCH_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
+
+/// A program's files: for each name in a copy, the original.
+type Files = std::collections::BTreeMap<PathBuf, PathBuf>;
+
+pub(super) fn build(program: &Program, language: &'static Language) -> Result<Vec<String>, Halt> {
+    let [tool, runner] = language.tools().map_err(|cause| program.failure(&cause))?;
+    let path = program.path();
+    let home = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+    let mut own = named(&path);
+    if language.code == "java" && path.is_file() {
+        own = Files::from([(java_file_name(&path), path.clone())]);
+    }
+    let added = program.added.iter().flat_map(|all| [all.join(language.code), all.join("default")]);
+    let added = added.filter(|folder| folder.is_dir()).take(1);
+    own.extend(added.flat_map(|folder| named(&absolute(&folder))));
+    let headers: Vec<_> =
+        program.headers.iter().map(|it| absolute(it)).chain([home.into()]).collect();
+
+    let setting = (language, &tool, &runner, &headers, SEARCH_PATHS.map(std::env::var_os));
+    let recipe = format!("{setting:?} {own:?} {:?}", program.constants);
+    cache::entry(&format!("{path:?}"), &recipe, home, |out| {
+        let in_place =
+            program.constants.is_empty() && own.iter().all(|(name, file)| home.join(name) == *file);
+        let folder = if in_place { home.to_owned() } else { copy(program, &own, out)? };
+        let sources = own.keys().map(|name| folder.join(name));
+        let extension =
+            |file: &Path| Language::of(file).map(|it| it.code.trim_end_matches(['2', '3']));
+        let ours = language.code.trim_end_matches(['2', '3']);
+        let mut sources: Vec<_> = sources.filter(|file| extension(file) == Some(ours)).collect();
+        let is_main = |file: &Path| {
+            file.file_stem().is_some_and(|it| it == "__main__" || it.eq_ignore_ascii_case("main"))
+        };
+        sources.sort_by_key(|file| !is_main(file));
+        let main = sources.first().ok_or_else(|| program.failure("it has no source file"))?;
+        if sources.len() > 1 && !is_main(main) && language.build.contains("{main}") {
+            return Err(
+                program.failure("it has several files, and none is called main or __main__")
+            );
+        }
+        let fill = |command: &str, class: &str| -> Vec<String> {
+            let fill = |word: String| match word.as_str() {
+                "{tool}" => vec![text(&tool)],
+                "{runner}" => vec![text(&runner)],
+                "{main}" => vec![text(main)],
+                "{class}" => vec![class.to_owned()],
+                "{sources}" => sources.iter().map(|file| text(file)).collect(),
+                "{headers}" => headers.iter().map(|it| format!("-I{}", text(it))).collect(),
+                _ => vec![word.replace("{out}", &text(out))],
+            };
+            shlex::Shlex::new(command).flat_map(fill).collect()
+        };
+        if language.build.contains("{out}") {
+            announce(&format!("building {}", program.label));
+        }
+        cache::run(program, &fill(language.build, ""), out, out)?;
+        let class = if language.run.contains("{class}") {
+            main_class(out, main).ok_or_else(|| program.failure("no class has a main method"))?
+        } else {
+            String::new()
+        };
+        let mut read: Vec<_> = own.values().chain([&tool, &runner]).cloned().collect();
+        let lists = files(out).into_iter().filter(|it| it.extension().is_some_and(|it| it == "d"));
+        read.extend(
+            lists.flat_map(|list| cache::prerequisites(&list)).filter(|it| !it.starts_with(out)),
+        );
+        Ok(Made { words: fill(language.run, &class), read })
+    })
+}
+
+pub(super) fn build_by_script(program: &Program) -> Result<Vec<String>, Halt> {
+    let path = program.path();
+    let own = named(&path);
+    cache::entry(&format!("{path:?}"), &format!("{own:?} {:?}", program.constants), &path, |out| {
+        let folder = copy(program, &own, out)?;
+        if folder.join("build").is_file() {
+            announce(&format!("building {}", program.label));
+            cache::run(program, &starting(&folder.join("build")), &folder, out)?;
+        }
+        if !folder.join("run").is_file() {
+            return Err(program.failure("its build script made no file called run"));
+        }
+        Ok(Made { words: starting(&folder.join("run")), read: own.values().cloned().collect() })
+    })
+}
+
+/// The words that start a script or binary, whether or not it is marked as executable.
+pub(super) fn starting(file: &Path) -> Vec<String> {
+    let interpreter = shebang(file).or_else(|| (!is_executable(file)).then(|| "sh".to_owned()));
+    let words = interpreter.iter().flat_map(|line| line.split_whitespace());
+    words.map(str::to_owned).chain([text(file)]).collect()
+}
+
+/// What follows the `#!` that a file starts with.
+pub(super) fn shebang(file: &Path) -> Option<String> {
+    let mut line = String::new();
+    BufReader::new(File::open(file).ok()?.take(256)).read_line(&mut line).ok()?;
+    Some(line.strip_prefix("#!")?.trim().to_owned())
+}
+
+/// The files at and below `path` in name order, without hidden ones.
+pub(super) fn files(path: &Path) -> Vec<PathBuf> {
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let shown = walk
+        .filter_entry(|it| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.'));
+    shown.flatten().filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect()
+}
+
+fn named(path: &Path) -> Files {
+    let home = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let name = |file: PathBuf| Some((file.strip_prefix(home).ok()?.to_owned(), file));
+    files(path).into_iter().filter_map(name).collect()
+}
+
+/// Copies the files to a new folder below `out`, with the constants filled in.
+fn copy(program: &Program, own: &Files, out: &Path) -> io::Result<PathBuf> {
+    let folder = out.join("source");
+    for (name, file) in own {
+        let copy = folder.join(name);
+        fs::create_dir_all(copy.parent().unwrap_or(&folder))?;
+        match fs::read_to_string(file) {
+            Ok(source) if source.contains("{{") => {
+                fs::write(&copy, program.with_constants(&source))?;
+                fs::set_permissions(&copy, fs::metadata(file)?.permissions())?;
+            }
+            _ => drop(fs::copy(file, &copy)?),
+        }
+    }
+    Ok(folder)
+}
+
+impl Program {
+    /// `text` with each `{{name}}` of its constants filled in.
+    pub(crate) fn with_constants(&self, text: &str) -> String {
+        let fill = |text: String, (name, value): (&String, &String)| {
+            text.replace(&format!("{{{{{name}}}}}"), value)
+        };
+        self.constants.iter().fold(text.to_owned(), fill)
+    }
+}
+
+/// Java wants a file named after its public class, where a contest has `Main` in `a.java`.
+fn java_file_name(file: &Path) -> PathBuf {
+    let source = String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
+    let class = source.lines().find_map(|line| {
+        let rest =
+            line.strip_prefix("public ")?.trim_start_matches("final ").strip_prefix("class ")?;
+        rest.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()
+    });
+    class.map_or_else(
+        || file.file_name().unwrap_or_default().into(),
+        |it| format!("{it}.java").into(),
+    )
+}
+
+/// The compiled class that has a `main`; of several, the one that is named after `source`.
+fn main_class(out: &Path, source: &Path) -> Option<String> {
+    let has_main = |class: &PathBuf| {
+        let code = fs::read(class).unwrap_or_default();
+        let names: [&[u8]; 2] = [b"\x01\0\x04main", b"([Ljava/lang/String;)V"];
+        names.iter().all(|name| code.windows(name.len()).any(|part| part == *name))
+    };
+    let classes =
+        files(out).into_iter().filter(|it| it.extension().is_some_and(|it| it == "class"));
+    let class = classes.filter(has_main).min_by_key(|it| it.file_stem() != source.file_stem())?;
+    Some(text(&class.strip_prefix(out).ok()?.with_extension("")).replace(['/', '\\'], "."))
+}
