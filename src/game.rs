@@ -1,6 +1,9 @@
-//! The games, as the command line names them.
+//! The problems, as the command line names them: a game, or a folder.
+
+use std::path::PathBuf;
 
 use clap::ValueEnum;
+use clap::builder::{PathBufValueParser, PossibleValue, TypedValueParser};
 use stickler_referee::game::Game;
 use stickler_referee::replay::Replay;
 use stickler_referee::source::InputError;
@@ -12,6 +15,39 @@ pub enum GameName {
     Tetris,
     #[value(name = "1010")]
     TenTen,
+}
+
+/// A game's name wins, so a folder called `tetris` is `./tetris`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ProblemName {
+    Game(GameName),
+    Folder(PathBuf),
+}
+
+/// Reads a [`ProblemName`], and offers the games' names to shells.
+#[derive(Clone)]
+pub struct ProblemParser;
+
+impl TypedValueParser for ProblemParser {
+    type Value = ProblemName;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<ProblemName, clap::Error> {
+        let problem = |path: PathBuf| match GameName::from_str(&path.to_string_lossy(), false) {
+            Ok(game) => Ok(ProblemName::Game(game)),
+            Err(_) if path.is_dir() => Ok(ProblemName::Folder(path)),
+            Err(_) => Err("expected a problem's folder, or one of tetrasticks, tetris, 1010"),
+        };
+        PathBufValueParser::new().try_map(problem).parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(GameName::value_variants().iter().filter_map(GameName::to_possible_value)))
+    }
 }
 
 impl GameName {

@@ -1,13 +1,15 @@
 //! `stickler compare`: several bots on the same cases.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::ensure;
 use stickler_referee::bot::Bot;
 use stickler_referee::cases;
 use stickler_referee::plan::Plan;
 
-use crate::game::{GameName, with_game};
+use crate::game::{ProblemName, ProblemParser, with_game};
+use crate::judging::folder::{self, Cases};
 use crate::judging::{FuzzOptions, Fuzzable, Judging, RunOptions};
 use crate::status::Status;
 
@@ -17,9 +19,11 @@ use crate::status::Status;
   stickler compare tetrasticks --bot ./old --bot ./new -n 500
   stickler compare tetris cases/ --bot 'stickler bot tetris' --bot 'java Main'")]
 pub struct Args {
-    game: GameName,
+    /// A problem's folder, or a built-in game
+    #[arg(value_parser = ProblemParser)]
+    problem: ProblemName,
 
-    /// Case files, replays, or folders of them [default: random cases]
+    /// Case files, replays, or folders of them [default: a folder's own, or random cases]
     #[arg(value_name = "CASE", conflicts_with_all = FuzzOptions::GENERATING)]
     cases: Vec<PathBuf>,
 
@@ -37,7 +41,14 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     ensure!(args.bots.len() >= 2, "compare needs --bot at least twice");
     args.options.report.check(&args.cases)?;
-    with_game!(args.game, compare(args))
+    match &args.problem {
+        &ProblemName::Game(game) => with_game!(game, compare(args)),
+        ProblemName::Folder(path) => {
+            let cases =
+                if args.cases.is_empty() { Cases::Either } else { Cases::Listed(&args.cases) };
+            folder::conduct(path, cases, &args.fuzz, args.bots, Duration::ZERO, &args.options)
+        }
+    }
 }
 
 fn compare<G: Fuzzable>(args: Args) -> anyhow::Result<Status> {

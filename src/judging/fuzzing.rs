@@ -6,17 +6,21 @@ use anyhow::{Context, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use stickler_referee::game::Game;
 use stickler_referee::plan::{Plan, Shard};
+use stickler_referee::problem::Problem;
 use stickler_referee::tenten::TenTen;
 use stickler_referee::tetrasticks::Tetrasticks;
 use stickler_referee::tetris::Tetris;
+use stickler_referee::text::range;
 
-#[derive(clap::Args)]
+const DEFAULT_COUNT: usize = 100;
+
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Random cases")]
 pub struct FuzzOptions {
-    /// The number of cases
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 100)]
+    /// The number of cases [default: 100]
+    #[arg(short = 'n', long, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=100_000_000))]
-    count: usize,
+    pub count: Option<usize>,
 
     /// Decides the cases and the judge's choices [default: a new one, which is printed]
     #[arg(long, value_name = "S")]
@@ -26,7 +30,7 @@ pub struct FuzzOptions {
     #[arg(long, value_name = "A..B", value_parser = range)]
     remaining: Option<RangeInclusive<usize>>,
 
-    /// 1010: the board's size, up to 20 [default: 3..6]
+    /// A folder: what {size} grows through. 1010: the board's size, up to 20 [default: 3..6]
     #[arg(long, value_name = "A..B", value_parser = range)]
     size: Option<RangeInclusive<usize>>,
 
@@ -40,23 +44,41 @@ impl FuzzOptions {
     pub const GENERATING: [&str; 4] = ["count", "remaining", "size", "blocks"];
 
     pub fn plan<G: Fuzzable>(&self, shard: Option<Shard>) -> anyhow::Result<Plan<G>> {
+        self.refuse_others(G::NAME, false)?;
+        self.plan_of(G::from_options(self)?, shard)
+    }
+
+    /// The settings that they are to a folder.
+    pub fn folder_flags(&self) -> anyhow::Result<Option<(String, String)>> {
+        self.refuse_others("a folder", true)?;
+        Ok(self
+            .size
+            .as_ref()
+            .map(|size| ("size".into(), format!("{}..{}", size.start(), size.end()))))
+    }
+
+    pub fn plan_of<P: Problem>(&self, problem: P, shard: Option<Shard>) -> anyhow::Result<Plan<P>> {
         ensure!(
             shard.is_none() || self.seed.is_some(),
             "--shard needs --seed, so that every shard draws from the same cases"
         );
+        let mut plan = Plan::of(problem, self.seed.unwrap_or_else(new_seed), shard);
+        plan.generate(self.count.unwrap_or(DEFAULT_COUNT));
+        Ok(plan)
+    }
+
+    fn refuse_others(&self, name: &str, is_folder: bool) -> anyhow::Result<()> {
         let only_for = [
             ("--remaining", self.remaining.is_some(), Tetrasticks::NAME),
-            ("--size", self.size.is_some(), TenTen::NAME),
+            ("--size", self.size.is_some() && !is_folder, TenTen::NAME),
             ("--blocks", self.blocks.is_some(), TenTen::NAME),
         ];
         if let Some((flag, _, game)) =
-            only_for.iter().find(|(_, given, game)| *given && *game != G::NAME)
+            only_for.iter().find(|(_, given, game)| *given && *game != name)
         {
-            bail!("{flag} is an option of {game}, not of {}", G::NAME);
+            bail!("{flag} is an option of {game}, not of {name}");
         }
-        let mut plan = Plan::new(self.seed.unwrap_or_else(new_seed), shard);
-        plan.fuzz(G::from_options(self)?, self.count);
-        Ok(plan)
+        Ok(())
     }
 }
 
@@ -94,14 +116,5 @@ impl Fuzzable for TenTen {
             game = game.with_blocks(blocks).context(outside("--blocks", TenTen::BLOCKS))?;
         }
         Ok(game)
-    }
-}
-
-/// `A..B`, `A..=B` or a single number.
-fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let (low, high) = text.split_once("..").unwrap_or((text, text));
-    match (low.trim().parse(), high.trim_start_matches('=').trim().parse()) {
-        (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
-        _ => Err("expected a number, or A..B with A no greater than B".to_owned()),
     }
 }

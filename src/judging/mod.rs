@@ -1,8 +1,10 @@
 //! Conducts a run for `judge`, `fuzz`, `compare` and `ship`: plays the plan, keeps what failed,
 //! and feeds the report.
 
+pub mod folder;
 mod fuzzing;
 mod options;
+mod settings;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -23,6 +25,7 @@ use stickler_referee::text::{indented, printable_lines};
 
 pub use self::fuzzing::{FuzzOptions, Fuzzable};
 pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser};
+pub use self::settings::SettingFlags;
 use crate::report::{Listing, Report, ReportOptions};
 use crate::status::Status;
 use crate::{console, progress};
@@ -52,7 +55,7 @@ impl<'a, P: Problem> Judging<'a, P> {
     pub fn new(run: &'a Run, plan: &'a Plan<P>, options: &RunOptions) -> anyhow::Result<Self> {
         let listing = if plan.is_listed() { Listing::EveryCase } else { Listing::Failures };
         Ok(Judging {
-            keeper: Some(options.keeper(plan.problem().name())?),
+            keeper: Some(options.keeper(plan.problem())?),
             fail_fast: options.fail_fast,
             drawings_left: if plan.is_listed() { DRAWN_IN_A_LIST } else { DRAWN },
             ..Judging::reporting(run, plan, &options.report, listing)?

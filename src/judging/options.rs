@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::builder::RangedU64ValueParser;
 use stickler_referee::bot::Bot;
 use stickler_referee::folder::program::built;
@@ -11,8 +11,10 @@ use stickler_referee::game::Game;
 use stickler_referee::keeper::{FAILURES, Keeper, Repeat};
 use stickler_referee::limits::Limits;
 use stickler_referee::plan::Shard;
+use stickler_referee::problem::Problem;
 use stickler_referee::run::Run;
 
+use super::SettingFlags;
 use crate::report::ReportOptions;
 
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
@@ -20,15 +22,15 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitOptions {
-    /// Time for a bot's first reply, start-up included [default: the game's]
+    /// Games: time for a bot's first reply, start-up included [default: the game's]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
     first_turn_ms: Option<u64>,
 
-    /// Time for each later reply [default: the game's]
+    /// Games: time for each later reply [default: the game's]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
     turn_ms: Option<u64>,
 
-    /// Memory that a bot and its children may use [default: 768]
+    /// Memory that a bot and its children may use [default: the problem's own, or 768]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
     memory_mb: Option<u64>,
 }
@@ -40,6 +42,14 @@ impl LimitOptions {
         limits.turn_ms = self.turn_ms.unwrap_or(limits.turn_ms);
         limits.memory_mb = self.memory_mb.unwrap_or(limits.memory_mb);
         limits
+    }
+
+    /// The settings that they are to a folder, which times a case as a whole.
+    pub fn folder_flags(&self) -> anyhow::Result<Vec<(String, String)>> {
+        if let Some(flag) = self.words().find(|word| word.ends_with("-ms")) {
+            bail!("{flag} is an option of the built-in games; a folder's cases have --time-ms");
+        }
+        Ok(Vec::from_iter(self.memory_mb.map(|mb| ("memory-mb".to_owned(), mb.to_string()))))
     }
 
     /// The options as they were given.
@@ -75,6 +85,9 @@ pub struct RunOptions {
     pub limits: LimitOptions,
 
     #[command(flatten)]
+    settings: SettingFlags,
+
+    #[command(flatten)]
     pub report: ReportOptions,
 
     /// Save the replay of each failed match in DIR
@@ -85,7 +98,7 @@ pub struct RunOptions {
     #[arg(long, requires = "replays", help_heading = "Output")]
     pub all_replays: bool,
 
-    /// Where failed cases are saved as case files [default: stickler-failures/GAME]
+    /// Where failed cases are saved as case files [default: stickler-failures/PROBLEM]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub failures: Option<PathBuf>,
 }
@@ -93,26 +106,41 @@ pub struct RunOptions {
 impl RunOptions {
     /// A run of `bots`, or of the game's built-in bot if there are none.
     pub fn run<G: Game>(&self, bots: impl IntoIterator<Item = Bot>) -> anyhow::Result<Run> {
-        let mut bots = bots.into_iter().map(|bot| built(&bot)).collect::<Result<Vec<_>, _>>()?;
+        self.settings.refuse_for(G::NAME)?;
+        let mut bots = Vec::from_iter(bots);
         if bots.is_empty() {
             let stickler = std::env::current_exe().context("cannot find the built-in bot")?;
             bots.push(Bot::new(BUILT_IN, stickler, &["bot", G::NAME]));
         }
-        let jobs = self.jobs.unwrap_or_else(cores);
-        let mut run = Run::new(bots, self.limits.limits::<G>(), jobs);
+        self.run_of(bots, self.limits.limits::<G>())
+    }
+
+    /// Every setting that they give a folder.
+    pub fn folder_flags(&self) -> anyhow::Result<Vec<(String, String)>> {
+        Ok([self.settings.0.clone(), self.limits.folder_flags()?].concat())
+    }
+
+    /// A run of `bots`, which are built first if they are sources.
+    pub fn run_of(&self, bots: Vec<Bot>, limits: Limits) -> anyhow::Result<Run> {
+        let bots = bots.iter().map(built).collect::<Result<_, _>>()?;
+        let mut run = Run::new(bots, limits, self.jobs.unwrap_or_else(cores));
         run.retry = !self.no_retry;
         Ok(run)
     }
 
     /// What saves the failures of a run of `problem`.
-    pub fn keeper(&self, problem: &str) -> anyhow::Result<Keeper> {
+    pub fn keeper(&self, problem: &impl Problem) -> anyhow::Result<Keeper> {
+        let mut options = problem.invocation();
         let program = std::env::args_os().next().and_then(|word| word.into_string().ok());
+        // A folder's limits are among its settings.
+        options.extend(self.limits.words().filter(|_| problem.limits().time_ms.is_none()));
         let repeat = Repeat {
-            command: vec![program.unwrap_or("stickler".into()), "judge".into(), problem.into()],
-            options: self.limits.words().collect(),
+            command: vec![program.unwrap_or("stickler".into()), "judge".into(), options.remove(0)],
+            options,
             default_bot: Some(BUILT_IN.to_owned()),
         };
-        let failures = self.failures.clone().unwrap_or_else(|| Path::new(FAILURES).join(problem));
+        let failures =
+            self.failures.clone().unwrap_or_else(|| Path::new(FAILURES).join(problem.name()));
         let keeper = Keeper::new(failures, repeat);
         Ok(match &self.replays {
             Some(folder) => keeper.with_replays(folder, self.all_replays)?,

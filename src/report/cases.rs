@@ -90,6 +90,11 @@ impl CasePrinter {
 
 fn headline(name: &str, record: &Record) -> String {
     let (style, story) = match &record.detail {
+        Some(detail) if record.cpu_us.is_some() => (BAD, detail.clone()),
+        None if record.cpu_us.is_some() => {
+            let score = record.score.as_ref().map(|score| format!(", score {score}"));
+            (GOOD, duration(record.time_us()) + &score.unwrap_or_default())
+        }
         Some(detail) => (BAD, format!("turn {}: {detail}", record.turns)),
         None => {
             let figures = record.figures.iter().rev().map(|(name, count)| match count {

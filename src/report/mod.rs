@@ -143,6 +143,12 @@ fn title(header: &Header) -> String {
     let Header { game, selection, seed, .. } = header;
     let shard = header.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     let mut title = printable(&format!("{game}: {selection}, seed {seed}{shard}"));
+    title.extend(header.about.iter().map(|line| format!("\nfound: {}", printable(line))));
+    if let Some(time_ms) = header.limits.time_ms {
+        let memory_mb = header.limits.memory_mb;
+        title +=
+            &format!("\nlimits: {time_ms} ms of processor time and {memory_mb} MB for each case");
+    }
     for (index, bot) in header.bots.iter().enumerate() {
         title += &format!("\n{}: {}", bot_name(header, index), printable(bot));
     }

@@ -46,9 +46,11 @@ fn figures(summary: &Summary, limits: Limits) -> String {
     let rows = [
         times("first turn", &summary.first_turn, limits.first_turn_ms),
         times("later turns", &summary.later_turns, limits.turn_ms),
+        times("processor", &summary.cpu, limits.time_ms.unwrap_or_default()),
     ];
     if rows.iter().any(Option::is_some) {
-        text += &row("", ["turns", "median", "p99", "worst", "limit", "margin"].map(String::from));
+        let counted = if limits.time_ms.is_some() { "cases" } else { "turns" };
+        text += &row("", [counted, "median", "p99", "worst", "limit", "margin"].map(String::from));
     }
     text.extend(rows.into_iter().flatten());
     text

@@ -4,7 +4,9 @@
 
 mod bundle;
 mod common;
+mod conventions;
 mod finding_bugs;
+mod folders;
 mod hosts;
 mod large_runs;
 mod limits;

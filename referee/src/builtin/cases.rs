@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::builtin::game::Game;
 use crate::engine::plan::Plan;
 use crate::engine::problem::Listed;
+use crate::io::files::counting_order;
 use crate::io::source::{InputError, Source};
 use crate::record::replay::Replay;
 use crate::record::stored::REPLAY;
@@ -58,13 +59,6 @@ fn collect(path: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), In
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     entries.sort_by_cached_key(|e| (counting_order(&e.file_name().to_string_lossy()), e.path()));
     entries.iter().try_for_each(|entry| collect(&entry.path(), depth + 1, files))
-}
-
-/// A key under which `test9` sorts before `test10`.
-fn counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))
-        .collect()
 }
 
 fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Listed<G::Case>>, InputError> {

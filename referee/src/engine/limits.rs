@@ -29,4 +29,10 @@ impl Limits {
     pub fn caveats(&self) -> Vec<String> {
         os::limits::caveats(self.memory_mb, self.time_ms.is_some())
     }
+
+    /// So much processor time for a whole case. A bot that idles gets twice that and a second.
+    pub const fn whole_case(time_ms: u64) -> Limits {
+        let wall_ms = time_ms.saturating_mul(2).saturating_add(1000);
+        Limits { time_ms: Some(time_ms), ..Limits::timed(wall_ms, wall_ms) }
+    }
 }

@@ -19,6 +19,21 @@ pub trait Problem: Sync {
     /// What results call it.
     fn name(&self) -> &str;
 
+    /// The word that names it to `judge`, then the options that make it rule as it does here.
+    fn invocation(&self) -> Vec<String> {
+        vec![self.name().to_owned()]
+    }
+
+    /// What a run should open by saying of it, a line each.
+    fn about(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Which scores are better, if its judge gives any.
+    fn goal(&self) -> Option<Goal> {
+        None
+    }
+
     /// The limits that hold unless others are given.
     fn limits(&self) -> Limits;
 

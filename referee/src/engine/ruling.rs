@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::score::Score;
 use super::turn::Turn;
 use super::verdict::{Fault, Verdict};
+use crate::io::text::{printable, printable_lines};
+
+/// The most of an exhibit's line that a terminal shows.
+const LINE_CHARS: usize = 200;
 
 /// Named counts; `None` where a count does not apply to the case.
 pub type Figures = BTreeMap<String, Option<u64>>;
@@ -66,6 +70,28 @@ impl Exhibit {
     /// Text whose end matters most.
     pub fn ending(title: impl Into<String>, text: impl Into<String>) -> Exhibit {
         Exhibit { from_end: true, ..Exhibit::new(title, text) }
+    }
+
+    /// The title and at most so many `lines`, each behind a bar, so that none can pass for one of ours.
+    pub fn shown(&self, lines: usize) -> String {
+        let (title, text) = (printable(&self.title), printable_lines(&self.text));
+        let all: Vec<&str> = text.lines().collect();
+        let (heading, shown) = match all.len().saturating_sub(lines) {
+            0 if all.is_empty() => (format!("{title}: nothing"), &all[..]),
+            0 => (format!("{title}:"), &all[..]),
+            cut if self.from_end => (format!("{title}, cut to its last lines:"), &all[cut..]),
+            _ => (format!("{title}, cut to its first lines:"), &all[..lines]),
+        };
+        let shown = shown.iter().map(|line| format!("  | {}\n", part_of(line, self.from_end)));
+        format!("{heading}\n{}", shown.collect::<String>())
+    }
+}
+
+fn part_of(line: &str, from_end: bool) -> String {
+    match line.char_indices().nth(LINE_CHARS).zip(line.char_indices().nth_back(LINE_CHARS)) {
+        Some((_, (start, _))) if from_end => format!("…{}", &line[start..]),
+        Some(((end, _), _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
     }
 }
 

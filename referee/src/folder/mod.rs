@@ -1,4 +1,322 @@
-//! Problems that come as folders.
+//! Other people's problems, judged from their folders unchanged.
+//!
+//! ```text
+//! package ─► settings ─► Folder ─► listing, making ─► hearing ─► wiring
+//! what is    and then              which cases        one case   processes
+//! found      the user's                               by its judge's convention
+//! ```
 
+mod case;
+mod convention;
+mod exhibits;
+mod hearing;
+mod judge;
+mod listing;
+mod making;
+mod package;
 pub mod program;
+mod scratch;
+mod settings;
+mod tokens;
+mod tool;
 pub mod wiring;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use case::Case;
+pub use convention::Convention;
+pub use settings::{KEYS, Settings};
+
+use self::case::{Input, Options};
+use self::hearing::Hearing;
+use self::judge::Judges;
+use self::scratch::Scratches;
+use self::tokens::{Blanks, Comparison};
+use self::tool::Tool;
+use crate::engine::limits::Limits;
+use crate::engine::problem::{Draw, Exhibit, Goal, Listed, Outcome, Problem, Ruling, Score, Terms};
+use crate::engine::stop::{Halt, Stop};
+use crate::io::source::InputError;
+
+const DEFAULT_TIME_MS: u64 = 10_000;
+
+/// A problem in a folder, ready to be played.
+///
+/// Under a host, the running program stands in for the bot, so its `main` must first call
+/// [`wiring::seat::serve_if_asked`].
+#[derive(Debug)]
+pub struct Folder {
+    path: PathBuf,
+    name: String,
+    flags: Vec<(String, String)>,
+    about: Vec<String>,
+    settings: Settings,
+    limits: Limits,
+    seed: u64,
+    package_cases: Option<Vec<Case>>,
+    /// Those of a case that is not the package's own.
+    options: Arc<Options>,
+    judges: Judges,
+    generator: Option<Tool>,
+    validators: Vec<Tool>,
+    /// `None` also where no answer is needed.
+    reference: Option<Tool>,
+    scratches: Scratches,
+}
+
+impl Folder {
+    /// Reads the folder and its `stickler.toml`, applies the `(key, value)` flags of [`KEYS`], and
+    /// builds its judges. `seed` is the run's.
+    pub fn open(path: &Path, flags: &[(String, String)], seed: u64) -> Result<Folder, Halt> {
+        let refuse = |cause: String| InputError::new(path.display(), None, cause);
+        let real = path.canonicalize().map_err(|e| refuse(format!("cannot be read: {e}")))?;
+        let package = package::read(path)?;
+        let mut settings = package.settings;
+        settings.read_file(path)?;
+        settings.read_flags(flags)?;
+        let judges = Judges::of(&settings).map_err(refuse)?;
+        let tool = |role, program| Tool::new(role, program, settings.judge_seconds);
+        let needs_answers =
+            !judges.are_interactive() && (settings.checkers.is_empty() || judges.take("{answer}"));
+        let mut generator = settings.generator.as_ref().map(|program| tool("generator", program));
+        if let Some(generator) = generator.as_mut().filter(|generator| !generator.takes("{seed}")) {
+            generator.added.push("{seed}".to_owned());
+        }
+        let mut limits = Limits::whole_case(settings.time_ms.unwrap_or(DEFAULT_TIME_MS));
+        limits.memory_mb = settings.memory_mb.unwrap_or(limits.memory_mb);
+        let mut folder = Folder {
+            path: path.to_owned(),
+            name: real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned(),
+            flags: flags.to_vec(),
+            about: package.notes,
+            limits,
+            seed,
+            package_cases: package.cases,
+            options: package.options,
+            generator,
+            validators: settings
+                .validators
+                .iter()
+                .map(|program| tool("validator", program))
+                .collect(),
+            reference: settings
+                .reference
+                .as_ref()
+                .filter(|_| needs_answers)
+                .map(|program| tool("reference", program)),
+            judges,
+            settings,
+            scratches: Scratches::default(),
+        };
+        folder.about.insert(0, format!("{}; {}", package.kind, folder.judging()));
+        if folder.settings.convention.zero_rejects {
+            folder.counted(None)?;
+        }
+        folder.judges.all().try_for_each(|judge| judge.tool.built().map(drop))?;
+        Ok(folder)
+    }
+
+    /// Its settings, from all three sources.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Whether it can make random cases.
+    pub fn can_generate(&self) -> bool {
+        self.generator.is_some() || self.needs_no_input()
+    }
+
+    /// Whether it holds cases, or was told where they are.
+    pub fn has_cases(&self) -> Result<bool, Halt> {
+        Ok(!self.own_cases()?.is_empty())
+    }
+
+    /// Fails, saying what to add, unless it can make random cases and judge them.
+    pub fn prepare_to_generate(&mut self) -> Result<(), Halt> {
+        let refuse = |cause: &str| Err(InputError::new(self.path.display(), None, cause).into());
+        let Some(generator) = &self.generator else {
+            let cause = "has no generator; give a program that prints one input with --generator";
+            return if self.needs_no_input() { Ok(()) } else { refuse(cause) };
+        };
+        match (generator.takes("{size}"), self.settings.size.is_some()) {
+            (true, false) => {
+                return refuse("the generator takes {size}; give its range with --size A..B");
+            }
+            (false, true) => {
+                return refuse("size is set, but the generator's command has no {size}");
+            }
+            _ => {}
+        }
+        if self.reference.is_none() && self.judges.all().next().is_none() {
+            return refuse(
+                "nothing can judge a generated input; give a --reference or a --checker",
+            );
+        }
+        if self.reference.is_none() && self.judges.take("{answer}") {
+            self.about
+                .push("generated inputs have no answer, so the judge gets an empty one".into());
+        }
+        let mut tools = [generator].into_iter().chain(&self.validators).chain(&self.reference);
+        tools.try_for_each(|tool| tool.built().map(drop))
+    }
+
+    /// The files that judging it reads, which no output may replace.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let cases = self.own_cases().unwrap_or_default();
+        let files = cases.iter().flat_map(|case| case.input().into_iter().chain(case.answer.get()));
+        let tools = self.judges.all().map(|judge| &judge.tool);
+        let tools = tools.chain(&self.generator).chain(&self.validators).chain(&self.reference);
+        let named = tools.flat_map(|Tool { program, .. }| {
+            program.words.iter().map(|word| program.base.join(word))
+        });
+        let described =
+            [settings::FILE, "problem.yaml", "problem.xml"].map(|name| self.path.join(name));
+        files
+            .map(|file| file.path().to_owned())
+            .chain(named)
+            .chain(described)
+            .filter(|path| path.is_file())
+            .collect()
+    }
+
+    /// How outputs are ruled on, in words.
+    fn judging(&self) -> String {
+        let judges = self
+            .judges
+            .all()
+            .map(|judge| format!("{} {}", judge.tool.role, judge.tool.program.label));
+        match (Vec::from_iter(judges).join(", then "), self.settings.tolerance) {
+            (judges, _) if !judges.is_empty() => {
+                format!("{judges}, by the {} convention", self.settings.convention.name)
+            }
+            (_, Some(tolerance)) => {
+                format!("outputs are compared with the answers, numbers within {tolerance:e}")
+            }
+            _ => "outputs are compared with the answers".to_owned(),
+        }
+    }
+
+    /// The case's own way of comparing, unless the settings have another.
+    fn comparison(&self, case: &Case) -> Comparison {
+        let mut comparison = case.options.comparison;
+        if let Some(tolerance) = self.settings.tolerance {
+            comparison.blanks = Blanks::Ignored;
+            (comparison.absolute, comparison.relative) = (Some(tolerance), Some(tolerance));
+        }
+        match self.settings.exact {
+            Some(true) => Comparison { blanks: Blanks::CountWithin, ..Comparison::default() },
+            Some(false) => Comparison { blanks: Blanks::Ignored, ..comparison },
+            None => comparison,
+        }
+    }
+
+    /// A judge's score, if scores count here. Without a goal they mean nothing, so that is refused.
+    fn counted(&self, score: Option<Score>) -> Result<Option<Score>, InputError> {
+        let cause = "its judge gives scores; say which are better with --goal max or --goal min";
+        match self.settings.goal {
+            Some(_) => Ok(score),
+            // A package says whether it is scored, and some validators write a score regardless.
+            None if self.package_cases.is_some() && self.settings.convention.leaves_feedback => {
+                Ok(None)
+            }
+            None => Err(InputError::new(self.path.display(), None, cause)),
+        }
+    }
+}
+
+impl Problem for Folder {
+    type Case = Case;
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn invocation(&self) -> Vec<String> {
+        let is_due = |key: &str| !["generator", "size", "best", "site"].contains(&key);
+        let flags = self.flags.iter().filter(|(key, _)| is_due(key));
+        let flags = flags.flat_map(|(key, value)| match key == "exact" || value.starts_with('-') {
+            true => vec![format!("--{key}={value}")],
+            false => vec![format!("--{key}"), value.clone()],
+        });
+        [self.path.display().to_string()].into_iter().chain(flags).collect()
+    }
+
+    fn about(&self) -> Vec<String> {
+        self.about.clone()
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    fn goal(&self) -> Option<Goal> {
+        self.settings.goal
+    }
+
+    fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<Case>>>, Halt> {
+        let listed = |case: Case| Listed {
+            name: case.name.clone(),
+            file: case.file.clone(),
+            seed: None,
+            case,
+        };
+        Ok(vec![self.cases(paths)?.into_iter().map(listed).collect()])
+    }
+
+    fn random_case(&self, draw: Draw, stop: &Stop) -> Result<Case, Halt> {
+        self.draw(draw, stop)
+    }
+
+    fn recipe(&self) -> String {
+        format!("{:?}", (self.settings.generator.as_ref().map(|g| &g.label), &self.settings.size))
+    }
+
+    fn text(&self, case: &Case) -> String {
+        match &case.input {
+            Input::File(input) => exhibits::head(input.path()),
+            Input::Seed(seed) => format!("seed {seed}\n"),
+        }
+    }
+
+    fn identity(&self, case: &Case) -> String {
+        case.digest().to_owned()
+    }
+
+    fn save(&self, cases: &[Case], stem: &Path) -> io::Result<PathBuf> {
+        cases[0].save(stem)
+    }
+
+    fn simplify(&self, _: &Case, _: &Ruling) -> Vec<Case> {
+        Vec::new()
+    }
+
+    fn play_match(
+        &self,
+        terms: Terms,
+        cases: &[Case],
+        report: &mut dyn FnMut(Outcome),
+    ) -> Result<(), Halt> {
+        Hearing::play(self, terms, &cases[0], false).map(report)
+    }
+
+    /// An interactor's talk went over direct pipes, so the case is played again to record it.
+    fn explain(&self, terms: Terms, case: &Case, ruling: &mut Ruling) {
+        let input = case.input().map(|_| Exhibit::new("input", self.text(case)));
+        let again = matches!(self.judges, Judges::Interactor(..))
+            .then(|| Hearing::play(self, terms, case, true));
+        let again = again
+            .and_then(Result::ok)
+            .map(|outcome| outcome.played)
+            .unwrap_or_else(|| ruling.clone());
+        if again.verdict() != ruling.verdict() {
+            let verdict = again.verdict();
+            ruling
+                .notes
+                .push(format!("the dialogue is that of a second play, which ended in {verdict}"));
+        }
+        let dialogues = again.exhibits.into_iter().filter(|exhibit| exhibit.title == "dialogue");
+        ruling.exhibits.splice(..0, input.into_iter().chain(dialogues));
+    }
+}

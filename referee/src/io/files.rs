@@ -78,6 +78,27 @@ fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::R
     Ok(())
 }
 
+/// A key under which `test9` sorts before `test10`.
+pub(crate) fn counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))
+        .collect()
+}
+
+/// Copies what is in and below `from` into `to`.
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(from).follow_links(true) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?
+        } else {
+            fs::copy(entry.path(), copy).map(drop)?
+        }
+    }
+    Ok(())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,7 @@
 //! Text for people to read: other people's made safe to show, and numbers with their units.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 /// The most characters of a line that a message repeats.
 const QUOTED_CHARS: usize = 80;
@@ -52,6 +53,15 @@ pub fn indented(text: &str) -> String {
     text.lines()
         .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") })
         .collect()
+}
+
+/// Reads `A..B`, `A..=B` or a single number.
+pub fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    match (low.trim().parse(), high.trim_start_matches('=').trim().parse()) {
+        (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
+        _ => Err("expected a number, or A..B with A no greater than B".to_owned()),
+    }
 }
 
 /// A number with its noun: `1 piece`, `3 pieces`.

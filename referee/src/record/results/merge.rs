@@ -109,6 +109,7 @@ fn difference(a: &Header, b: &Header) -> Option<&'static str> {
     let parts = |header: &Header| header.shard.map(|shard| shard.of);
     let checks = [
         (a.game != b.game, "the game differs"),
+        (a.goal != b.goal, "the goal differs"),
         (a.bots != b.bots, "the bot differs"),
         (a.seed != b.seed, "the seed differs"),
         (a.limits != b.limits, "the limits differ"),

@@ -22,7 +22,7 @@ pub use writer::Writer;
 
 use crate::engine::limits::Limits;
 use crate::engine::plan::{Plan, Shard};
-use crate::engine::problem::{Figures, Problem, Score};
+use crate::engine::problem::{Figures, Goal, Problem, Score};
 use crate::engine::run::{Outcome, Run};
 use crate::engine::verdict::Verdict;
 use crate::record::replay::Replay;
@@ -33,6 +33,11 @@ use crate::record::replay::Replay;
 pub struct Header {
     /// The problem's name.
     pub game: String,
+    /// What was found in a problem's folder, a line each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub about: Vec<String>,
+    /// Which scores are better, if the judge gives any.
+    pub goal: Option<Goal>,
     /// Each bot's command.
     pub bots: Vec<String>,
     /// The seed of the random cases and of the judge.
@@ -54,6 +59,8 @@ impl Run {
     pub fn header<P: Problem>(&self, plan: &Plan<P>) -> Header {
         Header {
             game: plan.problem().name().to_owned(),
+            about: plan.problem().about(),
+            goal: plan.problem().goal(),
             bots: self.bots.iter().map(|bot| bot.label().to_owned()).collect(),
             seed: plan.seed(),
             limits: self.limits,

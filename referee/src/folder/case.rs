@@ -1,0 +1,141 @@
+//! A case of a folder: an input in a file, perhaps its answer, and how it is to be judged.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use sha2::{Digest, Sha256};
+
+use super::tokens::Comparison;
+use crate::engine::random::fingerprint;
+use crate::io::files::{Held, write_whole};
+use crate::io::source::{InputError, Source};
+use crate::record::stored::{self, CASE_HEADING};
+
+/// The extension of a saved case that is only a seed, for a judge that makes up its own cases.
+pub(super) const SEED_EXTENSION: &str = "seed";
+
+/// One test. Clones share its files, and its answer once that is known.
+#[derive(Debug, Clone)]
+pub struct Case {
+    pub(super) name: String,
+    pub(super) input: Input,
+    /// The reference fills it in if the case came without one.
+    pub(super) answer: Arc<OnceLock<Held>>,
+    pub(super) options: Arc<Options>,
+    /// The file that a user can name to play it again.
+    pub(super) file: Option<PathBuf>,
+    digest: Arc<OnceLock<String>>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Input {
+    File(Held),
+    /// The judge needs no input, and may be given this.
+    Seed(u32),
+}
+
+/// What may differ between the cases of one package.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Options {
+    /// Used if there is no checker.
+    pub comparison: Comparison,
+    /// Added to the checker's or the interactor's arguments.
+    pub judge_arguments: Vec<String>,
+    /// Added to those of the validator whose file has this stem; under `""`, of every other.
+    pub validator_arguments: BTreeMap<String, Vec<String>>,
+    pub bot_arguments: Vec<String>,
+    /// A folder whose contents the bot finds in its own.
+    pub files: Option<PathBuf>,
+    /// What the judge's `score_multiplier.txt` is a share of.
+    pub worth: Option<f64>,
+}
+
+impl Case {
+    pub(super) fn new(
+        name: String,
+        input: Input,
+        answer: Option<Held>,
+        options: Arc<Options>,
+    ) -> Case {
+        let answer = Arc::new(answer.map_or_else(OnceLock::new, OnceLock::from));
+        Case { name, input, answer, options, file: None, digest: Arc::default() }
+    }
+
+    /// A case in files that are there to stay.
+    pub(super) fn stored(
+        name: String,
+        input: &Path,
+        answer: Option<&Path>,
+        options: Arc<Options>,
+    ) -> Case {
+        // Judges work in a folder of their own.
+        let held = |path: &Path| Held::lasting(std::path::absolute(path).unwrap_or(path.into()));
+        let is_whole = answer.is_none_or(|answer| answer.parent() == input.parent());
+        Case {
+            file: is_whole.then(|| input.to_owned()),
+            ..Case::new(name, Input::File(held(input)), answer.map(held), options)
+        }
+    }
+
+    pub(super) fn read_seed(
+        name: String,
+        path: &Path,
+        options: Arc<Options>,
+    ) -> Result<Case, InputError> {
+        let source = Source::read(path)?;
+        stored::check_case_file(&source)?;
+        let seed = source.lines().next().and_then(|line| line.text.parse().ok());
+        let seed = seed.ok_or_else(|| source.error(1, "holds no seed; expected a number"))?;
+        Ok(Case {
+            file: Some(path.to_owned()),
+            ..Case::new(name, Input::Seed(seed), None, options)
+        })
+    }
+
+    pub(super) fn input(&self) -> Option<&Held> {
+        match &self.input {
+            Input::File(file) => Some(file),
+            Input::Seed(_) => None,
+        }
+    }
+
+    /// The SHA-256 of its input, in hexadecimal. One that cannot be read is told when it is played.
+    pub(super) fn digest(&self) -> &str {
+        self.digest.get_or_init(|| match &self.input {
+            Input::Seed(seed) => format!("seed {seed}"),
+            Input::File(input) => {
+                let mut hasher = Sha256::new();
+                let _ =
+                    File::open(input.path()).and_then(|mut file| io::copy(&mut file, &mut hasher));
+                format!("{:x}", hasher.finalize())
+            }
+        })
+    }
+
+    /// A judge's `{seed}` in a run under `seed`. It follows the input, so a saved case meets it again.
+    pub(super) fn judge_seed(&self, seed: u64) -> u32 {
+        match self.input {
+            Input::Seed(own) => own,
+            Input::File(_) => {
+                (fingerprint(format!("{seed} {}", self.digest()).as_bytes()) % i32::MAX as u64)
+                    as u32
+            }
+        }
+    }
+
+    /// Writes the bare input, with the answer beside it.
+    pub(super) fn save(&self, stem: &Path) -> io::Result<PathBuf> {
+        if let Some(answer) = self.answer.get() {
+            answer.copy_to(&stem.with_extension("ans"))?;
+        }
+        let path = stem.with_extension(self.input().map_or(SEED_EXTENSION, |_| "in"));
+        match &self.input {
+            Input::File(input) => input.copy_to(&path)?,
+            Input::Seed(seed) => write_whole(&path, format!("{CASE_HEADING}{seed}\n"))?,
+        }
+        Ok(path)
+    }
+}

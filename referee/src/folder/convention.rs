@@ -1,0 +1,119 @@
+//! How judges are called and understood: a row of data for each family of tools.
+
+use Says::{Accepted, Malformed, Wrong};
+
+/// A family of judges.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Convention {
+    /// What settings call it.
+    pub name: &'static str,
+    /// How each kind of judge is called, if the family has that kind.
+    pub(super) checker: Option<Call>,
+    pub(super) interactor: Option<Call>,
+    pub(super) host: Option<Call>,
+    /// The starts of lines on stderr that outrank the exit status.
+    pub(super) phrases: &'static [(&'static str, Says)],
+    /// What stands before the score, on the last line that starts so.
+    pub(super) score_after: Option<&'static str>,
+    /// Whether a score of 0 is how it rejects an answer, and one is always due.
+    pub(super) zero_rejects: bool,
+    /// Whether its words, its score and the next pass are files in `{feedback}`.
+    pub(super) leaves_feedback: bool,
+    /// Whether an interactor writes `{output}` for a checker.
+    pub(super) checks_after_talk: bool,
+}
+
+/// How one kind of judge is called.
+#[derive(Debug)]
+pub(super) struct Call {
+    /// Added to a command that names no placeholder of its own.
+    pub arguments: &'static str,
+    /// The placeholder whose file is its stdin.
+    pub stdin: Option<&'static str>,
+    /// Any other exit status is its own failure.
+    pub statuses: &'static [(i32, Says)],
+}
+
+/// What a judge makes of an answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Says {
+    Accepted,
+    Wrong,
+    Malformed,
+}
+
+const ZERO_OR_ONE: &[(i32, Says)] = &[(0, Accepted), (1, Wrong)];
+const TESTLIB_STATUSES: &[(i32, Says)] =
+    &[(0, Accepted), (1, Wrong), (2, Malformed), (4, Malformed), (7, Accepted), (8, Malformed)];
+const KATTIS_STATUSES: &[(i32, Says)] = &[(42, Accepted), (43, Wrong)];
+
+const fn call(
+    arguments: &'static str,
+    stdin: Option<&'static str>,
+    statuses: &'static [(i32, Says)],
+) -> Option<Call> {
+    Some(Call { arguments, stdin, statuses })
+}
+
+const NONE: Convention = Convention {
+    name: "",
+    checker: None,
+    interactor: None,
+    host: None,
+    phrases: &[],
+    score_after: None,
+    zero_rejects: false,
+    leaves_feedback: false,
+    checks_after_talk: false,
+};
+
+/// Code Jam's tools, ICPC testing tools, `oj`, and most judges that people write for themselves.
+pub static PLAIN: Convention = Convention {
+    name: "plain",
+    checker: call("{input} {output} {answer}", None, ZERO_OR_ONE),
+    interactor: call("", None, ZERO_OR_ONE),
+    host: call("", None, ZERO_OR_ONE),
+    score_after: Some("Score ="),
+    ..NONE
+};
+
+/// Codeforces and Polygon.
+pub static TESTLIB: Convention = Convention {
+    name: "testlib",
+    checker: call("{input} {output} {answer}", None, TESTLIB_STATUSES),
+    interactor: call("{input} {output} {answer}", None, TESTLIB_STATUSES),
+    phrases: &[("partially correct", Wrong)],
+    score_after: Some("points "),
+    checks_after_talk: true,
+    ..NONE
+};
+
+/// Kattis and ICPC packages.
+pub static KATTIS: Convention = Convention {
+    name: "kattis",
+    checker: call("{input} {answer} {feedback}", Some("{output}"), KATTIS_STATUSES),
+    interactor: call("{input} {answer} {feedback}", None, KATTIS_STATUSES),
+    leaves_feedback: true,
+    ..NONE
+};
+
+/// The tools of AtCoder's heuristic contests.
+pub static AHC: Convention = Convention {
+    name: "ahc",
+    checker: call("{input} {output}", None, &[(0, Accepted)]),
+    host: call("{bot}", Some("{input}"), ZERO_OR_ONE),
+    score_after: Some("Score ="),
+    zero_rejects: true,
+    ..NONE
+};
+
+static ALL: [&Convention; 4] = [&PLAIN, &TESTLIB, &KATTIS, &AHC];
+
+impl Convention {
+    /// The error lists the names that there are.
+    pub(super) fn named(name: &str) -> Result<&'static Convention, String> {
+        let names = || format!("one of {}", ALL.map(|convention| convention.name).join(", "));
+        ALL.into_iter().find(|convention| convention.name == name).ok_or_else(names)
+    }
+}

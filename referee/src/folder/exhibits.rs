@@ -1,0 +1,109 @@
+//! Parts of files and dialogues for people to look at, of bounded size whatever the whole.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use super::tokens::{Difference, Spot};
+use super::wiring::{Dialogue, Said, Speaker};
+use crate::engine::problem::Exhibit;
+use crate::io::text::{counted, quoted};
+
+/// How much of a file's start, or of its end, is kept.
+const KEPT_BYTES: u64 = 8 << 10;
+
+/// How much is shown on each side of a difference.
+const CONTEXT_LINES: usize = 2;
+const CONTEXT_CHARS: usize = 60;
+
+/// The bytes from `start` as text, and the file's length. A file that is not there is empty.
+fn read(path: &Path, start: impl FnOnce(u64) -> u64, length: u64) -> (String, u64) {
+    let mut bytes = Vec::new();
+    let whole = File::open(path).and_then(|mut file| {
+        let whole = file.metadata()?.len();
+        file.seek(SeekFrom::Start(start(whole)))?;
+        file.take(length).read_to_end(&mut bytes)?;
+        io::Result::Ok(whole)
+    });
+    (String::from_utf8_lossy(&bytes).into_owned(), whole.unwrap_or(0))
+}
+
+/// The start of a file, and how much follows.
+pub(super) fn head(path: &Path) -> String {
+    match read(path, |_| 0, KEPT_BYTES) {
+        (text, ..=KEPT_BYTES) => text,
+        (text, whole) => {
+            format!("{text}\n[… {} …]", counted((whole - KEPT_BYTES) as usize, "more byte"))
+        }
+    }
+}
+
+/// The end of a file.
+pub(super) fn tail(path: &Path) -> String {
+    read(path, |whole| whole.saturating_sub(KEPT_BYTES), KEPT_BYTES).0
+}
+
+/// What differs, in one printable line.
+pub(super) fn told(Difference { output, answer, in_blanks }: &Difference) -> String {
+    let found = |spot: &Spot| quoted(&String::from_utf8_lossy(&spot.found));
+    match (output.found.is_empty(), answer.found.is_empty()) {
+        (true, _) => format!(
+            "the output ends where the answer has {}, on line {}",
+            found(answer),
+            answer.line
+        ),
+        (_, true) => {
+            format!("line {}: {} follows the end of the answer", output.line, found(output))
+        }
+        _ => {
+            let blanks = if *in_blanks { ", and blanks count" } else { "" };
+            format!(
+                "line {}: got {}, expected {}{blanks}",
+                output.line,
+                found(output),
+                found(answer)
+            )
+        }
+    }
+}
+
+/// The lines around `spot` with their numbers, its own marked.
+pub(super) fn around(title: &str, path: &Path, spot: &Spot) -> Exhibit {
+    let start = spot.offset.saturating_sub(KEPT_BYTES);
+    let (before, _) = read(path, |_| start, spot.offset - start);
+    let (after, whole) = read(path, |_| spot.offset, KEPT_BYTES);
+    let before = before.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let (mut before, mut after) = (before.rsplit(['\n', '\r']), after.lines());
+    let own =
+        end_of(before.next().unwrap_or_default()) + &start_of(after.next().unwrap_or_default());
+    let mut lines: Vec<String> = before.take(CONTEXT_LINES).map(end_of).collect();
+    lines.reverse();
+    let first = spot.line.saturating_sub(lines.len() as u64);
+    lines.push(if spot.offset == whole { own + "[end]" } else { own });
+    lines.extend(after.take(CONTEXT_LINES).map(start_of));
+    let width = (spot.line + CONTEXT_LINES as u64).to_string().len();
+    let numbered = lines.iter().zip(first..).map(|(line, number)| {
+        format!("{} {number:>width$}  {line}\n", if number == spot.line { '>' } else { ' ' })
+    });
+    Exhibit::new(title, numbered.collect::<String>())
+}
+
+fn start_of(line: &str) -> String {
+    line.char_indices()
+        .nth(CONTEXT_CHARS)
+        .map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
+}
+
+fn end_of(line: &str) -> String {
+    let start = line.char_indices().nth_back(CONTEXT_CHARS).map(|(start, _)| start);
+    start.map_or(line.into(), |start| format!("…{}", &line[start..]))
+}
+
+pub(super) fn dialogue(Dialogue { head, cut, tail, .. }: &Dialogue) -> Exhibit {
+    let line = |Said { by, line, .. }: &Said| {
+        format!("{}> {line}\n", if *by == Speaker::Bot { "bot" } else { "judge" })
+    };
+    let cut = (*cut > 0).then(|| format!("[… {} cut …]\n", counted(*cut as usize, "line")));
+    let lines = head.iter().map(line).chain(cut).chain(tail.iter().map(line));
+    Exhibit::ending("dialogue", lines.collect::<String>())
+}

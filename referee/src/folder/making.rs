@@ -1,0 +1,106 @@
+//! Cases that a folder's own programs make: the generator gives an input, the validators vouch for
+//! it, and the reference answers it.
+
+use std::path::Path;
+
+use super::Folder;
+use super::case::{Case, Input};
+use super::exhibits::tail;
+use super::tool::Tool;
+use crate::engine::problem::Draw;
+use crate::engine::stop::{Halt, Stop};
+use crate::io::files::Held;
+
+const REFERENCE_MB: u64 = 4096;
+
+impl Folder {
+    /// The `{size}` of a random case: it grows evenly over the whole run.
+    fn size(&self, Draw { index, count, .. }: Draw) -> Option<usize> {
+        let (least, most) = self.settings.size.clone()?.into_inner();
+        let grown = (most - least) as u128 * index as u128 / (count as u128 - 1).max(1);
+        Some(least + grown as usize)
+    }
+
+    pub(super) fn draw(&self, draw: Draw, stop: &Stop) -> Result<Case, Halt> {
+        let (name, seed) = (draw.name(), draw.program_seed());
+        match &self.generator {
+            Some(generator) => self.generate(generator, name, seed, self.size(draw), stop),
+            None => Ok(Case::new(name, Input::Seed(seed), None, self.options.clone())),
+        }
+    }
+
+    fn generate(
+        &self,
+        generator: &Tool,
+        name: String,
+        seed: u32,
+        size: Option<usize>,
+        stop: &Stop,
+    ) -> Result<Case, Halt> {
+        let input = Held::temporary(b"")?;
+        let case = Case::new(name, Input::File(input.clone()), None, self.options.clone());
+        let values = [("{seed}", seed as usize), ("{size}", size.unwrap_or_default())];
+        let values = values.map(|(name, number)| (name, vec![number.to_string().into()]));
+        let ended = self.scratches.lend(|scratch| {
+            generator.run(generator.launch(&values, &[], &scratch.work)?, None, input.path(), stop)
+        })?;
+        if !ended.is_clean() {
+            return Err(generator.failure(&ended, &ended.stderr, &case));
+        }
+        if let Some((validator, words)) = self.objection(&case, stop)? {
+            let what =
+                format!("made an input that the validator {} rejects", validator.program.label);
+            return Err(generator.breakdown(&what, &words, Some(&case)));
+        }
+        Ok(case)
+    }
+
+    /// The first validator that rejects the case's input, with its words.
+    pub(super) fn objection(
+        &self,
+        case: &Case,
+        stop: &Stop,
+    ) -> Result<Option<(&Tool, String)>, Halt> {
+        let (is_kattis, arguments) =
+            (self.settings.kattis_validators, &case.options.validator_arguments);
+        for validator in &self.validators {
+            let stem = Path::new(&validator.program.words[0]).file_stem().unwrap_or_default();
+            let own = arguments.get(&*stem.to_string_lossy()).or(arguments.get(""));
+            let own = own.filter(|_| is_kattis).map_or(&[][..], Vec::as_slice);
+            let (ended, words) = self.scratches.lend(|scratch| {
+                let (launch, stdout) =
+                    (validator.launch(&[], own, &scratch.work)?, scratch.path("said"));
+                let ended = validator.run(launch, case.input().map(Held::path), &stdout, stop)?;
+                let words = tail(&stdout) + &ended.stderr;
+                Ok::<_, Halt>((ended, words))
+            })?;
+            match ended.code() {
+                _ if ended.breach.is_some() => return Err(validator.failure(&ended, &words, case)),
+                Some(42) => {}
+                Some(0) if !is_kattis => {}
+                _ => return Ok(Some((validator, words))),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Has the reference answer the case, if it needs an answer and has none.
+    pub(super) fn answer(&self, case: &Case, stop: &Stop) -> Result<(), Halt> {
+        let Some(reference) = self.reference.as_ref().filter(|_| case.answer.get().is_none())
+        else {
+            return Ok(());
+        };
+        let answer = Held::temporary(b"")?;
+        let ended = self.scratches.lend(|scratch| {
+            let mut launch = reference.launch(&[], &case.options.bot_arguments, &scratch.work)?;
+            // It is not held to the bot's memory, but must have at least the bot's stack.
+            launch.budget.memory_mb = Some(self.limits.memory_mb.max(REFERENCE_MB));
+            reference.run(launch, case.input().map(Held::path), answer.path(), stop)
+        })?;
+        if !ended.is_clean() {
+            return Err(reference.failure(&ended, &ended.stderr, case));
+        }
+        case.answer.get_or_init(|| answer);
+        Ok(())
+    }
+}

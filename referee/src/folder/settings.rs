@@ -1,0 +1,203 @@
+//! What is known of a folder's problem. A package fills it in first, then `stickler.toml`, then the
+//! flags: the later wins. The last two set it by the same [`KEYS`].
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use toml::{Spanned, Value};
+
+use super::convention::{Convention, PLAIN};
+use super::program::Program;
+use crate::engine::problem::Goal;
+use crate::io::source::{InputError, Source};
+use crate::io::text::{quoted, range};
+
+/// The name of the settings file in a folder.
+pub const FILE: &str = "stickler.toml";
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+
+/// Each setting's name as a key and as a flag, what its value is, and what it means.
+pub const KEYS: [(&str, &str, &str); 15] = [
+    ("generator", "CMD", "Prints one input. Its seed is {seed}, or else its last argument"),
+    ("size", "A..B", "What {size} is in the generator's first and last case"),
+    ("validator", "CMD", "Reads an input on stdin, and exits with 0 or 42 if it is valid"),
+    ("reference", "CMD", "A trusted solution, which answers inputs that have no answer"),
+    ("checker", "CMD", "Rules on the bot's output [default: tokens are compared]"),
+    ("interactor", "CMD", "Talks with the bot over its stdin and stdout"),
+    ("host", "CMD", "Starts the bot itself, as {bot}"),
+    ("convention", "NAME", "How those three are called and understood [default: plain]"),
+    ("tolerance", "ERROR", "Absolute or relative error allowed between numbers"),
+    ("exact", "BOOL", "Compare bytes, apart from line endings and blanks at the very end"),
+    ("time-ms", "MS", "Processor time for one case [default: the problem's own, or 10000]"),
+    ("memory-mb", "MB", "Memory for the bot and its children [default: the problem's own, or 768]"),
+    ("goal", "max|min", "Which scores are better"),
+    ("best", "FILE", "The best score so far on each input, which the run makes or updates"),
+    ("site", "NAME", "Where the file that `ship` writes goes"),
+];
+
+/// The programs and limits of a problem. See [`KEYS`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Settings {
+    pub cases: Vec<PathBuf>,
+    pub generator: Option<Program>,
+    pub size: Option<RangeInclusive<usize>>,
+    /// All must accept an input.
+    pub validators: Vec<Program>,
+    /// Whether only 42 means valid, and a case's own arguments are passed on.
+    pub kattis_validators: bool,
+    pub reference: Option<Program>,
+    /// All must accept an output.
+    pub checkers: Vec<Program>,
+    pub interactor: Option<Program>,
+    pub host: Option<Program>,
+    pub convention: &'static Convention,
+    pub tolerance: Option<f64>,
+    pub exact: Option<bool>,
+    pub time_ms: Option<u64>,
+    pub memory_mb: Option<u64>,
+    pub output_bytes: u64,
+    /// What each of the problem's own programs may take for a case.
+    pub judge_seconds: u64,
+    /// How often a bot may be started on one case.
+    pub passes: usize,
+    pub goal: Option<Goal>,
+    pub best: Option<PathBuf>,
+    /// A site's name, or the path of its file.
+    pub site: Option<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            cases: Vec::new(),
+            generator: None,
+            size: None,
+            validators: Vec::new(),
+            kattis_validators: false,
+            reference: None,
+            checkers: Vec::new(),
+            interactor: None,
+            host: None,
+            convention: &PLAIN,
+            tolerance: None,
+            exact: None,
+            time_ms: None,
+            memory_mb: None,
+            output_bytes: 64 << 20,
+            judge_seconds: 60,
+            passes: 1,
+            goal: None,
+            best: None,
+            site: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Applies the `stickler.toml` of `folder`, if it has one.
+    pub(super) fn read_file(&mut self, folder: &Path) -> Result<(), InputError> {
+        if !folder.join(FILE).exists() {
+            return Ok(());
+        }
+        let source = Source::read(&folder.join(FILE))?;
+        let error = |at: usize, cause: &str| {
+            source.error(1 + source.text().bytes().take(at).filter(|&b| b == b'\n').count(), cause)
+        };
+        let table: BTreeMap<Spanned<String>, Value> = toml::from_str(source.text())
+            .map_err(|e| error(e.span().map_or(0, |span| span.start), e.message()))?;
+        for (key, value) in &table {
+            let set = match (key.as_ref().as_str(), value) {
+                ("format", Value::Integer(1)) => Ok(()),
+                ("format", _) => Err(format!("is {value}; this version reads format 1")),
+                ("cases", Value::Array(paths)) => {
+                    paths.iter().try_for_each(|path| self.set("cases", &text(path)?, folder))
+                }
+                (key, value) => match KEYS.iter().any(|known| known.0 == key) || key == "cases" {
+                    true => text(value).and_then(|value| self.set(key, &value, folder)),
+                    false => Err(format!("is no setting; the nearest is {}", nearest(key))),
+                },
+            };
+            set.map_err(|cause| error(key.span().start, &format!("{key} {cause}")))?;
+        }
+        self.drop_replaced_judges(|key| table.contains_key(key));
+        Ok(())
+    }
+
+    /// Applies `(key, value)` flags, whose paths start from the current folder.
+    pub(super) fn read_flags(&mut self, flags: &[(String, String)]) -> Result<(), InputError> {
+        for (key, value) in flags {
+            let error = |cause| InputError::new(format!("--{key}"), None, cause);
+            self.set(key, value, Path::new("")).map_err(error)?;
+        }
+        self.drop_replaced_judges(|key| flags.iter().any(|flag| flag.0 == key));
+        Ok(())
+    }
+
+    fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
+        let expected = |what: &str| format!("is {}; expected {what}", quoted(value));
+        let program =
+            || Program::parse(value, base).map_err(|e| expected(&format!("a command: {e}")));
+        let whole = |most: u64| {
+            let number = value.trim().parse().ok().filter(|number| (1..=most).contains(number));
+            number.ok_or_else(|| expected(&format!("a whole number from 1 to {most}")))
+        };
+        let word = value.trim().to_ascii_lowercase();
+        match key {
+            "cases" => self.cases.push(base.join(value)),
+            "generator" => self.generator = Some(program()?),
+            "size" => self.size = Some(range(value).map_err(|_| expected("A..B, with A ≤ B"))?),
+            "validator" => (self.validators, self.kattis_validators) = (vec![program()?], false),
+            "reference" => self.reference = Some(program()?),
+            "checker" => self.checkers = vec![program()?],
+            "interactor" => self.interactor = Some(program()?),
+            "host" => self.host = Some(program()?),
+            "convention" => self.convention = Convention::named(&word).map_err(|e| expected(&e))?,
+            "tolerance" => {
+                let error = word.parse().ok().filter(|error| (0.0..f64::INFINITY).contains(error));
+                self.tolerance = Some(error.ok_or_else(|| expected("a number such as 1e-6"))?);
+            }
+            "exact" => self.exact = Some(word.parse().map_err(|_| expected("true or false"))?),
+            "time-ms" => self.time_ms = Some(whole(DAY_MS)?),
+            "memory-mb" => self.memory_mb = Some(whole(1 << 30)?),
+            "goal" if word == "max" => self.goal = Some(Goal::Max),
+            "goal" if word == "min" => self.goal = Some(Goal::Min),
+            "goal" => return Err(expected("max or min")),
+            "best" => self.best = Some(base.join(value)),
+            "site" if word.ends_with(".toml") => {
+                self.site = Some(base.join(value).display().to_string());
+            }
+            "site" => self.site = Some(word),
+            _ => return Err("is no setting".to_owned()),
+        }
+        Ok(())
+    }
+
+    /// A judge that has just been `named` takes the place of those that it cannot work with.
+    fn drop_replaced_judges(&mut self, named: impl Fn(&str) -> bool) {
+        let are_paired = self.convention.checks_after_talk && !named("host");
+        if !["checker", "interactor", "host"].into_iter().any(&named) {
+            return;
+        }
+        self.host.take_if(|_| !named("host"));
+        self.interactor.take_if(|_| !named("interactor") && !are_paired);
+        self.checkers.retain(|_| named("checker") || are_paired);
+    }
+}
+
+fn text(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Ok(value.to_string()),
+        _ => Err(format!("is of type {}; expected one value", value.type_str())),
+    }
+}
+
+fn nearest(key: &str) -> &'static str {
+    let likeness = |known: &str| strsim::jaro_winkler(known, &key.to_lowercase());
+    let known = KEYS.iter().map(|known| known.0).chain(["cases", "format"]);
+    known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+}

@@ -1,0 +1,134 @@
+//! One of a problem's own programs: a judge, a generator, a validator or a reference. Its failure
+//! is never a verdict on the bot, but a [`Breakdown`].
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::case::Case;
+use super::program::Program;
+use super::wiring::{self, Breach, Budget, Ended, Launch, Side, Trouble};
+use crate::engine::bot::Bot;
+use crate::engine::problem::Exhibit;
+use crate::engine::stop::{Breakdown, Halt, Stop};
+use crate::io::source::InputError;
+use crate::io::text::printable;
+
+/// The most that it may write to its stdout.
+const OUTPUT_BYTES: u64 = 1 << 30;
+const LAST_LINES: usize = 12;
+
+/// What each placeholder stands for. One that is a whole argument may stand for several words.
+pub(super) type Values<'a> = [(&'a str, Vec<OsString>)];
+
+#[derive(Debug)]
+pub(super) struct Tool {
+    /// Such as `checker`.
+    pub role: &'static str,
+    pub program: Program,
+    /// Arguments after its own, which may be placeholders too.
+    pub added: Vec<String>,
+    seconds: u64,
+    built: Mutex<Option<Bot>>,
+}
+
+impl Tool {
+    pub fn new(role: &'static str, program: &Program, seconds: u64) -> Tool {
+        Tool { role, program: program.clone(), added: Vec::new(), seconds, built: Mutex::default() }
+    }
+
+    /// Whether its arguments hold this placeholder.
+    pub fn takes(&self, placeholder: &str) -> bool {
+        self.program.words.iter().chain(&self.added).any(|word| word.contains(placeholder))
+    }
+
+    /// Builds it, the first time.
+    pub fn built(&self) -> Result<Bot, Halt> {
+        let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
+        let bot = built.take().map_or_else(|| self.program.build(), Ok)?;
+        Ok(built.insert(bot).clone())
+    }
+
+    /// It as it works in `folder`, with its placeholders filled and `more` arguments.
+    pub fn launch(&self, values: &Values, more: &[String], folder: &Path) -> Result<Launch, Halt> {
+        let own = self.built()?.command();
+        let mut command = Command::new(own.get_program());
+        let words = own.get_args().map(|word| word.to_string_lossy());
+        for word in words.chain(self.added.iter().map(Into::into)) {
+            command.args(filled(&word, values));
+        }
+        command.args(more).current_dir(folder);
+        let wall = Budget::wall(Duration::from_secs(self.seconds));
+        Ok(Launch { command, budget: Budget { output_bytes: Some(OUTPUT_BYTES), ..wall } })
+    }
+
+    /// Runs it by itself.
+    pub fn run(
+        &self,
+        launch: Launch,
+        stdin: Option<&Path>,
+        stdout: &Path,
+        stop: &Stop,
+    ) -> Result<Ended, Halt> {
+        wiring::alone(launch, stdin, stdout, stop).map_err(|trouble| match trouble {
+            Trouble::CannotStart(_, error) => self.cannot_start(&error),
+            other => halt(other, None, None),
+        })
+    }
+
+    fn cannot_start(&self, error: &std::io::Error) -> Halt {
+        let cause = match self.built().map(|bot| bot.cannot_start(error)) {
+            Ok(Halt::CannotStart { cause, .. }) => cause,
+            _ => error.to_string(),
+        };
+        self.breakdown(&format!("cannot be started: {cause}"), "", None)
+    }
+
+    /// Its failure on `case`, in which it `ended` so.
+    pub fn failure(&self, ended: &Ended, words: &str, case: &Case) -> Halt {
+        let how = match (ended.breach, &ended.exit) {
+            (Some(Breach::Output), _) => format!("wrote more than {} MiB", OUTPUT_BYTES >> 20),
+            (None, Some(exit)) => exit.to_string(),
+            _ => format!("did not end within {} s", self.seconds),
+        };
+        self.breakdown(&how, words, Some(case))
+    }
+
+    /// Its failure: `what` it did, with its last `words`.
+    pub fn breakdown(&self, what: &str, words: &str, case: Option<&Case>) -> Halt {
+        let on = case.map(|case| format!(" on {}", case.name)).unwrap_or_default();
+        let mut message =
+            printable(&format!("the {} {} {what}{on}", self.role, self.program.label));
+        if !words.trim().is_empty() {
+            let words = Exhibit::ending("its last words", words);
+            message += &format!("\n{}", words.shown(LAST_LINES).trim_end());
+        }
+        let input = case.and_then(|case| Some((case.name.clone(), case.input()?.clone())));
+        Halt::Breakdown(Box::new(Breakdown { message, input }))
+    }
+}
+
+/// Why a match of `bot` and `judge` could not be played.
+pub(super) fn halt(trouble: Trouble, bot: Option<&Bot>, judge: Option<&Tool>) -> Halt {
+    match (trouble, bot, judge) {
+        (Trouble::CannotStart(Side::Bot(_), error), Some(bot), _) => bot.cannot_start(&error),
+        (Trouble::CannotStart(Side::Judge, error), _, Some(judge)) => judge.cannot_start(&error),
+        (Trouble::CannotStart(_, error), ..) => error.into(),
+        (Trouble::File(path, error), ..) => {
+            InputError::new(path.display(), None, format!("cannot be opened: {error}")).into()
+        }
+        (Trouble::Halt(halt), ..) => halt,
+    }
+}
+
+fn filled(word: &str, values: &Values) -> Vec<OsString> {
+    if let Some((_, words)) = values.iter().find(|(placeholder, _)| *placeholder == word) {
+        return words.clone();
+    }
+    let fill = |word: String, (placeholder, words): &(&str, Vec<OsString>)| {
+        word.replace(placeholder, &words.join(" ".as_ref()).to_string_lossy())
+    };
+    vec![values.iter().fold(word.to_owned(), fill).into()]
+}

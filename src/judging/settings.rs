@@ -1,0 +1,57 @@
+//! A folder's settings as flags, made from the table of its keys.
+
+use clap::{Arg, ArgMatches, Command};
+use stickler_referee::folder::KEYS;
+
+/// Flags that games have too, or that only `ship` has, and which are declared there.
+const ELSEWHERE: [&str; 3] = ["size", "memory-mb", "site"];
+
+/// The `(key, value)` of each that was given.
+#[derive(Default)]
+pub struct SettingFlags(pub Vec<(String, String)>);
+
+impl SettingFlags {
+    /// Fails if any was given, since a built-in game has its own judge and limits.
+    pub fn refuse_for(&self, game: &str) -> anyhow::Result<()> {
+        match self.0.first() {
+            Some((key, _)) => anyhow::bail!(
+                "--{key} is an option of folders; {game} has its own judge, cases and limits"
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+fn keys() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    KEYS.into_iter().filter(|(key, ..)| !ELSEWHERE.contains(key))
+}
+
+impl clap::Args for SettingFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(keys().map(|(key, value, help)| {
+            let flag = Arg::new(key).long(key).value_name(value).help(help);
+            let flag = flag.help_heading("Folders only (each is also a key of stickler.toml)");
+            match value {
+                "BOOL" => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
+                _ => flag,
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for SettingFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |(key, ..): (&str, _, _)| {
+            Some((key.to_owned(), matches.get_one::<String>(key)?.clone()))
+        };
+        Ok(SettingFlags(keys().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
