@@ -44,7 +44,7 @@ mod show;
 pub use builtin::{cases, channel, game, picture, play, tenten, tetrasticks, tetris};
 pub use engine::{bot, limits, plan, problem, random, run, stop, verdict};
 pub use io::{files, source, text};
-pub use os::interrupt;
+pub use os::{KEYBOARD, interrupt, words};
 pub use record::{keeper, replay, results};
 pub use show::{evidence, page, story};
 

@@ -60,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let typed = io::stdin().is_terminal();
     let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     let played = if args.blocks.as_deref() == Some(Path::new("-")) && !typed {
-        let keyboard = File::open("/dev/tty")
+        let keyboard = File::open(stickler_referee::KEYBOARD)
             .context("the blocks took standard input, and there is no terminal for the moves")?;
         plain::play(&mut game, keyboard, true)
     } else if args.plain || dumb || !typed || !io::stdout().is_terminal() {

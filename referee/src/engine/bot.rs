@@ -96,7 +96,7 @@ impl FromStr for Bot {
     type Err = String;
 
     fn from_str(command: &str) -> Result<Bot, String> {
-        let words = shlex::split(command).ok_or("a quote or backslash is not closed")?;
+        let words = os::words::split(command).ok_or("a quote or backslash is not closed")?;
         let mut words = words.into_iter();
         let program = words.next().ok_or("the command is empty")?.into();
         Ok(Bot { label: command.to_owned(), program, arguments: words.collect() })

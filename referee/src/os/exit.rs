@@ -4,6 +4,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// The codes with which Windows ends a process where Unix sends a signal.
+const FAULTS: [(u32, &str); 8] = [
+    (0xC000_0005, "access violation"),
+    (0xC000_001D, "illegal instruction"),
+    (0xC000_0094, "division by zero"),
+    (0xC000_00FD, "stack overflow"),
+    (0xC000_0135, "a DLL was not found"),
+    (0xC000_013A, "interrupted"),
+    (0xC000_0374, "heap corruption"),
+    (0xC000_0409, "aborted"),
+];
+
 /// How a process ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -26,7 +38,10 @@ pub enum Exit {
 impl fmt::Display for Exit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Exit::Code { code } => write!(f, "exited with code {code}"),
+            Exit::Code { code } => match FAULTS.iter().find(|fault| fault.0 == *code as u32) {
+                Some((_, fault)) => write!(f, "exited with code {code:#X} ({fault})"),
+                None => write!(f, "exited with code {code}"),
+            },
             Exit::Signal { number, name: None } => write!(f, "was killed by signal {number}"),
             Exit::Signal { number, name: Some(name) } => {
                 write!(f, "was killed by signal {number} ({})", crate::io::text::printable(name))

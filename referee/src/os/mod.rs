@@ -8,6 +8,7 @@
 //! | `Inlet`, `Outlet`, `wait` | Pipes that never block us, and one wait for them and for exits |
 //! | `signals` | Ctrl-C, Ctrl-Z and their like |
 //! | `limits` | What the system allows, and what it cannot enforce |
+//! | `guest` | Standing in for a bot that a host starts |
 //!
 //! The files beside this one are built on those, and are the same everywhere.
 
@@ -17,14 +18,22 @@ pub mod interrupt;
 mod process;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
+pub mod words;
 
 use std::time::Duration;
 
 pub use exit::Exit;
 pub use process::{Arrived, Process};
-pub use system::{Child, Inlet, Outlet, PipeId, SETTLING, guest, is_hung_up, limits, wait};
+pub use system::{Child, Inlet, Outlet, PipeId, SETTLING, guest, is_hung_up, limits, pipe, wait};
 #[cfg(unix)]
 use unix as system;
+#[cfg(windows)]
+use windows as system;
+
+/// The file that reads the user's keyboard, whatever stdin is.
+pub const KEYBOARD: &str = if cfg!(windows) { "CONIN$" } else { "/dev/tty" };
 
 /// A pipe's capacity on Linux, so that one read empties it.
 pub const PIPE_BYTES: usize = 64 << 10;

@@ -6,7 +6,7 @@ use std::io;
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Activity, Child, Exit, Inlet, Outlet, PIPE_BYTES, Usage, wait};
+use super::{Activity, Child, Exit, Inlet, Outlet, PIPE_BYTES, Usage, pipe, wait};
 
 /// Dropping it ends the child and all that it started.
 pub struct Process {
@@ -25,9 +25,9 @@ pub enum Arrived<'a> {
 
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Process> {
-        let ((its_stdin, stdin), (stdout, its_stdout)) = (io::pipe()?, io::pipe()?);
+        let ((its_stdin, stdin), (stdout, its_stdout)) = (pipe()?, Inlet::open()?);
         command.stdin(its_stdin).stdout(its_stdout);
-        let (stdin, stdout) = (Outlet::new(stdin)?, Inlet::new(stdout)?);
+        let stdin = Outlet::new(stdin)?;
         let (child, stderr) = Child::spawn(command)?;
         Ok(Process { child, stdin, stdout, stderr, buffer: vec![0; PIPE_BYTES].into() })
     }

@@ -10,6 +10,7 @@ use crate::engine::random::fingerprint;
 use crate::engine::stop::Breakdown;
 use crate::engine::verdict::Verdict;
 use crate::io::files::write_whole;
+use crate::os::words::{as_argument, join};
 
 /// The folder, in the current one, below which failed cases are saved unless another is named.
 pub const FAILURES: &str = "stickler-failures";
@@ -133,9 +134,9 @@ impl Keeper {
         let not_a_flag = if case_file.starts_with('-') { "./" } else { "" };
         let mut words = [&command[..], &[format!("{not_a_flag}{case_file}")]].concat();
         if Some(&replay.bot) != default_bot.as_ref() {
-            words.extend(["--bot".into(), replay.bot.clone()]);
+            words.extend(["--bot".into(), as_argument(&replay.bot)]);
         }
         words.extend(["--seed".into(), replay.seed.to_string()]);
-        shlex::try_join(words.iter().chain(options).map(String::as_str)).ok()
+        join(words.iter().chain(options).map(String::as_str))
     }
 }

@@ -3,7 +3,6 @@
 //! It is given the words of a [`seat`](super::seat) in place of each bot's. We meet the seats only
 //! through files in a folder of the match's own: an order for each, and a report for each start.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, io, thread};
@@ -13,7 +12,7 @@ use tempfile::TempDir;
 use super::seat::{self, Order, Report, State};
 use super::{Ended, Launch, Side, Trouble, between_files};
 use crate::engine::stop::Stop;
-use crate::os::guest;
+use crate::os::{guest, words};
 
 /// How a host and its bots ended.
 #[derive(Debug, Clone)]
@@ -39,11 +38,10 @@ impl Seats {
     /// `program` must call [`seat::serve_if_asked`] as it starts.
     pub fn new(program: &Path, bots: Vec<Launch>) -> io::Result<Seats> {
         let usual = std::path::absolute(env::temp_dir())?;
-        let parent =
-            if is_plain(usual.as_os_str()) { usual } else { guest::plain_temporary_folder() };
+        let parent = if is_plain(&usual) { usual } else { guest::plain_temporary_folder() };
         let folder = tempfile::Builder::new().prefix("stickler-").tempdir_in(parent)?;
         let mut program = std::path::absolute(program)?;
-        if !is_plain(program.as_os_str()) {
+        if !is_plain(&program) {
             program = guest::alias(&program, folder.path())?;
         }
         let limited = bots.iter().map(|bot| bot.budget.wall).filter(|&wall| wall < Duration::MAX);
@@ -71,10 +69,8 @@ impl Seats {
     }
 }
 
-fn is_plain(path: &OsStr) -> bool {
-    let is_plain =
-        |c: char| c.is_ascii_alphanumeric() || std::path::is_separator(c) || "._-:~".contains(c);
-    path.to_str().is_some_and(|text| text.chars().all(is_plain))
+fn is_plain(path: &Path) -> bool {
+    path.to_str().is_some_and(words::is_plain)
 }
 
 /// Runs `host`, whose arguments hold the words of `seats`, from `stdin` into `stdout`.

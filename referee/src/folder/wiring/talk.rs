@@ -95,9 +95,9 @@ pub fn talk(
 
 /// The two ends of the way that `speaker`'s words go.
 fn link(relay: Option<&mut Relay>, speaker: Speaker) -> io::Result<(PipeReader, PipeWriter)> {
-    let (heard, spoken) = io::pipe()?;
+    let (heard, spoken) = os::pipe()?;
     let Some(relay) = relay else { return Ok((heard, spoken)) };
-    let (relayed, onward) = io::pipe()?;
+    let (relayed, onward) = os::pipe()?;
     relay.carry(speaker, heard, onward)?;
     Ok((relayed, spoken))
 }

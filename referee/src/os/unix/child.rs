@@ -28,7 +28,6 @@ pub struct Child {
     /// `None` for a guest, which shares our group and stderr, and is our only child.
     stderr: Option<PipeId>,
     exit_notice: OnceLock<Option<OwnedFd>>,
-    last_cpu: Duration,
     ended: Option<Usage>,
 }
 
@@ -52,8 +51,7 @@ impl Child {
     }
 
     fn new(leader: Pid, groups: Vec<Entry>, stderr: Option<PipeId>) -> Child {
-        let (exit_notice, last_cpu) = (OnceLock::new(), Duration::ZERO);
-        Child { leader, groups, stderr, exit_notice, last_cpu, ended: None }
+        Child { leader, groups, stderr, exit_notice: OnceLock::new(), ended: None }
     }
 
     /// Becomes readable when the leader exits.
@@ -83,9 +81,7 @@ impl Child {
     pub fn look(&mut self, limit_kb: u64, pipes: &[PipeId]) -> (Usage, Activity) {
         let members = self.census();
         let usage = kernel::usage(&members, limit_kb);
-        let has_run = usage.cpu > std::mem::replace(&mut self.last_cpu, usage.cpu);
-        let guess = if has_run { Activity::Running } else { Activity::Listening };
-        (usage, kernel::activity(&members, pipes).unwrap_or(guess))
+        (usage, kernel::activity(&members, pipes).unwrap_or(Activity::Listening))
     }
 
     /// The members, whose groups go on the roll. A group without any is struck, as its ID is free.
@@ -116,9 +112,8 @@ impl Child {
             group_of(orphan).is_some_and(|group| self.has_group(group))
                 || kernel::holds_as_stderr(orphan, stderr)
         };
-        found.extend(
-            kernel::orphans().into_iter().filter(|&pid| pid != self.leader).filter(is_ours),
-        );
+        let orphans = kernel::orphans(self.groups.iter().map(Entry::group));
+        found.extend(orphans.into_iter().filter(|&pid| pid != self.leader).filter(is_ours));
         while let Some(&parent) = found.get(done) {
             done += 1;
             // A process whose parent dies during the walk can be met twice.

@@ -46,12 +46,12 @@ fn stack_for(mb: u64) -> u64 {
     mb.saturating_mul(1 << 20).min(kernel::machine_bytes() / 2)
 }
 
-/// What cannot be held to here, for a run whose bots may use `memory_mb`, also as stack if `deep`.
-pub fn caveats(memory_mb: u64, deep: bool) -> Vec<String> {
-    let unmeasured = (!kernel::can_measure())
-        .then(|| "memory cannot be measured here, so its limit is not enforced".to_owned());
+/// What cannot be held to here, for a run whose bots may use `memory_mb`, also as stack if `in_folder`.
+pub fn caveats(memory_mb: u64, in_folder: bool) -> Vec<String> {
+    let unmeasured = "running programs cannot be measured here, so memory is not limited";
+    let unmeasured = (!kernel::can_measure()).then(|| unmeasured.to_owned());
     let most =
-        getrlimit(Resource::Stack).maximum.filter(|&most| deep && most < stack_for(memory_mb));
+        getrlimit(Resource::Stack).maximum.filter(|&most| in_folder && most < stack_for(memory_mb));
     let shallow = most.map(|most| format!("this system keeps a stack to {} MB", most >> 20));
     unmeasured.into_iter().chain(shallow).collect()
 }

@@ -4,16 +4,26 @@
 //! the child. So a child's limits are inherited or sampled, and never set between the two.
 
 mod child;
+#[cfg(not(target_os = "linux"))]
+mod generic;
 pub mod guest;
 pub mod limits;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
 mod pipes;
 mod roll;
 pub mod signals;
 
+pub use std::io::pipe;
+
 pub use child::Child;
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+use generic as kernel;
 pub use kernel::SETTLING;
 #[cfg(target_os = "linux")]
 use linux as kernel;
+#[cfg(target_os = "macos")]
+use macos as kernel;
 pub use pipes::{Inlet, Outlet, PipeId, is_hung_up, wait};

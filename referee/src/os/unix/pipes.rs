@@ -21,6 +21,13 @@ pub struct Inlet {
 }
 
 impl Inlet {
+    /// A new pipe, and its writing end.
+    pub fn open() -> io::Result<(Inlet, PipeWriter)> {
+        let (reader, writer) = io::pipe()?;
+        Ok((Inlet::new(reader)?, writer))
+    }
+
+    /// Takes over a pipe that has served another reader.
     pub fn new(pipe: PipeReader) -> io::Result<Inlet> {
         Ok(Inlet { pipe: Some(pipe), ready: false })
     }

@@ -27,7 +27,7 @@ pub fn adopt_orphans() {
 }
 
 /// The adopted, who go to our main thread, among any children of that thread's own.
-pub fn orphans() -> Vec<Pid> {
+pub fn orphans(_groups: impl Iterator<Item = Pid>) -> Vec<Pid> {
     children_of_thread(sys::getpid(), sys::getpid())
 }
 
