@@ -13,6 +13,7 @@ mod progress;
 mod report;
 mod status;
 mod upload;
+mod watch;
 
 use clap::Parser;
 use stickler_referee::folder::program;

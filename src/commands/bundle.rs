@@ -1,11 +1,9 @@
 //! `stickler bundle`: one source file from a bot's project, once or on every save.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::thread::sleep;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use stickler_bundler::Profile;
@@ -16,9 +14,7 @@ use crate::console;
 use crate::game::GameName;
 use crate::status::Status;
 use crate::upload::{self, Bot, ProjectArgs};
-
-/// How often `--watch` looks at the files.
-const POLL: Duration = Duration::from_millis(150);
+use crate::watch::until_saved;
 
 /// Flatten a Rust bot into one source file
 #[derive(clap::Args)]
@@ -99,42 +95,7 @@ fn watch(args: &Args) -> anyhow::Result<Status> {
         if outcome.is_err_and(is_over) {
             return Ok(Status::ClosedPipe);
         }
-        let look = || stamps(&inputs, written.as_deref());
-        let seen = look();
-        note!("watching for changes; Ctrl-C stops");
-        // A source saved during the round may have been read before the save. What a build script
-        // writes during it is not a save, but cannot be told from one, so those folders are exempt.
-        let during = started..SystemTime::now();
-        let is_fresh =
-            |path: &PathBuf| seen.get(path).is_some_and(|(time, _)| during.contains(time));
-        let missed = !inputs.iter().any(|path| path.is_dir()) && inputs.iter().any(is_fresh);
-        while !missed && !interrupt::requested() && look() == seen {
-            sleep(POLL);
-        }
-        // An editor may save several files, or one in several steps.
-        sleep(POLL);
+        until_saved(&inputs, written.as_deref(), started)?;
     }
     Ok(Status::Interrupted)
-}
-
-/// The time and length of each of `inputs` that is a file, and of the files below those that are
-/// folders. Build products are left out.
-fn stamps(
-    inputs: &BTreeSet<PathBuf>,
-    output: Option<&Path>,
-) -> BTreeMap<PathBuf, (SystemTime, u64)> {
-    let mut stamps = BTreeMap::new();
-    let mut pending = Vec::from_iter(inputs.iter().cloned());
-    while let Some(path) = pending.pop() {
-        let Ok(about) = fs::metadata(&path) else { continue };
-        if about.is_file() && Some(path.as_path()) != output {
-            stamps.extend(about.modified().map(|time| (path, (time, about.len()))));
-        } else if about.is_dir() && !path.join("CACHEDIR.TAG").exists() {
-            let entries = fs::read_dir(path).into_iter().flatten().flatten();
-            let visible =
-                entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-            pending.extend(visible.map(|entry| entry.path()).filter(|path| !path.is_symlink()));
-        }
-    }
-    stamps
 }

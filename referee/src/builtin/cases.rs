@@ -1,8 +1,9 @@
 //! The cases that people name: case files, replays, and folders of either.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use crate::builtin::game::Game;
 use crate::engine::plan::Plan;
@@ -22,14 +23,7 @@ pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputE
 /// The cases of each file. One is named after its file's stem, or after its whole path if two
 /// files share that.
 pub(super) fn list<G: Game>(paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>>>, InputError> {
-    let mut files = Vec::new();
-    for path in paths {
-        let before = files.len();
-        collect(path, 0, &mut files)?;
-        if files.len() == before {
-            return Err(InputError::new(path.display(), None, "the folder holds no case files"));
-        }
-    }
+    let files = paths.iter().map(|path| files(path)).collect::<Result<Vec<_>, _>>()?.concat();
     let mut by_stem: HashMap<_, HashSet<_>> = HashMap::new();
     for file in &files {
         by_stem.entry(file.file_stem()).or_default().insert(file);
@@ -45,20 +39,35 @@ pub(super) fn list<G: Game>(paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>
     files.iter().map(cases).collect()
 }
 
-fn collect(path: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<(), InputError> {
-    let error = |cause: String| InputError::new(path.display(), None, cause);
+/// The files that `path` stands for: itself, or those in and below a folder but for hidden ones.
+pub fn files(path: &Path) -> Result<Vec<PathBuf>, InputError> {
     if path == Path::new("-") || !path.is_dir() {
-        files.push(path.to_owned());
-        return Ok(());
+        return Ok(vec![path.to_owned()]);
     }
-    if depth == MAX_FOLDER_DEPTH {
-        return Err(error(format!("folders are nested more than {MAX_FOLDER_DEPTH} deep")));
+    let error = |path: &Path, cause: &str| Err(InputError::new(path.display(), None, cause));
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|n| n.as_encoded_bytes().starts_with(b"."));
+    let walk = WalkDir::new(path).follow_links(true).sort_by_key(|entry| {
+        (counting_order(&entry.file_name().to_string_lossy()), entry.file_name().to_owned())
+    });
+    let mut files = Vec::new();
+    for entry in walk.into_iter().filter_entry(|e| e.depth() == 0 || !is_hidden(e.path())) {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() => files.push(entry.into_path()),
+            Ok(entry) if entry.depth() < MAX_FOLDER_DEPTH => {}
+            Ok(entry) => {
+                let cause = format!("folders are nested more than {MAX_FOLDER_DEPTH} deep");
+                return error(entry.path(), &cause);
+            }
+            // Editors mark an open file with a hidden link that leads nowhere.
+            Err(e) if e.depth() > 0 && e.path().is_some_and(is_hidden) => {}
+            Err(e) => {
+                let cause = e.io_error().map_or("its link is a loop".into(), |e| e.to_string());
+                return error(e.path().unwrap_or(path), &format!("cannot be read: {cause}"));
+            }
+        }
     }
-    let entries = fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|e| error(format!("cannot be read: {e}")))?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_cached_key(|e| (counting_order(&e.file_name().to_string_lossy()), e.path()));
-    entries.iter().try_for_each(|entry| collect(&entry.path(), depth + 1, files))
+    if files.is_empty() { error(path, "the folder holds no case files") } else { Ok(files) }
 }
 
 fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Listed<G::Case>>, InputError> {

@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use serde::de::DeserializeOwned;
 
 use crate::io::text::{printable, quoted};
@@ -77,14 +78,18 @@ impl Source {
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, InputError> {
         // Every format starts with ASCII, so a zero among the first two bytes means UTF-16.
-        let decoded = match bytes {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-            _ => utf8(bytes),
+        let unless_marked = match bytes {
+            [1..=0x7f, 0, ..] => UTF_16LE,
+            [0, 1..=0x7f, ..] => UTF_16BE,
+            _ => UTF_8,
         };
-        match decoded {
-            Ok(text) => Ok(Source::from_text(name, &text)),
-            Err(line) => Err(InputError::new(name, Some(line), "is not UTF-8 or UTF-16 text")),
+        let (text, _, damaged) = unless_marked.decode(bytes);
+        let source = Source::from_text(name, &text);
+        // A comment may be in any encoding.
+        let is_damaged = |line: &Line| line.text.contains(char::REPLACEMENT_CHARACTER);
+        match damaged.then(|| source.lines().find(is_damaged)).flatten() {
+            Some(line) => Err(source.error(line.number, "is not UTF-8 or UTF-16 text")),
+            None => Ok(source),
         }
     }
 
@@ -161,29 +166,6 @@ fn json_context(json: &str, error: &serde_json::Error) -> Option<String> {
     Some(near.map(|(_, c)| c).collect())
 }
 
-/// The text, or the number of the first line that is not UTF-8. A comment may be in any encoding.
-fn utf8(bytes: &[u8]) -> Result<String, usize> {
-    let is_text = |line: &[u8]| match line.utf8_chunks().next() {
-        Some(chunk) => chunk.invalid().is_empty() || chunk.valid().contains("//"),
-        None => true,
-    };
-    match bytes.split(|&byte| byte == b'\n').position(|line| !is_text(line)) {
-        Some(index) => Err(index + 1),
-        None => Ok(String::from_utf8_lossy(bytes).into_owned()),
-    }
-}
-
-/// The text, or the number of the first line that is not UTF-16.
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, usize> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::new();
-    let line = |text: &str| 1 + text.matches('\n').count();
-    for c in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(c.map_err(|_| line(&text))?);
-    }
-    if odd.is_empty() { Ok(text) } else { Err(line(&text)) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -211,6 +193,8 @@ mod tests {
     #[test]
     fn bytes_that_are_not_text_are_refused_with_their_line() {
         let error = Source::decode("f", b"ok\n\xff\n").unwrap_err();
+        assert_eq!(error.to_string(), "f:2: is not UTF-8 or UTF-16 text");
+        let error = Source::decode("f", b"\xff\xfea\0\n\0\0\xd8b\0").unwrap_err();
         assert_eq!(error.to_string(), "f:2: is not UTF-8 or UTF-16 text");
         assert_eq!(lines(b"ok // caf\xe9"), [(1, "ok".to_owned())]);
     }

@@ -160,6 +160,12 @@ fn what_could_be_read_as_another_problem_is_refused() {
 }
 
 #[test]
+fn a_key_that_could_be_the_size_is_refused_with_what_mends_it() {
+    assert_refused(r#"{"blocks":["h2"],"id":7}"#, r#"f:1: the key "id" is unknown; add "size""#);
+    assert_eq!(read(r#"{"blocks":["h2"],"id":7,"size":5}"#), Ok(read("h2").unwrap()));
+}
+
+#[test]
 fn a_mistyped_name_is_no_row_and_a_row_in_other_characters_is_no_list() {
     assert!(read("h3 box").unwrap_err().contains("\"box\""));
     assert_refused("---\n**-\n---\nsingle", "f:1: a cell is '-'");
@@ -171,6 +177,8 @@ fn input_past_a_limit_is_refused() {
     assert_refused(&"h2 ".repeat(2_000_001), "f:1: the file has more than the limit of 2000000");
     let dots = format!("{{\"blocks\": [[{}0]]}}", "0,".repeat(100_000));
     assert_refused(&dots, "f:1: there are more than the limit of 100000 dots");
+    let keys = format!("{{{}\"blocks\": []}}", "\"x\": 0,".repeat(1_000));
+    assert_refused(&keys, "f:1: there are more than the limit of 1000 keys");
     assert_refused(&format!("block\n{}", "#".repeat(200_000)), "f:2: the drawing is past");
     let nested = format!("{{\"blocks\": {}{}}}", "[".repeat(100_000), "]".repeat(100_000));
     assert_refused(&nested, "f:1: a dot of block 1 is");

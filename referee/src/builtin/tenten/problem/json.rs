@@ -1,12 +1,13 @@
 //! Problems in JSON: one object, or many in a row.
 //!
-//! Values are first cut out as raw slices of the text and then read one by one. A slice's address
-//! gives the line of a fault, and a block whose text was seen before costs one look-up.
+//! Serde cuts the text into raw values, which are then read one by one. A value's address gives
+//! the line of a fault, and a block whose text was seen before costs one look-up.
 
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
-use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::{Deserializer as _, IgnoredAny, MapAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 use stickler_games::tenten::{Block, Board, Position};
@@ -16,19 +17,24 @@ use super::{FORMAT, Problem};
 use crate::io::source::{InputError, Source};
 use crate::io::text::quoted;
 
+const KEYS: [&str; 7] = ["format", "name", "task", "start", "size", "filled", "blocks"];
+
 const MAX_PROBLEMS: usize = 100_000;
 const MAX_KEYS: usize = 1_000;
 /// Leaves room for every cell of the largest board to be given many times.
 const MAX_CELLS: usize = 100_000;
 
+type Raw<'a> = &'a RawValue;
+type Read<T> = Result<T, InputError>;
+
 /// The problems of a file, each with the line where it starts.
-pub(super) fn problems(source: &Source) -> Result<Vec<(usize, Problem)>, InputError> {
+pub(super) fn problems(source: &Source) -> Read<Vec<(usize, Problem)>> {
     let text = source.json_text();
     let mut reader = Reader::new(source, &text);
     let mut problems = Vec::new();
     let (mut line, mut counted) = (1, 0);
-    for value in Deserializer::from_str(&text).into_iter::<&RawValue>() {
-        let value = value.map_err(|e| source.json_error(&text, &e))?.get();
+    for value in Deserializer::from_str(&text).into_iter() {
+        let value = value.map_err(|e| source.json_error(&text, &e))?;
         if problems.len() == MAX_PROBLEMS {
             let cause = format!("the file has more than the limit of {MAX_PROBLEMS} problems");
             return Err(reader.error(value, cause));
@@ -41,13 +47,13 @@ pub(super) fn problems(source: &Source) -> Result<Vec<(usize, Problem)>, InputEr
 }
 
 /// A file that is one list of blocks.
-pub(super) fn blocks(source: &Source) -> Result<Vec<Block>, InputError> {
+pub(super) fn blocks(source: &Source) -> Read<Vec<Block>> {
     let text = source.json_text();
-    let list: &RawValue = serde_json::from_str(&text).map_err(|e| source.json_error(&text, &e))?;
-    Reader::new(source, &text).blocks(list.get())
+    let list = serde_json::from_str(&text).map_err(|e| source.json_error(&text, &e))?;
+    Reader::new(source, &text).blocks(list)
 }
 
-/// Every `value` that its methods take is a slice of `text`, and valid JSON.
+/// Every value that its methods take is a slice of `text`.
 struct Reader<'a> {
     source: &'a Source,
     text: &'a str,
@@ -60,193 +66,151 @@ impl<'a> Reader<'a> {
         Reader { source, text, seen: HashMap::new(), blocks_left: MAX_BLOCKS }
     }
 
-    fn problem(&mut self, object: &'a str) -> Result<Problem, InputError> {
-        let [format, name, task, start, size, filled, blocks] =
-            self.fields(object, ["format", "name", "task", "start", "size", "filled", "blocks"])?;
-        if let Some(format) = format.filter(|format| format.parse() != Ok(FORMAT)) {
+    fn problem(&mut self, object: Raw<'a>) -> Read<Problem> {
+        let [format, name, task, start, size, filled, blocks] = self.fields(object)?;
+        if let Some(format) = format.filter(|format| format.get().parse() != Ok(FORMAT)) {
             return Err(self.unexpected(format, "the format", FORMAT));
         }
-        let mut board = match size {
-            Some(size) => self.read(size, values::empty_board)?,
-            None => Board::default(),
-        };
+        let board = size.map(|size| self.read(size, values::empty_board)).transpose()?;
+        let mut board: Board = board.unwrap_or_default();
         if let Some(filled) = filled {
-            self.fill(&mut board, filled)?;
+            let excess = || too_many(MAX_CELLS, "filled cells");
+            for cell in self.list(filled, r#""filled""#, MAX_CELLS, excess)? {
+                let position = Position::from(self.pair(cell, "a cell", "[column, row]")?);
+                board.fill(position).map_err(|e| self.error(cell, e))?;
+            }
         }
         let blocks = blocks.ok_or_else(|| self.error(object, r#"the problem has no "blocks""#))?;
-        let word = task.map(|task| self.string(task, "the task")).transpose()?;
+        let word: Option<String> = task.map(|t| self.get(t, "the task", "a string")).transpose()?;
         let start = start.map(|start| self.read(start, values::start_index)).transpose()?;
         Ok(Problem {
-            name: name.map(|name| self.string(name, "the name")).transpose()?,
+            name: name.map(|name| self.get(name, "the name", "a string")).transpose()?,
             board,
             blocks: self.blocks(blocks)?,
             task: self.read(task.unwrap_or(object), |_| values::task(word.as_deref(), start))?,
         })
     }
 
-    /// The values of `keys`, in any case. A `null` is as good as no value, except that a
-    /// size which got lost must not pass for the default.
-    fn fields<const N: usize>(
-        &self,
-        object: &'a str,
-        keys: [&str; N],
-    ) -> Result<[Option<&'a str>; N], InputError> {
-        let entries = Deserializer::from_str(object)
-            .deserialize_map(Entries)
-            .map_err(|_| self.unexpected(object, "the problem", r#"an object with "blocks""#))?
-            .ok_or_else(|| self.too_long(object, MAX_KEYS, "keys"))?;
-        let mut values = [None; N];
-        for (key, value) in entries.iter().filter(|(key, value)| *value != "null" || key == "size")
-        {
-            let index = keys.iter().position(|known| known == key);
-            if index.is_some_and(|index| values[index].replace(*value).is_some()) {
-                return Err(self.error(value, format_args!("{} is given twice", quoted(key))));
-            }
+    /// The values of [`KEYS`], in any case. A `null` is as good as no value, except that a size
+    /// which got lost must not pass for the default.
+    fn fields(&self, object: Raw<'a>) -> Read<[Option<Raw<'a>>; KEYS.len()]> {
+        let entries = object.deserialize_map(Entries);
+        let entries = entries
+            .map_err(|_| self.unexpected(object, "the problem", r#"an object with "blocks""#))?;
+        if entries.len() > MAX_KEYS {
+            return Err(self.error(object, too_many(MAX_KEYS, "keys")));
         }
-        // Unknown keys are ignored, unless one could be the board under another name.
-        let unknown = entries.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
-        for (meant, openers) in [("size", "123456789[{"), ("filled", "[")] {
-            let stands_in = |(key, value): &&(String, &str)| {
-                key.contains(&meant[..3])
-                    || key == "board"
-                    || value.starts_with(|c| openers.contains(c))
+        let lacks = |meant: &str| entries.iter().all(|(key, _)| key != meant);
+        let missing = [("size", "123456789[{"), ("filled", "[")].map(|m| lacks(m.0).then_some(m));
+        let mut values = [None; KEYS.len()];
+        for &(ref key, value) in &entries {
+            // An unknown key is ignored, unless it could be the board under another name.
+            let could_be = |(meant, openers): &(&str, &str)| {
+                let opens_alike = value.get().starts_with(|c| openers.contains(c));
+                key.contains(&meant[..3]) || key == "board" || opens_alike
             };
-            let is_missing = entries.iter().all(|(key, _)| key != meant);
-            if let Some((key, value)) = unknown.clone().find(stands_in).filter(|_| is_missing) {
-                let cause = format!(r#"the key {} is unknown; expected "{meant}""#, quoted(key));
+            if let Some(index) = KEYS.iter().position(|known| known == key) {
+                let is_given = value.get() != "null" || key == "size";
+                if is_given && values[index].replace(value).is_some() {
+                    return Err(self.error(value, format!("{} is given twice", quoted(key))));
+                }
+            } else if let Some((meant, _)) = missing.into_iter().flatten().find(could_be) {
+                let (key, meant) = (quoted(key), quoted(meant));
+                let cause = format!("the key {key} is unknown; add {meant}, or call it that");
                 return Err(self.error(value, cause));
             }
         }
         Ok(values)
     }
 
-    fn fill(&self, board: &mut Board, list: &'a str) -> Result<(), InputError> {
-        let cells = self.list(list, r#""filled""#, MAX_CELLS)?;
-        for cell in cells.ok_or_else(|| self.too_long(list, MAX_CELLS, "filled cells"))? {
-            let position = Position::from(self.pair(cell, "a cell", "[column, row]")?);
-            board.fill(position).map_err(|e| self.error(cell, e))?;
-        }
-        Ok(())
-    }
-
-    fn blocks(&mut self, list: &'a str) -> Result<Vec<Block>, InputError> {
-        let values = self.list(list, r#""blocks""#, self.blocks_left)?;
-        let values = values.ok_or_else(|| self.error(list, values::too_many_blocks()))?;
+    fn blocks(&mut self, list: Raw<'a>) -> Read<Vec<Block>> {
+        let values = self.list(list, r#""blocks""#, self.blocks_left, values::too_many_blocks)?;
         self.blocks_left -= values.len();
         let mut blocks = Vec::with_capacity(values.len());
         for value in values {
-            if !self.seen.contains_key(value) {
-                self.seen.insert(value, self.block(value, blocks.len() + 1)?);
+            if !self.seen.contains_key(value.get()) {
+                self.seen.insert(value.get(), self.block(value, blocks.len() + 1)?);
             }
-            blocks.push(self.seen[value].clone());
+            blocks.push(self.seen[value.get()].clone());
         }
         Ok(blocks)
     }
 
-    fn block(&self, value: &'a str, number: usize) -> Result<Block, InputError> {
+    fn block(&self, value: Raw<'a>, number: usize) -> Read<Block> {
         let what = format!("block {number}");
-        let block = if value.starts_with('"') {
-            values::named_block(&self.string(value, &what)?)
+        let block = if value.get().starts_with('"') {
+            values::named_block(&self.get::<String>(value, &what, "a string")?)
         } else {
-            let dots = self.list(value, &what, Block::MAX_DOTS)?;
-            let dots = dots.ok_or_else(|| self.too_long(value, Block::MAX_DOTS, "dots"))?;
+            let most = Block::MAX_DOTS;
+            let dots = self.list(value, &what, most, || too_many(most, "dots"))?;
             let what = format!("a dot of {what}");
             let dots = dots.into_iter().map(|dot| self.pair(dot, &what, "[right, up]"));
-            Block::new(dots.collect::<Result<Vec<_>, _>>()?).map_err(|e| e.to_string())
+            Block::new(dots.collect::<Read<Vec<_>>>()?).map_err(|e| e.to_string())
         };
         block.map_err(|cause| self.error(value, format_args!("{what}: {cause}")))
     }
 
-    fn pair(&self, value: &'a str, what: &str, form: &str) -> Result<(i32, i32), InputError> {
-        let (x, y): (&RawValue, &RawValue) =
-            serde_json::from_str(value).map_err(|_| self.unexpected(value, what, form))?;
-        Ok((self.read(x.get(), values::coordinate)?, self.read(y.get(), values::coordinate)?))
+    fn pair(&self, value: Raw<'a>, what: &str, form: &str) -> Read<(i32, i32)> {
+        let (x, y) = self.get(value, what, form)?;
+        Ok((self.read(x, values::coordinate)?, self.read(y, values::coordinate)?))
     }
 
-    /// The items of a list, or `None` if there are more than `most`.
+    /// The items of a list. They are first counted, which takes no memory.
     fn list(
         &self,
-        value: &'a str,
+        value: Raw<'a>,
         what: &str,
         most: usize,
-    ) -> Result<Option<Vec<&'a str>>, InputError> {
-        let items = Deserializer::from_str(value).deserialize_seq(Items { most });
-        items.map_err(|_| self.unexpected(value, what, "a list"))
+        excess: impl FnOnce() -> String,
+    ) -> Read<Vec<Raw<'a>>> {
+        let could_be_long = value.get().len() > most;
+        if could_be_long && self.get::<Vec<IgnoredAny>>(value, what, "a list")?.len() > most {
+            return Err(self.error(value, excess()));
+        }
+        self.get(value, what, "a list")
     }
 
-    fn string(&self, value: &str, what: &str) -> Result<String, InputError> {
-        serde_json::from_str(value).map_err(|_| self.unexpected(value, what, "a string"))
+    fn get<T: Deserialize<'a>>(&self, value: Raw<'a>, what: &str, expected: &str) -> Read<T> {
+        T::deserialize(value).map_err(|_| self.unexpected(value, what, expected))
     }
 
-    fn read<T>(
-        &self,
-        value: &str,
-        parse: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Result<T, InputError> {
-        parse(value).map_err(|cause| self.error(value, cause))
+    fn read<T>(&self, value: Raw, parse: impl FnOnce(&str) -> Result<T, String>) -> Read<T> {
+        parse(value.get()).map_err(|cause| self.error(value, cause))
     }
 
-    fn too_long(&self, value: &str, most: usize, items: &str) -> InputError {
-        self.error(value, format_args!("there are more than the limit of {most} {items}"))
+    fn unexpected(&self, value: Raw, what: &str, expected: impl Display) -> InputError {
+        self.error(value, format_args!("{what} is {}; expected {expected}", quoted(value.get())))
     }
 
-    fn unexpected(&self, value: &str, what: &str, expected: impl Display) -> InputError {
-        self.error(value, format_args!("{what} is {}; expected {expected}", quoted(value)))
-    }
-
-    fn error(&self, value: &str, cause: impl Display) -> InputError {
+    fn error(&self, value: Raw, cause: impl Display) -> InputError {
         self.source.error(1 + self.text[..self.offset(value)].matches('\n').count(), cause)
     }
 
-    fn offset(&self, value: &str) -> usize {
-        value.as_ptr().addr() - self.text.as_ptr().addr()
+    fn offset(&self, value: Raw) -> usize {
+        value.get().as_ptr().addr() - self.text.as_ptr().addr()
     }
 }
 
-/// Cuts a list into its items, unless there are more than `most`.
-struct Items {
-    most: usize,
+fn too_many(most: usize, items: &str) -> String {
+    format!("there are more than the limit of {most} {items}")
 }
 
-impl<'a> Visitor<'a> for Items {
-    type Value = Option<Vec<&'a str>>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        gather(self.most, || Ok(list.next_element()?.map(RawValue::get)))
-    }
-}
-
-/// Cuts an object into its keys, in lower case, and their values, unless there are too many.
+/// An object's keys, in lower case, with their values: up to one more than [`MAX_KEYS`]. A map
+/// would hide a key that is given twice.
 struct Entries;
 
 impl<'a> Visitor<'a> for Entries {
-    type Value = Option<Vec<(String, &'a str)>>;
+    type Value = Vec<(String, Raw<'a>)>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
-        let tidy = |(key, value): (String, &'a RawValue)| (key.to_lowercase(), value.get());
-        gather(MAX_KEYS, || Ok(object.next_entry()?.map(tidy)))
-    }
-}
-
-/// Everything that `next` gives, or `None` if that is more than `most`. The parser wants the rest
-/// read even then.
-fn gather<T, E>(
-    most: usize,
-    mut next: impl FnMut() -> Result<Option<T>, E>,
-) -> Result<Option<Vec<T>>, E> {
-    let mut items = Vec::new();
-    while let Some(item) = next()? {
-        if items.len() <= most {
-            items.push(item);
+        let mut entries = Vec::new();
+        while let Some((key, value)) = object.next_entry::<String, _>()? {
+            entries.extend((entries.len() <= MAX_KEYS).then(|| (key.to_lowercase(), value)));
         }
+        Ok(entries)
     }
-    Ok((items.len() <= most).then_some(items))
 }

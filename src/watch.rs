@@ -1,0 +1,63 @@
+//! Waits for the next save among the files that a round of work read.
+
+use std::collections::BTreeSet;
+use std::path::{self, Path, PathBuf};
+use std::sync::mpsc;
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Context;
+use notify::{Event, RecursiveMode, Watcher};
+use stickler_referee::interrupt;
+use walkdir::WalkDir;
+
+/// How long an editor gets to save several files, or one in several steps. Also the longest that
+/// Ctrl-C waits.
+const PAUSE: Duration = Duration::from_millis(150);
+
+/// Returns when one of `inputs` other than `output` changes, appears or goes, or on Ctrl-C. A folder
+/// stands for the sources below it. The round that read them began at `started`.
+pub fn until_saved(
+    inputs: &BTreeSet<PathBuf>,
+    output: Option<&Path>,
+    started: SystemTime,
+) -> anyhow::Result<()> {
+    let output = output.map(path::absolute).transpose()?;
+    let (sender, events) = mpsc::channel::<notify::Result<Event>>();
+    let mut watcher = notify::recommended_watcher(sender).context("cannot watch for changes")?;
+    let (present, missing): (Vec<_>, Vec<_>) = inputs.iter().partition(|path| path.exists());
+    let is_source = |path: &Path| {
+        let is_hidden = path.file_name().is_some_and(|n| n.as_encoded_bytes().starts_with(b"."));
+        let is_product = Some(path) == output.as_deref() || path.join("CACHEDIR.TAG").exists();
+        !is_product && (!is_hidden || inputs.contains(path))
+    };
+    for input in &present {
+        let below = WalkDir::new(input).into_iter().filter_entry(|entry| is_source(entry.path()));
+        for entry in below.flatten().filter(|e| e.depth() == 0 || e.file_type().is_dir()) {
+            match watcher.watch(entry.path(), RecursiveMode::NonRecursive) {
+                // It is being saved at this moment.
+                Err(_) if !entry.path().exists() => return Ok(()),
+                watched => watched.context("cannot watch for changes")?,
+            }
+        }
+    }
+    note!("watching for changes; Ctrl-C stops");
+
+    // A source saved during the round may have been read before the save. What a build script
+    // writes during it is not a save, but cannot be told from one, so those folders are exempt.
+    let during = started..SystemTime::now();
+    let is_fresh = |path: &&PathBuf| {
+        let saved = path.metadata().and_then(|about| about.modified());
+        is_source(path) && saved.is_ok_and(|time| during.contains(&time))
+    };
+    let mut saved = !present.iter().any(|path| path.is_dir()) && present.iter().any(is_fresh);
+    let is_save = |event: Event| {
+        event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(|p| is_source(p))
+    };
+    while !saved && !interrupt::requested() {
+        sleep(PAUSE);
+        saved = events.try_iter().flatten().any(is_save) || missing.iter().any(|p| p.exists());
+    }
+    sleep(PAUSE);
+    Ok(())
+}
