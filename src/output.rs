@@ -1,25 +1,176 @@
-//! The files that options such as `-o` name.
+//! The one rule for every file or folder that an option such as `-o` names.
+//!
+//! Before any work, a command hands [`check`] its outputs and all that it uses. An output is refused
+//! if it cannot be written, or if it would replace an input, a file that a bot's command names,
+//! another output, another shard of the run, or results that a run is writing. Files are told apart
+//! by inode, so links and other spellings of a path make no difference.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::{env, io};
 
-use anyhow::ensure;
+use anyhow::{Context, bail, ensure};
+use stickler_referee::bot::Bot;
+use stickler_referee::cases;
 use stickler_referee::files::write_whole;
+use stickler_referee::results::Header;
 use stickler_referee::text::printable;
 
-/// Refuses an `output`, given with `flag`, that would take the place of one of the `inputs`.
-pub fn check(flag: &str, output: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<()> {
-    let Some(output) = output else { return Ok(()) };
-    ensure!(output != Path::new("-"), "{flag} is \"-\"; expected the name of a file");
-    let same = |input| {
-        fs::canonicalize(output).is_ok_and(|o| fs::canonicalize(input).is_ok_and(|i| i == o))
-    };
-    ensure!(
-        !inputs.iter().any(same),
-        "{flag} {} would overwrite the input; choose another name",
-        output.display()
-    );
+/// An option that names something to write.
+pub struct Output<'a> {
+    pub flag: &'a str,
+    pub path: Option<&'a Path>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A file that is replaced in one step.
+    Whole,
+    /// A file that is written in place, as the run goes.
+    Growing,
+    /// A folder that gets files which could be played as cases.
+    Folder,
+}
+
+impl<'a> Output<'a> {
+    /// The file of a command's `-o`.
+    pub fn main(path: Option<&'a Path>) -> Self {
+        Output { flag: "-o", path, kind: Kind::Whole }
+    }
+}
+
+/// What a command's outputs must leave alone.
+#[derive(Default)]
+pub struct Used<'a> {
+    /// Files, folders of cases, or `-` for standard input.
+    pub inputs: &'a [PathBuf],
+    /// Every program that it starts.
+    pub bots: &'a [Bot],
+    /// The run, whose other shards may lie around.
+    pub run: Option<&'a Header>,
+}
+
+/// Refuses the first output that breaks the rule.
+pub fn check(outputs: &[Output], used: &Used) -> anyhow::Result<()> {
+    let mut taken: Vec<(&str, PathBuf)> = Vec::new();
+    for &Output { flag, path, kind } in outputs {
+        let Some(path) = path else { continue };
+        let name = format!("{flag} {}", path.display());
+        let place = resolved(path);
+        if kind == Kind::Folder {
+            if let Some(folder) = used.inputs.iter().find(|input| would_list(input, &place)) {
+                let folder = folder.display();
+                bail!("{name} would add to the cases in {folder}; choose a folder outside it");
+            }
+        } else {
+            ensure!(path != Path::new("-"), "{flag} is \"-\"; expected the name of a file");
+            let is_folder = place.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/");
+            ensure!(!is_folder, "{name} is a folder; expected the name of a file");
+            if path.exists() && !path.is_file() {
+                // A device or a pipe is written to, never replaced.
+                continue;
+            }
+            if let Some(what) = place.is_file().then(|| used.holder_of(&place)).flatten() {
+                bail!("{name} would overwrite {what}; choose another name");
+            }
+            taken.push((flag, place.clone()));
+        }
+        try_writing(&place, kind).with_context(|| format!("{name} cannot be written"))?;
+    }
+    // Nothing else may be, or lie below, a file that is about to be written.
+    for (flag, file) in &taken {
+        let clashes = |path: &Path| is_same(path, file) || resolved(path).starts_with(file);
+        if let Some(other) = outputs.iter().find(|o| o.flag != *flag && o.path.is_some_and(clashes))
+        {
+            bail!("{flag} and {} name one file", other.flag);
+        }
+    }
     Ok(())
+}
+
+/// [`check`] for a command that has only `-o`, and starts no program.
+pub fn check_main(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<()> {
+    check(&[Output::main(path)], &Used { inputs, ..Used::default() })
+}
+
+impl Used<'_> {
+    /// What would be lost with the existing `file`, in words.
+    fn holder_of(&self, file: &Path) -> Option<String> {
+        // A folder that cannot be listed is for its reader to report.
+        let mut inputs = self.inputs.iter().flat_map(|input| cases::files(input)).flatten();
+        let source = |input: &Path| {
+            if input == Path::new("-") { "/dev/stdin".into() } else { input.to_owned() }
+        };
+        if let Some(input) = inputs.find(|input| is_same(&source(input), file)) {
+            return Some(format!("the input {}", input.display()));
+        }
+        let names = |bot: &&Bot| {
+            bot.words().iter().flat_map(|word| paths_in(word)).any(|path| is_same(&path, file))
+        };
+        if let Some(bot) = self.bots.iter().find(names) {
+            return Some(format!("a file of the command \"{}\"", bot.label()));
+        }
+        if let Some(shard) = self.run.and_then(|run| run.other_shard_in(file)) {
+            return Some(format!("shard {shard} of the same run"));
+        }
+        let is_locked = File::open(file).is_ok_and(|file| lock(&file).is_err());
+        is_locked.then(|| "the results that another run is writing".to_owned())
+    }
+}
+
+/// Keeps other runs from `file` until it is closed. Where there are no locks, nobody holds one.
+pub fn lock(file: &File) -> io::Result<()> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is writing it")),
+        _ => Ok(()),
+    }
+}
+
+/// The files that a word of a command may mean: itself, a program on `PATH`, a part as in
+/// `--book=FILE` or a shell's script, or a module as in `java Main`.
+fn paths_in(word: &str) -> Vec<PathBuf> {
+    let quoted = shlex::split(word).unwrap_or_default();
+    let parts = word.split(|c: char| c.is_whitespace() || "=:,;|&<>()'\"".contains(c));
+    let parts =
+        parts.chain(quoted.iter().map(String::as_str)).chain(word.split_once('=').unzip().1);
+    let modules = ["py", "js", "class"].map(|extension| format!("{word}.{extension}").into());
+    let path = env::var_os("PATH").unwrap_or_default();
+    let programs = env::split_paths(&path).map(|folder| folder.join(word));
+    parts.map(PathBuf::from).chain([word.into()]).chain(modules).chain(programs).collect()
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    // Comparing opens them, which for a pipe could wait for ever.
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+/// Where `path` leads, whether or not anything is there yet.
+fn resolved(path: &Path) -> PathBuf {
+    let steps = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    steps.iter().fold(PathBuf::new(), |place, step| {
+        if step == ".." {
+            return place.parent().unwrap_or(&place).to_owned();
+        }
+        let next = place.join(step);
+        let dangling = || fs::read_link(&next).map(|target| place.join(target));
+        next.canonicalize().or_else(|_| dangling()).unwrap_or(next)
+    })
+}
+
+/// Whether the cases of `input` would include files in the folder `place`.
+fn would_list(input: &Path, place: &Path) -> bool {
+    let below = place.strip_prefix(resolved(input));
+    input.is_dir() && below.is_ok_and(|below| !below.iter().any(cases::is_passed_over))
+}
+
+/// Finds out whether `place` can be written, and leaves no trace.
+fn try_writing(place: &Path, kind: Kind) -> io::Result<()> {
+    if kind == Kind::Growing && place.exists() {
+        return File::options().append(true).open(place).map(drop);
+    }
+    let mut folders = place.ancestors().skip(usize::from(kind != Kind::Folder));
+    tempfile::tempfile_in(folders.find(|folder| folder.exists()).unwrap_or(place)).map(drop)
 }
 
 /// Writes the file whole, and says so.

@@ -1,7 +1,7 @@
 //! Waits for the next save among the files that a round of work read.
 
 use std::collections::BTreeSet;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
@@ -22,13 +22,12 @@ pub fn until_saved(
     output: Option<&Path>,
     started: SystemTime,
 ) -> anyhow::Result<()> {
-    let output = output.map(path::absolute).transpose()?;
     let (sender, events) = mpsc::channel::<notify::Result<Event>>();
     let mut watcher = notify::recommended_watcher(sender).context("cannot watch for changes")?;
     let (present, missing): (Vec<_>, Vec<_>) = inputs.iter().partition(|path| path.exists());
     let is_source = |path: &Path| {
         let is_hidden = path.file_name().is_some_and(|n| n.as_encoded_bytes().starts_with(b"."));
-        let is_product = Some(path) == output.as_deref() || path.join("CACHEDIR.TAG").exists();
+        let is_product = Some(path) == output || path.join("CACHEDIR.TAG").exists();
         !is_product && (!is_hidden || inputs.contains(path))
     };
     for input in &present {

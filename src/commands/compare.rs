@@ -40,7 +40,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     ensure!(args.bots.len() >= 2, "compare needs --bot at least twice");
-    args.options.report.check(&args.cases)?;
     match &args.problem {
         &ProblemName::Game(game) => with_game!(game, compare(args)),
         ProblemName::Folder(path) => {
@@ -58,5 +57,5 @@ fn compare<G: Fuzzable>(args: Args) -> anyhow::Result<Status> {
         Plan::new(args.fuzz.seed.unwrap_or(0), args.options.shard)
     };
     cases::load(&mut plan, &args.cases)?;
-    Judging::new(&args.options.run::<G>(args.bots)?, &plan, &args.options)?.conduct()
+    Judging::new(&args.options.run::<G>(args.bots)?, &plan, &args.cases, &args.options)?.conduct()
 }

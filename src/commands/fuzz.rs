@@ -36,7 +36,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    args.options.report.check(&[])?;
     let shrink_budget = Duration::from_secs(args.shrink_time.into());
     match &args.problem {
         &ProblemName::Game(game) => with_game!(game, fuzz(args, shrink_budget)),
@@ -50,5 +49,5 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn fuzz<G: Fuzzable>(args: Args, shrink_budget: Duration) -> anyhow::Result<Status> {
     let plan = args.fuzz.plan::<G>(args.options.shard)?;
     let run = args.options.run::<G>(args.bot)?;
-    Judging::new(&run, &plan, &args.options)?.shrinking(shrink_budget).conduct()
+    Judging::new(&run, &plan, &[], &args.options)?.shrinking(shrink_budget).conduct()
 }

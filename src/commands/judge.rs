@@ -61,7 +61,6 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    args.options.report.check(&args.cases)?;
     let is_tetris = args.problem == ProblemName::Game(GameName::Tetris);
     ensure!(is_tetris || !args.all, "--all is an option of tetris only");
     let game = match &args.problem {
@@ -91,7 +90,7 @@ fn judge<G: Game>(args: &Args) -> anyhow::Result<Status> {
 }
 
 fn conduct<G: Game>(plan: Plan<G>, args: &Args) -> anyhow::Result<Status> {
-    Judging::new(&args.options.run::<G>(args.bot.clone())?, &plan, &args.options)?
+    Judging::new(&args.options.run::<G>(args.bot.clone())?, &plan, &args.cases, &args.options)?
         .shrinking(args.shrink_budget())
         .conduct()
 }

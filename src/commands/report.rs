@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use indicatif::ProgressBar;
-use stickler_referee::results::Merged;
+use stickler_referee::results::{CaseRecords, Merged};
 
+use crate::output::{Output, Used};
 use crate::pages::overview;
 use crate::report::{Listing, Report, ReportOptions};
 use crate::status::Status;
@@ -38,39 +39,49 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::check("-o", args.output.as_deref(), &args.files)?;
-    args.options.check(&args.files)?;
     let merged = Merged::read(&args.files)?;
-    let mut report = Report::start(&merged.header, &args.options, Listing::Failures)?;
+    let folders: Vec<&Path> = args.replays.as_deref().into_iter().collect();
+    let folders = [folders, args.files.iter().filter_map(|file| file.parent()).collect()].concat();
+    let [results, junit] = args.options.outputs();
+    let inputs = [args.files.clone(), overview::replays(&merged, &folders)].concat();
+    let used = Used { inputs: &inputs, run: Some(&merged.header), ..Used::default() };
+    output::check(&[Output::main(args.output.as_deref()), results, junit], &used)?;
+
+    let (played, total) = (merged.entries.len(), merged.header.total);
+    let shortfall = (played < total)
+        .then(|| format!("the run is incomplete: the results hold {played} of its {total} cases"));
+    // A CI matrix must not pass because one of its jobs was cut short.
+    let could_mislead =
+        merged.entries.iter().all(CaseRecords::passed) && (merged.sharded || played == 0);
+    let failure = missing(&merged).or(shortfall.clone().filter(|_| could_mislead));
+
+    let options = if failure.is_some() { &args.options.without_files() } else { &args.options };
+    let mut report = Report::start(&merged.header, options, Listing::Failures)?;
     let bar = ProgressBar::hidden();
     merged.entries.iter().try_for_each(|entry| report.entry(entry, &[], &bar))?;
     merged.shrunk.iter().try_for_each(|shrunk| report.shrunk(shrunk, ""))?;
-    let (played, total) = (merged.entries.len(), merged.header.total);
-    let shortfall =
-        format!("the run is incomplete: the results hold {played} of its {total} cases");
-    if played < total {
-        report.cut_short(&shortfall);
-    }
+    shortfall.iter().for_each(|why| report.cut_short(why));
     let tally = report.finish(&merged.shrunk)?;
-    let passed = tally.failed() == 0;
+    if let Some(failure) = failure {
+        let has_files = args.options.outputs().iter().any(|output| output.path.is_some());
+        bail!(
+            failure + if has_files || args.output.is_some() { "; no file was written" } else { "" }
+        );
+    }
     if let Some(page) = &args.output {
-        let beside_results = args.files.iter().filter_map(|file| file.parent());
-        let folders: Vec<&Path> =
-            args.replays.as_deref().into_iter().chain(beside_results).collect();
         overview::save(page, &merged, &tally, &folders)?;
     }
+    shortfall.iter().for_each(console::warn);
+    Ok(Status::success_if(tally.failed() == 0))
+}
 
+/// The shards that no file held, in words.
+fn missing(merged: &Merged) -> Option<String> {
     let named: Vec<String> = merged.missing.iter().take(NAMED).map(ToString::to_string).collect();
-    match merged.missing.len() {
-        0 => {}
-        1 => bail!("shard {} is missing", named[0]),
-        2..=NAMED => bail!("shards {} are missing", named.join(", ")),
-        count => bail!("shards {} and {} more are missing", named.join(", "), count - NAMED),
-    }
-    if played < total {
-        // A CI matrix must not pass because one of its jobs was cut short.
-        ensure!(!(passed && (merged.sharded || played == 0)), shortfall);
-        console::warn(shortfall);
-    }
-    Ok(Status::success_if(passed))
+    Some(match merged.missing.len() {
+        0 => return None,
+        1 => format!("shard {} is missing", named[0]),
+        2..=NAMED => format!("shards {} are missing", named.join(", ")),
+        count => format!("shards {} and {} more are missing", named.join(", "), count - NAMED),
+    })
 }

@@ -55,7 +55,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output != Path::new("-"),
         "ship prints its results, so -o needs a file; bundle can print the source"
     );
-    ensure!(!output.is_dir(), "{} is a folder; -o needs a file", output.display());
 
     let outcome = with_game!(args.game, ship(&args, output));
     // Ctrl-C reaches cargo and rustc too, whose failure is then no news.

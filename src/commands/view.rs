@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::check("-o", args.output.as_deref(), std::slice::from_ref(&args.replay))?;
+    output::check_main(args.output.as_deref(), std::slice::from_ref(&args.replay))?;
     let replay = Replay::read(&args.replay)?;
     match &args.output {
         Some(path) => output::save(path, &page_of(&replay)?)?,

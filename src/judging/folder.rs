@@ -55,6 +55,5 @@ pub fn conduct(
         }
     };
     let run = options.run_of(bots, plan.problem().limits())?;
-    options.report.check(&inputs)?;
-    Judging::new(&run, &plan, options)?.shrinking(shrink_budget).conduct()
+    Judging::new(&run, &plan, &inputs, options)?.shrinking(shrink_budget).conduct()
 }

@@ -7,6 +7,7 @@ mod options;
 mod settings;
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -26,6 +27,7 @@ use stickler_referee::text::{indented, printable_lines};
 pub use self::fuzzing::{FuzzOptions, Fuzzable};
 pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser};
 pub use self::settings::SettingFlags;
+use crate::output::{self, Used};
 use crate::report::{Listing, Report, ReportOptions};
 use crate::status::Status;
 use crate::{console, progress};
@@ -51,29 +53,42 @@ pub struct Judging<'a, P: Problem> {
 }
 
 impl<'a, P: Problem> Judging<'a, P> {
-    /// A run as the options describe it.
-    pub fn new(run: &'a Run, plan: &'a Plan<P>, options: &RunOptions) -> anyhow::Result<Self> {
+    /// A run as the options describe it. Its outputs must leave `inputs` and its bots alone.
+    pub fn new(
+        run: &'a Run,
+        plan: &'a Plan<P>,
+        inputs: &[PathBuf],
+        options: &RunOptions,
+    ) -> anyhow::Result<Self> {
+        let header = run.header(plan);
+        output::check(&options.outputs(), &Used { inputs, bots: &run.bots, run: Some(&header) })?;
         let listing = if plan.is_listed() { Listing::EveryCase } else { Listing::Failures };
         Ok(Judging {
             keeper: Some(options.keeper(plan.problem())?),
             fail_fast: options.fail_fast,
             drawings_left: if plan.is_listed() { DRAWN_IN_A_LIST } else { DRAWN },
-            ..Judging::reporting(run, plan, &options.report, listing)?
+            ..Judging::reporting(run, plan, header, &options.report, listing)?
         })
     }
 
     /// A run that writes no file and stops at its first failure.
     pub fn gate(run: &'a Run, plan: &'a Plan<P>) -> anyhow::Result<Self> {
-        Judging::reporting(run, plan, &ReportOptions::default(), Listing::Failures)
+        Judging::reporting(
+            run,
+            plan,
+            run.header(plan),
+            &ReportOptions::default(),
+            Listing::Failures,
+        )
     }
 
     fn reporting(
         run: &'a Run,
         plan: &'a Plan<P>,
+        header: Header,
         options: &ReportOptions,
         listing: Listing,
     ) -> anyhow::Result<Self> {
-        let header = run.header(plan);
         Ok(Judging {
             report: Report::start(&header, options, listing)?,
             run,

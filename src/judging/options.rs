@@ -15,6 +15,7 @@ use stickler_referee::problem::Problem;
 use stickler_referee::run::Run;
 
 use super::SettingFlags;
+use crate::output::{Kind, Output};
 use crate::report::ReportOptions;
 
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
@@ -126,6 +127,14 @@ impl RunOptions {
         let mut run = Run::new(bots, limits, self.jobs.unwrap_or_else(cores));
         run.retry = !self.no_retry;
         Ok(run)
+    }
+
+    pub fn outputs(&self) -> [Output<'_>; 4] {
+        let [results, junit] = self.report.outputs();
+        let replays =
+            Output { flag: "--replays", path: self.replays.as_deref(), kind: Kind::Folder };
+        let failures = Output { flag: "--failures", path: self.failures.as_deref(), ..replays };
+        [results, junit, replays, failures]
     }
 
     /// What saves the failures of a run of `problem`.

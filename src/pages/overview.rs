@@ -57,7 +57,7 @@ impl ReplayPages for Pages<'_> {
         let mut cause = format!("{path} was not found");
         // Neither standard input nor a pipe, which could keep us waiting.
         let is_file = |place: &&PathBuf| *place != Path::new("-") && place.is_file();
-        for place in self.places(Path::new(path)).iter().filter(is_file) {
+        for place in places(Path::new(path), self.folders).iter().filter(is_file) {
             match draw(place, listed) {
                 Ok((name, page)) => return Ok(self.write(&name, &page)),
                 Err(error) => cause = error.to_string(),
@@ -69,14 +69,6 @@ impl ReplayPages for Pages<'_> {
 }
 
 impl Pages<'_> {
-    /// The saved path, then its ends under each folder, from the file's name alone upwards.
-    fn places(&self, saved: &Path) -> Vec<PathBuf> {
-        let ends = saved.ancestors().skip(1).take(DEEPEST);
-        let ends = ends.filter_map(|start| saved.strip_prefix(start).ok());
-        let moved = self.folders.iter().flat_map(|folder| ends.clone().map(|end| folder.join(end)));
-        [saved.to_owned()].into_iter().chain(moved).collect()
-    }
-
     /// Gives the page's path from the overview's folder.
     fn write(&mut self, name: &str, page: &str) -> PathBuf {
         let mut folder = self.overview.file_stem().unwrap_or_default().to_owned();
@@ -87,6 +79,23 @@ impl Pages<'_> {
         }
         link
     }
+}
+
+/// The files that the run's replays are in now.
+pub fn replays(run: &Merged, folders: &[&Path]) -> Vec<PathBuf> {
+    let records = run.entries.iter().flat_map(|entry| entry.records()).map(|record| &record.replay);
+    let saved = records.chain(run.shrunk.iter().map(|shrunk| &shrunk.replay)).flatten();
+    saved
+        .filter_map(|path| places(path.as_ref(), folders).into_iter().find(|p| p.is_file()))
+        .collect()
+}
+
+/// The saved path, then its ends under each folder, from the file's name alone upwards.
+fn places(saved: &Path, folders: &[&Path]) -> Vec<PathBuf> {
+    let ends = saved.ancestors().skip(1).take(DEEPEST);
+    let ends = ends.filter_map(|start| saved.strip_prefix(start).ok());
+    let moved = folders.iter().flat_map(|folder| ends.clone().map(|end| folder.join(end)));
+    [saved.to_owned()].into_iter().chain(moved).collect()
 }
 
 /// A name for the replay's page, and the page.

@@ -2,10 +2,10 @@
 //! results file, and JUnit XML.
 
 mod cases;
+mod file;
 mod table;
 
-use std::fs::{self, File};
-use std::io::{self, Stdout, Write};
+use std::io::{self, Stdout};
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
@@ -13,7 +13,8 @@ use stickler_referee::results::{CaseRecords, Header, Junit, Shrunk, Tally, Write
 use stickler_referee::text::printable;
 
 use self::cases::CasePrinter;
-use crate::output;
+use self::file::ResultsFile;
+use crate::output::{self, Kind};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -36,12 +37,20 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
-    /// Refuses outputs that would overwrite each other or one of the `inputs`.
-    pub fn check(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
-        let (results, junit) = (self.results.as_deref(), self.junit.as_deref());
-        anyhow::ensure!(junit.is_none() || junit != results, "--results and --junit name one file");
-        output::check("--results", results, inputs)?;
-        output::check("--junit", junit, inputs)
+    pub fn outputs(&self) -> [output::Output<'_>; 2] {
+        [
+            output::Output {
+                flag: "--results",
+                path: self.results.as_deref(),
+                kind: Kind::Growing,
+            },
+            output::Output { flag: "--junit", path: self.junit.as_deref(), kind: Kind::Whole },
+        ]
+    }
+
+    /// The same on the screen, with no file written.
+    pub fn without_files(&self) -> ReportOptions {
+        ReportOptions { results: None, junit: None, ..*self }
     }
 }
 
@@ -57,7 +66,7 @@ pub struct Report {
     header: Header,
     tally: Tally,
     stdout: Output,
-    results: Option<Writer<LateFile>>,
+    results: Option<Writer<ResultsFile>>,
     junit: Option<(PathBuf, Junit)>,
 }
 
@@ -68,6 +77,7 @@ enum Output {
 
 impl Report {
     pub fn start(header: &Header, options: &ReportOptions, listing: Listing) -> io::Result<Report> {
+        let results = options.results.as_deref().map(ResultsFile::claim).transpose()?;
         let stdout = if options.json {
             note!("{}", title(header));
             Output::Json(Writer::new(io::stdout(), header)?)
@@ -75,7 +85,6 @@ impl Report {
             say!("{}\n", title(header))?;
             Output::Text(CasePrinter::new(header, listing, options.verbose))
         };
-        let results = options.results.clone().map(|path| LateFile { path, file: None });
         Ok(Report {
             header: header.clone(),
             tally: Tally::new(header.bots.len()),
@@ -158,32 +167,4 @@ fn title(header: &Header) -> String {
 /// `bot`, or `bot 2` in a comparison.
 fn bot_name(header: &Header, index: usize) -> String {
     if header.bots.len() == 1 { "bot".to_owned() } else { format!("bot {}", index + 1) }
-}
-
-/// A file that is created by its first write, so a run that cannot start leaves an old one be.
-struct LateFile {
-    path: PathBuf,
-    file: Option<File>,
-}
-
-impl LateFile {
-    fn append(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(file) = &mut self.file {
-            return file.write(bytes);
-        }
-        self.path.parent().map(fs::create_dir_all).transpose()?;
-        self.file.insert(File::create(&self.path)?).write(bytes)
-    }
-}
-
-impl Write for LateFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.append(bytes).map_err(|e| {
-            io::Error::new(e.kind(), format!("cannot write {}: {e}", self.path.display()))
-        })
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

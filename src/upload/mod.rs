@@ -70,6 +70,9 @@ impl Bot {
         if let Some(path) = output.filter(|path| self.project.has_source(path)) {
             bail!("{} is one of the bot's own files; write the bundle elsewhere", path.display());
         }
+        // A folder among them stands for what a build script may read, an earlier bundle too.
+        let files = Vec::from_iter(self.project.inputs().into_iter().filter(|path| path.is_file()));
+        crate::output::check_main(output, &files)?;
         // Nobody but us can shorten a built-in bot, so it sheds what it has to.
         for (layout, how) in
             [(Layout::Terse, "without most comments"), (Layout::Minified, "minified")]

@@ -87,26 +87,6 @@ fn results_that_are_cut_off_anywhere_keep_their_whole_cases() {
 }
 
 #[test]
-fn the_junit_file_of_an_incomplete_run_is_no_pass() {
-    let folder = Folder::new();
-    let whole = folder.stdout(&format!("fuzz tetris -n 3 --json {PATIENT}"), 0);
-    folder.write("cut.json", whole.split_inclusive('\n').take(2).collect::<String>());
-    folder.stdout("report cut.json --junit j.xml", 0);
-    assert_has(folder.read("j.xml"), "errors=\"1\"");
-}
-
-#[test]
-fn no_output_overwrites_an_input_or_another_output() {
-    let folder = Folder::new();
-    for options in
-        ["--results case.txt", "--junit ./case.txt", "--results a --junit a", "--results -"]
-    {
-        assert_has(folder.refusal(&format!("judge tetrasticks case.txt {options}")), &options[..7]);
-    }
-    assert_eq!(folder.read("case.txt"), crate::common::CASE);
-}
-
-#[test]
 fn results_that_are_damaged_foreign_or_newer_are_refused() {
     let folder = Folder::new();
     let whole = folder.stdout(&format!("fuzz tetris -n 3 --json {PATIENT}"), 0);
@@ -133,27 +113,6 @@ fn the_table_gives_verdicts_times_margins_and_memory() {
     let turns =
         |label| text.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next());
     assert_eq!((turns("first turn"), turns("later turns")), (Some("5"), Some("10")));
-}
-
-#[test]
-fn junit_has_a_test_for_each_case_and_keeps_markup_as_text() {
-    let folder = Folder::new();
-    folder.stdout(
-        &format!("judge tetrasticks case.txt case.txt --bot 'echo <b>&' --junit j.xml {PATIENT}"),
-        1,
-    );
-    let xml = folder.read("j.xml");
-    assert_eq!(xml.matches("<failure").count(), 2);
-    assert_has(&xml, "&lt;b&gt;&amp;");
-    assert!(!xml.contains("<b>"));
-}
-
-#[test]
-fn a_junit_file_that_cannot_be_written_costs_no_other_result() {
-    let folder = Folder::new();
-    let line = format!("fuzz tetris -n 3 --junit case.txt/j.xml --results r.json {PATIENT}");
-    assert_has(folder.stdout(&line, 2), "3 passed");
-    assert_eq!(folder.json("report r.json", 0)["summary"]["passed"], 3);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The cases that people name: case files, replays, and folders of either.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -10,6 +11,7 @@ use crate::engine::plan::Plan;
 use crate::engine::problem::Listed;
 use crate::io::files::counting_order;
 use crate::io::source::{InputError, Source};
+use crate::record::keeper::FAILURES;
 use crate::record::replay::Replay;
 use crate::record::stored::REPLAY;
 
@@ -39,14 +41,13 @@ pub(super) fn list<G: Game>(paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>
     files.iter().map(cases).collect()
 }
 
-/// The files that `path` stands for: itself, or those in and below a folder but for hidden ones.
+/// The files that `path` stands for: itself, or those in and below a folder.
 pub fn files(path: &Path) -> Result<Vec<PathBuf>, InputError> {
     if path == Path::new("-") || !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
     let error = |path: &Path, cause: &str| Err(InputError::new(path.display(), None, cause));
-    let is_hidden =
-        |path: &Path| path.file_name().is_some_and(|n| n.as_encoded_bytes().starts_with(b"."));
+    let is_hidden = |path: &Path| path.file_name().is_some_and(is_passed_over);
     let walk = WalkDir::new(path).follow_links(true).sort_by_key(|entry| {
         (counting_order(&entry.file_name().to_string_lossy()), entry.file_name().to_owned())
     });
@@ -68,6 +69,12 @@ pub fn files(path: &Path) -> Result<Vec<PathBuf>, InputError> {
         }
     }
     if files.is_empty() { error(path, "the folder holds no case files") } else { Ok(files) }
+}
+
+/// Whether something inside a folder of cases is none of them: it is hidden, or holds the copies
+/// that a run saved of those which failed.
+pub fn is_passed_over(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == FAILURES
 }
 
 fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Listed<G::Case>>, InputError> {

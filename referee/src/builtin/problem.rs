@@ -11,6 +11,7 @@ use crate::engine::limits::Limits;
 use crate::engine::problem::{Draw, Listed, Outcome, Problem, Ruling, Terms};
 use crate::engine::stop::{Halt, Stop};
 use crate::io::files::write_whole;
+use crate::io::source::Source;
 
 impl<G: Game> Problem for G {
     type Case = G::Case;
@@ -49,6 +50,11 @@ impl<G: Game> Problem for G {
     fn save(&self, cases: &[G::Case], stem: &Path) -> io::Result<PathBuf> {
         let path = stem.with_extension(G::EXTENSION);
         let text: String = cases.iter().map(G::write).collect();
+        // A file that holds these cases already may be an input, and may have gained notes.
+        let held = Source::read(&path).and_then(|source| G::read(&source)).unwrap_or_default();
+        if held.iter().map(|(_, case)| G::write(case)).collect::<String>() == text {
+            return Ok(path);
+        }
         write_whole(&path, G::HEADING.to_owned() + &text).map(|()| path)
     }
 

@@ -56,10 +56,19 @@ pub(crate) struct Line<'a> {
 impl Source {
     /// Reads the file at `path`, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Source, InputError> {
-        Source::read_up_to(path, MAX_BYTES)
+        let (name, bytes) = Source::bytes(path, MAX_BYTES)?;
+        Source::decode(&name, &bytes)
     }
 
-    pub(crate) fn read_up_to(path: &Path, max_bytes: u64) -> Result<Source, InputError> {
+    /// Reads a file whose writer may have been killed, even in the middle of a character.
+    pub(crate) fn read_cut(path: &Path, max_bytes: u64) -> Result<Source, InputError> {
+        let (name, bytes) = Source::bytes(path, max_bytes)?;
+        let without = |cut: usize| Source::decode(&name, &bytes[..bytes.len().saturating_sub(cut)]);
+        without(0).or_else(|error| (1..4).find_map(|cut| without(cut).ok()).ok_or(error))
+    }
+
+    /// The file's name for errors, and its contents.
+    fn bytes(path: &Path, max_bytes: u64) -> Result<(String, Vec<u8>), InputError> {
         let mut bytes = Vec::new();
         let mut read_all = |input: &mut dyn Read| input.take(max_bytes + 1).read_to_end(&mut bytes);
         let (name, read) = if path == Path::new("-") {
@@ -68,7 +77,7 @@ impl Source {
             (path.display().to_string(), File::open(path).and_then(|mut file| read_all(&mut file)))
         };
         let cause = match read {
-            Ok(length) if length as u64 <= max_bytes => return Source::decode(&name, &bytes),
+            Ok(length) if length as u64 <= max_bytes => return Ok((name, bytes)),
             Ok(_) => format!("is larger than the limit of {} MiB", max_bytes >> 20),
             Err(e) => format!("cannot be read: {e}"),
         };

@@ -21,7 +21,9 @@ pub const CASE_HEADING: &str = "// Stickler case file, format 1\n";
 pub fn check_case_file(source: &Source) -> Result<(), InputError> {
     let (words, known) = CASE_HEADING.trim_end().rsplit_once(' ').unwrap_or_default();
     let heading = source.text().lines().next().and_then(|line| line.trim().strip_prefix(words));
-    if let Some(format) = heading.map(str::trim).filter(|&format| format != known) {
+    // People add notes after the number.
+    let format = heading.and_then(|rest| rest.trim().split(|c: char| !c.is_ascii_digit()).next());
+    if let Some(format) = format.filter(|format| format.parse().ok() > known.parse::<f64>().ok()) {
         return Err(newer(source, format, known));
     }
     match [REPLAY, RESULTS].into_iter().find(|stamp| stamp.is_on(source)) {

@@ -86,7 +86,7 @@ impl<Options: clap::Args> WithFile<Options> {
         shared: &Shared,
         solve: fn(&Source, &Options, &Shared) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        output::check("-o", shared.output.as_deref(), std::slice::from_ref(&self.file))?;
+        output::check_main(shared.output.as_deref(), std::slice::from_ref(&self.file))?;
         solve(&Source::read(&self.file)?, &self.options, shared)
     }
 }

@@ -1,5 +1,8 @@
 //! `stickler solve tetris`: each board's verdict, and perfect play from it.
 
+use std::io::{self, BufWriter, Write};
+
+use serde::Serializer;
 use serde_json::json;
 use stickler_referee::source::Source;
 use stickler_referee::tetris::{Step, best_line, draw_line, picture, read_boards};
@@ -30,7 +33,12 @@ pub fn run(source: &Source, _: &Options, shared: &Shared) -> anyhow::Result<Stat
             let piece = line.first().map(|step| step.piece.number());
             json!({ "forced_loss_in": piece.map(|_| line.len()), "piece": piece })
         };
-        say!("{}", json!({ "boards": boards.iter().map(answer).collect::<Vec<_>>() }))?;
+        // Written as they are found: a million answers would take over a gigabyte as one value.
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        write!(stdout, r#"{{"boards":"#)?;
+        let mut list = serde_json::Serializer::new(&mut stdout);
+        list.collect_seq(boards.iter().map(answer)).map_err(io::Error::from)?;
+        writeln!(stdout, "}}").and_then(|()| stdout.flush())?;
         return Ok(Status::Success);
     }
     for (&well, number) in boards.iter().zip(1..) {

@@ -1,4 +1,6 @@
 //! Results as JUnit XML, which CI systems display: a suite for each bot, a test for each case.
+//!
+//! The file follows `junit-10.xsd` of Jenkins' xUnit plugin, which refuses any other attribute.
 
 use std::io;
 use std::path::Path;
@@ -7,7 +9,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{CaseRecords, Header};
-use crate::io::files::write_whole_with;
+use crate::io::files::write_whole;
 use crate::io::text::printable;
 
 /// Holds every case until it is saved, since the XML opens with the totals.
@@ -20,17 +22,19 @@ impl Junit {
     /// No cases yet.
     pub fn new(header: &Header) -> Junit {
         let game = printable(&header.game);
-        let suite = |bot: &String| {
-            let mut suite = TestSuite::new(format!("{game}: {}", printable(bot)));
+        let suite = |(index, bot): (usize, &String)| {
+            let name = format!("{game}: {bot}");
+            let mut suite = TestSuite::new(marked(&name, index, header.bots.len()));
             suite.add_property(("format", "1")).add_property(("seed", &*header.seed.to_string()));
+            suite.set_time(Duration::ZERO);
             suite
         };
-        Junit { suites: header.bots.iter().map(suite).collect(), game }
+        Junit { suites: header.bots.iter().enumerate().map(suite).collect(), game }
     }
 
     /// Adds a case.
     pub fn add(&mut self, entry: &CaseRecords) {
-        for (suite, record) in self.suites.iter_mut().zip(entry.records()) {
+        for (bot, record) in entry.records().iter().enumerate().take(self.suites.len()) {
             let mut status = TestCaseStatus::success();
             if !record.passed() {
                 let detail = record.detail.as_deref().unwrap_or_default();
@@ -41,29 +45,39 @@ impl Junit {
                     .set_message(printable(detail))
                     .set_description(lines.map(|line| printable(line) + "\n").collect::<String>());
             }
-            let mut test = TestCase::new(printable(&entry.name), status);
-            test.set_classname(&self.game).set_time(Duration::from_micros(record.time_us()));
-            suite.add_test_case(test);
+            self.add_test(bot, &entry.name, status, Duration::from_micros(record.time_us()));
         }
     }
 
     /// Adds an error, so that a run with cases missing does not read as a pass.
     pub fn cut_short(&mut self, why: &str) {
-        for suite in &mut self.suites {
+        for bot in 0..self.suites.len() {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
             status.set_message(why);
-            suite.add_test_case(TestCase::new("the rest of the run", status));
+            self.add_test(bot, "the rest of the run", status, Duration::ZERO);
         }
+    }
+
+    fn add_test(&mut self, bot: usize, name: &str, status: TestCaseStatus, time: Duration) {
+        let mut test = TestCase::new(marked(name, bot, self.suites.len()), status);
+        test.set_classname(&self.game).set_time(time);
+        let suite = &mut self.suites[bot];
+        suite.time = suite.time.map(|sum| sum.saturating_add(time));
+        suite.add_test_case(test);
     }
 
     /// Writes the file.
     pub fn save(self, path: &Path) -> io::Result<()> {
         let mut report = Report::new("stickler");
-        report.add_test_suites(self.suites);
-        write_whole_with(path, |file| {
-            let mut output = io::BufWriter::new(file);
-            report.serialize(&mut output).map_err(io::Error::other)?;
-            io::Write::flush(&mut output)
-        })
+        let times = self.suites.iter().filter_map(|suite| suite.time);
+        report.set_time(times.fold(Duration::ZERO, Duration::saturating_add));
+        let xml = report.add_test_suites(self.suites).to_string().map_err(io::Error::other)?;
+        // The first is on `<testsuites>`, where the library always puts it and the schema has none.
+        write_whole(path, xml.replacen(r#" skipped="0""#, "", 1))
     }
+}
+
+/// CI systems know a test by its name alone, so in a comparison the name tells the bot.
+fn marked(name: &str, bot: usize, bots: usize) -> String {
+    printable(name) + &if bots > 1 { format!(" [bot {}]", bot + 1) } else { String::new() }
 }

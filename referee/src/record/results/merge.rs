@@ -1,7 +1,7 @@
 //! Saved results read back, and the shards of a run put together again.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -41,7 +41,7 @@ struct Saved {
 impl Merged {
     /// Reads and merges results files.
     pub fn read(paths: &[PathBuf]) -> Result<Merged, InputError> {
-        Merged::parse(paths.iter().map(|path| Source::read_up_to(path, MAX_FILE_BYTES)))
+        Merged::parse(paths.iter().map(|path| Source::read_cut(path, MAX_FILE_BYTES)))
     }
 
     /// Merges results from text. Files of different runs and repeated shards are refused.
@@ -79,6 +79,15 @@ impl Merged {
         let missing: Vec<Shard> = absent.map(|number| Shard { number, of }).collect();
         header.shard = header.shard.filter(|_| shards.len() == 1 && of > 1);
         Ok(Merged { header, entries, shrunk, missing, sharded: of > 0 })
+    }
+}
+
+impl Header {
+    /// The shard whose results `file` holds, if that is another part of this very run.
+    pub fn other_shard_in(&self, file: &Path) -> Option<Shard> {
+        let own = self.shard?;
+        let other = Saved::parse(&Source::read_cut(file, MAX_FILE_BYTES).ok()?).ok()?.header;
+        other.shard.filter(|&shard| shard != own && difference(self, &other).is_none())
     }
 }
 
