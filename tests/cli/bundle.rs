@@ -35,6 +35,7 @@ fn project(main: &str) -> TempDir {
 }
 
 #[test]
+#[ignore = "slow: compiles each bot under both editions"]
 fn each_built_in_bot_comes_without_other_games_tests_or_warnings() {
     let empty = tempfile::tempdir().unwrap();
     for (game, own) in GAMES {

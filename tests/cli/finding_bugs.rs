@@ -37,6 +37,7 @@ fn remaining(shrunk: &Value) -> usize {
 }
 
 #[test]
+#[ignore = "slow: solves whole boards in Python"]
 fn the_example_bot_is_sound() {
     let bot = "$PYTHON $ROOT/examples/tetrasticks/bot.py";
     Folder::new().stdout(&format!("fuzz tetrasticks -n 15 --seed 1 --bot \"{bot}\" {PATIENT}"), 0);

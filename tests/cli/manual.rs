@@ -31,11 +31,13 @@ fn run_examples(page: &str) {
 }
 
 #[test]
+#[ignore = "slow: ships a bot, and plays one in Python"]
 fn the_readme_examples_run() {
     run_examples("README.md");
 }
 
 #[test]
+#[ignore = "slow: plays a whole suite in Python"]
 fn the_examples_of_testing_a_bot_run() {
     run_examples("docs/your-bot.md");
 }

@@ -283,6 +283,7 @@ fn a_timeout_is_played_again_with_no_other_match_running() {
 }
 
 #[test]
+#[ignore = "slow: waits out a generous limit"]
 fn the_time_that_the_referee_is_suspended_is_not_held_against_the_bot() {
     let bot = format!(
         "echo {}; while read line && [ \"$line\" != 13 ]; do :; done

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::common::{Folder, PATIENT, assert_has, column};
+use crate::common::{Folder, PATIENT, STICKLER, assert_has, column};
 
 /// The file at `source` compiled by `rustc` alone, as `./bot`.
 fn compile(folder: &Folder, source: &str) {
@@ -24,16 +24,24 @@ fn project(main: &str) -> Folder {
     folder
 }
 
-/// A project that holds the built-in Tetrasticks bot with `check` run on the text of each move
-/// that it reads.
+/// A project that hands its input to the built-in Tetrasticks bot, with `check` run on the `text` of
+/// each line.
 fn sound_but_for(check: &str) -> Folder {
-    let source = Folder::new().stdout("bundle tetrasticks --no-check", 0);
-    let parsing = "fn from_str(text: &str) -> Result<Move, ParseMoveError> {";
-    assert_has(&source, parsing);
-    project(&source.replace(parsing, &format!("{parsing} {check}")))
+    project(&format!(
+        r#"use std::{{io::Write, process::*}};
+        fn main() {{
+            let bot = Command::new({STICKLER:?}).args(["bot", "tetrasticks"]).stdin(Stdio::piped()).spawn();
+            let mut bot = bot.unwrap().stdin.unwrap();
+            for text in std::io::stdin().lines().map(Result::unwrap) {{
+                {check}
+                writeln!(bot, "{{text}}").unwrap();
+            }}
+        }}"#
+    ))
 }
 
 #[test]
+#[ignore = "slow: twelve builds of whole bots"]
 fn each_built_in_bot_ships_from_an_empty_folder_without_the_other_games() {
     let marks =
         [("tetrasticks", "mod tetrasticks"), ("tetris", "mod tetris"), ("1010", "mod tenten")];

@@ -6,6 +6,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
+use stickler_referee::game::Game;
+use stickler_referee::tenten::TenTen;
 
 use crate::common::{Folder, PATIENT, assert_has, column, root};
 
@@ -32,6 +34,13 @@ fn student_with(module: &str, old: &str, new: &str) -> Folder {
 /// The results of the command `line` on the folder's modules.
 fn judged(student: &Folder, line: &str, status: i32) -> Value {
     student.json(&format!("{line} {BOT} {PATIENT}"), status)
+}
+
+#[track_caller]
+fn assert_passes_the_suite(results: &Value) {
+    let cases = TenTen::default().suite().len();
+    assert!(cases >= 20, "the suite has shrunk to {cases} cases");
+    assert_eq!(column(results, "verdict"), vec!["accepted"; cases]);
 }
 
 /// The suite and a short fuzz run each find the fault, and every shrunk case still shows it.
@@ -79,7 +88,7 @@ fn anchors_kept_on_the_board_are_found_and_shrunk() {
 #[test]
 fn a_right_solver_passes_the_suite_and_random_problems() {
     let student = student();
-    assert_eq!(judged(&student, "judge 1010", 0)["summary"]["failed"], 0);
+    assert_passes_the_suite(&judged(&student, "judge 1010", 0));
     assert_eq!(judged(&student, "fuzz 1010 --seed 2", 0)["summary"]["passed"], 100);
     let larger = judged(&student, "fuzz 1010 --seed 3 -n 10 --size 10 --blocks 5..12", 0);
     assert_eq!(larger["summary"]["passed"], 10);
@@ -87,7 +96,7 @@ fn a_right_solver_passes_the_suite_and_random_problems() {
 
 #[test]
 fn the_built_in_bot_passes_the_suite_and_random_problems() {
-    assert_eq!(Folder::new().json("judge 1010", 0)["summary"]["failed"], 0);
+    assert_passes_the_suite(&Folder::new().json("judge 1010", 0));
     assert_eq!(Folder::new().json("fuzz 1010 --seed 4 -n 1000", 0)["summary"]["passed"], 1000);
 }
 
@@ -106,7 +115,7 @@ fn what_the_modules_print_or_read_stays_out_of_the_protocol() {
 #[test]
 fn a_whole_score_that_is_a_float_counts_as_that_number() {
     let student = student_with("Game.py", "5 * lines", "10 / 2 * lines");
-    assert_eq!(judged(&student, "judge 1010", 0)["summary"]["failed"], 0);
+    assert_passes_the_suite(&judged(&student, "judge 1010", 0));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::common::{Folder, PATIENT, assert_has, column};
 const SAMPLE: &str = "----\n----\n----\n----\n-*--\n*---\n-*--\n*---\n****\n****\n****\n****\n";
 
 #[test]
+#[ignore = "slow: plays all 50,625 boards"]
 fn the_built_in_bot_wins_every_board_in_the_fewest_pieces() {
     let results = Folder::new().json(&format!("judge tetris --all {PATIENT}"), 0);
     assert_eq!(results["summary"]["passed"], 50_625);

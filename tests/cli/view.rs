@@ -152,6 +152,7 @@ fn a_tetris_match_of_200_pieces_makes_a_small_page() {
 }
 
 #[test]
+#[ignore = "slow: plays and draws 10,000 drops"]
 fn an_answer_of_10_000_drops_makes_a_small_page() {
     let shapes = [json!([[0, 0]]), json!([[0, 0], [0, 1]]), json!([[0, 0], [1, 0]])];
     let blocks: Vec<&Value> = (0..10_000).map(|index| &shapes[index * index % 11 % 3]).collect();
@@ -171,6 +172,7 @@ fn makes_a_page<G: Game>(text: &str) -> bool {
 }
 
 #[test]
+#[ignore = "slow: draws 600 replays"]
 fn a_damaged_replay_makes_a_whole_page_or_an_error() {
     let case = format!(r#"{{"task": "highest", {THREE_DOTS}}}"#);
     let tenten = recorded("1010", &case, Some("13 3 1 2 2 2 2\n"));

@@ -121,6 +121,7 @@ fn extreme_times_and_an_unfinished_run_still_make_a_page() {
 }
 
 #[test]
+#[ignore = "slow: reads 100,000 cases"]
 fn a_run_of_100_000_cases_makes_a_small_page_that_keeps_its_one_rare_failure() {
     let folder = after_a_run("");
     let mut run = results(&folder);

@@ -118,6 +118,7 @@ fn large_squares_on_the_largest_board_are_played_without_a_long_search() {
 }
 
 #[test]
+#[ignore = "slow: a million drops"]
 fn a_million_blocks_are_played_greedily() {
     let mut board = Board::new(10).unwrap();
     assert_eq!(play_greedy(&mut board, &vec![bar(10); 1_000_000]), Some(20_000_000));

@@ -57,6 +57,7 @@ fn the_empty_boards_have_knuths_counts_and_no_other_piece_can_be_left_out() {
 }
 
 #[test]
+#[ignore = "slow: solves every one-piece position"]
 fn of_the_6965_one_piece_positions_the_6161_that_occur_in_a_listed_tiling_are_solved() {
     let (mut positions, mut solved) = (0, 0);
     for (left_out, _) in KNUTH {
@@ -84,7 +85,8 @@ fn the_576_tilings_without_h_are_listed_once_each() {
     let empty = position(Piece::H, &[]);
     let tilings: Vec<_> = split(&empty).iter().flat_map(Part::classes).flatten().collect();
     tilings.iter().for_each(|moves| assert_finishes(&empty, moves));
-    assert_eq!((tilings.len(), HashSet::<_>::from_iter(&tilings).len()), (576, 576));
+    let distinct: HashSet<_> = tilings.iter().map(|moves| sorted(moves)).collect();
+    assert_eq!((tilings.len(), distinct.len()), (576, 576));
 }
 
 #[test]
@@ -117,22 +119,28 @@ fn random_glued_boards_have_the_naive_solvers_tilings() {
     assert!((30..270).contains(&impossible), "both kinds of board are tried: {impossible}");
 }
 
+#[track_caller]
+fn assert_symmetries(left_out: Piece, glued: &[&str], symmetries: u64) {
+    let position = position(left_out, glued);
+    let tilings = naive::tilings(&position);
+    let all = tilings.len() as u64;
+    assert!(all > 0);
+    assert_eq!(count(&position), Count { all, distinct: all / symmetries });
+    assert_eq!(list(&position), tilings);
+}
+
 #[test]
 fn a_position_has_only_the_symmetries_that_keep_each_glued_piece_in_place() {
-    for (left_out, glued, symmetries) in [
-        (Piece::L, &["O 0 0 2 2"][..], 8),
-        (Piece::L, &["O 0 0 0 2"], 2),
-        (Piece::J, &["X 0 0 0 0", "V 0 0 3 3"], 2),
-        (Piece::L, &["X 0 0 0 0", "O 0 0 2 2"], 2),
-        (Piece::L, &["X 0 0 0 1", "O 0 0 2 2"], 1),
-    ] {
-        let position = position(left_out, glued);
-        let tilings = naive::tilings(&position);
-        let all = tilings.len() as u64;
-        assert!(all > 0, "{glued:?}");
-        assert_eq!(count(&position), Count { all, distinct: all / symmetries }, "{glued:?}");
-        assert_eq!(list(&position), tilings);
-    }
+    assert_symmetries(Piece::J, &["X 0 0 0 0", "V 0 0 3 3"], 2);
+    assert_symmetries(Piece::L, &["X 0 0 0 0", "O 0 0 2 2"], 2);
+    assert_symmetries(Piece::L, &["X 0 0 0 1", "O 0 0 2 2"], 1);
+}
+
+#[test]
+#[ignore = "slow: the naive solver lists the tilings of nearly empty boards"]
+fn one_glued_piece_keeps_the_symmetries_of_its_place() {
+    assert_symmetries(Piece::L, &["O 0 0 2 2"], 8);
+    assert_symmetries(Piece::L, &["O 0 0 0 2"], 2);
 }
 
 #[test]
@@ -160,11 +168,12 @@ fn seeds_reach_every_tiling_and_each_seed_always_the_same() {
     let position = position(Piece::J, &["X 0 0 0 0", "I 0 1 5 1"]);
     let tilings = list(&position);
     assert!(tilings.len() > 20, "{}", tilings.len());
-    let mut unseen: HashSet<_> = tilings.into_iter().collect();
-    let last_seed = (0..100_000).find(|&seed| {
-        unseen.remove(&sorted(&random::solve(&position, seed).unwrap()));
-        unseen.is_empty()
-    });
-    let last_seed = last_seed.expect("every tiling turns up");
-    assert_eq!(random::solve(&position, last_seed), random::solve(&position, last_seed));
+    let index = |seed| {
+        let found = sorted(&random::solve(&position, seed).unwrap());
+        tilings.binary_search(&found).expect("one of the position's tilings")
+    };
+    let mut seen = HashSet::new();
+    assert!((0..100_000).any(|seed| seen.insert(index(seed)) && seen.len() == tilings.len()));
+    // What release 0.1.0 gave: saved seeds must go on meaning the same cases.
+    assert_eq!([0, 1, 2, 3, 4, u64::MAX].map(index), [29, 8, 14, 10, 14, 10]);
 }

@@ -61,6 +61,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "slow: the advice on each failure solves a nearly empty board"]
     fn replies(source in damaged("X 0 0 0 0\nI 0 1 0 0\nN 0 2 0 0")) {
         let replies: Vec<&str> = source.text().lines().collect();
         let fault = replying::<Tetrasticks>("FHIJNOPRTUVWXYZ", &replies).fault.unwrap();

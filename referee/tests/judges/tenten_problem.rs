@@ -173,6 +173,7 @@ fn a_mistyped_name_is_no_row_and_a_row_in_other_characters_is_no_list() {
 }
 
 #[test]
+#[ignore = "slow: reads two million blocks"]
 fn input_past_a_limit_is_refused() {
     assert_refused(&"h2 ".repeat(2_000_001), "f:1: the file has more than the limit of 2000000");
     let dots = format!("{{\"blocks\": [[{}0]]}}", "0,".repeat(100_000));

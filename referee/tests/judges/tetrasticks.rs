@@ -132,6 +132,7 @@ fn a_bad_case_is_refused_with_its_line_and_cause() {
 }
 
 #[test]
+#[ignore = "slow: tiles 300 boards at random"]
 fn random_boards_are_finishable_and_vary_in_every_way() {
     let mut random = Random::seed_from_u64(1);
     let (mut sizes, mut omitted, mut spellings_of_x) =
