@@ -1,25 +1,29 @@
-//! `stickler view`: a saved match, turn by turn in the terminal or as a page.
+//! `stickler view`: a saved match, in the terminal or as a page.
 
 use std::io;
 use std::path::PathBuf;
 
 use stickler_referee::channel::Turn;
 use stickler_referee::game::{Game, Round};
+use stickler_referee::page::Nearby;
 use stickler_referee::replay::Replay;
-use stickler_referee::story::{self, Story, excerpt, timing};
+use stickler_referee::story::{self, Recap, Story, excerpt, timing};
 use stickler_referee::text::{indented, printable};
+use stickler_referee::verdict::Verdict;
 
 use crate::console::{BAD, GOOD};
 use crate::game::{GameName, with_game};
 use crate::output;
-use crate::pages::page_of;
+use crate::pages::{drawing_of, page_of, way_to};
 use crate::status::Status;
 
 const HEADING: anstyle::Style = anstyle::Style::new().bold();
 /// The most lines of a turn's input that are shown: all that Tetrasticks ever sends.
 const INPUT_LINES: usize = 18;
+/// The most lines of an exhibit that are shown. The page has the rest.
+const EXHIBIT_LINES: usize = 60;
 
-/// Show a saved match turn by turn, in the terminal or as a web page
+/// Show a saved match in the terminal or as a web page
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   stickler fuzz tetris --bot ./a.out --replays replays    save the failed matches
@@ -35,11 +39,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    output::check_main(args.output.as_deref(), std::slice::from_ref(&args.replay))?;
+    let drawing = drawing_of(&args.replay);
+    let inputs: Vec<PathBuf> = drawing.iter().chain([&args.replay]).cloned().collect();
+    output::check_main(args.output.as_deref(), &inputs)?;
     let replay = Replay::read(&args.replay)?;
-    match &args.output {
-        Some(path) => output::save(path, &page_of(&replay)?)?,
-        None => with_game!(GameName::of(&replay)?, print(&replay))?,
+    match (&args.output, Recap::of(&replay)) {
+        (Some(path), _) => {
+            let drawing = drawing.and_then(|file| way_to(&file, path));
+            let mut nearby = Nearby::default();
+            nearby.drawing = drawing.as_deref();
+            output::save(path, &page_of(&replay, nearby)?)?
+        }
+        (None, Some(recap)) => print_recap(&replay, &recap)?,
+        (None, None) => with_game!(GameName::of(&replay)?, print(&replay))?,
     }
     Ok(Status::Success)
 }
@@ -47,7 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn print<G: Game>(replay: &Replay) -> anyhow::Result<()> {
     let story = Story::<G>::of(replay)?;
     say!("{}: {}, seed {}", G::NAME, printable(&replay.name), replay.seed)?;
-    say!("bot: {}\n", printable(&replay.bot))?;
+    say!("bot: {}\n", story::bot(replay))?;
     for scene in story.scenes() {
         match scene.turn {
             None => say!("{HEADING}start{HEADING:#}")?,
@@ -59,9 +71,22 @@ fn print<G: Game>(replay: &Replay) -> anyhow::Result<()> {
         }
         say!("\n{}", indented(&scene.round.draw()))?;
     }
-    let style = if story.played().fault.is_none() { GOOD } else { BAD };
-    say!("{style}{}{style:#} {}", story.played().verdict(), story.outcome())?;
-    Ok(story.notes().iter().try_for_each(|note| say!("  {note}"))?)
+    Ok(print_verdict(story.played().verdict(), &story.outcome(), &story.notes())?)
+}
+
+fn print_recap(replay: &Replay, recap: &Recap) -> io::Result<()> {
+    say!("{}: {}", printable(&replay.game), printable(&replay.name))?;
+    say!("bot: {}", story::bot(replay))?;
+    recap.facts().iter().try_for_each(|(label, fact)| say!("{label}: {fact}"))?;
+    say!("")?;
+    recap.exhibits().iter().try_for_each(|exhibit| say!("{}", exhibit.shown(EXHIBIT_LINES)))?;
+    print_verdict(replay.verdict, &recap.outcome(), &recap.notes())
+}
+
+fn print_verdict(verdict: Verdict, outcome: &str, notes: &[String]) -> io::Result<()> {
+    let style = if verdict == Verdict::Accepted { GOOD } else { BAD };
+    say!("{}", format!("{style}{verdict}{style:#} {outcome}").trim_end())?;
+    notes.iter().try_for_each(|note| say!("  {note}"))
 }
 
 fn print_exchange(turn: &Turn, number: usize) -> io::Result<()> {

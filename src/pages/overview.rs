@@ -2,23 +2,23 @@
 //!
 //! ```text
 //! run.html
-//! run-replays/tetris-random-7-1f0c93aa.html
+//! run-replays/tetris-random-7-1f0c93aa-07be52d1.html
 //! ```
 //!
 //! Results hold each replay's path as the run was given it, which is right only from the run's
 //! own folder and until something moves. So the path is the first of several places to look.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::ensure;
-use stickler_referee::files::write_whole;
-use stickler_referee::page::{self, Link, Match, ReplayPages};
+use stickler_referee::page::{self, Link, Match, Nearby, ReplayPages};
 use stickler_referee::replay::Replay;
 use stickler_referee::results::{Merged, Tally};
 use stickler_referee::text::counted;
 
-use super::page_of;
+use super::folder::{Folder, digest};
+use super::{drawing_of, page_of};
 use crate::{console, output};
 
 /// The most folders of a saved path that are tried under another folder.
@@ -31,7 +31,8 @@ pub fn save(path: &Path, run: &Merged, tally: &Tally, folders: &[&Path]) -> anyh
         "cannot write {}: an overview must be a plain file, to keep its replays beside it",
         path.display()
     );
-    let mut pages = Pages { overview: path, folders, lost: Vec::new(), written: Ok(()) };
+    let folder = Folder::beside(path);
+    let mut pages = Pages { overview: path, folder, folders, lost: Vec::new(), written: Ok(()) };
     let overview = page::overview(run, tally, &mut pages);
     pages.written?;
     if let Some(first) = pages.lost.first() {
@@ -41,11 +42,14 @@ pub fn save(path: &Path, run: &Merged, tally: &Tally, folders: &[&Path]) -> anyh
             counted(pages.lost.len(), "replay"),
         ));
     }
-    output::save(path, &overview)
+    output::save(path, &overview)?;
+    pages.folder.tidy();
+    Ok(())
 }
 
 struct Pages<'a> {
     overview: &'a Path,
+    folder: Folder,
     folders: &'a [&'a Path],
     /// Why each replay without a page has none.
     lost: Vec<String>,
@@ -58,8 +62,8 @@ impl ReplayPages for Pages<'_> {
         // Neither standard input nor a pipe, which could keep us waiting.
         let is_file = |place: &&PathBuf| *place != Path::new("-") && place.is_file();
         for place in places(Path::new(path), self.folders).iter().filter(is_file) {
-            match draw(place, listed) {
-                Ok((name, page)) => return Ok(self.write(&name, &page)),
+            match self.draw(place, listed) {
+                Ok(link) => return Ok(link),
                 Err(error) => cause = error.to_string(),
             }
         }
@@ -69,15 +73,32 @@ impl ReplayPages for Pages<'_> {
 }
 
 impl Pages<'_> {
-    /// Gives the page's path from the overview's folder.
-    fn write(&mut self, name: &str, page: &str) -> PathBuf {
-        let mut folder = self.overview.file_stem().unwrap_or_default().to_owned();
-        folder.push("-replays");
-        let link = Path::new(&folder).join(format!("{name}.html"));
+    /// Writes the page of the replay in `file`, and gives its path from the overview's folder.
+    fn draw(&mut self, file: &Path, listed: Match) -> anyhow::Result<PathBuf> {
+        let replay = Replay::read(file)?;
+        ensure!(
+            listed.is(&replay),
+            replay.error(
+                "holds another match than the results tell of; a later run may have replaced it"
+            )
+        );
+        // Named after the match itself, so that a kept copy of an old overview opens no newer one.
+        let stem = format!("{}-{}", replay.file_stem(), &digest(replay.to_json().as_bytes())[..8]);
+        let (name, drawing_name) = (format!("{stem}.html"), format!("{stem}.vis.html"));
+        let drawing = drawing_of(file).and_then(|path| fs::read(path).ok());
+        let back = Path::new("..").join(self.overview.file_name().unwrap_or_default());
+        let mut nearby = Nearby::default();
+        nearby.overview = Some(&back);
+        nearby.drawing = drawing.as_ref().map(|_| Path::new(&drawing_name));
+        self.write(&name, page_of(&replay, nearby)?.as_bytes());
+        drawing.inspect(|drawing| self.write(&drawing_name, drawing));
+        Ok(self.folder.link(&name))
+    }
+
+    fn write(&mut self, name: &str, page: &[u8]) {
         if self.written.is_ok() {
-            self.written = write_whole(&self.overview.with_file_name(&link), page);
+            self.written = self.folder.write(name, page);
         }
-        link
     }
 }
 
@@ -96,16 +117,4 @@ fn places(saved: &Path, folders: &[&Path]) -> Vec<PathBuf> {
     let ends = ends.filter_map(|start| saved.strip_prefix(start).ok());
     let moved = folders.iter().flat_map(|folder| ends.clone().map(|end| folder.join(end)));
     [saved.to_owned()].into_iter().chain(moved).collect()
-}
-
-/// A name for the replay's page, and the page.
-fn draw(file: &Path, listed: Match) -> anyhow::Result<(String, String)> {
-    let replay = Replay::read(file)?;
-    // A later run saves its own match of the same case under the same name.
-    ensure!(
-        (&*replay.game, &*replay.bot, replay.detail.as_deref())
-            == (listed.game, listed.bot, listed.detail),
-        replay.error("holds another match than the results tell of")
-    );
-    Ok((replay.file_stem(), page_of(&replay)?))
 }

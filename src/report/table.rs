@@ -19,7 +19,7 @@ pub fn table(header: &Header, tally: &Tally) -> String {
             let (name, command) = (bot_name(header, index), printable(&header.bots[index]));
             text += &format!("{name}: {command}\npass rate    {rate:.1}% ({passed} of {played})\n");
         }
-        text += &figures(summary, header.limits);
+        text += &figures(summary, header.limits, tally.scope());
         text += "\n";
     }
     if compares {
@@ -29,12 +29,15 @@ pub fn table(header: &Header, tally: &Tally) -> String {
     text + &format!("{style}{tally}{style:#}")
 }
 
-fn figures(summary: &Summary, limits: Limits) -> String {
+fn figures(summary: &Summary, limits: Limits, scope: Option<String>) -> String {
     let verdicts = summary.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
     let mut text = labelled("verdicts", verdicts.collect());
     let totals =
-        summary.figures.iter().rev().map(|(name, sum)| format!("{} {sum}", printable(name)));
-    text += &labelled("totals", totals.collect());
+        summary.common_figures.iter().rev().map(|(name, sum)| format!("{} {sum}", printable(name)));
+    text += &labelled(
+        "totals",
+        totals.chain(scope.filter(|_| !summary.common_figures.is_empty())).collect(),
+    );
     if summary.retried > 0 {
         let timeouts = counted(summary.retried, "timeout");
         text += &format!("retried      {timeouts}, with no other match running\n");
@@ -50,7 +53,8 @@ fn figures(summary: &Summary, limits: Limits) -> String {
     ];
     if rows.iter().any(Option::is_some) {
         let counted = if limits.time_ms.is_some() { "cases" } else { "turns" };
-        text += &row("", [counted, "median", "p99", "worst", "limit", "margin"].map(String::from));
+        let heads = [counted, "median", "p99", "worst", "limit", "margin"];
+        text += &row("", heads.map(String::from), "worst case");
     }
     text.extend(rows.into_iter().flatten());
     text
@@ -69,11 +73,12 @@ fn times(label: &str, times: &Times, limit_ms: u64) -> Option<String> {
         margin => format!("{margin:.0}×"),
     };
     let (count, limit) = (times.count().to_string(), format!("{limit_ms} ms"));
-    Some(row(label, [count, duration(median), duration(p99), duration(worst), limit, margin]))
+    let cells = [count, duration(median), duration(p99), duration(worst), limit, margin];
+    Some(row(label, cells, &printable(times.worst_case()?)))
 }
 
-fn row(label: &str, cells: [String; 6]) -> String {
-    format!("{label:<11}{}\n", cells.map(|cell| format!(" {cell:>9}")).concat())
+fn row(label: &str, cells: [String; 6], case: &str) -> String {
+    format!("{label:<11}{}  {case}\n", cells.map(|cell| format!(" {cell:>8}")).concat())
 }
 
 fn comparison(tally: &Tally) -> String {

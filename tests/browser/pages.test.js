@@ -162,9 +162,10 @@ test("1010 shows each drop, its lines and its points beside the right one", () =
     const [bot, right] = ["#stage figure:nth-child(1)", "#stage figure:nth-child(2)"];
     await assertShows(page, bot, "Bot: block 1 at (3, 1)");
     await assertShows(page, bot, "+11 with 1 line, total 11");
-    await assertShows(page, right, "Right: block 1 at (3, 2)");
+    await assertShows(page, right, "Correct: block 1 at (3, 2)");
     assert.deepEqual([await count(page, `${bot} .cleared`), await count(page, `${right} .cleared`)], [1, 0]);
     await assertShows(page, "#stage", "2 blocks to come");
+    await assertShows(page, ".legend", "its anchor");
   }));
 
 test("every one of 10,000 drops can be reached", () => {
@@ -175,7 +176,7 @@ test("every one of 10,000 drops can be reached", () => {
     await page.keyboard.press("ArrowLeft");
     await assertShows(page, "#caption", "drop 10000 of 10000");
     await page.fill("#scrub", "4321");
-    await assertShows(page, "#stage", "Right: block 4321 at");
+    await assertShows(page, "#stage", "Correct: block 4321 at");
   });
 });
 
@@ -209,5 +210,67 @@ test("an overview lists failures first, and a click opens the replay at its fail
     await ready(page);
     await assertShows(page, ".facts", HOSTILE_SHOWN);
     await assertShows(page, "#caption.fault", "-1 on a board where 3 pieces can force a loss");
+    await page.click("text=Overview");
+    await assertShows(page, "#outcome", "1 passed by every bot");
   }, { viewport: { width: 320, height: 640 } });
+});
+
+const CRASH = pageOf({ ...TETRIS, replies: ["0"], stderr: `${"a line of the log\n".repeat(300)}the very end` });
+
+for (const javaScriptEnabled of [true, false]) {
+  test(`a crash's stderr opens at its end, across the page, ${javaScriptEnabled ? "with" : "without"} the script`, () =>
+    visit(CRASH, async (page) => {
+      const [box, text] = [await page.locator("#verdict pre").boundingBox(), await page.locator("#verdict samp").boundingBox()];
+      assert(box && text && box.width > 1000 && text.height > 10 * box.height);
+      assert(text.y + text.height <= box.y + box.height);
+    }, { javaScriptEnabled }));
+}
+
+test("a focused box of text gets the keys until Escape", () =>
+  visit(CRASH, async (page) => {
+    await page.click("#verdict pre");
+    await page.keyboard.press("Home");
+    await page.waitForFunction(() => (document.querySelector("#verdict pre")?.scrollTop ?? 0) < -1000);
+    assert.equal(await step(page), 2);
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Home");
+    assert.equal(await step(page), 0);
+  }));
+
+test("on a phone, a tapped turn's board is in view and its numbers are readable", async () => {
+  const tenten = (/** @type {number} */ size) =>
+    pageOf({ game: "1010", start: JSON.stringify({ task: "greedy", size, filled: [], blocks: [DOT, DOT] }) });
+  for (const file of [...FAILURES.map((match) => match.file), tenten(4), tenten(6), tenten(10), tenten(40)]) {
+    await visit(file, async (page) => {
+      await page.tap("#turns button");
+      const board = await page.locator("#stage svg").first().boundingBox();
+      assert(board && board.y >= 0 && board.y + board.height <= 640, file);
+      const sizes = await page.locator("#stage .axis").evaluateAll((numbers) =>
+        /** @type {SVGTextElement[]} */ (numbers).map((it) => parseFloat(getComputedStyle(it).fontSize) * (it.getScreenCTM()?.a ?? 0)));
+      assert(sizes.length > 0 && Math.min(...sizes) >= 10.5, `${file}: ${sizes}`);
+    }, { viewport: { width: 360, height: 640 }, hasTouch: true });
+  }
+});
+
+test("an overview is filtered by verdict and sorted by time or by exact score", () => {
+  const rows = [["a", "accepted", 20, "9007199254740992"], ["b", "accepted", 10, "9007199254740993"], ["c", "accepted", 30, 7],
+    ["d", "crash", 1, null], ["e", "timeout", 99, null]];
+  const cases = rows.map(([name, verdict, time, score], index) => `{"name": "${name}", "index": ${index}, "verdict": "${verdict}",
+    "cpu_us": ${time}, "score": ${score}, "turns": 0, "notes": [], "figures": {}, "retried": false, "later_turns_us": []}`);
+  write("scored.json", `{"format": 1, "kind": "stickler-results", "game": "tetris", "bots": ["./a"], "seed": 0, "goal": "max",
+    "limits": {"first_turn_ms": 1, "turn_ms": 1, "memory_mb": 9, "time_ms": 2000}, "selection": "5 cases", "fingerprint": "0",
+    "total": 5, "cases": [${cases}]}`);
+  stickler(1, "report", "scored.json", "-o", "scored.html");
+  return visit("scored.html", async (page) => {
+    assert.doesNotMatch(await page.innerText("body"), /turn/i);
+    await assertShows(page, ".bot", "worst 99 µs on e");
+    for (const [control, label, expected] of [
+      ["#order", "Default order", "decab"], ["#order", "Slowest first", "edcab"], ["#order", "As played", "deabc"],
+      ["#filter", "timeout", "e"], ["#filter", "accepted", "abc"],
+    ]) {
+      await page.selectOption(control, { label });
+      assert.equal((await page.locator(".case h3 >> visible=true").allInnerTexts()).join(""), expected, label);
+    }
+    await assertShows(page, "#sift", "3 of 5 listed");
+  });
 });

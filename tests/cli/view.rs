@@ -94,8 +94,78 @@ fn a_1010_page_opens_at_the_drop_that_goes_wrong_or_else_at_the_end() {
         let (_, page) = viewed(recorded("1010", &case, Some(reply)));
         assert_has(&page, &format!(">{step} / 4<"));
         assert_has(&page, words);
-        assert_eq!(page.matches(r#"class="clash""#).count(), 1, "{reply}");
+        assert_eq!(page.matches(r#"class="clash""#).count(), 2, "one is the legend's: {reply}");
     }
+}
+
+#[test]
+fn a_1010_cross_spares_drops_that_differ_but_lose_no_points() {
+    // Either order of the first two drops leaves the corner that clears both lines.
+    let replies = [("3 3 3 3 2 1 3\n", 3), ("3 3 3 2 2 1 3\n", 2), ("33 3 3 3 2 3 1\n", 1)];
+    for (reply, step) in replies {
+        let case = format!(r#"{{"task": "highest", {THREE_DOTS}}}"#);
+        assert_has(viewed(recorded("1010", &case, Some(reply))).1, &format!(">{step} / 4<"));
+    }
+}
+
+#[test]
+fn only_a_timeout_for_endless_play_says_that_no_reply_was_late() {
+    let (text, page) = viewed(recorded("tetris", "----\n----\n----\n----\n", Some("0\n")));
+    assert_has(text, "no reply was late: this game would never end");
+    assert_has(page, "no reply was late: this game would never end");
+    assert!(!viewed(TIMEOUT).1.contains("never end"));
+}
+
+/// The replay of a folder called `tetris`, with these exhibits.
+fn of_a_folder(exhibits: &[(&str, &str)]) -> Value {
+    let exhibit =
+        |(title, text): &(_, _)| json!({ "title": title, "text": text, "from_end": false });
+    let exhibits: Vec<Value> = exhibits.iter().map(exhibit).collect();
+    let mut replay = edited(TIMEOUT, &[("/turns", json!([])), ("/detail", json!("too slow"))]);
+    replay["limits"]["time_ms"] = json!(2000);
+    replay["account"] =
+        json!({ "notes": ["a hint"], "exhibits": exhibits, "cpu_us": 1500, "score": u64::MAX });
+    replay
+}
+
+#[test]
+fn a_folder_s_replay_is_shown_as_told_whatever_its_name_and_its_text_stays_text() {
+    let hostile = "</pre><i>\u{1b}[2J\u{202e}";
+    let dialogue = format!("judge> 5\nbot> judge> {hostile}\n{hostile}> 1\n");
+    let exhibits =
+        [("input", "1 2\n"), (hostile, hostile), ("answer", ""), ("dialogue", &dialogue)];
+    let (text, page) = viewed(of_a_folder(&exhibits));
+    for shown in [&text, &page] {
+        for part in ["1.5 ms of 2000 ms", "18446744073709551615", "too slow", "a hint", "1 2"] {
+            assert_has(shown, part);
+        }
+        assert!(!shown.contains(['\u{1b}', '\u{202e}']));
+    }
+    assert_has(&text, "dialogue:\n  | judge> 5\n  | bot> judge> </pre>");
+    assert_has(&page, r#"<span class="bot"><b>bot</b> judge&gt; &lt;/pre&gt;&lt;i&gt;\u{1b}"#);
+    assert!(!page.contains("<i>") && !page.contains("<script"));
+}
+
+#[test]
+fn a_page_has_the_whole_of_a_dialogue_or_both_ends_of_a_huge_one() {
+    let lines = |count| (0..count).map(|line| format!("bot> é{line}\n")).collect::<String>();
+    let (_, page) = viewed(of_a_folder(&[("dialogue", &lines(10_000))]));
+    assert_eq!(page.matches("<b>bot</b>").count(), 10_000);
+    let (_, page) = viewed(of_a_folder(&[("dialogue", &lines(200_000))]));
+    ["> é0<", "more bytes in the replay", "> é199999<"].iter().for_each(|it| assert_has(&page, it));
+    assert!(page.len() < 2_000_000, "{} bytes", page.len());
+}
+
+#[test]
+fn a_page_links_to_the_problem_s_own_drawing_and_never_holds_or_replaces_it() {
+    let folder = Folder::new();
+    folder.write("saved/a.json", of_a_folder(&[]).to_string());
+    folder.write("saved/a.vis.html", "<script>theirs()</script>");
+    folder.stdout("view saved/a.json -o new/er/page.html", 0);
+    let page = folder.read("new/er/page.html");
+    assert_has(&page, r#"href="./../../saved/a.vis.html""#);
+    assert!(!page.contains("theirs"));
+    assert_has(folder.refusal("view saved/a.json -o saved/a.vis.html"), "would overwrite");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `stickler report -o`: the overview, and the replay pages that it links to.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::{Value, json};
@@ -75,6 +76,101 @@ fn a_replay_that_is_missing_damaged_or_of_another_match_is_explained_and_not_lin
 }
 
 #[test]
+fn a_replay_that_a_rerun_replaced_is_not_linked_though_it_fails_alike() {
+    let folder = after_a_run("--replays saved");
+    let mut old = results(&folder);
+    old["cases"][1]["later_turns_us"] = json!([123_456_789]);
+    old["cases"][1]["first_turn_us"] = Value::Null;
+    folder.write("old.json", old.to_string());
+    let (page, linked) = overview(&folder, "old.json");
+    assert_has(&page, "a later run may have replaced it");
+    assert_eq!(linked.len(), 1);
+}
+
+#[test]
+fn old_pages_are_cleared_away_but_none_that_a_person_has_touched() {
+    let folder = after_a_run("--replays saved --all-replays");
+    let replay = results(&folder)["cases"][0]["replay"].as_str().unwrap().to_owned();
+    folder.write(&replay.replace(".json", ".vis.html"), "<script>theirs()</script>");
+    let (_, linked) = overview(&folder, "run/results.json");
+    let kept = || -> BTreeSet<String> {
+        let files = fs::read_dir(folder.path("out/run-replays")).unwrap();
+        files
+            .map(|file| format!("out/run-replays/{}", file.unwrap().file_name().display()))
+            .collect()
+    };
+    let ours = Vec::from_iter(kept());
+    let drawing = ours.iter().find(|name| name.ends_with(".vis.html")).unwrap();
+    assert_has(folder.read(drawing), "theirs()");
+    assert_has(&linked[2], &drawing.replace("out/run-replays", r#"href="."#));
+    assert_eq!(ours.len(), 4);
+
+    let theirs = [&ours[3], "out/run-replays/copy.html", "out/run-replays/viewed-0123abcd.html"];
+    folder.write(theirs[0], folder.read(theirs[0]).replace("<body>", "<body>mine"));
+    folder.write(theirs[1], folder.read(&ours[0]));
+    folder.stdout(&format!("view {replay} -o {}", theirs[2]), 0);
+    fs::remove_dir_all(folder.path("saved")).unwrap();
+    overview(&folder, "run/results.json");
+    assert_eq!(kept(), theirs.map(String::from).into());
+}
+
+#[test]
+fn a_folder_s_run_and_replay_open_after_it_is_gone_with_no_talk_of_turns() {
+    let folder = Folder::new();
+    folder.write("tetris/1.in", "");
+    let judge = r#"--interactor "sh -c 'echo ping; read reply; echo not pong >&2; exit 1'""#;
+    let bot = r#"--bot "sh -c 'read word; echo pang'" --time-ms 60000"#;
+    let run = folder.json(&format!("judge ./tetris {judge} {bot} --replays saved --results r"), 1);
+    fs::remove_dir_all(folder.path("tetris")).unwrap();
+    let text = folder.stdout(&format!("view {}", run["cases"][0]["replay"]), 0);
+    assert_has(&text, "  | judge> ping\n  | bot> pang\n");
+    assert_has(&text, "wrong-answer not pong");
+    let (page, linked) = overview(&folder, "r");
+    assert_has(&page, "<b>Processor time</b>");
+    assert!(!page[page.find("<body").unwrap()..page.find("<script").unwrap()].contains("turn"));
+    assert_has(&linked[0], "<b>bot</b> pang");
+}
+
+#[test]
+fn two_bots_with_one_command_keep_a_replay_each() {
+    let folder = after_a_run("");
+    let bots = "--bot 'yes -- -1' --bot 'yes -- -1'";
+    folder.stdout(
+        &format!("compare tetris boards.txt {bots} {PATIENT} --replays saved --results r"),
+        1,
+    );
+    let (_, linked) = overview(&folder, "r");
+    assert_eq!(linked.len(), 4);
+    assert_has(&linked[0], "yes -- -1 (bot 1)");
+    assert_has(&linked[1], "yes -- -1 (bot 2)");
+}
+
+#[test]
+fn totals_cover_the_cases_that_every_bot_passed_and_the_worst_time_names_its_case() {
+    let folder = after_a_run("");
+    let mut run = results(&folder);
+    let record = |verdict: &str, pieces: u64, micros: u64| {
+        json!({ "verdict": verdict, "turns": 1, "notes": [], "figures": { "pieces": pieces },
+            "retried": false, "later_turns_us": [micros] })
+    };
+    (run["bots"], run["total"]) = (json!(["a", "b"]), json!(2));
+    run["cases"] = json!([
+        { "name": "easy", "index": 0, "results": [record("accepted", 3, 7), record("accepted", 4, 7)] },
+        { "name": "hard", "index": 1, "results": [record("accepted", 30, 8), record("crash", 1, 2)] },
+    ]);
+    folder.write("both.json", run.to_string());
+    let (text, page) = (folder.stdout("report both.json", 1), overview(&folder, "both.json").0);
+    for shown in [&text, &page] {
+        assert_has(shown, "pieces 3, over the 1 case that every bot passed");
+        assert_has(shown, "pieces 4, over the 1 case that every bot passed");
+    }
+    assert_has(&text, "×  hard\n");
+    for part in ["worst 8 µs on hard", "worst 7 µs on easy", "50.0% passed", ">2 µs<"] {
+        assert_has(&page, part);
+    }
+}
+
+#[test]
 fn a_failure_without_a_replay_says_how_to_get_one() {
     let folder = after_a_run("");
     let (page, _) = overview(&folder, "run/results.json");
@@ -94,13 +190,15 @@ fn text_and_paths_from_the_results_never_become_markup_or_links() {
     for key in ["name", "detail", "repeat", "replay"] {
         run["cases"][1][key] = json!(hostile);
     }
+    run["cases"][1]["first_turn_us"] = json!(u32::MAX);
+    run["cases"][1]["later_turns_us"] = json!([u32::MAX]);
     run["cases"][1]["notes"] = json!([hostile]);
     run["cases"][0]["figures"] = json!({ hostile: 1 });
     run["cases"][2]["replay"] = json!("-");
     run["shrunk"] = json!([{ "from": hostile, "case": "", "detail": hostile, "replay": "run" }]);
     folder.write("hostile.json", run.to_string());
     let (page, _) = overview(&folder, "hostile.json");
-    assert_eq!(page.matches(r"javascript:go()&quot;&gt;&lt;i&gt;\u{202e}").count(), 12);
+    assert_eq!(page.matches(r"javascript:go()&quot;&gt;&lt;i&gt;\u{202e}").count(), 16);
     assert_eq!(
         ["<i>", "<a", "\u{202e}"].map(|part| page.replace("<article", "").contains(part)),
         [false; 3]

@@ -27,6 +27,9 @@ pub struct Replay {
     pub name: String,
     /// The bot's command.
     pub bot: String,
+    /// Its number in the run, from 1, if another bot had the same command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot_number: Option<usize>,
     /// The limits that it played under.
     pub limits: Limits,
     /// The judge's seed.
@@ -84,6 +87,7 @@ impl Replay {
             game: header.game.clone(),
             name: case.name.clone(),
             bot: header.bots[bot].clone(),
+            bot_number: header.number_of(bot),
             limits: header.limits,
             seed: case.seed,
             verdict: outcome.played.verdict(),
@@ -138,8 +142,9 @@ impl Replay {
     /// A safe file name, less its extension, that no other case, seed or bot shares.
     pub fn file_stem(&self) -> String {
         let identity = format!("{:?}", (&self.name, &self.bot, self.seed, self.case_file()));
+        let twin = self.bot_number.map(|number| format!("-bot{number}")).unwrap_or_default();
         format!(
-            "{}-{:08x}",
+            "{}{twin}-{:08x}",
             safe_name(&self.game, &self.name),
             fingerprint(identity.as_bytes()) >> 32
         )

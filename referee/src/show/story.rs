@@ -1,15 +1,19 @@
-//! A replay, judged again and put into words, for the terminal and the page to show alike.
+//! A replay put into words, for the terminal and the page to show alike. A game's is judged
+//! again, as a [`Story`]; any other problem's is taken at its word, as a [`Recap`].
 
 use crate::builtin::channel::{Event, Turn};
 use crate::builtin::game::Game;
-use crate::engine::ruling::Ruling;
+use crate::builtin::tetris::is_endless;
+use crate::engine::ruling::{Exhibit, Ruling};
 use crate::engine::verdict::Fault;
 use crate::io::source::InputError;
 use crate::io::text::{counted, duration, printable, printable_lines};
-use crate::record::replay::Replay;
+use crate::record::replay::{Account, Replay};
 
 /// The most characters that are shown of an input, a reply or a turn's stderr.
 const SHOWN_CHARS: usize = 10_000;
+
+const RETRIED: &str = "the first try timed out; this is the retry, played alone";
 
 /// A match from its start to its verdict. All text that it gives is printable.
 pub struct Story<'a, G: Game> {
@@ -74,8 +78,15 @@ impl<'a, G: Game> Story<'a, G> {
     pub fn notes(&self) -> Vec<String> {
         let Replay { retried, earlier, verdict, .. } = self.replay;
         let mut notes: Vec<String> = self.played.notes.iter().map(|note| printable(note)).collect();
+        if self.played.fault.as_ref().is_some_and(is_endless) {
+            notes.push(
+                "no reply was late: this game would never end, so a contest's judge would wait \
+                 for its time limit and rule a timeout"
+                    .to_owned(),
+            );
+        }
         if *retried {
-            notes.push("the first try timed out; this is the retry, played alone".to_owned());
+            notes.push(RETRIED.to_owned());
         }
         if !earlier.is_empty() {
             notes.push(format!(
@@ -89,6 +100,53 @@ impl<'a, G: Game> Story<'a, G> {
         }
         notes
     }
+}
+
+/// A match that keeps no turns, as its judge told of it. Only its exhibits are not yet printable.
+pub struct Recap<'a> {
+    replay: &'a Replay,
+    account: &'a Account,
+}
+
+impl<'a> Recap<'a> {
+    /// `None` for the replay of a built-in game. The name cannot tell: a folder may have a game's.
+    pub fn of(replay: &'a Replay) -> Option<Self> {
+        replay.account.as_ref().map(|account| Recap { replay, account })
+    }
+
+    pub(crate) fn replay(&self) -> &Replay {
+        self.replay
+    }
+
+    /// Its time and its score, each after its label.
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
+        let limit = self.replay.limits.time_ms.map(|ms| format!(" of {ms} ms")).unwrap_or_default();
+        let time = self.account.cpu_us.map(|micros| ("processor time", duration(micros) + &limit));
+        let score = self.account.score.as_ref().map(|score| ("score", score.to_string()));
+        time.into_iter().chain(score).collect()
+    }
+
+    /// What follows the verdict: the judge's words, if it had any.
+    pub fn outcome(&self) -> String {
+        printable(self.replay.detail.as_deref().unwrap_or_default())
+    }
+
+    /// Likely causes, and how the match came to be played, a line each.
+    pub fn notes(&self) -> Vec<String> {
+        let retried = self.replay.retried.then(|| RETRIED.to_owned());
+        self.account.notes.iter().map(|note| printable(note)).chain(retried).collect()
+    }
+
+    /// The input, the outputs, the dialogue and the like.
+    pub fn exhibits(&self) -> &[Exhibit] {
+        &self.account.exhibits
+    }
+}
+
+/// The bot's command, with its number where that is needed to tell it from another.
+pub fn bot(replay: &Replay) -> String {
+    let number = replay.bot_number.map(|number| format!(" (bot {number})"));
+    printable(&replay.bot) + &number.unwrap_or_default()
 }
 
 /// The start of `text` as printable lines, and how much was left out.

@@ -20,11 +20,21 @@ pub struct Frame {
     caption: String,
     pictures: Vec<Picture>,
     shows_fault: bool,
+    legend: fn() -> Vec<Mark>,
 }
+
+/// Shapes within [`MARK`] pixels of the origin, and what they mean.
+pub(crate) type Mark = (Markup, &'static str);
+const MARK: i32 = 15;
 
 impl Frame {
     pub(crate) fn new(caption: impl Into<String>, pictures: Vec<Picture>) -> Frame {
-        Frame { caption: caption.into(), pictures, shows_fault: false }
+        Frame { caption: caption.into(), pictures, shows_fault: false, legend: Vec::new }
+    }
+
+    /// Gives the marks of this frame, and of the others of its match, their meanings.
+    pub(crate) fn explained(self, legend: fn() -> Vec<Mark>) -> Frame {
+        Frame { legend, ..self }
     }
 
     /// Makes this the frame in which `fault` is seen, if there is one.
@@ -43,14 +53,31 @@ impl Frame {
         self.shows_fault
     }
 
+    /// The legend as HTML.
+    pub(crate) fn legend(&self) -> Markup {
+        let (marks, square) = ((self.legend)(), format!("-{MARK} -{MARK} {0} {0}", 2 * MARK));
+        html! {
+            @if !marks.is_empty() {
+                ul.legend aria-label="Legend" {
+                    @for (shapes, meaning) in marks {
+                        li {
+                            svg.picture aria-hidden="true" width="20" viewBox=(square) { (shapes) }
+                            (meaning)
+                        }
+                    }
+                }
+            }
+        }
+    }
+
     /// The pictures as HTML.
     pub(crate) fn figures(&self) -> Markup {
         html! {
             @for Picture { title, note, width, height, place, shapes } in &self.pictures {
                 figure.paired[*place == Place::Paired].beneath[*place == Place::Beneath] {
                     figcaption { (title) }
-                    svg.picture role="img" aria-label=(title) width=(width) height=(height)
-                        viewBox={ "0 0 " (width) " " (height) } { (shapes) }
+                    svg.picture.broad[*width > 260] role="img" aria-label=(title)
+                        width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } { (shapes) }
                     p { (note) }
                 }
             }

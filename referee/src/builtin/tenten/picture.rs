@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use stickler_games::tenten::{Block, Board, IllegalDrop, Move, Outcome, Position};
 
 use super::case::Step;
-use crate::builtin::picture::{Frame, Picture, Place, clash, clash_around, label};
+use crate::builtin::picture::{Frame, Mark, Picture, Place, clash, clash_around, label};
 use crate::io::text::counted;
 
 const BLOCK_COLOUR: &str = "#3fb1e8";
@@ -33,6 +33,18 @@ pub fn solution(caption: &str, start: &Board, blocks: &[Block], moves: &[Move]) 
     let title = if moves.is_empty() { "The board" } else { "The board afterwards" };
     pictures.push(self::board(title, &board, Blame::None).noted(note));
     Frame::new(caption, pictures)
+}
+
+pub(super) fn legend() -> Vec<Mark> {
+    let cell = |class| html! { path class=(class) color=(BLOCK_COLOUR) d="M-12-12h24v24h-24z" {} };
+    vec![
+        (cell("filled"), "filled before"),
+        (cell("solid outlined"), "the block dropped"),
+        (html! { (cell("solid")) circle.anchor r="5" {} }, "its anchor, at the position given"),
+        (html! { (cell("cleared")) path.strike d="M-9 0H9" {} }, "a line that it clears"),
+        (cell("illegal tinted"), "illegal or wrong cells"),
+        (clash((0, 0)), "the first mistake"),
+    ]
 }
 
 /// Where a board is marked as wrong.
@@ -166,7 +178,7 @@ impl Grid {
     fn picture(self, title: &str, board: &Board, marks: Markup) -> Picture {
         let (span, side) = (self.span(), self.span() + 2 * MARGIN);
         let line = |n| format!("M{0} {MARGIN}v{span}M{MARGIN} {0}h{span}", MARGIN + n * self.cell);
-        let stride = [1, 2, 5].into_iter().find(|stride| stride * self.cell >= 18).unwrap_or(10);
+        let stride = [1, 2, 5].into_iter().find(|stride| stride * self.cell >= 24).unwrap_or(10);
         let shapes = html! {
             rect.ground x=(MARGIN) y=(MARGIN) width=(span) height=(span) {}
             @for runs in self.runs(board) { path.runs stroke-width=(self.cell) d=(runs) {} }

@@ -15,6 +15,7 @@ use stickler_games::tetris::{Piece, Solution, Well};
 
 pub use draw::draw_line;
 pub use file::read_boards;
+pub(crate) use round::is_endless;
 pub use step::{Step, best_line};
 
 use crate::builtin::game::{Game, Named, Sealed};

@@ -140,6 +140,6 @@ impl game::Round for Round {
 }
 
 /// Only endless play is ruled on after the judge has placed the piece at fault.
-fn is_endless(fault: &Fault) -> bool {
+pub(crate) fn is_endless(fault: &Fault) -> bool {
     fault.verdict == Verdict::Timeout && fault.rule != Fault::LATE
 }

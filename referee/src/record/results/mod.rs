@@ -54,6 +54,14 @@ pub struct Header {
     pub shard: Option<Shard>,
 }
 
+impl Header {
+    /// The number from 1 of the bot at `index`, if its command alone does not tell which it is.
+    pub(crate) fn number_of(&self, index: usize) -> Option<usize> {
+        let alike = self.bots.iter().filter(|&command| *command == self.bots[index]);
+        (alike.count() > 1).then_some(index + 1)
+    }
+}
+
 impl Run {
     /// What results say of this run before its first case.
     pub fn header<P: Problem>(&self, plan: &Plan<P>) -> Header {
@@ -88,14 +96,14 @@ pub struct CaseRecords {
 #[serde(untagged, expecting = "a case lacks its verdict, turns or times")]
 enum Records {
     Several { results: Vec<Record> },
-    One(Record),
+    One(Box<Record>),
 }
 
 impl CaseRecords {
     /// An entry with one record for each bot.
     pub fn new(name: String, index: usize, records: Vec<Record>) -> CaseRecords {
         let records = match <[Record; 1]>::try_from(records) {
-            Ok([record]) => Records::One(record),
+            Ok([record]) => Records::One(Box::new(record)),
             Err(results) => Records::Several { results },
         };
         CaseRecords { name, index, records }

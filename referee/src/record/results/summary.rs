@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Record, Times};
+use super::{CaseRecords, Record, Times};
 use crate::engine::verdict::Verdict;
 
 /// The sum of one bot's records.
@@ -21,6 +21,8 @@ pub struct Summary {
     pub retried: usize,
     /// The problem's own counts, added up over the accepted cases.
     pub figures: BTreeMap<String, u64>,
+    /// The same over the cases that every bot passed, so that failing does not look like thrift.
+    pub common_figures: BTreeMap<String, u64>,
     /// The first turn of each process.
     pub first_turn: Times,
     /// All other turns.
@@ -32,21 +34,28 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn add(&mut self, record: &Record) {
-        if record.passed() {
-            self.passed += 1;
+    /// Counts `record`, which is one of those of `case`.
+    pub(super) fn add(&mut self, case: &CaseRecords, record: &Record) {
+        let add_figures = |sums: &mut BTreeMap<String, u64>| {
             for (name, count) in &record.figures {
-                let sum = self.figures.entry(name.clone()).or_default();
+                let sum = sums.entry(name.clone()).or_default();
                 *sum = sum.saturating_add(count.unwrap_or(0));
             }
+        };
+        if record.passed() {
+            self.passed += 1;
+            add_figures(&mut self.figures);
         } else {
             self.failed += 1;
         }
+        if case.passed() {
+            add_figures(&mut self.common_figures);
+        }
         *self.verdicts.entry(record.verdict).or_default() += 1;
         self.retried += usize::from(record.retried);
-        record.first_turn_us.iter().for_each(|&micros| self.first_turn.add(micros));
-        record.later_turns_us.iter().for_each(|&micros| self.later_turns.add(micros));
-        record.cpu_us.iter().for_each(|&micros| self.cpu.add(micros));
+        record.first_turn_us.iter().for_each(|&micros| self.first_turn.add(micros, &case.name));
+        record.later_turns_us.iter().for_each(|&micros| self.later_turns.add(micros, &case.name));
+        record.cpu_us.iter().for_each(|&micros| self.cpu.add(micros, &case.name));
         self.peak_memory_kb = self.peak_memory_kb.max(record.peak_memory_kb);
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{CaseRecords, Summary};
+use crate::io::text::counted;
 
 /// The running total of a run's entries, in memory that does not grow with them.
 #[derive(Debug, Clone)]
@@ -72,7 +73,10 @@ impl Tally {
     pub fn add(&mut self, entry: &CaseRecords) {
         *(if entry.passed() { &mut self.passed } else { &mut self.failed }) += 1;
         self.differing += usize::from(entry.differs());
-        self.summaries.iter_mut().zip(entry.records()).for_each(|(sum, record)| sum.add(record));
+        self.summaries
+            .iter_mut()
+            .zip(entry.records())
+            .for_each(|(sum, record)| sum.add(entry, record));
         let Some((first, others)) = entry.records().split_first() else { return };
         for (moments, other) in self.log_ratios.iter_mut().zip(others) {
             if first.passed() && other.passed() {
@@ -94,6 +98,12 @@ impl Tally {
     /// Cases that every bot passed.
     pub fn passed(&self) -> usize {
         self.passed
+    }
+
+    /// In a comparison, the words to put after a bot's totals: which cases they cover.
+    pub fn scope(&self) -> Option<String> {
+        let cases = counted(self.passed, "case");
+        (self.summaries.len() > 1).then(|| format!("over the {cases} that every bot passed"))
     }
 
     /// Cases that some bot failed.

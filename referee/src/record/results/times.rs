@@ -8,14 +8,17 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 #[derive(Debug, Clone, Default)]
 pub struct Times {
     counts: BTreeMap<u64, u64>,
-    worst: Option<u64>,
+    /// With the name of its case.
+    worst: Option<(u64, String)>,
 }
 
 impl Times {
-    pub(super) fn add(&mut self, micros: u64) {
+    pub(super) fn add(&mut self, micros: u64, case: &str) {
         let unit = 10u64.pow(micros.checked_ilog10().unwrap_or(0).saturating_sub(2));
         *self.counts.entry(micros / unit * unit).or_default() += 1;
-        self.worst = self.worst.max(Some(micros));
+        if self.worst() < Some(micros) {
+            self.worst = Some((micros, case.to_owned()));
+        }
     }
 
     /// Each time that occurs, in rising order, with how often.
@@ -40,7 +43,12 @@ impl Times {
 
     /// The longest time.
     pub fn worst(&self) -> Option<u64> {
-        self.worst
+        self.worst.as_ref().map(|&(micros, _)| micros)
+    }
+
+    /// The name of the first case that took the longest time. It is not yet printable.
+    pub fn worst_case(&self) -> Option<&str> {
+        self.worst.as_ref().map(|(_, case)| &**case)
     }
 }
 
@@ -50,7 +58,7 @@ impl Serialize for Times {
         map.serialize_entry("turns", &self.count())?;
         map.serialize_entry("median_us", &self.percentile(50))?;
         map.serialize_entry("p99_us", &self.percentile(99))?;
-        map.serialize_entry("worst_us", &self.worst)?;
+        map.serialize_entry("worst_us", &self.worst())?;
         map.end()
     }
 }
@@ -63,7 +71,7 @@ mod tests {
     fn percentiles_are_those_of_the_sorted_times_to_three_digits() {
         let mut times = Times::default();
         assert_eq!(times.percentile(50), None);
-        (1..=100_001).for_each(|micros| times.add(micros));
+        (1..=100_001).for_each(|micros| times.add(micros, "a"));
         assert_eq!(times.percentile(50), Some(50_000));
         assert_eq!(times.percentile(99), Some(99_000));
         assert_eq!(times.worst(), Some(100_001));

@@ -4,25 +4,63 @@
 //! Other people's text is made printable and then escaped by the templates. Should that ever
 //! fail, the page's policy still runs no script and applies no style but its own.
 
+mod exhibits;
 mod film;
 mod overview;
 mod plot;
 mod replay;
 mod rows;
+mod sift;
 mod turns;
+
+use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use sha2::{Digest, Sha256};
 
+pub use exhibits::recap;
 pub use overview::overview;
-pub use replay::replay;
+pub use replay::{linked_replay, replay};
 pub use rows::{Link, Match, ReplayPages};
 
 use crate::engine::verdict::Verdict;
 use crate::io::text::printable;
 
 const STYLE: &str = include_str!("page.css");
+
+/// All but these are encoded in a link, so no file name can pass for a scheme or a query.
+const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+
+/// The files that a match's page links to, each by its path from that page's folder.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Nearby<'a> {
+    /// The overview of its run.
+    pub overview: Option<&'a Path>,
+    /// The problem's own drawing of the match. It may hold any script, so it is never embedded.
+    pub drawing: Option<&'a Path>,
+}
+
+impl Nearby<'_> {
+    fn links(self) -> Markup {
+        let links = [(self.overview, "← Overview"), (self.drawing, "The problem's vis.html")];
+        html! {
+            nav.nearby {
+                @for (path, words) in links {
+                    @if let Some(path) = path { a href=(href(path)) { (words) } }
+                }
+            }
+        }
+    }
+}
+
+/// A link that is relative, whatever the path holds.
+fn href(page: &Path) -> String {
+    let parts = page.iter().map(|part| percent_encode(part.as_encoded_bytes(), ENCODED));
+    parts.fold(".".to_owned(), |href, part| format!("{href}/{part}"))
+}
 
 /// A whole page around `body`, with `style` added to the common one.
 fn document(title: &str, style: &str, script: Option<&str>, body: Markup) -> String {
@@ -75,7 +113,32 @@ fn badge(verdict: Verdict) -> Markup {
     html! { span.badge.(class) { span aria-hidden="true" { (sign) " " } (verdict) } }
 }
 
+/// The card that opens a match's page. `outcome` is printable.
+fn verdict(verdict: Verdict, outcome: &str, remarks: &[String], more: Markup) -> Markup {
+    html! {
+        section #verdict.card.failed[verdict != Verdict::Accepted] aria-label="Verdict" {
+            p { (badge(verdict)) " " (outcome) }
+            (notes(remarks))
+            (more)
+        }
+    }
+}
+
 /// Notes on a verdict, if there are any.
 fn notes(notes: &[String]) -> Markup {
     html! { @if !notes.is_empty() { ul.notes { @for note in notes { li { (printable(note)) } } } } }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_path_becomes_a_scheme_a_host_or_a_fragment() {
+        assert_eq!(
+            href(Path::new("javascript:go()/é #1.html")),
+            "./javascript%3Ago%28%29/%C3%A9%20%231.html"
+        );
+        assert_eq!(href(Path::new("//host/a")), "./%2F/host/a");
+    }
 }

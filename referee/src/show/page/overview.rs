@@ -4,21 +4,22 @@ use maud::{Markup, html};
 
 use super::plot::Axis;
 use super::rows::{self, ReplayPages};
-use super::{badge, document, masthead};
+use super::{badge, document, masthead, sift};
 use crate::io::text::{counted, printable};
-use crate::record::results::{Header, Merged, Ratio, Summary, Tally};
+use crate::record::results::{Header, Merged, Ratio, Tally};
 
 const STYLE: &str = include_str!("overview.css");
 
 /// The run as one HTML file. `pages` gives the links of the matches that it lists.
 pub fn overview(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> String {
     let Header { game, selection, seed, limits, total, .. } = &run.header;
-    let facts = [
-        ("seed", seed.to_string()),
-        ("first turn", format!("{} ms", limits.first_turn_ms)),
-        ("later turns", format!("{} ms", limits.turn_ms)),
-        ("memory", format!("{} MB", limits.memory_mb)),
-    ];
+    let times = match limits.time_ms {
+        Some(ms) => vec![("processor time", ms)],
+        None => vec![("first turn", limits.first_turn_ms), ("later turns", limits.turn_ms)],
+    };
+    let mut facts = vec![("seed", seed.to_string())];
+    facts.extend(times.into_iter().map(|(label, ms)| (label, format!("{ms} ms"))));
+    facts.push(("memory", format!("{} MB", limits.memory_mb)));
     let outcome = tally.to_string();
     let axis = Axis::around(tally.summaries(), *limits);
     let ratios: Vec<Option<Ratio>> = [None].into_iter().chain(tally.ratios()).collect();
@@ -40,26 +41,42 @@ pub fn overview(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> St
             div.bots {
                 @for (index, summary) in tally.summaries().iter().enumerate() {
                     section.card.bot {
-                        div { (bot(&run.header, index, summary, ratios[index])) }
-                        (axis.plot("First turn", &summary.first_turn, limits.first_turn_ms))
-                        (axis.plot("Later turns", &summary.later_turns, limits.turn_ms))
+                        div { (bot(&run.header, tally, index, ratios[index])) }
+                        (axis.plot("First turn", "turn", &summary.first_turn, limits.first_turn_ms))
+                        (axis.plot("Later turns", "turn", &summary.later_turns, limits.turn_ms))
+                        @if let Some(limit_ms) = limits.time_ms {
+                            (axis.plot("Processor time", "case", &summary.cpu, limit_ms))
+                        }
                     }
                 }
             }
             (rows::sections(run, pages))
         }
     };
-    document(&format!("{game}: {outcome}"), STYLE, None, body)
+    document(
+        &format!("{game}: {outcome}"),
+        STYLE,
+        Some(sift::SCRIPT).filter(|_| !run.entries.is_empty()),
+        body,
+    )
 }
 
 /// `ratio` is its time over the first bot's.
-fn bot(header: &Header, index: usize, summary: &Summary, ratio: Option<Ratio>) -> Markup {
+fn bot(header: &Header, tally: &Tally, index: usize, ratio: Option<Ratio>) -> Markup {
+    let summary = &tally.summaries()[index];
+    let totals = summary.common_figures.iter().rev().map(|(name, sum)| format!("{name} {sum}"));
+    let totals: Vec<String> = totals.chain(tally.scope()).collect();
     let played = (summary.passed + summary.failed).max(1);
     html! {
         h2 {
             span {
                 "Bot " @if header.bots.len() > 1 { (index + 1) " " }
                 code { (printable(&header.bots[index])) }
+            }
+            // Rounded down, so that only a clean run reads 100.
+            small {
+                (format!("{:.1}% passed", (1000 * summary.passed / played) as f64 / 10.0))
+                " (" (summary.passed) " of " (summary.passed + summary.failed) ")"
             }
         }
         svg.share aria-hidden="true" {
@@ -71,7 +88,7 @@ fn bot(header: &Header, index: usize, summary: &Summary, ratio: Option<Ratio>) -
             }
         }
         ul.figures.quiet {
-            @for (name, sum) in summary.figures.iter().rev() { li { (printable(name)) " " (sum) } }
+            @if !summary.common_figures.is_empty() { li { (printable(&totals.join(", "))) } }
             @if let Some(peak_kb) = summary.peak_memory_kb {
                 li { "peak memory " (format!("{:.1} MB", peak_kb as f64 / 1024.0)) }
             }

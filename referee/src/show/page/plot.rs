@@ -1,4 +1,4 @@
-//! Turn times as a histogram with the limit marked on it.
+//! Times as a histogram with the limit marked on it.
 //!
 //! Time runs along a logarithmic axis that all plots of a page share. Heights are logarithmic
 //! too, so that one slow turn shows beside a million quick ones. Places are in percent, so the
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use crate::engine::limits::Limits;
-use crate::io::text::{counted, duration};
+use crate::io::text::{counted, duration, printable};
 use crate::record::results::{Summary, Times};
 
 const BARS_IN_A_DECADE: f64 = 10.0;
@@ -26,11 +26,12 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// The shortest axis that holds every time and both limits.
+    /// The shortest axis that holds every time and limit.
     pub fn around(summaries: &[Summary], limits: Limits) -> Axis {
-        let times = summaries.iter().flat_map(|bot| [&bot.first_turn, &bot.later_turns]);
+        let times = summaries.iter().flat_map(|bot| [&bot.first_turn, &bot.later_turns, &bot.cpu]);
         let times = times.flat_map(Times::counts).map(|(micros, _)| micros);
-        let all = times.chain([limits.first_turn_ms, limits.turn_ms].map(micros));
+        let limits = limits.time_ms.map_or([limits.first_turn_ms, limits.turn_ms], |ms| [ms; 2]);
+        let all = times.chain(limits.map(micros));
         let decades = all.map(|micros| micros.max(1).ilog10());
         let (low, high) = decades.fold((u32::MAX, 0), |(low, high), d| (low.min(d), high.max(d)));
         Axis { low, high: high + 1 }
@@ -46,18 +47,20 @@ impl Axis {
         self.width(exponent - f64::from(self.low))
     }
 
-    pub fn plot(&self, title: &str, times: &Times, limit_ms: u64) -> Markup {
+    /// Each of `times` is that of one `noun`.
+    pub fn plot(&self, title: &str, noun: &str, times: &Times, limit_ms: u64) -> Markup {
         let (Some(median), Some(p99), Some(worst)) =
             (times.percentile(50), times.percentile(99), times.worst())
         else {
             return html! {};
         };
         let figures = format!(
-            "{} · median {} · p99 {} · worst {}",
-            counted(times.count() as usize, "turn"),
+            "{} · median {} · p99 {} · worst {} on {}",
+            counted(times.count() as usize, noun),
             duration(median),
             duration(p99),
             duration(worst),
+            printable(times.worst_case().unwrap_or_default()),
         );
         let limit = exponent(micros(limit_ms));
         let stride = (self.high - self.low).div_ceil(LABELS) as usize;
@@ -72,7 +75,7 @@ impl Axis {
                         line x1=(x) x2=(x) y1=(TOP) y2=(BASE + 4.0) {}
                         text x=(x) y=(BASE + 17.0) { (power_of_ten(decade)) }
                     }
-                    (self.bars(times, limit))
+                    (self.bars(times, noun, limit))
                     line x1="0" x2="100%" y1=(BASE) y2=(BASE) {}
                     @let x = self.place(limit);
                     line.limit x1=(x) x2=(x) y1="4" y2=(BASE) {}
@@ -83,7 +86,7 @@ impl Axis {
     }
 
     /// Bars are counted from the limit, so that none of them straddles it.
-    fn bars(&self, times: &Times, limit: f64) -> Markup {
+    fn bars(&self, times: &Times, noun: &str, limit: f64) -> Markup {
         let mut bars: BTreeMap<i32, (u64, u64)> = BTreeMap::new();
         for (micros, count) in times.counts() {
             let index = ((exponent(micros) - limit) * BARS_IN_A_DECADE).floor() as i32;
@@ -97,7 +100,7 @@ impl Axis {
                 @let x = self.place(limit + f64::from(index) / BARS_IN_A_DECADE);
                 rect.bar.over[index >= 0] x=(x)
                     y=(BASE - height) width=(self.width(0.85 / BARS_IN_A_DECADE)) height=(height) {
-                    title { (counted(count as usize, "turn")) " from " (duration(least)) }
+                    title { (counted(count as usize, noun)) " from " (duration(least)) }
                 }
             }
         }

@@ -134,15 +134,20 @@ function onPress(button, act) {
 
 for (const { button, act } of actions) onPress(element(button, HTMLButtonElement), act);
 rows.forEach((row, index) => {
-  onPress(row, () => go(frames.findIndex((frame) => frame.turn === index + 1)));
+  onPress(row, () => {
+    go(frames.findIndex((frame) => frame.turn === index + 1));
+    // On a narrow screen the list is far below the board.
+    if (stage.getBoundingClientRect().top < 0) caption.scrollIntoView();
+  });
 });
 scrub.addEventListener("input", () => go(scrub.valueAsNumber));
 document.addEventListener("keydown", (event) => {
   const action = actions.find(({ key }) => key === event.key.toLowerCase());
   const { target, altKey, ctrlKey, metaKey } = event;
-  const onControl = target instanceof Element && target.matches("button, select, summary");
-  // Shortcuts, and Space on a control, belong to the browser.
-  if (!action || altKey || ctrlKey || metaKey || (onControl && event.key === " ")) return;
+  // Shortcuts, keys in a box of text, and Space on a control belong to the browser.
+  const keepers = event.key === " " ? "pre, button, select, summary" : "pre";
+  if (event.key === "Escape" && target instanceof HTMLPreElement) target.blur();
+  if (!action || altKey || ctrlKey || metaKey || (target instanceof Element && target.matches(keepers))) return;
   event.preventDefault();
   action.act(event.shiftKey ? 10 : 1);
 });

@@ -3,31 +3,38 @@
 
 use maud::{Markup, html};
 
+use super::exhibits::{abridged, text_box};
 use super::film::Film;
-use super::{badge, document, masthead, notes, turns};
+use super::{Nearby, document, masthead, turns, verdict};
 use crate::builtin::game::{Game, Round};
-use crate::builtin::picture::{self, Frame};
+use crate::builtin::picture;
+use crate::engine::verdict::Verdict;
 use crate::io::text::printable;
-use crate::show::story::Story;
+use crate::show::story::{self, Story};
 
 const STYLE: &str = include_str!("replay.css");
 const SCRIPT: &str = include_str!("replay.js");
 
 /// The match as one HTML file.
 pub fn replay<G: Game>(story: &Story<G>) -> String {
+    linked_replay(story, Nearby::default())
+}
+
+/// The match as one HTML file, with links to those `nearby`.
+pub fn linked_replay<G: Game>(story: &Story<G>, nearby: Nearby) -> String {
     let mut film = Film::default();
     for scene in story.scenes() {
         scene.round.frames(scene.fault).for_each(|frame| film.add(scene.number, frame));
     }
     let (replay, played) = (story.replay(), story.played());
     let (_, turn, frame) = film.opening();
-    let mut facts = vec![("bot", replay.bot.clone()), ("seed", replay.seed.to_string())];
+    let mut facts = vec![("bot", story::bot(replay)), ("seed", replay.seed.to_string())];
     let figures = played.figures.iter().rev();
     facts.extend(figures.filter_map(|(name, count)| Some((&**name, (*count)?.to_string()))));
-    let remedy = story.scenes().find(|scene| scene.fault.is_some()).and_then(|s| s.round.remedy());
     let body = html! {
+        (nearby.links())
         (masthead(&format!("{} replay", G::NAME), &replay.name, &facts))
-        (verdict(story, remedy))
+        (verdict(played.verdict(), &story.outcome(), &story.notes(), evidence(story)))
         main {
             section.card.player aria-label="Board" {
                 (controls(&film))
@@ -35,6 +42,7 @@ pub fn replay<G: Game>(story: &Story<G>) -> String {
                     (printable(frame.caption()))
                 }
                 div #stage.pictures { (frame.figures()) }
+                (frame.legend())
                 (keys(played.fault.is_some()))
             }
             (turns::panel(played, *turn))
@@ -45,17 +53,20 @@ pub fn replay<G: Game>(story: &Story<G>) -> String {
     document(&title, &[picture::STYLE, STYLE].concat(), Some(SCRIPT), body)
 }
 
-fn verdict<G: Game>(story: &Story<G>, remedy: Option<Frame>) -> Markup {
-    let failed = story.played().fault.is_some();
+/// What goes under the verdict: a crash's last words, across the page, and the way to have won.
+fn evidence<G: Game>(story: &Story<G>) -> Markup {
+    let played = story.played();
+    let stderr: String = played.turns.iter().map(|turn| &*turn.stderr).collect();
+    let remedy = story.scenes().find(|scene| scene.fault.is_some()).and_then(|s| s.round.remedy());
     html! {
-        section #verdict.card.failed[failed] aria-label="Verdict" {
-            p { (badge(story.played().verdict())) " " (story.outcome()) }
-            (notes(&story.notes()))
-            @if let Some(remedy) = remedy {
-                details #remedy {
-                    summary { (remedy.caption()) }
-                    div.pictures { (remedy.figures()) }
-                }
+        @if played.verdict() == Verdict::Crash && !stderr.is_empty() {
+            h3 { "Stderr, to its end" }
+            (text_box("stderr", true, html! { (abridged(&stderr)) }))
+        }
+        @if let Some(remedy) = remedy {
+            details #remedy {
+                summary { (remedy.caption()) }
+                div.pictures { (remedy.figures()) }
             }
         }
     }

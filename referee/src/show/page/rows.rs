@@ -1,22 +1,20 @@
 //! The cases of an overview: which of them are listed, and a row for each with its links.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use maud::{Markup, html};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-use super::{badge, notes};
+use super::sift::{self, Order};
+use super::{badge, href, notes};
 use crate::engine::verdict::Verdict;
 use crate::io::text::{counted, duration, printable};
-use crate::record::results::{CaseRecords, Merged, Record};
+use crate::record::replay::Replay;
+use crate::record::results::{CaseRecords, Merged, Record, Shrunk};
 
 const MOST_FAILURES: usize = 500;
 const MOST_PASSES: usize = 200;
-
-/// All but these are encoded in a link, so no file name can pass for a scheme or a query.
-const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 /// Makes the pages that an overview links to.
 pub trait ReplayPages {
@@ -34,6 +32,31 @@ pub struct Match<'a> {
     pub bot: &'a str,
     /// The reason for its failure.
     pub detail: Option<&'a str>,
+    told: Told<'a>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Told<'a> {
+    Case(&'a Record),
+    Shrunk(&'a Shrunk),
+}
+
+impl Match<'_> {
+    /// Whether `replay` is of this very match. A later run saves its own match of the same case
+    /// under the same name, and if it ends alike then only the microseconds tell the two apart.
+    pub fn is(&self, replay: &Replay) -> bool {
+        let is_alike = (&*replay.game, &*replay.bot, replay.detail.as_deref())
+            == (self.game, self.bot, self.detail);
+        is_alike
+            && match self.told {
+                Told::Shrunk(shrunk) => shrunk.case == replay.case_file(),
+                Told::Case(record) => {
+                    let times = record.first_turn_us.iter().chain(&record.later_turns_us);
+                    times.eq(replay.turns.iter().map(|turn| &turn.time_us))
+                        && record.cpu_us == replay.account.as_ref().and_then(|it| it.cpu_us)
+                }
+            }
+    }
 }
 
 /// A page's path from the overview's folder, or why there is no page.
@@ -52,7 +75,7 @@ impl<'a> Listed<'a> {
         let mut seen: BTreeMap<Vec<Verdict>, usize> = BTreeMap::new();
         let mut ranked: Vec<(usize, &CaseRecords)> = Vec::new();
         for entry in run.entries.iter().filter(|entry| !entry.passed()) {
-            let kind = entry.records().iter().map(|record| record.verdict).collect();
+            let kind = verdicts(entry).collect();
             ranked.push((*seen.entry(kind).and_modify(|count| *count += 1).or_default(), entry));
         }
         ranked.sort_by_key(|&(rank, _)| rank);
@@ -66,25 +89,44 @@ impl<'a> Listed<'a> {
     fn passes(run: &'a Merged) -> Self {
         let mut entries: Vec<&CaseRecords> = run.entries.iter().filter(|e| e.passed()).collect();
         let total = entries.len();
-        entries.sort_by_cached_key(|e| Reverse(e.records().iter().map(Record::time_us).max()));
+        entries.sort_by_cached_key(|entry| Reverse(time(entry)));
         entries.truncate(MOST_PASSES);
         Listed { entries, total }
     }
 }
 
+/// The slowest bot's.
+fn time(entry: &CaseRecords) -> Option<u64> {
+    entry.records().iter().map(Record::time_us).max()
+}
+
+fn orders() -> Vec<Order<CaseRecords>> {
+    vec![
+        ("As played", |a, b| a.index.cmp(&b.index)),
+        ("Slowest first", |a, b| time(b).cmp(&time(a))),
+    ]
+}
+
+fn verdicts(entry: &CaseRecords) -> impl Iterator<Item = Verdict> {
+    entry.records().iter().map(|record| record.verdict)
+}
+
 /// The sections for shrunk cases, failures and passes.
 pub fn sections(run: &Merged, pages: &mut impl ReplayPages) -> Markup {
-    let mut rows = Rows { run, pages };
+    let mut rows = Rows { run, pages, orders: orders() };
+    let given: BTreeSet<Verdict> = run.entries.iter().flat_map(verdicts).collect();
     html! {
         @if !run.shrunk.is_empty() { (rows.shrunk()) }
+        (sift::controls(given.iter().map(Verdict::to_string), &rows.orders))
         (rows.section("failures", "Failures", &Listed::failures(run), "some of each verdict"))
-        (rows.section("passes", "Passed, slowest first", &Listed::passes(run), "the slowest"))
+        (rows.section("passes", "Passed", &Listed::passes(run), "the slowest"))
     }
 }
 
 struct Rows<'a, P> {
     run: &'a Merged,
     pages: &'a mut P,
+    orders: Vec<Order<CaseRecords>>,
 }
 
 impl<P: ReplayPages> Rows<'_, P> {
@@ -101,7 +143,7 @@ impl<P: ReplayPages> Rows<'_, P> {
                                 (printable(shrunk.detail.as_deref().unwrap_or_default()))
                                 (repeat(shrunk.repeat.as_deref()))
                             }
-                            (self.link(shrunk.replay.as_deref(), 0, shrunk.detail.as_deref()))
+                            (self.link(Told::Shrunk(shrunk), 0))
                         }
                     }
                 }
@@ -130,8 +172,9 @@ impl<P: ReplayPages> Rows<'_, P> {
                             "To see these played, add " code { "--replays DIR" } " to the run."
                         }
                     }
-                    @for entry in entries {
-                        article.case {
+                    @for (entry, ranks) in entries.iter().zip(sift::ranks(entries, &self.orders)) {
+                        @let tags: Vec<String> = verdicts(entry).map(|v| v.to_string()).collect();
+                        article.case data-tags=(tags.join(" ")) data-ranks=(ranks) {
                             h3 { (printable(&entry.name)) }
                             @for (bot, record) in entry.records().iter().enumerate() {
                                 (self.record(record, bot))
@@ -150,13 +193,15 @@ impl<P: ReplayPages> Rows<'_, P> {
                     @if self.run.header.bots.len() > 1 { span.quiet { "bot " (bot + 1) " " } }
                     (badge(record.verdict))
                 }
+                span.time { (duration(record.time_us())) }
                 div.story {
-                    @match &record.detail {
-                        Some(detail) => { "turn " (record.turns) ": " (printable(detail)) }
-                        None => {
-                            (counted(record.turns, "turn")) " in " (duration(record.time_us()))
-                        }
+                    @match (&record.detail, record.turns) {
+                        (Some(detail), 0) => (printable(detail)),
+                        (Some(detail), turn) => { "turn " (turn) ": " (printable(detail)) }
+                        (None, 0) => {}
+                        (None, turns) => (counted(turns, "turn")),
                     }
+                    @if let Some(score) = &record.score { span.score { "score " b { (score) } } }
                     @if record.retried { span.quiet { " (retried after a timeout)" } }
                     @if !record.notes.is_empty() || record.repeat.is_some() {
                         details {
@@ -168,14 +213,18 @@ impl<P: ReplayPages> Rows<'_, P> {
                         }
                     }
                 }
-                (self.link(record.replay.as_deref(), bot, record.detail.as_deref()))
+                (self.link(Told::Case(record), bot))
             }
         }
     }
 
-    fn link(&mut self, path: Option<&str>, bot: usize, detail: Option<&str>) -> Markup {
+    fn link(&mut self, told: Told, bot: usize) -> Markup {
+        let (path, detail) = match told {
+            Told::Case(record) => (record.replay.as_deref(), record.detail.as_deref()),
+            Told::Shrunk(shrunk) => (shrunk.replay.as_deref(), shrunk.detail.as_deref()),
+        };
         let header = &self.run.header;
-        let listed = Match { game: &header.game, bot: &header.bots[bot], detail };
+        let listed = Match { game: &header.game, bot: &header.bots[bot], detail, told };
         html! {
             @match path.map(|path| self.pages.page(path, listed)) {
                 Some(Ok(page)) => a.link href=(href(&page)) { "Replay" },
@@ -189,24 +238,4 @@ impl<P: ReplayPages> Rows<'_, P> {
 
 fn repeat(command: Option<&str>) -> Markup {
     html! { @if let Some(command) = command { code.repeat { (printable(command)) } } }
-}
-
-/// A link that is relative, whatever the path holds.
-fn href(page: &Path) -> String {
-    let parts = page.iter().map(|part| percent_encode(part.as_encoded_bytes(), ENCODED));
-    parts.fold(".".to_owned(), |href, part| format!("{href}/{part}"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_path_becomes_a_scheme_a_host_or_a_fragment() {
-        assert_eq!(
-            href(Path::new("javascript:go()/é #1.html")),
-            "./javascript%3Ago%28%29/%C3%A9%20%231.html"
-        );
-        assert_eq!(href(Path::new("//host/a")), "./%2F/host/a");
-    }
 }

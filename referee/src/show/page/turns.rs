@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::exhibits::text_box;
 use crate::builtin::channel::Turn;
 use crate::engine::ruling::Ruling;
 use crate::io::text::duration;
@@ -41,7 +42,7 @@ fn exchange(turn: &Turn, number: usize) -> Markup {
         html! {
             h3 { (title) }
             @if text.is_empty() { p.quiet { (absent) } }
-            @else { pre class=(class) { samp { (text) } } }
+            @else { (text_box(class, class == "stderr", html! { (text) })) }
         }
     };
     html! {

@@ -1,11 +1,11 @@
 //! A 1010 round as frames. Its one reply holds many drops, so each drop gets a frame with the
-//! bot's beside the right one, and a last frame compares the boards and the scores.
+//! bot's beside the correct one, and a last frame compares the boards and the scores.
 
 use stickler_games::tenten::{Board, Outcome, Position};
 
 use crate::builtin::picture::{Frame, Picture};
 use crate::builtin::tenten::Task;
-use crate::builtin::tenten::case::{Answer, Case, Step};
+use crate::builtin::tenten::case::{Answer, Case, Question, Step};
 use crate::builtin::tenten::picture::{self, Blame};
 use crate::engine::verdict::Fault;
 use crate::io::text::counted;
@@ -18,6 +18,7 @@ pub(super) fn start(case: &Case, caption: String) -> Frame {
     let question = case.question();
     let queue = picture::queue(question.blocks_to_drop(), question.first() + 1);
     Frame::new(caption, vec![picture::board("The board", &question.board, Blame::None), queue])
+        .explained(picture::legend)
 }
 
 /// The bot's answer, if it gave one that is well formed, and the right one.
@@ -48,14 +49,18 @@ impl<'a> Answers<'a> {
             };
             let mut pictures = vec![
                 side("Bot: block", bots.next(), fault.is_some(), &bots_end),
-                side("Right: block", rights.next(), false, &right_end),
+                side("Correct: block", rights.next(), false, &right_end),
             ];
             let next = question.first() + index + 1;
             let rest = &question.blocks[next..];
             pictures.extend((!rest.is_empty()).then(|| picture::queue(rest, next + 1)));
             Frame::new(format!("drop {} of {drops}", index + 1), pictures).at_fault(fault)
         };
-        (skipped..drops).take(MOST_DROPS).map(frame).chain([last])
+        (skipped..drops)
+            .take(MOST_DROPS)
+            .map(frame)
+            .chain([last])
+            .map(|frame| frame.explained(picture::legend))
     }
 
     /// An answer to greedy play names the cells that end up filled, and no drops.
@@ -74,7 +79,25 @@ impl<'a> Answers<'a> {
         let differs = |(bots, right): (Step, Step)| bots.position != right.position;
         let different = self.bots_steps().zip(self.case.right_steps()).position(differs);
         let illegal = self.bots_steps().position(|step| step.outcome.is_err());
-        illegal.or(different.filter(|_| self.given.is_some_and(|given| given.score == total)))
+        let different = different.filter(|_| self.given.is_some_and(|given| given.score == total));
+        illegal.or_else(|| different.map(|index| self.first_loss(index).unwrap_or(index)))
+    }
+
+    /// The first of the bot's legal drops after which the best score is out of reach, given that
+    /// it is in reach before drop `sound`. `None` if no points are lost, or if we cannot tell where.
+    fn first_loss(self, mut sound: usize) -> Option<usize> {
+        let (question, best) = (self.case.question(), self.case.right().score?);
+        let mut lost = self.given.filter(|given| given.score < Some(best))?.positions.len();
+        while sound + 1 < lost {
+            let middle = sound.midpoint(lost);
+            let (_, earned) = with_totals(self.bots_steps()).nth(middle - 1)?;
+            let Step { before: board, number, .. } = self.bots_steps().nth(middle)?;
+            let task = Task::Highest { start: number - 1 };
+            let rest = Case::of_any_size(Question { board, task, ..question.clone() }).ok()?;
+            let in_reach = rest.right().score.is_some_and(|rest| earned + rest == best);
+            *(if in_reach { &mut sound } else { &mut lost }) = middle;
+        }
+        Some(sound)
     }
 
     fn last_frame(self, fault: Option<&Fault>, caption: String) -> Frame {
@@ -104,7 +127,8 @@ impl<'a> Answers<'a> {
 
     fn right_end(self) -> Picture {
         let end = board_after(&self.case.question().board, self.case.right_steps());
-        picture::board("Right: the final board", &end, Blame::None).noted(score(self.case.right()))
+        picture::board("Correct: the final board", &end, Blame::None)
+            .noted(score(self.case.right()))
     }
 }
 

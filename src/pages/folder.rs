@@ -1,0 +1,66 @@
+//! The folder of pages beside an overview. It is ours to tidy, but people may keep files in it.
+//!
+//! So each file that we write there ends in a seal: a comment with the digest of its name and its
+//! contents. Only a file whose seal holds is ever removed, never one that somebody has edited,
+//! renamed, copied or made with `view`.
+
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use sha2::{Digest, Sha256};
+use stickler_referee::files::write_whole;
+
+/// No page is as large, so a file that is need not be read.
+const MOST_BYTES: u64 = 1 << 28;
+
+pub struct Folder {
+    path: PathBuf,
+    written: HashSet<OsString>,
+}
+
+impl Folder {
+    /// `run-replays` for `run.html`. Its first page makes it.
+    pub fn beside(overview: &Path) -> Folder {
+        let mut name = overview.file_stem().unwrap_or_default().to_owned();
+        name.push("-replays");
+        Folder { path: overview.with_file_name(name), written: HashSet::new() }
+    }
+
+    /// The path of a page from the overview's folder.
+    pub fn link(&self, name: &str) -> PathBuf {
+        Path::new(self.path.file_name().unwrap_or_default()).join(name)
+    }
+
+    pub fn write(&mut self, name: &str, page: &[u8]) -> io::Result<()> {
+        self.written.insert(name.into());
+        write_whole(&self.path.join(name), [page, seal(name.as_ref(), page).as_bytes()].concat())
+    }
+
+    /// Removes the pages of earlier overviews. One that will not go does no harm.
+    pub fn tidy(self) {
+        for file in fs::read_dir(&self.path).into_iter().flatten().flatten() {
+            let (name, path) = (file.file_name(), file.path());
+            let is_old = path.extension() == Some("html".as_ref()) && !self.written.contains(&name);
+            let is_plain = file.metadata().is_ok_and(|it| it.is_file() && it.len() < MOST_BYTES);
+            if is_old && is_plain && fs::read(&path).is_ok_and(|page| is_sealed(&name, &page)) {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+}
+
+/// Sixteen hexadecimal digits that tell these bytes from others.
+pub fn digest(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn seal(name: &OsStr, page: &[u8]) -> String {
+    format!("<!-- stickler-page 1 {} -->\n", digest(&[name.as_encoded_bytes(), page].concat()))
+}
+
+fn is_sealed(name: &OsStr, file: &[u8]) -> bool {
+    let (page, end) = file.split_at(file.len().saturating_sub(seal(name, &[]).len()));
+    end == seal(name, page).as_bytes()
+}
