@@ -6,10 +6,12 @@ use std::thread;
 use crate::compiler::Compiler;
 use crate::error::Error;
 use crate::names::Resolver;
-use crate::program::Sources;
+use crate::program::{LOCAL_PATH, Program, Sources};
 use crate::project::{Edition, Project};
+use crate::reach::Why;
 use crate::render::Layout;
 use crate::text::Text;
+use crate::trim::trim;
 use crate::{expand, limits, link, minify, reach, render};
 
 /// How many of the largest modules a bundle that is too large lists.
@@ -22,6 +24,7 @@ pub struct Bundle {
     pub(crate) sources: Sources,
     pub(crate) compiler: Compiler,
     layout: Layout,
+    is_trimmed: bool,
     edition: Edition,
     warnings: Vec<String>,
 }
@@ -29,18 +32,26 @@ pub struct Bundle {
 impl Project {
     /// Flattens the project. The result is not compiled; [`Bundle::compile`] does that.
     pub fn bundle(&self, layout: Layout) -> Result<Bundle, Error> {
-        // Parsing recurses, so it gets a stack of a known size. The thread's end also frees the
-        // text that proc_macro2 keeps for its spans.
-        thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(limits::STACK_BYTES);
-            let worker = worker.spawn_scoped(scope, || self.flatten(layout));
-            let worker =
-                worker.map_err(|error| Error::Tool(format!("cannot start a thread: {error}")))?;
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        on_deep_stack(|| self.flatten(layout, false))
+    }
+
+    /// As [`Project::bundle`], without the items that the compiler finds unused.
+    pub fn bundle_trimmed(&self, layout: Layout) -> Result<Bundle, Error> {
+        on_deep_stack(|| self.flatten(layout, true))
+    }
+
+    /// The chain of uses that keeps a module in the bundle, a line for each. `module` is its path,
+    /// or its file, or the end of either.
+    pub fn why(&self, module: &str) -> Result<String, Error> {
+        on_deep_stack(|| {
+            let (program, names) = expand::expand(self)?;
+            let resolver = Resolver::new(self, &program.tokens, &names);
+            let live = reach::live(self, &program.tokens, &names, &resolver);
+            Why { project: self, program: &program, names: &names, live: &live }.answer(module)
         })
     }
 
-    fn flatten(&self, layout: Layout) -> Result<Bundle, Error> {
+    fn flatten(&self, layout: Layout, is_trimmed: bool) -> Result<Bundle, Error> {
         let (program, names) = expand::expand(self)?;
         let resolver = Resolver::new(self, &program.tokens, &names);
         let live = reach::live(self, &program.tokens, &names, &resolver);
@@ -56,6 +67,14 @@ impl Project {
                 &program.sources,
             ));
         }
+        if is_trimmed || text.source.contains(LOCAL_PATH) {
+            let (trimmed, warning) = trim(&text, linked.edition, &compiler, &program.sources)?;
+            refuse_local_paths(&trimmed, &program)?;
+            if is_trimmed {
+                text = trimmed;
+                warnings.extend(warning);
+            }
+        }
         let mut seen = HashSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
         if layout == Layout::Minified {
@@ -67,9 +86,30 @@ impl Project {
             sources: program.sources,
             compiler,
             layout,
+            is_trimmed,
             edition: linked.edition,
         })
     }
+}
+
+/// Parsing recurses, so it gets a stack of a known size. The thread's end also frees the text that
+/// proc_macro2 keeps for its spans.
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(limits::STACK_BYTES);
+        let worker = worker.spawn_scoped(scope, work);
+        let worker =
+            worker.map_err(|error| Error::Tool(format!("cannot start a thread: {error}")))?;
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// A path on this machine is an error only in code that is used, and so still in `trimmed`.
+fn refuse_local_paths(trimmed: &Text, program: &Program) -> Result<(), Error> {
+    let used = trimmed.source.match_indices(LOCAL_PATH).flat_map(|(byte, _)| trimmed.origin(byte));
+    let paths = &program.local_paths;
+    let mut used = used.flat_map(|at| paths.iter().find(|(own, _)| *own == at).or(paths.first()));
+    used.next().map_or(Ok(()), |(origin, message)| Err(program.sources.error(*origin, message)))
 }
 
 impl Bundle {
@@ -112,9 +152,13 @@ impl Bundle {
         for (file, size) in files.into_iter().take(LARGEST_SHOWN) {
             message += &format!("\n{size:>9}  {}", self.sources.name(file));
         }
+        if !self.is_trimmed {
+            message += "\n--trim removes unused functions, types and the like.";
+        }
         if self.layout != Layout::Minified {
             message += "\n--minify drops comments and spaces.";
         }
+        message += "\n--why PATH shows what keeps a module.";
         Err(Error::Check(message))
     }
 }

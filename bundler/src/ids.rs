@@ -35,6 +35,8 @@ ids! {
     ExternId;
     /// A `macro_rules!` definition.
     MacroId;
+    /// An item of the finished text, for trimming.
+    ItemId;
     /// A file that was read.
     FileId;
 }

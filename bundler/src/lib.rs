@@ -47,6 +47,7 @@ mod site;
 mod syntax;
 mod text;
 mod tool;
+mod trim;
 
 pub use bundle::Bundle;
 pub use cargo::{Defaults, Options, Selection, Workspace};

@@ -24,7 +24,7 @@ pub fn minify(readable: &Text, title: String) -> Result<Text> {
     let mut small = Text::default();
     small.source = title;
     let mut written: Vec<&Token> = Vec::new();
-    let (mut doc_end, mut macro_end, mut quoted_end) = (0, 0, 0);
+    let (mut doc_end, mut macro_end, mut quoted_end, mut asserted_end) = (0, 0, 0, 0);
     let mut line_start = small.source.len();
     for (index, token) in tokens.iter().enumerate() {
         if let Some(open) = rules::body_of(tokens, index).filter(|_| index >= macro_end) {
@@ -52,8 +52,12 @@ pub fn minify(readable: &Text, title: String) -> Result<Text> {
         if tokens.is_call(index.wrapping_sub(2)) && index >= quoted_end {
             let close = tokens.close_of(index);
             macro_end = macro_end.max(close);
-            if macros.quoting(tokens, index - 2) >= Quoting::Opaque || tokens[index - 2].is("dbg") {
+            let quoting = macros.quoting(tokens, index - 2);
+            if quoting >= Quoting::Opaque || tokens[index - 2].is("dbg") || index < asserted_end {
                 quoted_end = close;
+            } else if quoting == Quoting::Panic {
+                // The compiler formats the condition anew, except for the calls in it.
+                asserted_end = close;
             }
         }
         readable.origin(lexed.offsets[index]).into_iter().for_each(|origin| small.start(origin));

@@ -9,6 +9,9 @@ use crate::error::Error;
 use crate::ids::{CrateId, FileId};
 use crate::syntax::{Origin, Token};
 
+/// Stands for a variable whose value is a path on this machine.
+pub const LOCAL_PATH: &str = "\"(a path that the bundler left out)\"";
+
 #[derive(Default)]
 pub struct Program {
     pub tokens: Vec<Token>,
@@ -16,6 +19,8 @@ pub struct Program {
     pub crates: IndexVec<CrateId, Range<usize>>,
     pub sources: Sources,
     pub warnings: Vec<String>,
+    /// Where [`LOCAL_PATH`] was written, with the refusal that is due if that code is used.
+    pub local_paths: Vec<(Origin, String)>,
 }
 
 impl Program {

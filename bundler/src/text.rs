@@ -7,7 +7,7 @@ use crate::ids::FileId;
 use crate::syntax::Origin;
 
 /// Source text, with the origin of each part.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Text {
     pub source: String,
     /// The byte at which each run of text from one original line starts.

@@ -9,6 +9,7 @@ use anyhow::{Context, ensure};
 use stickler_bundler::Profile;
 use stickler_referee::files::write_whole;
 use stickler_referee::interrupt;
+use stickler_referee::text::printable;
 
 use crate::console;
 use crate::game::GameName;
@@ -34,6 +35,9 @@ pub struct Args {
     /// Keep running, and bundle again whenever a source file changes
     #[arg(long)]
     watch: bool,
+    /// Print what keeps this module or source file in the bundle, in the place of the bundle
+    #[arg(long, value_name = "PATH")]
+    why: Option<String>,
     #[command(flatten)]
     project: ProjectArgs,
 }
@@ -49,6 +53,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn deliver(args: &Args, bot: &Bot) -> anyhow::Result<Status> {
+    if let Some(module) = &args.why {
+        for line in bot.project.why(module)?.lines() {
+            writeln!(io::stdout(), "{}", printable(line))?;
+        }
+        if args.output.as_deref().is_none_or(|path| path == Path::new("-")) {
+            return Ok(Status::Success);
+        }
+    }
     let output = output(args, bot);
     let bundle = bot.bundle(output)?;
     if !args.no_check {

@@ -49,6 +49,12 @@ pub struct ProjectArgs {
     /// Keep them, whatever [package.metadata.stickler] says
     #[arg(long)]
     no_minify: bool,
+    /// Remove the functions, types, impls, constants and macros that the compiler finds unused
+    #[arg(long, overrides_with = "no_trim")]
+    trim: bool,
+    /// Keep them, whatever [package.metadata.stickler] says
+    #[arg(long)]
+    no_trim: bool,
     /// The greatest size of the file, in the site's unit [default: the site's; 100000 characters]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -86,6 +92,7 @@ impl ProjectArgs {
             .is_none_or(|name| defaults.site.as_ref().is_none_or(|own| own == name));
         Ok(Bot {
             layout: if minify { Layout::Minified } else { Layout::Readable },
+            trim: self.trim || defaults.trim && !self.no_trim,
             limit: self
                 .limit
                 .or(defaults.limit.filter(|_| is_its_site))

@@ -26,6 +26,7 @@ pub struct Bot {
     /// Where its manifest wants the bundle.
     pub output: Option<PathBuf>,
     layout: Layout,
+    trim: bool,
     limit: usize,
     verbose: bool,
 }
@@ -66,7 +67,7 @@ impl Bot {
     /// writing it to `output` would destroy a file of the project.
     pub fn bundle(&self, output: Option<&Path>) -> anyhow::Result<Bundle> {
         let site = self.project.site();
-        let mut bundle = flatten(&self.project, self.layout)?;
+        let mut bundle = flatten(&self.project, self.layout, self.trim)?;
         if let Some(path) = output.filter(|path| self.project.has_source(path)) {
             bail!("{} is one of the bot's own files; write the bundle elsewhere", path.display());
         }
@@ -79,7 +80,7 @@ impl Bot {
         {
             if self.builtin && bundle.size() > self.limit.max(site.limit()) {
                 note!("{} {} is too long; bundling it {how}", bundle.size(), site.unit());
-                bundle = flatten(&self.project, layout)?;
+                bundle = flatten(&self.project, layout, self.trim)?;
             }
         }
         self.warn(bundle.warnings());
@@ -136,7 +137,7 @@ pub fn settle(outcome: anyhow::Result<Status>) -> anyhow::Result<Status> {
 }
 
 /// Bundles a project. That leaves nothing to clean up, so Ctrl-C ends the process at once.
-fn flatten(project: &Project, layout: Layout) -> Result<Bundle, Error> {
+fn flatten(project: &Project, layout: Layout, trim: bool) -> Result<Bundle, Error> {
     let (working, finished) = mpsc::channel::<()>();
     thread::spawn(move || {
         while finished.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
@@ -145,7 +146,7 @@ fn flatten(project: &Project, layout: Layout) -> Result<Bundle, Error> {
             }
         }
     });
-    let bundle = project.bundle(layout);
+    let bundle = if trim { project.bundle_trimmed(layout) } else { project.bundle(layout) };
     drop(working);
     bundle
 }

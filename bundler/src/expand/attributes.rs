@@ -1,11 +1,10 @@
 //! Attributes, and the code that they switch off.
 
 use super::cfg::Condition;
-use super::output::substitute;
 use super::{Expander, Scope, modules};
 use crate::error::Result;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{self, Token, Tokens};
+use crate::syntax::{self, Token, Tokens, substitute};
 
 /// `path` has done its work. As for lints, a library's unused parts are no fault, and one crate's
 /// bans are not another's.
@@ -146,6 +145,13 @@ impl Expander<'_, '_> {
                         self.unfold(&own, scope, into);
                     }
                     into.paths.truncate(paths);
+                    false
+                }
+                // Exporting only adds a path to a macro, so it can as well be done always.
+                Condition::Open { .. }
+                    if parts.len() == 2 && tokens[parts[1].start].is("macro_export") =>
+                {
+                    into.kept.push(reattribute(tokens, attribute.inner, &tokens[parts[1].clone()]));
                     false
                 }
                 Condition::Open { .. } => {

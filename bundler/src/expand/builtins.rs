@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::cfg::Condition;
+use super::macros::locals;
 use super::modules::Folder;
 use super::{Expander, Scope};
 use crate::error::Result;
-use crate::syntax::{Grammar, Kind, Token, Tokens, spelled};
+use crate::program::LOCAL_PATH;
+use crate::syntax::{Grammar, Kind, Token, Tokens, matcher, spelled};
 
 pub const INCLUDES: [&str; 3] = ["include", "include_bytes", "include_str"];
 pub const VARIABLES: [&str; 2] = ["env", "option_env"];
@@ -99,6 +101,14 @@ impl Expander<'_, '_> {
         }
         let mut tokens = parsed?;
         tokens.pop();
+        if let Some(word) = locals(&tokens).find(|word| scope.hidden.iter().any(|own| own == word))
+        {
+            let message = format!(
+                "the included file's `{word}` is not this macro's `{word}`, and one file cannot \
+                 keep them apart; rename the macro's"
+            );
+            return Err(self.error(at, message));
+        }
         let inner = Scope {
             file: path.into(),
             folder: Folder::beside(path),
@@ -107,8 +117,7 @@ impl Expander<'_, '_> {
             in_macro: false,
             ..self.deeper(scope, at)?
         };
-        let tokens =
-            if is_item { self.as_items(tokens, at)? } else { super::matcher::as_operand(tokens) };
+        let tokens = if is_item { self.as_items(tokens, at)? } else { matcher::as_operand(tokens) };
         self.out.vacate(&at.lead);
         self.within_file(path, at, |expander| expander.sequence(&tokens, &inner))
     }
@@ -119,8 +128,12 @@ impl Expander<'_, '_> {
             (Some(value), _) if self.is_local_path(variable, &value) => {
                 let why = "is a path on this machine, which means nothing on the judge; read files \
                            with `include_str!` or `include_bytes!`";
-                self.refuse(name, format!("`{variable}` {why}"), scope);
-                return Ok(());
+                self.input.local_paths.push((name.origin, format!("`{variable}` {why}")));
+                if name.is("env") {
+                    LOCAL_PATH.to_owned()
+                } else {
+                    format!("{option}::Some({LOCAL_PATH})")
+                }
             }
             (Some(value), true) => string(&value),
             (Some(value), false) => format!("{option}::Some({})", string(&value)),
@@ -163,7 +176,7 @@ impl Expander<'_, '_> {
         let (name, inside) = (&tokens[index], tokens.inside(index + 2));
         let scope = &self.deeper(scope, name)?;
         if let Some(expansion) = self.expansion(tokens, index, scope)? {
-            return self.value(&expansion, scope);
+            return self.value(&expansion.tokens, scope);
         } else if name.is("stringify") {
             return Ok(Ok(spelled(&tokens[inside])));
         }

@@ -22,12 +22,23 @@ pub struct Input<'a> {
     bytes: usize,
     tokens: usize,
     warnings: Vec<String>,
+    pub local_paths: Vec<(Origin, String)>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(files: &'a Files) -> Self {
-        let (sources, numbers, open, warnings) = Default::default();
-        Input { files, sources, numbers, open, reads: 0, bytes: 0, tokens: 0, warnings }
+        let (sources, numbers, open, warnings, local_paths) = Default::default();
+        Input {
+            files,
+            sources,
+            numbers,
+            open,
+            reads: 0,
+            bytes: 0,
+            tokens: 0,
+            warnings,
+            local_paths,
+        }
     }
 
     pub fn bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {

@@ -1,20 +1,20 @@
 //! The project's own macros, as far as the first stage has to know them.
 //!
 //! Nearly all are copied as they are. The exception is a macro that reads files, say by declaring
-//! `mod $name;`: which file it reads depends on each call, so its calls are expanded here.
+//! `mod $name;`: which file it reads depends on each call, so its calls are expanded here. So is a
+//! call that gives a crate's name to a macro which starts an import or an absolute path with it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::builtins::{INCLUDES, VARIABLES};
-use super::output::substitute;
-use super::{Expander, Scope, matcher};
+use super::{Expander, Scope};
 use crate::error::Result;
 use crate::ids::CrateId;
 use crate::limits;
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{Kind, Origin, Token, Tokens, rules};
+use crate::syntax::{Kind, Origin, Token, Tokens, is_leading, matcher, substitute};
 
 /// The macros defined so far. Any other is taken for one with ordinary code in its arguments.
 #[derive(Default)]
@@ -38,6 +38,13 @@ struct Macro {
     makes_conditions: bool,
 }
 
+/// What one call comes to.
+pub struct Expansion {
+    pub tokens: Vec<Token>,
+    /// The words of the macro's own that could be variables.
+    locals: Vec<String>,
+}
+
 impl Registry {
     /// A mark to give to [`Registry::leave_scope`].
     pub fn scope(&self) -> usize {
@@ -57,6 +64,20 @@ impl Registry {
 
     fn named(&self, name: &str) -> &[Rc<Macro>] {
         self.all.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether `body`, or that of a macro which it may lead to, has this property.
+    fn leads_to(&self, body: &[Token], property: fn(&[Token]) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![body], BTreeSet::new());
+        while let Some(body) = pending.pop() {
+            if property(body) {
+                return true;
+            }
+            let names = (0..body.len()).filter(|&n| body.is_call(n)).map(|n| body[n].name());
+            let called = names.filter(|&name| seen.insert(name)).flat_map(|name| self.named(name));
+            pending.extend(called.map(|known| &known.body[..]));
+        }
+        false
     }
 
     /// Whether `body` calls a macro with this property.
@@ -134,6 +155,13 @@ impl Expander<'_, '_> {
             && let Some(expansion) = self.expansion(tokens, index, scope)?
         {
             return self.write_expansion(tokens, index, expansion, scope);
+        } else if !scope.in_rules
+            && tokens.inside(index + 2).any(|word| self.is_crate_name(tokens, word))
+            && self.registry.leads_to(&candidates[0].body, starts_paths)
+            // Where this cannot be done, the call may well be right as it stands.
+            && let Ok(Some(expansion)) = self.expansion(tokens, index, scope)
+        {
+            return self.write_expansion(tokens, index, expansion, scope);
         }
         let is_switch = name.is("cfg_select");
         let is_own = is_switch || !candidates.is_empty();
@@ -148,6 +176,13 @@ impl Expander<'_, '_> {
         };
         self.out.copy(&tokens[index..index + 2], scope.indent);
         self.group(tokens, index + 2, &inner)
+    }
+
+    /// Whether `index` holds the name of a dependency, and no more of a path.
+    fn is_crate_name(&self, tokens: &[Token], index: usize) -> bool {
+        self.krate.dependencies.contains_key(tokens[index].name())
+            && !tokens.before(index).is_any(&["::", "."])
+            && !tokens.at(index + 1).is_any(&["::", "!", "(", "."])
     }
 
     /// The project's macros that the call at `index` could mean.
@@ -170,7 +205,7 @@ impl Expander<'_, '_> {
         tokens: &[Token],
         index: usize,
         scope: &Scope,
-    ) -> Result<Option<Vec<Token>>> {
+    ) -> Result<Option<Expansion>> {
         let [known] = &self.candidates(tokens, index)[..] else { return Ok(None) };
         let (name, arguments) = (&tokens[index], &tokens[tokens.inside(index + 2)]);
         let cannot = |why: &str| {
@@ -183,11 +218,7 @@ impl Expander<'_, '_> {
         if arguments.len() > limits::EXPANSION_TOKENS {
             return Err(cannot("its arguments are past the limit on tokens"));
         }
-        let mut rules = rules::rules(&known.body, 0..known.body.len()).into_iter();
-        let matched = rules.find_map(|rule| {
-            let bindings = matcher::bind(&known.body[rule.matcher], arguments)?;
-            Some((bindings, &known.body[rule.transcriber]))
-        });
+        let matched = matcher::choose(&known.body, arguments);
         let (bindings, transcriber) = matched.ok_or_else(|| cannot("no rule fits this call"))?;
         let theirs: BTreeSet<&str> = locals(arguments).collect();
         let shared = locals(transcriber).find(|word| known.in_block || theirs.contains(word));
@@ -200,7 +231,8 @@ impl Expander<'_, '_> {
         let expansion =
             matcher::transcribe(transcriber, &bindings, home.as_deref()).map_err(cannot)?;
         self.input.spend(expansion.len() + arguments.len() + known.body.len(), name)?;
-        Ok(Some(expansion))
+        let locals = locals(transcriber).map(str::to_owned).collect();
+        Ok(Some(Expansion { tokens: expansion, locals }))
     }
 
     /// How this crate's code says `$crate` for a macro of the crate `other`.
@@ -217,7 +249,7 @@ impl Expander<'_, '_> {
         &mut self,
         tokens: &[Token],
         index: usize,
-        expansion: Vec<Token>,
+        Expansion { tokens: expansion, locals }: Expansion,
         scope: &Scope,
     ) -> Result<usize> {
         let (name, end) = (&tokens[index], tokens.after(index + 2));
@@ -230,7 +262,8 @@ impl Expander<'_, '_> {
         let expansion =
             if is_items { self.as_items(expansion, name)? } else { matcher::as_operand(expansion) };
         self.out.vacate(&name.lead);
-        self.sequence(&expansion, &self.deeper(scope, name)?)?;
+        let hidden = scope.hidden.iter().cloned().chain(locals).collect();
+        self.sequence(&expansion, &Scope { hidden, ..self.deeper(scope, name)? })?;
         Ok(end + usize::from(is_items && has_semicolon && !scope.in_block))
     }
 }
@@ -254,6 +287,14 @@ fn moves_module(body: &[Token], call: &[Token]) -> bool {
         && (0..body.len()).any(|index| body[index].is("mod") || body.reads(index, &["path", "="]))
 }
 
+/// Whether a macro's body has a variable where only a crate or a module can stand.
+fn starts_paths(body: &[Token]) -> bool {
+    (1..body.len()).filter(|&n| body[n].is("$") && !body.at(n + 1).is("crate")).any(|dollar| {
+        let before = &body[dollar - 1];
+        before.is_any(&["use", "crate"]) || before.is("::") && is_leading(body, dollar - 1)
+    })
+}
+
 /// Whether a macro's body builds a condition from its arguments.
 fn makes_conditions(body: &[Token]) -> bool {
     (0..body.len()).filter(|&index| body[index].is_any(&["cfg", "cfg_attr"])).any(|index| {
@@ -263,7 +304,7 @@ fn makes_conditions(body: &[Token]) -> bool {
 }
 
 /// The words that could be variables or labels, which hygiene keeps apart from their namesakes.
-fn locals(tokens: &[Token]) -> impl Iterator<Item = &str> {
+pub fn locals(tokens: &[Token]) -> impl Iterator<Item = &str> {
     let could_be = move |&index: &usize| {
         let token = &tokens[index];
         let is_label = token.kind == Kind::Lifetime && tokens.at(index + 1).is(":");

@@ -10,7 +10,6 @@ mod builtins;
 mod cfg;
 mod input;
 mod macros;
-mod matcher;
 mod modules;
 mod output;
 
@@ -54,6 +53,7 @@ pub fn expand(project: &Project) -> Result<(Program, Names)> {
     if configure_exported(project, &mut program, &names, &mut input, &mut registry)? {
         names = Names::new(project, &program);
     }
+    program.local_paths = std::mem::take(&mut input.local_paths);
     (program.sources, program.warnings) = input.finish();
     Ok((program, names))
 }
@@ -117,6 +117,8 @@ struct Scope {
     in_conditions: bool,
     /// In code that the judge may never compile, where a missing file is no error.
     optional: bool,
+    /// The variables of the macros expanded around this place, which an included file cannot see.
+    hidden: Rc<[String]>,
 }
 
 impl Scope {
@@ -133,6 +135,7 @@ impl Scope {
             in_attribute: false,
             in_conditions: false,
             optional: false,
+            hidden: Rc::new([]),
         }
     }
 

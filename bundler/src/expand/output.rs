@@ -1,7 +1,6 @@
 //! The tokens that the first stage has produced, with the layout kept tidy as things come and go.
 
-use crate::ids::FileId;
-use crate::syntax::{self, Kind, Mark, Token, Tokens};
+use crate::syntax::{self, Kind, Token, Tokens, substitute};
 
 #[derive(Default)]
 pub struct Output {
@@ -67,18 +66,4 @@ impl Output {
     pub fn finish(self) -> Vec<Token> {
         self.tokens
     }
-}
-
-/// The tokens of the bundler's own `text`, to stand in the place of `at`.
-pub fn substitute(text: &str, at: &Token) -> Vec<Token> {
-    let mut tokens =
-        syntax::lex(text, FileId::NONE).expect("the bundler writes whole tokens").tokens;
-    tokens.pop();
-    for token in &mut tokens {
-        (token.origin, token.indent, token.mark) = (at.origin, at.indent, Some(Mark::Substituted));
-    }
-    if let Some(first) = tokens.first_mut() {
-        first.lead.insert_str(0, &at.lead);
-    }
-    tokens
 }

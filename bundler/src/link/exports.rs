@@ -28,6 +28,7 @@ impl Linker<'_> {
     pub(super) fn exports(&mut self) -> Result<()> {
         let (tokens, names) = (self.tokens, self.names);
         let exports = self.rename_exports();
+        self.hidden_exports();
         let mut reached = BTreeMap::new();
         for &call in &names.calls {
             if !self.linked.edits.keeps(call) {
@@ -57,6 +58,24 @@ impl Linker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Warns of each `macro_export` in a library that is not plainly on a definition.
+    fn hidden_exports(&mut self) {
+        let (tokens, names) = (self.tokens, self.names);
+        let known = names.macros.definitions.iter().flat_map(|definition| &definition.export);
+        let known: HashSet<usize> = known.map(|attribute| attribute.content.start).collect();
+        let libraries = 0..self.program.crates[self.project.main()].start;
+        for index in libraries.filter(|&index| tokens[index].is("macro_export")) {
+            if !known.contains(&index)
+                && !names.contexts[index].in_matcher
+                && self.live.modules[self.program.crate_of(index).root()]
+            {
+                let message = "the bundler cannot tell which macro this exports; write \
+                               `#[macro_export]` right on its `macro_rules!`";
+                self.warn(index, message);
+            }
+        }
     }
 
     fn rename_exports(&mut self) -> Exports {

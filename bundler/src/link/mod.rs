@@ -11,6 +11,7 @@ mod paths;
 mod prune;
 mod quoting;
 mod roots;
+mod visibility;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -80,6 +81,8 @@ pub fn link(
     linker.editions()?;
     // Follows every pass that edits, since it keeps their edits out of text that macros quote.
     linker.keep_quotations()?;
+    // Warns of the paths of types that `{:?}` may print.
+    linker.phantoms();
     // Changes nothing: warns of what may still behave differently.
     linker.caveats()?;
     Ok(linker.linked)

@@ -13,7 +13,7 @@ use crate::ids::{CrateId, ModuleId};
 use crate::judge;
 use crate::names::{Import, Meaning, Quoting, Target};
 use crate::project::{Dependency, Edition};
-use crate::syntax::{Path, Tokens};
+use crate::syntax::{Kind, Path, Tokens};
 
 impl Linker<'_> {
     pub(super) fn paths(&mut self) -> Result<()> {
@@ -105,9 +105,10 @@ impl Linker<'_> {
         let is_visibility = tokens.reads(head.wrapping_sub(2), &["pub", "(", "crate", ")"]);
         let is_dollar = tokens.before(head).is("$");
         let is_alone = !(is_visibility || is_dollar || path.in_use || tokens.at(head + 1).is("::"));
-        if is_visibility && (is_quoted || self.homes(head).len() > 1)
-            || is_alone && is_quoted && self.matches_keyword(head)
-        {
+        if is_visibility && (is_quoted || self.homes(head).len() > 1) {
+            self.widens(head);
+            return Ok(());
+        } else if is_alone && is_quoted && self.matches_keyword(head) {
             return Ok(());
         }
         let krate = if is_dollar { self.program.crate_of(head) } else { self.home(head)? };
@@ -121,6 +122,16 @@ impl Linker<'_> {
             // A macro's argument, which may have to remain a single word.
             self.linked.edits.replace(head..head + 1, module);
             self.add_import(context.module, &self.root_path(krate), &module.clone());
+        } else if let Some(id) = context.rules.filter(|_| is_dollar && self.is_argument(head - 1)) {
+            // The same, for every module in which the macro is expanded.
+            let (module, path) = (module.clone(), self.root_path(krate));
+            self.linked.edits.replace(head - 1..head + 1, &module);
+            let places =
+                self.names.callers(id).iter().map(|&call| self.names.contexts[call].module);
+            let root = self.project.main().root();
+            places
+                .filter(|&place| place != root)
+                .for_each(|at| self.add_import(at, &path, &module));
         } else {
             self.linked.edits.suffix(head, &format!("::{module}"));
         }
@@ -128,6 +139,14 @@ impl Linker<'_> {
             self.linked.edits.prefix(head, "in ");
         }
         Ok(())
+    }
+
+    /// Whether the `$crate` at `dollar` is a whole argument of a call.
+    fn is_argument(&self, dollar: usize) -> bool {
+        let (before, after) = (self.tokens.before(dollar), self.tokens.at(dollar + 2));
+        !self.names.contexts[dollar].in_use
+            && !before.is("in")
+            && (after.kind == Kind::Close || after.is_any(&[",", ";", "=>"]))
     }
 
     fn add_import(&mut self, module: ModuleId, path: &str, name: &str) {
@@ -163,6 +182,12 @@ impl Linker<'_> {
         let is_itself =
             |meaning: &Option<Target>| *meaning == Some(Target::Outside(name.to_owned()));
         judge::is_standard_crate(name) && meanings.iter().all(is_itself)
+    }
+
+    /// Whether the bundle's root has `name` for the standard crate of that name, or for nothing.
+    fn is_root_name_for(&self, name: &str) -> bool {
+        let itself = Some(Target::Outside(name.to_owned()));
+        self.meanings(self.project.main().root(), name).iter().all(|meaning| *meaning == itself)
     }
 
     /// Replaces the start of a path, up to its first name.
@@ -270,6 +295,8 @@ impl Linker<'_> {
         let user = &self.project.crates[self.program.crate_of(at)].package;
         let outside = match dependency {
             Dependency::Bundled(krate) => return Ok(Some(self.root_path(*krate))),
+            // `std` has all of `alloc`, and the binary may have taken that name at the root.
+            Dependency::Standard(name) if name == "alloc" && !self.is_root_name_for(name) => "std",
             Dependency::Standard(name) => name.as_str(),
             _ if !self.is_compiled(at) => return Ok(None),
             Dependency::Offered { package, library, version } => {

@@ -1,11 +1,9 @@
 //! Cuts out the modules that are not live, and the re-exports that nothing asks for.
 
-use std::ops::Range;
-
 use super::Linker;
 use crate::error::Result;
 use crate::ids::ImportId;
-use crate::syntax::{Kind, Tokens};
+use crate::syntax::{Kind, Tokens, uses};
 
 impl Linker<'_> {
     pub(super) fn prune(&mut self) -> Result<()> {
@@ -28,7 +26,7 @@ impl Linker<'_> {
         }
     }
 
-    /// Cuts the largest subtrees of one `use` item that have no live leaf.
+    /// Cuts the leaves of one `use` item that are not live.
     fn prune_use(&mut self, leaves: &[ImportId]) {
         let imports = &self.names.imports;
         let item = &imports[leaves[0]];
@@ -40,15 +38,8 @@ impl Linker<'_> {
         if live.is_empty() {
             return self.linked.edits.cut(self.tokens.item_start(item.keyword)..item.semicolon + 1);
         }
-        let is_dead =
-            |tree: &&Range<usize>| live.iter().all(|&id| !imports[id].leaf.within.contains(tree));
-        let last_live =
-            live.iter().flat_map(|&id| imports[id].leaf.within.last()).map(|tree| tree.end).max();
-        for tree in dead.iter().filter_map(|&id| imports[id].leaf.within.iter().find(is_dead)) {
-            // The comma goes too: the one after it, or at the end of a list the one before.
-            let is_at_end = Some(tree.start) > last_live && self.tokens.before(tree.start).is(",");
-            let end = tree.end + usize::from(!is_at_end && self.tokens[tree.end].is(","));
-            self.linked.edits.cut(tree.start - usize::from(is_at_end)..end);
-        }
+        let [dead, live] =
+            [dead, live].map(|ids| Vec::from_iter(ids.into_iter().map(|id| &imports[id].leaf)));
+        uses::without(self.tokens, &dead, &live).into_iter().for_each(|r| self.linked.edits.cut(r));
     }
 }

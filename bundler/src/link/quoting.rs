@@ -50,7 +50,9 @@ impl Linker<'_> {
             let elsewhere =
                 (own.end..tokens.len()).any(|index| tokens[index].name() == item.name());
             let is_direct = |(module, binding): &&(ModuleId, Binding)| {
-                *module == krate.root() && !matches!(binding.meaning, Meaning::Import(_))
+                *module == krate.root()
+                    && !matches!(binding.meaning, Meaning::Import(_))
+                    && !tokens.is_call(binding.keyword)
             };
             if elsewhere || !hidden.iter().all(is_direct) {
                 return false;

@@ -44,6 +44,7 @@ impl Linker<'_> {
         {
             let allowed = self.project.crates[krate].allowed.iter();
             self.linked.root_attributes.extend(allowed.map(|lint| format!("#![allow({lint})]")));
+            self.stand_in(krate);
             for attribute in Attribute::run(tokens, range.start, true) {
                 let content = &tokens[attribute.content.clone()];
                 let limit = LIMITS.iter().position(|name| content.at(0).is(name));
@@ -62,6 +63,19 @@ impl Linker<'_> {
         }
         for (name, value) in LIMITS.into_iter().zip(limits).filter(|&(_, value)| value > 0) {
             self.linked.root_attributes.insert(format!("#![{name} = \"{value}\"]"));
+        }
+    }
+
+    /// A false `#![cfg]` leaves a crate empty, but removes a module. So an empty one stands in.
+    fn stand_in(&mut self, krate: CrateId) {
+        let tokens = self.tokens;
+        let attributes = Attribute::run(tokens, self.program.crates[krate].start, true);
+        let conditions = attributes.iter().filter(|a| a.name(tokens) == "cfg");
+        let conditions = conditions.flat_map(|a| a.arguments(tokens)).map(|c| spelled(&tokens[c]));
+        let conditions: Vec<_> = conditions.filter(|condition| condition != "any()").collect();
+        if !conditions.is_empty() && krate != self.project.main() {
+            let (all, name) = (conditions.join(", "), &self.modules[krate]);
+            self.linked.root_items.insert(format!("#[cfg(not(all({all})))] pub mod {name} {{}}"));
         }
     }
 

@@ -6,24 +6,13 @@ use std::ops::Range;
 
 use index_vec::{IndexVec, index_vec};
 
+use super::is_standard_macro;
 use crate::ids::{CrateId, MacroId};
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Token, Tokens, rules};
 
 /// The name of every `macro_rules! $name`, whose real names only its expansions know.
 pub const UNNAMED: &str = "$";
-
-/// The macros of the standard library, which any other name in a call is not.
-const STANDARD: &str = "\
-    addr_of addr_of_mut asm assert assert_eq assert_ne cfg column compile_error \
-    concat dbg debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format \
-    format_args include include_bytes include_str is_x86_feature_detected line matches \
-    module_path offset_of option_env panic pin print println stringify thread_local todo try \
-    unimplemented unreachable vec write writeln";
-
-pub fn is_standard_macro(name: &str) -> bool {
-    STANDARD.split(' ').any(|standard| standard == name)
-}
 
 /// How much a macro sees of the spelling of its arguments.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

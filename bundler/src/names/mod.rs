@@ -1,24 +1,28 @@
 //! The second stage: what the names in a program mean, as far as the later stages need to know.
 //!
-//! This is not a compiler's resolver. It does not expand macros, keeps one namespace and treats a
+//! This is not a compiler's resolver. It only previews macros, keeps one namespace and treats a
 //! name in a block as a name of its module, so it may find more meanings than there are. Its users
 //! are written to be right in that case.
 
 mod macros;
+mod preview;
 mod resolve;
 mod scan;
+mod standard;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use index_vec::{IndexVec, index_vec};
 
-pub use macros::{Macros, Quoting, UNNAMED, is_standard_macro};
+pub use macros::{Macros, Quoting, UNNAMED};
 pub use resolve::{Resolver, Target};
+pub use standard::is_standard_macro;
 
 use crate::ids::{CrateId, ExternId, ImportId, MacroId, ModuleId};
 use crate::program::Program;
 use crate::project::{Dependency, Project};
+use crate::syntax::Token;
 use crate::syntax::uses::Leaf;
 
 #[derive(Default)]
@@ -34,6 +38,8 @@ pub struct Names {
     pub calls: Vec<usize>,
     /// Names that something other than a crate has, or may have, among types and modules.
     pub type_names: BTreeSet<String>,
+    /// What the calls among items write, by the token of the macro's name.
+    pub previews: HashMap<usize, Vec<Token>>,
     /// One for each token.
     pub contexts: Vec<Context>,
     /// For each macro definition, the calls that may lead to it.

@@ -55,7 +55,8 @@ impl<'a> Resolver<'a> {
                 names.modules.indices().map(|id| resolver.find_sources(id)).collect();
             let mut settled = true;
             for (id, import) in names.imports.iter_enumerated() {
-                let targets = resolver.resolve(import.keyword, &import.leaf.path);
+                let mut targets = resolver.resolve(import.keyword, &import.leaf.path);
+                targets.extend(resolver.exported_in_scope(&import.leaf.path));
                 let known = &mut resolver.imported[id];
                 for target in targets {
                     // An outside path could grow for ever in a cycle; its first form will do.
@@ -69,6 +70,15 @@ impl<'a> Resolver<'a> {
             }
         }
         resolver
+    }
+
+    /// The exported macro that `use name;` takes from the textual scope.
+    fn exported_in_scope(&self, path: &Path) -> Option<Target> {
+        let &[name] = &path.segments[..] else { return None };
+        let id = self.names.macros.textual(self.tokens[name].name(), name)?;
+        let definition = &self.names.macros.definitions[id];
+        let module = definition.krate.root();
+        definition.export.is_some().then_some(Target::Item { module, meaning: Meaning::Macro(id) })
     }
 
     pub fn imported(&self, import: ImportId) -> &BTreeSet<Target> {

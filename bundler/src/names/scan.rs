@@ -7,13 +7,16 @@ use index_vec::Idx;
 
 use super::{
     Binding, Context, ExternCrate, Import, Macros, Meaning, Module, Names, Quoting, Visibility,
+    standard,
 };
 use crate::ids::{CrateId, MacroId, ModuleId};
 use crate::judge;
+use crate::limits;
 use crate::program::Program;
 use crate::project::{Dependency, Project};
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{Kind, Token, Tokens, rules, uses};
+use crate::syntax::items::items;
+use crate::syntax::{Kind, Path, Token, Tokens, rules, uses};
 
 pub fn scan(project: &Project, program: &Program) -> Names {
     let tokens = &program.tokens[..];
@@ -26,7 +29,7 @@ pub fn scan(project: &Project, program: &Program) -> Names {
     for (krate, range) in program.crates.iter_enumerated() {
         names.modules.push(module(krate, range.clone()));
     }
-    let mut scanner = Scanner { project, tokens, names, open_macros: Vec::new() };
+    let mut scanner = Scanner { project, tokens, names, open_macros: Vec::new(), previewed: 0 };
     for (krate, range) in program.crates.iter_enumerated() {
         scanner.sequence(range.clone(), Context::root(krate));
         scanner.open_macros.clear();
@@ -53,6 +56,8 @@ struct Scanner<'a> {
     names: Names,
     /// The macros whose textual scope has not ended yet.
     open_macros: Vec<MacroId>,
+    /// How many tokens previews have made.
+    previewed: usize,
 }
 
 impl Scanner<'_> {
@@ -172,6 +177,7 @@ impl Scanner<'_> {
                     && self.names.macros.is_mention(tokens, index, context.in_macro)
                 {
                     self.names.calls.push(index);
+                    self.preview(index, context);
                 }
                 return None;
             }
@@ -182,6 +188,29 @@ impl Scanner<'_> {
             self.bind(name.name(), meaning, index, context);
         }
         None
+    }
+
+    /// Binds the types and traits that the call at `index` declares.
+    fn preview(&mut self, index: usize, context: Context) {
+        let (tokens, macros) = (self.tokens, &self.names.macros);
+        if context.in_macro
+            || self.previewed > limits::TOKENS
+            || context.in_block && !macros.may_declare(tokens, tokens[index].name())
+        {
+            return;
+        }
+        let made = macros.preview(tokens, index);
+        // One that fails may have run to the limit.
+        self.previewed += made.as_ref().map_or(limits::EXPANSION_TOKENS / 10, Vec::len);
+        let Some(made) = made else { return };
+        for item in items(&made, 0..made.len()).iter().filter(|item| item.declares_type(&made)) {
+            let meaning =
+                if made[item.keyword].is("trait") { Meaning::Trait } else { Meaning::Type };
+            let binding =
+                Binding { meaning, keyword: index, visibility: visibility(&made, item.keyword) };
+            self.add(made.at(item.keyword + 1).name(), binding, context);
+        }
+        self.names.previews.insert(index, made);
     }
 
     /// Whether the word at `index` is a dependency's name, given to a macro that makes modules.
@@ -215,12 +244,28 @@ impl Scanner<'_> {
                 None if context.rules.is_none() => {
                     let binding = self.binding(meaning, keyword);
                     self.names.modules[context.module].globs.push(binding);
+                    self.standard_glob(&leaf.path, keyword, context);
                 }
                 None => {}
             }
             self.names.imports.push(Import { leaf, keyword, semicolon });
         }
         Some(semicolon)
+    }
+
+    /// Binds the standard modules that a glob of `path` brings in, if a crate has such a name.
+    fn standard_glob(&mut self, path: &Path, keyword: usize, context: Context) {
+        let parent = path.segments.last().map_or("", |&last| self.tokens[last].name());
+        let is_standard = path
+            .segments
+            .first()
+            .is_some_and(|&first| judge::is_standard_crate(self.tokens[first].name()));
+        for krate in self.project.crates.iter().filter(|_| is_standard) {
+            let names = krate.dependencies.keys().chain([&krate.name]);
+            for name in names.filter(|name| standard::has_module(parent, name)) {
+                self.bind(name, Meaning::Type, keyword, context);
+            }
+        }
     }
 
     fn extern_crate(&mut self, keyword: usize, context: Context) {
@@ -253,11 +298,14 @@ impl Scanner<'_> {
     }
 
     fn bind(&mut self, name: &str, meaning: Meaning, keyword: usize, context: Context) {
-        if !matches!(meaning, Meaning::Value | Meaning::ExternCrate(_)) {
+        self.add(name, self.binding(meaning, keyword), context);
+    }
+
+    fn add(&mut self, name: &str, binding: Binding, context: Context) {
+        if !matches!(binding.meaning, Meaning::Value | Meaning::ExternCrate(_)) {
             self.names.type_names.insert(name.to_owned());
         }
         if context.rules.is_none() {
-            let binding = self.binding(meaning, keyword);
             let module = &mut self.names.modules[context.module];
             module.bindings.entry(name.to_owned()).or_default().push(binding);
         }
@@ -270,11 +318,15 @@ impl Scanner<'_> {
         while qualifies(self.tokens.before(keyword)) {
             keyword -= 1;
         }
-        let visibility = match keyword - self.tokens.visibility_start(keyword) {
-            0 => Visibility::Private,
-            1 => Visibility::Public,
-            _ => Visibility::Restricted,
-        };
-        Binding { meaning, keyword, visibility }
+        Binding { meaning, keyword, visibility: visibility(self.tokens, keyword) }
+    }
+}
+
+fn visibility(tokens: &[Token], keyword: usize) -> Visibility {
+    let keyword = keyword - usize::from(tokens.before(keyword).is("unsafe"));
+    match keyword - tokens.visibility_start(keyword) {
+        0 => Visibility::Private,
+        1 => Visibility::Public,
+        _ => Visibility::Restricted,
     }
 }

@@ -8,10 +8,14 @@
 //! comes out of one, is "loose": it keeps whatever has that name in any live module.
 
 mod anchors;
+mod impls;
+mod why;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use index_vec::{IndexVec, index_vec};
+
+pub use why::Why;
 
 use crate::ids::{ImportId, MacroId, ModuleId};
 use crate::names::{Meaning, Names, Quoting, Resolver, Target};
@@ -24,6 +28,27 @@ pub struct Live {
     pub imports: IndexVec<ImportId, bool>,
     /// The macro definitions that may be expanded.
     pub macros: IndexVec<MacroId, bool>,
+    /// The first reason found for each module that stays, but for the binary's root.
+    reasons: IndexVec<ModuleId, Option<Reason>>,
+}
+
+/// How the live module `from` leads to something else, by the token `at`.
+#[derive(Clone, Copy)]
+struct Reason {
+    link: Link,
+    at: usize,
+    from: ModuleId,
+}
+
+#[derive(Clone, Copy)]
+enum Link {
+    Path,
+    Word,
+    Macro,
+    Impl,
+    Global,
+    /// One of the two modules is inside the other.
+    Nesting,
 }
 
 pub fn live(project: &Project, tokens: &[Token], names: &Names, resolver: &Resolver) -> Live {
@@ -31,14 +56,17 @@ pub fn live(project: &Project, tokens: &[Token], names: &Names, resolver: &Resol
         modules: index_vec![false; names.modules.len()],
         imports: index_vec![false; names.imports.len()],
         macros: index_vec![false; names.macros.definitions.len()],
+        reasons: index_vec![None; names.modules.len()],
     };
     let (pending, words, loose, called) = Default::default();
     let mut search = Search { tokens, names, resolver, live, pending, words, loose, called };
     let mut anchors = anchors::find(tokens, names);
-    search.pending.push(Meaning::Module(project.main().root()));
-    search.pending.extend(
-        resolver.lookup(project.main().root(), "main").iter().map(|(_, binding)| binding.meaning),
-    );
+    let root = project.main().root();
+    search.live.modules[root] = true;
+    search.read_module(root);
+    for (_, main) in resolver.lookup(root, "main") {
+        search.want(main.meaning, search.reason(Link::Path, main.keyword));
+    }
     let mut grows = true;
     while grows {
         grows = search.keep_pending();
@@ -46,8 +74,10 @@ pub fn live(project: &Project, tokens: &[Token], names: &Names, resolver: &Resol
         grows |= search.keep_pending();
         anchors.retain(|anchor| !search.live.modules[anchor.module]);
         for anchor in &anchors {
-            if !search.live.modules[anchor.module] && anchor.holds(&search) {
-                search.pending.push(Meaning::Module(anchor.module));
+            if !search.live.modules[anchor.module]
+                && let Some(reason) = anchor.holds(&search)
+            {
+                search.want(Meaning::Module(anchor.module), reason);
                 grows |= search.keep_pending();
             }
         }
@@ -60,47 +90,66 @@ struct Search<'a> {
     names: &'a Names,
     resolver: &'a Resolver<'a>,
     live: Live,
-    /// Modules, imports and macros found to be live and not yet looked into.
-    pending: Vec<Meaning>,
+    /// Modules, imports and macros found to be live and not yet looked into. Taking the oldest
+    /// first keeps the chains of reasons short.
+    pending: VecDeque<(Meaning, Reason)>,
     /// Every word of live code.
     words: HashSet<&'a str>,
-    loose: BTreeSet<&'a str>,
-    called: BTreeSet<&'a str>,
+    /// These two have the first token of each word.
+    loose: BTreeMap<&'a str, usize>,
+    called: BTreeMap<&'a str, usize>,
 }
 
 impl<'a> Search<'a> {
+    fn reason(&self, link: Link, at: usize) -> Reason {
+        Reason { link, at, from: self.names.contexts[at].module }
+    }
+
+    fn want(&mut self, meaning: Meaning, reason: Reason) {
+        self.pending.push_back((meaning, reason));
+    }
+
     /// Keeps what is pending and all that follows from it. Says whether anything was pending.
     fn keep_pending(&mut self) -> bool {
         let any = !self.pending.is_empty();
-        while let Some(meaning) = self.pending.pop() {
-            self.keep(meaning);
+        while let Some((meaning, reason)) = self.pending.pop_front() {
+            self.keep(meaning, reason);
         }
         any
     }
 
-    fn keep(&mut self, meaning: Meaning) {
+    fn keep(&mut self, meaning: Meaning, reason: Reason) {
+        let names = self.names;
         match meaning {
             Meaning::Module(id) if !std::mem::replace(&mut self.live.modules[id], true) => {
-                self.pending.extend(self.names.modules[id].parent.map(Meaning::Module));
+                self.live.reasons[id] = Some(reason);
+                if let Some(parent) = names.modules[id].parent {
+                    let at = names.modules[id].contents.start - 1;
+                    self.want(
+                        Meaning::Module(parent),
+                        Reason { link: Link::Nesting, at, from: id },
+                    );
+                }
                 self.read_module(id);
             }
             Meaning::Import(id) if !std::mem::replace(&mut self.live.imports[id], true) => {
-                let import = &self.names.imports[id];
-                self.follow(import.keyword, &import.leaf.path);
+                let import = &names.imports[id];
+                self.follow(import.keyword, &import.leaf.path, reason);
                 // `use name;` can take a macro from the textual scope.
-                if let [name] = import.leaf.path.segments[..] {
-                    let textual = self.names.macros.textual(self.tokens[name].name(), name);
-                    self.pending.extend(textual.map(Meaning::Macro));
+                if let [name] = import.leaf.path.segments[..]
+                    && let Some(id) = names.macros.textual(self.tokens[name].name(), name)
+                {
+                    self.want(Meaning::Macro(id), reason);
                 }
             }
             Meaning::ExternCrate(id) => {
-                if let Some(Dependency::Bundled(krate)) = self.names.extern_crates[id].dependency {
-                    self.pending.push(Meaning::Module(krate.root()));
+                if let Some(Dependency::Bundled(krate)) = names.extern_crates[id].dependency {
+                    self.want(Meaning::Module(krate.root()), reason);
                 }
             }
             Meaning::Macro(id) => {
-                let keyword = self.names.macros.definitions[id].keyword;
-                self.pending.push(Meaning::Module(self.names.contexts[keyword].module));
+                let keyword = names.macros.definitions[id].keyword;
+                self.want(Meaning::Module(names.contexts[keyword].module), reason);
             }
             _ => {}
         }
@@ -109,15 +158,16 @@ impl<'a> Search<'a> {
     fn read_module(&mut self, id: ModuleId) {
         let (tokens, names) = (self.tokens, self.names);
         let module = &names.modules[id];
-        for binding in module.bindings.values().flatten().chain(&module.globs) {
-            let is_needed = match binding.meaning {
-                Meaning::Module(child) => names.modules[child].pinned,
-                Meaning::Import(import) => !self.waits_to_be_named(import),
-                _ => true,
+        let mut bindings = Vec::from_iter(module.bindings.values().flatten().chain(&module.globs));
+        bindings.sort_by_key(|binding| (binding.keyword, binding.meaning));
+        for binding in bindings {
+            let link = match binding.meaning {
+                Meaning::Module(child) if names.modules[child].pinned => Link::Nesting,
+                Meaning::Import(import) if !self.waits_to_be_named(import) => Link::Path,
+                Meaning::ExternCrate(_) => Link::Path,
+                _ => continue,
             };
-            if is_needed && !matches!(binding.meaning, Meaning::Macro(_)) {
-                self.pending.push(binding.meaning);
-            }
+            self.want(binding.meaning, self.reason(link, binding.keyword));
         }
         let mut index = module.contents.start;
         while index < module.contents.end {
@@ -126,7 +176,7 @@ impl<'a> Search<'a> {
                 index = names.modules[context.module].contents.end;
             } else if context.rules.is_none() && context.quoting != Quoting::Verbatim {
                 if names.macros.is_mention(tokens, index, context.in_macro) {
-                    self.called.insert(tokens[index].name());
+                    self.called.entry(tokens[index].name()).or_insert(index);
                 }
                 self.read_token(index, context.in_macro);
             }
@@ -151,18 +201,14 @@ impl<'a> Search<'a> {
 
     fn read_token(&mut self, index: usize, in_macro: bool) {
         let (tokens, context) = (self.tokens, self.names.contexts[index]);
-        let token = &tokens[index];
-        if token.kind == Kind::Literal {
-            // A format string can name a constant: "{LIMIT}", "{:WIDTH$}".
-            let fields = token.text.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
-            let words = fields
-                .flat_map(|(field, _)| field.split(|c: char| c != '_' && !c.is_alphanumeric()));
-            for word in words.filter(|word| !word.is_empty()) {
-                let found = self.resolver.lookup(context.module, word).into_iter();
-                let imports = found.map(|(_, binding)| binding.meaning);
-                self.pending
-                    .extend(imports.filter(|meaning| matches!(meaning, Meaning::Import(_))));
-                self.loose.extend(in_macro.then_some(word));
+        let (token, reason) = (&tokens[index], self.reason(Link::Path, index));
+        for word in token.captures() {
+            let found = self.resolver.lookup(context.module, word).into_iter();
+            for (_, binding) in found.filter(|(_, b)| matches!(b.meaning, Meaning::Import(_))) {
+                self.want(binding.meaning, reason);
+            }
+            if in_macro {
+                self.loose.entry(word).or_insert(index);
             }
         }
         if token.kind != Kind::Word || context.in_use && !in_macro {
@@ -171,33 +217,36 @@ impl<'a> Search<'a> {
         self.words.insert(token.name());
         let is_member = tokens.before(index).is(".") && !tokens.before(index - 1).is(".");
         if in_macro && !is_member && !tokens.before(index).is("$") {
-            self.loose.insert(token.name());
+            self.loose.entry(token.name()).or_insert(index);
         }
         let is_definition = tokens.before(index).is_any(&["mod", "fn"]);
         if let Some(path) =
             Path::at(tokens, index).filter(|_| !is_definition && context.rules.is_none())
         {
-            self.follow(index, &path);
+            self.follow(index, &path, reason);
         }
     }
 
-    fn follow(&mut self, at: usize, path: &Path) {
+    fn follow(&mut self, at: usize, path: &Path, reason: Reason) {
         // A lone word is no module, though a variable may share a module's name.
         let is_lone = path.segments.len() == 1 && !path.in_use && !self.tokens.at(at + 1).is("::");
         let (pending, live) = (&mut self.pending, &self.live);
         self.resolver.walk(at, path, &mut |module, meaning| match meaning {
             Meaning::Module(_) if is_lone => {}
-            Meaning::Module(_) | Meaning::Import(_) | Meaning::Macro(_) => pending.push(meaning),
-            _ => pending.extend((!live.modules[module]).then_some(Meaning::Module(module))),
+            Meaning::Module(_) | Meaning::Import(_) | Meaning::Macro(_) => {
+                pending.push_back((meaning, reason))
+            }
+            _ if live.modules[module] => {}
+            _ => pending.push_back((Meaning::Module(module), reason)),
         });
     }
 
     /// Reads the macros that live code may call, and keeps what the loose words may name.
     fn follow_macros(&mut self) {
         let names = self.names;
-        let mut unread: Vec<&str> = self.called.iter().copied().collect();
-        while let Some(name) = unread.pop() {
-            for &id in names.macros.named(name) {
+        let mut unread: Vec<usize> = self.called.values().copied().collect();
+        while let Some(call) = unread.pop() {
+            for &id in names.macros.named(self.tokens[call].name()) {
                 let definition = &names.macros.definitions[id];
                 let module = names.contexts[definition.keyword].module;
                 let mut scope = names.ancestors(module).skip_while(|&m| names.modules[m].macro_use);
@@ -208,27 +257,40 @@ impl<'a> Search<'a> {
                     continue;
                 }
                 self.live.macros[id] = true;
-                self.pending.push(Meaning::Macro(id));
+                self.want(Meaning::Macro(id), self.reason(Link::Macro, call));
                 definition.body.clone().for_each(|index| self.read_token(index, true));
-                let mentioned = definition.mentions.iter().map(|&index| self.tokens[index].name());
-                unread.extend(mentioned.filter(|name| self.called.insert(name)));
+                for &mention in &definition.mentions {
+                    let first = self.called.entry(self.tokens[mention].name()).or_insert(mention);
+                    unread.extend((*first == mention).then_some(mention));
+                }
             }
         }
+        let mut found = Vec::new();
         for (_, module) in names.modules.iter_enumerated().filter(|(id, _)| self.live.modules[*id])
         {
-            let named =
-                module.bindings.iter().filter(|(name, _)| self.loose.contains(name.as_str()));
-            let meanings = named.flat_map(|(_, bindings)| bindings).map(|binding| binding.meaning);
-            let prelude = names.preludes[module.krate].iter().filter(|_| module.parent.is_none());
-            let crates = prelude.filter_map(|(name, dependency)| match dependency {
-                Dependency::Bundled(krate) if self.loose.contains(name.as_str()) => {
-                    Some(Meaning::Module(krate.root()))
+            let is_root = module.parent.is_none();
+            for (name, bindings) in &module.bindings {
+                // `#[macro_use] extern crate` finds the macros that a root re-exports by name alone.
+                let called = self.called.get(name.as_str()).filter(|_| is_root);
+                if let Some(&at) = self.loose.get(name.as_str()) {
+                    found.extend(bindings.iter().map(|binding| (at, binding.meaning)));
+                } else if let Some(&at) = called {
+                    let meanings = bindings.iter().map(|binding| (at, binding.meaning));
+                    found.extend(meanings.filter(|(_, m)| matches!(m, Meaning::Import(_))));
                 }
-                _ => None,
-            });
-            let new: Vec<_> =
-                meanings.chain(crates).filter(|&meaning| self.is_new(meaning)).collect();
-            self.pending.extend(new);
+            }
+            for (name, dependency) in names.preludes[module.krate].iter().filter(|_| is_root) {
+                if let (Dependency::Bundled(krate), Some(&at)) =
+                    (dependency, self.loose.get(name.as_str()))
+                {
+                    found.push((at, Meaning::Module(krate.root())));
+                }
+            }
+        }
+        found.retain(|&(_, meaning)| self.is_new(meaning));
+        found.sort();
+        for (at, meaning) in found {
+            self.want(meaning, self.reason(Link::Word, at));
         }
     }
 

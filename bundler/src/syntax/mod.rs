@@ -7,13 +7,17 @@
 pub mod attribute;
 mod depth;
 mod fragment;
+pub mod items;
 mod legacy;
 mod lex;
+pub mod matcher;
 mod paths;
 pub mod rules;
 mod token;
 mod tree;
 pub mod uses;
+
+use std::ops::Range;
 
 pub use fragment::{fragment_end, glues};
 pub use lex::lex;
@@ -57,4 +61,22 @@ fn without_shebang(text: &str) -> &str {
     let Some(rest) = text.strip_prefix("#!") else { return text };
     let is_attribute = rest.trim_start().starts_with('[');
     if is_attribute { text } else { &text[text.find('\n').unwrap_or(text.len())..] }
+}
+
+/// The tokens of the bundler's own `text`, to stand in the place of `at`.
+pub fn substitute(text: &str, at: &Token) -> Vec<Token> {
+    let mut tokens = lex(text, FileId::NONE).expect("the bundler writes whole tokens").tokens;
+    tokens.pop();
+    for token in &mut tokens {
+        (token.origin, token.indent, token.mark) = (at.origin, at.indent, Some(Mark::Substituted));
+    }
+    if let Some(first) = tokens.first_mut() {
+        first.lead.insert_str(0, &at.lead);
+    }
+    tokens
+}
+
+/// Copies of the tokens in `range`, each of which knows its original.
+pub fn copies(tokens: &[Token], range: Range<usize>) -> Vec<Token> {
+    range.map(|index| Token { copy_of: Some(index), ..tokens[index].clone() }).collect()
 }

@@ -71,6 +71,8 @@ pub struct Token {
     /// The length in tokens of the item, statement, field or arm whose attributes start here.
     pub extent: Option<u32>,
     pub mark: Option<Mark>,
+    /// In a preview of a macro call, the position of the token that this stands for.
+    pub copy_of: Option<usize>,
 }
 
 static NOTHING: Token =
@@ -80,7 +82,17 @@ impl Token {
     pub const fn new(kind: Kind, text: String, origin: Origin) -> Token {
         let lead = String::new();
         let trail = String::new();
-        Token { kind, text, lead, trail, origin, indent: 0, extent: None, mark: None }
+        Token {
+            kind,
+            text,
+            lead,
+            trail,
+            origin,
+            indent: 0,
+            extent: None,
+            mark: None,
+            copy_of: None,
+        }
     }
 
     pub fn is(&self, text: &str) -> bool {
@@ -107,6 +119,14 @@ impl Token {
             | "unsafe" | "use" | "where" | "while" | "yield"
         );
         self.kind == Kind::Word && !keyword
+    }
+
+    /// The words that a format string could take from its scope, as in "{LIMIT}" or "{:WIDTH$}".
+    pub fn captures(&self) -> impl Iterator<Item = &str> {
+        let text = if self.kind == Kind::Literal { self.text.as_str() } else { "" };
+        let fields = text.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+        let words = fields.flat_map(|(f, _)| f.split(|c: char| c != '_' && !c.is_alphanumeric()));
+        words.filter(|word| !word.is_empty())
     }
 
     /// The value of a string literal.

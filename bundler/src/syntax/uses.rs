@@ -31,6 +31,19 @@ pub fn leaves(tokens: &[Token], keyword: usize) -> Option<(Vec<Leaf>, usize)> {
     Some((found, end))
 }
 
+/// The tokens to cut from one `use` item: its largest subtrees that have only `dead` leaves.
+pub fn without(tokens: &[Token], dead: &[&Leaf], live: &[&Leaf]) -> Vec<Range<usize>> {
+    let is_dead = |tree: &&Range<usize>| live.iter().all(|leaf| !leaf.within.contains(tree));
+    let last_live = live.iter().flat_map(|leaf| leaf.within.last()).map(|tree| tree.end).max();
+    let with_comma = |tree: &Range<usize>| {
+        // It is the one after the tree, or at the end of a list the one before.
+        let is_at_end = Some(tree.start) > last_live && tokens.before(tree.start).is(",");
+        let end = tree.end + usize::from(!is_at_end && tokens[tree.end].is(","));
+        tree.start - usize::from(is_at_end)..end
+    };
+    dead.iter().filter_map(|leaf| leaf.within.iter().find(is_dead)).map(with_comma).collect()
+}
+
 fn collect(tokens: &[Token], tree: Range<usize>, mut leaf: Leaf, found: &mut Vec<Leaf>) {
     leaf.within.push(tree.clone());
     for index in tree {

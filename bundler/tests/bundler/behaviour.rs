@@ -33,6 +33,11 @@ fn exported_macros_keep_their_names_and_scopes() {
 }
 
 #[test]
+fn crates_and_macros_are_found_through_other_macros_and_globs() {
+    Sample::stored("projects/facades").prints_its_answer();
+}
+
+#[test]
 fn code_that_a_program_prints_keeps_its_spelling() {
     Sample::stored("projects/quoting").prints_its_answer();
 }

@@ -10,5 +10,6 @@ mod limits;
 mod refusals;
 mod registry;
 mod sample;
+mod size;
 mod sweeps;
 mod warnings;

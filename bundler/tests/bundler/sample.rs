@@ -104,12 +104,21 @@ impl Sample {
         readable
     }
 
-    /// The slow form of [`Sample::prints`], which compiles each.
+    /// The slow form of [`Sample::prints`], which compiles each layout, and a trimmed bundle too.
     pub fn prints_in_every_form(&self, expected: &str) -> Bundle {
         let readable = self.prints(expected);
         self.check(&readable, expected);
         assert_eq!(self.bundle().unwrap().source(), readable.source());
+        self.trimmed(Layout::Minified, expected);
         readable
+    }
+
+    /// Checks what the trimmed bundle prints, and that trimming ran to its end.
+    pub fn trimmed(&self, layout: Layout, expected: &str) -> Bundle {
+        let bundle = self.open().unwrap().bundle_trimmed(layout).unwrap();
+        assert_lacks(&bundle.warnings().join("\n"), &["--trim"]);
+        self.check(&bundle, expected);
+        bundle
     }
 
     /// Compiles and runs one of this project's bundles.

@@ -10,7 +10,7 @@ fn the_stored_answers_are_cargos_and_every_form_prints_them() {
         assert_eq!(sample.under_cargo(), sample.answer());
         sample.prints_in_every_form(&sample.answer());
     });
-    assert!(checked.count() >= 13);
+    assert!(checked.count() >= 16);
 }
 
 #[test]
@@ -27,6 +27,35 @@ fn chosen_features_give_what_they_give_under_cargo() {
 fn the_sixteen_known_projects_print_what_they_should() {
     let checked = Sample::all_in("conformance").inspect(|(_, sample)| prints_and_is_pruned(sample));
     assert_eq!(checked.count(), 16);
+}
+
+#[test]
+#[ignore = "several builds of each project"]
+fn the_everyday_projects_print_what_they_should_on_codingame() {
+    let checked = Sample::all_in("everyday").map(|(_, sample)| sample.on("codingame"));
+    assert_eq!(checked.inspect(prints_and_is_pruned).count(), 15);
+}
+
+/// The rare projects that one file cannot get right, with the place and the remedy that their
+/// warning or error gives.
+const OBJECTIONS: [(&str, &str, &str); 3] = [
+    ("include-hygiene", "main.rs:4:", "rename the macro's"),
+    ("phantom-debug", "lib.rs:2:", "implement `Debug` by hand"),
+    ("shared-macro-visibility", "lib.rs:5:", "make it `pub` or private"),
+];
+
+#[test]
+#[ignore = "several builds of each project"]
+fn each_rare_project_is_right_or_is_told_what_to_change() {
+    let checked = Sample::all_in("rare").map(|(name, sample)| {
+        let sample = sample.on("codingame");
+        let Some(&(_, place, remedy)) = OBJECTIONS.iter().find(|(own, ..)| *own == name) else {
+            return prints_and_is_pruned(&sample);
+        };
+        let said = sample.bundle().map_or_else(|e| vec![e.to_string()], |b| b.warnings().to_vec());
+        assert!(said.iter().any(|one| one.contains(place) && one.contains(remedy)), "{said:#?}");
+    });
+    assert_eq!(checked.fold(0, |count, ()| count + 1), 17);
 }
 
 fn prints_and_is_pruned(sample: &Sample) {

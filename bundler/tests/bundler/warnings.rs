@@ -36,6 +36,17 @@ fn places_and_type_names_get_a_warning_each() {
 }
 
 #[test]
+fn a_macro_that_is_exported_through_a_variable_gets_a_warning() {
+    let sample = Sample::of_main(
+        "use app::*; fn main() {}
+         -- src/lib.rs --
+         macro_rules! make { ($a:meta) => { #[$a] macro_rules! made { () => {} } }; }
+         make!(macro_export);",
+    );
+    assert_has(&warnings_of(&sample), &["lib.rs:2:", "write `#[macro_export]`"]);
+}
+
+#[test]
 fn code_that_is_left_out_gets_no_warning() {
     let sample = Sample::of_main(
         "mod unused { fn f() { line!(); } }

@@ -1,11 +1,10 @@
-//! Expands one rule of a `macro_rules!`: binds its variables to a call's arguments, then fills in
+//! Expands a `macro_rules!`: binds the variables of a rule to a call's arguments, then fills in
 //! its transcriber. Like rustc it never goes back into a repetition that it has left.
 
 use std::collections::BTreeMap;
 
-use super::output::substitute;
+use super::{Kind, Token, Tokens, fragment_end, rules, substitute};
 use crate::limits;
-use crate::syntax::{self, Kind, Token, Tokens, rules};
 
 #[derive(Clone)]
 pub enum Bound<'a> {
@@ -38,10 +37,16 @@ impl<'a> Repetition<'a> {
     }
 }
 
-/// The matcher's variables, if it matches all of `arguments`.
-pub fn bind<'a>(matcher: &'a [Token], arguments: &'a [Token]) -> Option<Bindings<'a>> {
-    let mut bindings = Bindings::new();
-    (advance(matcher, arguments, 0, &mut bindings)? == arguments.len()).then_some(bindings)
+/// The variables and the transcriber of the first rule in `body` that matches all of `arguments`.
+pub fn choose<'a>(
+    body: &'a [Token],
+    arguments: &'a [Token],
+) -> Option<(Bindings<'a>, &'a [Token])> {
+    rules::rules(body, 0..body.len()).into_iter().find_map(|rule| {
+        let mut bindings = Bindings::new();
+        let end = advance(&body[rule.matcher], arguments, 0, &mut bindings)?;
+        (end == arguments.len()).then(|| (bindings, &body[rule.transcriber]))
+    })
 }
 
 /// Matches `pattern` against `input` from `at`, and gives the index after what it took.
@@ -57,7 +62,7 @@ fn advance<'a>(
             at = repeat(&repetition, input, at, bindings)?;
             index = repetition.end;
         } else if let Some((name, kind)) = rules::fragment(pattern, index) {
-            let end = syntax::fragment_end(input, at, kind)?;
+            let end = fragment_end(input, at, kind)?;
             let is_expression = kind.starts_with("expr");
             bindings.insert(name, Bound::One { tokens: &input[at..end], is_expression });
             (index, at) = (index + 4, end);

@@ -1,0 +1,52 @@
+//! What crates hid from one another, and modules of one crate do not: warnings for where that shows.
+
+use super::Linker;
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Kind, Token, Tokens, items};
+
+impl Linker<'_> {
+    /// Warns if the `pub(crate)` at `head`, which has to stay as it is, opens a name to a later
+    /// crate that uses such a name. A method would then win over a trait's.
+    pub(super) fn widens(&mut self, head: usize) {
+        let tokens = self.tokens;
+        let first = self.homes(head).first().map_or(tokens.len(), |&k| self.program.crates[k].end);
+        let name = tokens[head + 2..].iter().find(|token| token.is_name() || token.is("$"));
+        let is_used = |name: &Token| {
+            let is_member = |pair: &[Token]| pair[0].is_any(&[".", "::"]) && pair[1].is(&name.text);
+            name.is("$") && first < tokens.len() || tokens[first..].windows(2).any(is_member)
+        };
+        if self.is_compiled(head) && name.is_some_and(is_used) {
+            let message = "this `pub(crate)` reaches every crate of the bundle, where it may hide \
+                           another method or item of its name; make it `pub` or private";
+            self.warn(head, message);
+        }
+    }
+
+    /// Warns where `{:?}` may print a `PhantomData`, which shows the path of its type.
+    pub(super) fn phantoms(&mut self) {
+        let tokens = self.tokens;
+        let compiled: Vec<usize> = (0..tokens.len()).filter(|&n| self.is_compiled(n)).collect();
+        let is_debug = |token: &Token| token.kind == Kind::Literal && token.text.contains("?}");
+        if !compiled.iter().any(|&index| is_debug(&tokens[index])) {
+            return;
+        }
+        for index in compiled {
+            let derives = |attribute: &Attribute| {
+                tokens[attribute.content.clone()].iter().any(|token| token.is("Debug"))
+            };
+            let reach = if tokens[index].is_any(&["struct", "enum"]) {
+                let is_derived = Attribute::of_item(tokens, index).iter().any(derives);
+                index..if is_derived { items::end(tokens, index, tokens.len()) } else { index }
+            } else if is_debug(&tokens[index]) && tokens.before(index).kind == Kind::Open {
+                tokens.inside(index - 1)
+            } else {
+                continue;
+            };
+            if let Some(phantom) = reach.into_iter().find(|&n| tokens[n].is("PhantomData")) {
+                let message = "`{:?}` of this `PhantomData` gives the path that its type has in the \
+                               bundle; if that is printed, implement `Debug` by hand";
+                self.warn(phantom, message);
+            }
+        }
+    }
+}
