@@ -29,7 +29,7 @@
 //! | One case, played to its verdict | [`play`], [`verdict`], [`random`] |
 //! | A process as turns | [`bot`], [`channel`], [`limits`], [`stop`], [`interrupt`] |
 //! | Many cases | [`cases`], [`plan`], [`run`], [`shrink`] |
-//! | What is saved | [`results`], [`replay`], [`files`] |
+//! | What is saved | [`results`], [`replay`], [`best`], [`files`] |
 //! | What is shown | [`story`], [`picture`], [`page`] |
 //! | Other people's text, in and out | [`source`], [`text`] |
 
@@ -45,7 +45,7 @@ pub use builtin::{cases, channel, game, picture, play, tenten, tetrasticks, tetr
 pub use engine::{bot, limits, plan, problem, random, run, stop, verdict};
 pub use io::{files, source, text};
 pub use os::{KEYBOARD, interrupt, words};
-pub use record::{keeper, replay, results};
+pub use record::{best, keeper, replay, results};
 pub use show::{evidence, page, story};
 
 /// Making a failure small.

@@ -13,9 +13,10 @@ use crate::judging::folder::{self, Cases};
 use crate::judging::{FuzzOptions, Fuzzable, Judging, RunOptions};
 use crate::status::Status;
 
-/// Play several bots on the same cases: pass rates, differences and time ratios
+/// Play several bots on the same cases: which is better, or faster, and by how much
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  stickler compare ahc043 --goal max --bot old.cpp --bot new.cpp -n 200
   stickler compare tetrasticks --bot ./old --bot ./new -n 500
   stickler compare tetris cases/ --bot 'stickler bot tetris' --bot 'java Main'")]
 pub struct Args {
@@ -27,7 +28,7 @@ pub struct Args {
     #[arg(value_name = "CASE", conflicts_with_all = FuzzOptions::GENERATING)]
     cases: Vec<PathBuf>,
 
-    /// A bot's command; give two or more. Times are compared with the first's
+    /// A bot's command; give two or more. Scores and times are compared with the first's
     #[arg(long = "bot", value_name = "CMD", required = true)]
     bots: Vec<Bot>,
 
@@ -56,6 +57,9 @@ fn compare<G: Fuzzable>(args: Args) -> anyhow::Result<Status> {
     } else {
         Plan::new(args.fuzz.seed.unwrap_or(0), args.options.shard)
     };
+    if G::LARGEST_MATCH > 1 {
+        plan.use_short_batches();
+    }
     cases::load(&mut plan, &args.cases)?;
     Judging::new(&args.options.run::<G>(args.bots)?, &plan, &args.cases, &args.options)?.conduct()
 }

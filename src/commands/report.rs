@@ -20,11 +20,16 @@ const NAMED: usize = 20;
 #[command(after_help = "Examples:
   stickler report run.json
   stickler report run.json -o run.html
+  stickler report --compare old.json new.json
   stickler report part1.json part2.json --junit all.xml")]
 pub struct Args {
     /// One run's results, or those of its shards; - is standard input
     #[arg(value_name = "RESULTS", required = true)]
     files: Vec<PathBuf>,
+
+    /// Compare two saved runs of the same cases, OLD.json and NEW.json, instead of merging them
+    #[arg(long)]
+    compare: bool,
 
     /// Write an overview page, and a page for each of its replays in the folder PAGE-replays
     #[arg(short, long, value_name = "PAGE.html")]
@@ -39,7 +44,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let merged = Merged::read(&args.files)?;
+    let merged = match &args.files[..] {
+        [old, new] if args.compare => Merged::side_by_side(old, new)?,
+        files if args.compare => {
+            bail!("--compare takes two files, OLD.json and NEW.json; found {}", files.len())
+        }
+        files => Merged::read(files)?,
+    };
     let folders: Vec<&Path> = args.replays.as_deref().into_iter().collect();
     let folders = [folders, args.files.iter().filter_map(|file| file.parent()).collect()].concat();
     let [results, junit] = args.options.outputs();

@@ -10,8 +10,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, bail};
 use indicatif::ProgressBar;
+use stickler_referee::best::Best;
 use stickler_referee::evidence::evidence;
 use stickler_referee::interrupt;
 use stickler_referee::keeper::{Keeper, Kept};
@@ -27,7 +28,7 @@ use stickler_referee::text::{indented, printable_lines};
 pub use self::fuzzing::{FuzzOptions, Fuzzable};
 pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser};
 pub use self::settings::SettingFlags;
-use crate::output::{self, Used};
+use crate::output::{self, Kind, Output, Used};
 use crate::report::{Listing, Report, ReportOptions};
 use crate::status::Status;
 use crate::{console, progress};
@@ -46,6 +47,7 @@ pub struct Judging<'a, P: Problem> {
     report: Report,
     /// `None` for a run that must write no file.
     keeper: Option<Keeper>,
+    best: Option<Best>,
     fail_fast: bool,
     drawings_left: usize,
     shrink_budget: Duration,
@@ -61,10 +63,19 @@ impl<'a, P: Problem> Judging<'a, P> {
         options: &RunOptions,
     ) -> anyhow::Result<Self> {
         let header = run.header(plan);
-        output::check(&options.outputs(), &Used { inputs, bots: &run.bots, run: Some(&header) })?;
+        let best = Output { flag: "--best", path: plan.problem().best(), kind: Kind::Whole };
+        let outputs = Vec::from_iter(options.outputs().into_iter().chain([best]));
+        output::check(&outputs, &Used { inputs, bots: &run.bots, run: Some(&header) })?;
+        let best = match (plan.problem().best(), header.goal) {
+            (Some(_), None) => bail!("--best keeps scores, so it needs --goal max or --goal min"),
+            (path, goal) => {
+                path.zip(goal).map(|(path, goal)| Best::open(path, goal)).transpose()?
+            }
+        };
         let listing = if plan.is_listed() { Listing::EveryCase } else { Listing::Failures };
         Ok(Judging {
             keeper: Some(options.keeper(plan.problem())?),
+            best,
             fail_fast: options.fail_fast,
             drawings_left: if plan.is_listed() { DRAWN_IN_A_LIST } else { DRAWN },
             ..Judging::reporting(run, plan, header, &options.report, listing)?
@@ -95,6 +106,7 @@ impl<'a, P: Problem> Judging<'a, P> {
             plan,
             header,
             keeper: None,
+            best: None,
             fail_fast: true,
             drawings_left: 1,
             shrink_budget: Duration::ZERO,
@@ -120,6 +132,18 @@ impl<'a, P: Problem> Judging<'a, P> {
             }
         });
         bar.finish_and_clear();
+        // However the run has ended, its records stand; and its report is due even if this fails.
+        let best_saved = self.best.as_ref().map_or(Ok(()), Best::save);
+        let status = self.close(end);
+        best_saved?;
+        status
+    }
+
+    /// Shrinks the failures and finishes the report of a run that came to this `end`.
+    fn close(
+        mut self,
+        end: Result<ControlFlow<anyhow::Result<bool>>, Halt>,
+    ) -> anyhow::Result<Status> {
         if let Err(Halt::Breakdown(breakdown)) = &end {
             self.report.cut_short("one of the problem's own programs failed");
             self.report.finish(&[])?;
@@ -138,7 +162,7 @@ impl<'a, P: Problem> Judging<'a, P> {
             note!(
                 "interrupted after {} of {} cases",
                 tally.passed() + tally.failed(),
-                plan.count()
+                self.plan.count()
             );
             return Ok(Status::Interrupted);
         }
@@ -152,10 +176,16 @@ impl<'a, P: Problem> Judging<'a, P> {
         batch: &[P::Case],
         bar: &ProgressBar,
     ) -> anyhow::Result<bool> {
-        let (records, evidence): (Vec<Record>, Vec<String>) = (0..case.outcomes.len())
+        let (mut records, evidence): (Vec<Record>, Vec<String>) = (0..case.outcomes.len())
             .map(|bot| self.record(&mut case, bot, batch))
             .collect::<anyhow::Result<_>>()?;
-        let records = CaseRecords::new(case.name, case.index, records);
+        let digest =
+            self.header.goal.map(|_| self.plan.problem().identity(&batch[batch.len() - 1]));
+        if let (Some(best), Some(digest)) = (&mut self.best, &digest) {
+            records.iter_mut().for_each(|record| best.rate(digest, record));
+        }
+        let mut records = CaseRecords::new(case.name, case.index, records);
+        records.digest = digest;
         self.report.entry(&records, &evidence, bar)?;
         Ok(records.passed())
     }

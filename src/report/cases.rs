@@ -93,7 +93,12 @@ fn headline(name: &str, record: &Record) -> String {
         Some(detail) if record.cpu_us.is_some() => (BAD, detail.clone()),
         None if record.cpu_us.is_some() => {
             let score = record.score.as_ref().map(|score| format!(", score {score}"));
-            (GOOD, duration(record.time_us()) + &score.unwrap_or_default())
+            let relative = record.relative.as_ref().map(|relative| 100.0 * relative.value());
+            let relative = relative.map(|percent| format!(", relative {percent:.2}%"));
+            (
+                GOOD,
+                duration(record.time_us()) + &String::from_iter(score.into_iter().chain(relative)),
+            )
         }
         Some(detail) => (BAD, format!("turn {}: {detail}", record.turns)),
         None => {

@@ -87,7 +87,7 @@ impl Report {
         };
         Ok(Report {
             header: header.clone(),
-            tally: Tally::new(header.bots.len()),
+            tally: Tally::of(header),
             stdout,
             results: results.map(|file| Writer::new(file, header)).transpose()?,
             junit: options.junit.clone().map(|path| (path, Junit::new(header))),

@@ -1,11 +1,13 @@
 //! The figures that close a report.
 
 use stickler_referee::limits::Limits;
-use stickler_referee::results::{Header, Summary, Tally, Times};
+use stickler_referee::results::{Change, Header, ScoreRatio, Summary, Tally, Times};
 use stickler_referee::text::{counted, duration, printable};
 
 use super::bot_name;
 use crate::console::{BAD, GOOD};
+
+const BOLD: anstyle::Style = anstyle::Style::new().bold();
 
 /// The table, without its last line ending.
 pub fn table(header: &Header, tally: &Tally) -> String {
@@ -38,6 +40,7 @@ fn figures(summary: &Summary, limits: Limits, scope: Option<String>) -> String {
         "totals",
         totals.chain(scope.filter(|_| !summary.common_figures.is_empty())).collect(),
     );
+    text += &labelled("score", Vec::from_iter(summary.score.as_ref().map(ToString::to_string)));
     if summary.retried > 0 {
         let timeouts = counted(summary.retried, "timeout");
         text += &format!("retried      {timeouts}, with no other match running\n");
@@ -83,19 +86,32 @@ fn row(label: &str, cells: [String; 6], case: &str) -> String {
 
 fn comparison(tally: &Tally) -> String {
     let mut text = format!("the verdicts differ on {}\n", counted(tally.differing(), "case"));
-    for (ratio, number) in tally.ratios().zip(2..) {
-        let Some(ratio) = ratio else {
-            text += &format!("no time ratio: bot {number} and bot 1 passed no case in common\n");
-            continue;
-        };
-        let interval =
-            ratio.interval.map(|(low, high)| format!("; 95% interval {low:.2} to {high:.2}"));
-        text += &format!(
-            "time ratio of bot {number} to bot 1: {:.2}× (geometric mean of {} that both passed{})\n",
-            ratio.mean,
-            counted(ratio.pairs, "case"),
-            interval.unwrap_or_default(),
-        );
+    let (summaries, scores) = (tally.summaries(), tally.score_ratios());
+    for ((time, finding), later) in tally.ratios().zip(tally.findings()).zip(1..) {
+        text += &format!("\nbot {} against bot 1\n", later + 1);
+        if let Some(Some(scores)) = scores.get(later - 1) {
+            let ScoreRatio { pairs, better, worse, .. } = scores;
+            let same = pairs - better - worse;
+            text += &format!("cases        {better} better, {worse} worse, {same} the same\n");
+            text += &(changes("gained most", &scores.gained) + &changes("lost most", &scores.lost));
+        }
+        // Without scores, the sentence has the time ratio.
+        if let Some(time) = time.filter(|_| !scores.is_empty()) {
+            text += &format!("processor    {time}\n");
+        }
+        let start_up = |bot: usize| summaries[bot].first_turn.percentile(50).map(duration);
+        if let Some((own, first)) = start_up(later).zip(start_up(0)) {
+            text += &format!("start-up     {own} against {first}, as the median first turn\n");
+        }
+        text += &format!("{BOLD}{}{BOLD:#}\n", finding.sentence);
     }
     text + "\n"
+}
+
+fn changes(label: &str, changes: &[Change]) -> String {
+    let labels = [label].into_iter().chain(std::iter::repeat(""));
+    let line = |(change, label): (&Change, &str)| {
+        format!("{label:<13}{:<12} {change}\n", printable(&change.name))
+    };
+    changes.iter().zip(labels).map(line).collect()
 }

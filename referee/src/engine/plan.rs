@@ -19,12 +19,17 @@ use crate::io::text::counted;
 /// run still spreads over the cores, and a long one does not wait for many start-ups.
 const SMALLEST_BATCH: usize = 25;
 
+/// A comparison learns about as much from a process as from one case, so its batches start at this
+/// size and are each this fraction of all before: 10 processes for 100 cases, and 35 for 1,000.
+const SHORT_BATCH: usize = 10;
+
 /// A problem's listed cases, and then random ones.
 pub struct Plan<P: Problem> {
     problem: P,
     listed: Vec<Listed<P::Case>>,
     listed_batches: Vec<Range<usize>>,
     random: Option<usize>,
+    short_batches: bool,
     seed: u64,
     shard: Option<Shard>,
 }
@@ -40,7 +45,8 @@ impl<P: Problem> Plan<P> {
     /// No cases yet. `seed` decides the random cases and the judge's choices; a shard
     /// keeps only every `N`th batch.
     pub fn of(problem: P, seed: u64, shard: Option<Shard>) -> Self {
-        Plan { problem, listed: Vec::new(), listed_batches: Vec::new(), random: None, seed, shard }
+        let (listed, listed_batches) = (Vec::new(), Vec::new());
+        Plan { problem, listed, listed_batches, random: None, short_batches: false, seed, shard }
     }
 
     /// Adds the cases at `paths`, or the problem's own if there are none.
@@ -71,6 +77,11 @@ impl<P: Problem> Plan<P> {
     pub fn fuzz(&mut self, problem: P, count: usize) {
         self.problem = problem;
         self.generate(count);
+    }
+
+    /// Spreads the random cases over many processes, as a comparison of times needs.
+    pub fn use_short_batches(&mut self) {
+        self.short_batches = true;
     }
 
     /// The problem.
@@ -114,7 +125,10 @@ impl<P: Problem> Plan<P> {
     /// The same for all shards of a run, and different for runs of other cases. Saved shards hold
     /// it, so what is hashed must not change.
     pub(crate) fn fingerprint(&self) -> String {
-        let random = self.random.map(|count| format!("Some(({}, {count}))", self.problem.recipe()));
+        // Shards that were cut differently must not be merged.
+        let cut = if self.short_batches { ", short" } else { "" };
+        let recipe = self.problem.recipe();
+        let random = self.random.map(|count| format!("Some(({recipe}, {count}{cut}))"));
         let start = fingerprint(random.as_deref().unwrap_or("None").as_bytes());
         let fold = |hash, listed: &Listed<P::Case>| {
             fingerprint(format!("{hash}{}", self.problem.identity(&listed.case)).as_bytes())
@@ -126,8 +140,10 @@ impl<P: Problem> Plan<P> {
     pub(crate) fn batches(&self) -> impl Iterator<Item = Range<usize>> + Send {
         let (first, total, largest) =
             (self.listed.len(), self.total(), self.problem.largest_match());
+        let (least, fraction) =
+            if self.short_batches { (SHORT_BATCH, SHORT_BATCH) } else { (SMALLEST_BATCH, 1) };
         let from = move |start: usize| {
-            let size = (start - first).max(SMALLEST_BATCH).min(largest);
+            let size = ((start - first) / fraction).max(least).min(largest);
             (start < total).then(|| start..total.min(start + size))
         };
         let random = std::iter::successors(from(first), move |batch| from(batch.end));

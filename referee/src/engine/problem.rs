@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::bot::Bot;
 use super::limits::Limits;
 pub use super::random::Draw;
-pub use super::ruling::{Exhibit, Figures, Outcome, Ruling};
+pub use super::ruling::{Exhibit, Figures, Outcome, Ruling, Visual};
 pub use super::score::{Goal, Score};
 use super::stop::{Halt, Stop};
 
@@ -31,6 +31,11 @@ pub trait Problem: Sync {
 
     /// Which scores are better, if its judge gives any.
     fn goal(&self) -> Option<Goal> {
+        None
+    }
+
+    /// The file that keeps the best score on each input, if there is to be one.
+    fn best(&self) -> Option<&Path> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! How one bot did on one case: the judge's [`Ruling`], within the [`Outcome`] of its match.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,18 @@ pub struct Ruling {
     pub cpu_us: Option<u64>,
     /// The score, where the judge gives one.
     pub score: Option<Score>,
+    /// What the problem's own programs drew of the case, if that was asked for.
+    pub visual: Option<Visual>,
+}
+
+/// A file that a problem's own program drew. It may hold anything, so it never goes into our pages.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Visual {
+    /// Whether it is an SVG picture, and not a page.
+    pub is_svg: bool,
+    /// Its contents.
+    pub bytes: Arc<[u8]>,
 }
 
 impl Ruling {

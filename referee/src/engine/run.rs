@@ -4,6 +4,7 @@
 //! takes the batch, so the caller empties the queues in order. Only so many may be filed, which
 //! keeps memory the same however long the run is.
 
+use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
@@ -94,7 +95,7 @@ impl Run {
             arena: Arena::new(plan.problem(), self.retry),
             stop: Stop::default(),
         };
-        let batches = Mutex::new(plan.batches());
+        let batches = Mutex::new(plan.batches().enumerate());
         let jobs = plan.batches().take(self.jobs.clamp(1, most_matches())).count();
         thread::scope(|scope| {
             let (file_queue, queues) = mpsc::sync_channel(LEAD * jobs);
@@ -131,7 +132,7 @@ struct Crew<'a, P: Problem> {
 impl<P: Problem> Crew<'_, P> {
     fn work(
         &self,
-        batches: &Mutex<impl Iterator<Item = Range<usize>>>,
+        batches: &Mutex<impl Iterator<Item = (usize, Range<usize>)>>,
         file_queue: &SyncSender<Receiver<Message<P::Case>>>,
     ) {
         let next = || {
@@ -139,25 +140,27 @@ impl<P: Problem> Crew<'_, P> {
             let (batch, (sender, queue)) = (batches.next()?, mpsc::channel());
             file_queue.send(queue).ok().map(|()| (batch, sender))
         };
-        while let Some((batch, sender)) = next() {
-            if let Err(halt) = self.play_batch(batch, &sender) {
+        while let Some(((number, batch), sender)) = next() {
+            if let Err(halt) = self.play_batch(number, batch, &sender) {
                 let _ = sender.send(Err(halt));
                 return;
             }
         }
     }
 
-    /// Each bot plays the batch in turn; a case is sent on as the last bot finishes it.
+    /// Each bot plays the batch in turn, and they take turns to go first. A lone bot's cases are sent
+    /// on as it finishes them. Those of several wait, or reporting would disturb only the last bot.
     fn play_batch(
         &self,
+        number: usize,
         batch: Range<usize>,
         sender: &Sender<Message<P::Case>>,
     ) -> Result<(), Halt> {
         let first = batch.start;
-        let (mut waiting, mut cases) = (Vec::new(), Vec::new());
+        let (mut waiting, mut cases) = (VecDeque::new(), Vec::new());
         for index in batch {
             let listed = self.plan.case(index, &self.stop)?;
-            waiting.push(CaseOutcomes {
+            waiting.push_back(CaseOutcomes {
                 index,
                 name: listed.name,
                 case: self.plan.problem().text(&listed.case),
@@ -169,19 +172,28 @@ impl<P: Problem> Crew<'_, P> {
         }
         // A batch never spans files, so its cases share a seed.
         let (cases, seed) = (Arc::<[_]>::from(cases), waiting[0].seed);
-        for bot in 0..self.run.bots.len() {
-            let mut unplayed = std::mem::take(&mut waiting).into_iter();
+        let mut send = |played: &mut [VecDeque<Outcome>]| {
+            while played.iter().all(|outcomes| !outcomes.is_empty())
+                && let Some(mut case) = waiting.pop_front()
+            {
+                case.outcomes.extend(played.iter_mut().filter_map(VecDeque::pop_front));
+                let place = case.index - first;
+                let _ = sender.send(Ok((case, Arc::clone(&cases), place)));
+            }
+        };
+        let bots = self.run.bots.len();
+        let mut played = vec![VecDeque::new(); bots];
+        let end = (number..number + bots).map(|turn| turn % bots).try_for_each(|bot| {
             self.arena.play_batch(self.run.terms(bot, seed, &self.stop), &cases, |outcome| {
-                let Some(mut case) = unplayed.next() else { return };
-                case.outcomes.push(outcome);
-                if case.outcomes.len() < self.run.bots.len() {
-                    waiting.push(case);
-                } else {
-                    let place = case.index - first;
-                    let _ = sender.send(Ok((case, Arc::clone(&cases), place)));
+                played[bot].push_back(outcome);
+                if bots == 1 {
+                    send(&mut played);
                 }
-            })?;
+            })
+        });
+        if bots > 0 {
+            send(&mut played);
         }
-        Ok(())
+        end
     }
 }

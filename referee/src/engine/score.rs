@@ -1,5 +1,6 @@
 //! What a judge gives for an accepted answer, where answers are better or worse.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
@@ -31,6 +32,26 @@ impl Score {
     pub fn value(&self) -> f64 {
         self.0.as_f64().unwrap_or_default()
     }
+
+    /// It less `other`. Whole ones are subtracted before they are rounded.
+    pub fn less(&self, other: &Score) -> f64 {
+        match self.whole().zip(other.whole()) {
+            Some((own, other)) => (own - other) as f64,
+            None => self.value() - other.value(),
+        }
+    }
+}
+
+impl Ord for Score {
+    fn cmp(&self, other: &Score) -> Ordering {
+        self.value().total_cmp(&other.value()).then(self.whole().cmp(&other.whole()))
+    }
+}
+
+impl PartialOrd for Score {
+    fn partial_cmp(&self, other: &Score) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl FromStr for Score {
@@ -56,4 +77,17 @@ pub enum Goal {
     Max,
     /// Lower ones.
     Min,
+}
+
+impl Goal {
+    /// `Greater` if `one` is the better score.
+    pub fn rank(self, one: &Score, other: &Score) -> Ordering {
+        if self == Goal::Max { one.cmp(other) } else { other.cmp(one) }
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(if *self == Goal::Max { "max" } else { "min" })
+    }
 }

@@ -255,6 +255,10 @@ impl Problem for Folder {
         self.settings.goal
     }
 
+    fn best(&self) -> Option<&Path> {
+        self.settings.best.as_deref()
+    }
+
     fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<Case>>>, Halt> {
         let listed = |case: Case| Listed {
             name: case.name.clone(),

@@ -15,6 +15,11 @@ use crate::os::words::{as_argument, join};
 /// The folder, in the current one, below which failed cases are saved unless another is named.
 pub const FAILURES: &str = "stickler-failures";
 
+/// Where the problem's own drawing of a match is kept beside its `replay`: as a page, or as a picture.
+pub fn drawings(replay: &Path) -> [PathBuf; 2] {
+    ["vis.html", "vis.svg"].map(|extension| replay.with_extension(extension))
+}
+
 /// Keeps what a run's failures need in order to be looked at and played again.
 #[derive(Debug)]
 pub struct Keeper {
@@ -94,6 +99,13 @@ impl Keeper {
         if let Some(folder) = self.replays.as_ref().filter(|_| self.wants_replay(replay.verdict)) {
             let path = folder.join(format!("{}.json", replay.file_stem()));
             write_whole(&path, replay.to_json())?;
+            for (file, is_svg) in drawings(&path).iter().zip([false, true]) {
+                match replay.visual.as_ref().filter(|visual| visual.is_svg == is_svg) {
+                    Some(visual) => write_whole(file, &visual.bytes)?,
+                    // It would be that of an earlier match.
+                    None => drop(fs::remove_file(file)),
+                }
+            }
             kept.replay = Some(path.display().to_string());
         }
         if replay.verdict != Verdict::Accepted {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::results::Header;
 use super::stored::{REPLAY, Stamped};
 use crate::engine::limits::Limits;
-use crate::engine::problem::{Exhibit, Problem, Ruling, Score};
+use crate::engine::problem::{Exhibit, Problem, Ruling, Score, Visual};
 use crate::engine::random::fingerprint;
 use crate::engine::run::CaseOutcomes;
 use crate::engine::shrink::Failure;
@@ -49,6 +49,9 @@ pub struct Replay {
     /// The rest of the ruling, unless the problem is a built-in game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub account: Option<Account>,
+    /// Kept in a file beside it.
+    #[serde(skip)]
+    pub(super) visual: Option<Visual>,
     /// The file that it was read from, for errors.
     #[serde(skip)]
     origin: String,
@@ -97,6 +100,7 @@ impl Replay {
             case: case.case.clone(),
             turns: outcome.played.turns.clone(),
             account: Account::of(&outcome.played),
+            visual: outcome.played.visual.clone(),
             origin: case.name.clone(),
         }
     }
@@ -112,6 +116,7 @@ impl Replay {
             earlier,
             turns: smaller.ruling.turns.clone(),
             account: Account::of(&smaller.ruling),
+            visual: smaller.ruling.visual.clone(),
             ..self.clone()
         }
     }

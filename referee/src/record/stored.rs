@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::io::source::{InputError, Source};
 
+pub const BEST: Stamp = Stamp::new("stickler-best", &[]);
 pub const REPLAY: Stamp = Stamp::new("stickler-replay", &[]);
 pub const RESULTS: Stamp = Stamp::new("stickler-results", &[]);
 
@@ -26,7 +27,7 @@ pub fn check_case_file(source: &Source) -> Result<(), InputError> {
     if let Some(format) = format.filter(|format| format.parse().ok() > known.parse::<f64>().ok()) {
         return Err(newer(source, format, known));
     }
-    match [REPLAY, RESULTS].into_iter().find(|stamp| stamp.is_on(source)) {
+    match [BEST, REPLAY, RESULTS].into_iter().find(|stamp| stamp.is_on(source)) {
         Some(Stamp { kind, .. }) => {
             Err(source.error(1, format!("is a {kind} file; expected a case")))
         }

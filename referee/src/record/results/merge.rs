@@ -80,6 +80,42 @@ impl Merged {
         header.shard = header.shard.filter(|_| shards.len() == 1 && of > 1);
         Ok(Merged { header, entries, shrunk, missing, sharded: of > 0 })
     }
+
+    /// Two saved runs of the same cases as one comparison, on the cases that both hold.
+    pub fn side_by_side(old: &Path, new: &Path) -> Result<Merged, InputError> {
+        let (mut both, later) = (Merged::read(&[old.into()])?, Merged::read(&[new.into()])?);
+        let refuse = |what: &str| {
+            let cause = format!("cannot be compared with {}: {what}", old.display());
+            Err(InputError::new(new.display(), None, cause))
+        };
+        let header = &mut both.header;
+        if later.header.seed != header.seed {
+            return refuse(&format!("the seed differs; play it with --seed {}", header.seed));
+        }
+        let but_for_bots = Header { bots: header.bots.clone(), ..later.header.clone() };
+        if let Some(what) = difference(header, &but_for_bots) {
+            return refuse(what);
+        }
+        if later.header.shard != header.shard {
+            return refuse("the shard differs");
+        }
+        header.bots.extend(later.header.bots);
+        header.joined = true;
+        for entry in std::mem::take(&mut both.entries) {
+            let found = later.entries.binary_search_by_key(&entry.index, |other| other.index);
+            let Ok(other) = found.map(|place| &later.entries[place]) else { continue };
+            if other.digest != entry.digest {
+                return refuse(&format!("the input of {} differs", entry.name));
+            }
+            let mut records = [entry.records(), other.records()].concat();
+            // Each run had other best scores to go by.
+            records.iter_mut().for_each(|record| record.relative = None);
+            let joined = CaseRecords::new(entry.name, entry.index, records);
+            both.entries.push(CaseRecords { digest: entry.digest, ..joined });
+        }
+        both.shrunk.clear();
+        Ok(both)
+    }
 }
 
 impl Header {

@@ -2,8 +2,10 @@
 //!
 //! A live run and a merge of saved runs produce the same things, so they are reported alike.
 
+mod comparison;
 mod junit;
 mod merge;
+mod scores;
 mod summary;
 mod tally;
 mod times;
@@ -13,10 +15,12 @@ use serde::{Deserialize, Serialize};
 
 #[doc(no_inline)]
 pub use CaseRecords as Entry;
+pub use comparison::{Change, Finding, Ratio, ScoreRatio};
 pub use junit::Junit;
 pub use merge::Merged;
+pub use scores::{ScoreSummary, Total};
 pub use summary::Summary;
-pub use tally::{Ratio, Tally};
+pub use tally::Tally;
 pub use times::Times;
 pub use writer::Writer;
 
@@ -26,6 +30,7 @@ use crate::engine::problem::{Figures, Goal, Problem, Score};
 use crate::engine::run::{Outcome, Run};
 use crate::engine::verdict::Verdict;
 use crate::record::replay::Replay;
+pub use crate::record::statistics::Estimate;
 
 /// What was run. Like all text in results, its own is not yet printable.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +57,9 @@ pub struct Header {
     pub total: usize,
     /// The part that was played, if not the whole.
     pub shard: Option<Shard>,
+    /// Whether its bots played in different runs, whose results were then put side by side.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub joined: bool,
 }
 
 impl Header {
@@ -76,6 +84,7 @@ impl Run {
             fingerprint: plan.fingerprint(),
             total: plan.total(),
             shard: plan.shard(),
+            joined: false,
         }
     }
 }
@@ -87,6 +96,9 @@ pub struct CaseRecords {
     pub name: String,
     /// Its place in the whole run, from 0.
     pub index: usize,
+    /// In a scored run, what tells its input from any other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     #[serde(flatten)]
     records: Records,
 }
@@ -106,7 +118,7 @@ impl CaseRecords {
             Ok([record]) => Records::One(Box::new(record)),
             Err(results) => Records::Several { results },
         };
-        CaseRecords { name, index, records }
+        CaseRecords { name, index, digest: None, records }
     }
 
     /// One for each bot.
@@ -152,6 +164,9 @@ pub struct Record {
     pub cpu_us: Option<u64>,
     /// The score, where the judge gives one.
     pub score: Option<Score>,
+    /// The score over the best before the run, or the inverse where less is better; 0 for a failure.
+    /// `None` without a file of best scores, and where a ratio would mean nothing.
+    pub relative: Option<Score>,
     /// The most memory that the process had used by then.
     pub peak_memory_kb: Option<u64>,
     /// The file that holds a failed case.
@@ -168,7 +183,16 @@ impl Record {
         self.verdict == Verdict::Accepted
     }
 
-    /// The time of the whole case.
+    pub(crate) fn accepted_score(&self) -> Option<&Score> {
+        self.score.as_ref().filter(|_| self.passed())
+    }
+
+    /// Whether the bot was started for this case.
+    fn starts_process(&self) -> bool {
+        self.first_turn_us.is_some() || self.later_turns_us.is_empty()
+    }
+
+    /// The time of the whole case, with any start-up.
     pub fn time_us(&self) -> u64 {
         let times = self.first_turn_us.iter().chain(&self.later_turns_us).chain(&self.cpu_us);
         times.fold(0, |sum, &time| sum.saturating_add(time))
@@ -191,6 +215,7 @@ impl From<&Outcome> for Record {
             later_turns_us: times(false).collect(),
             cpu_us: played.cpu_us,
             score: played.score.clone(),
+            relative: None,
             peak_memory_kb: outcome.peak_kb,
             case_file: None,
             repeat: None,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{CaseRecords, Record, Times};
+use super::{CaseRecords, Record, ScoreSummary, Times};
 use crate::engine::verdict::Verdict;
 
 /// The sum of one bot's records.
@@ -23,6 +23,8 @@ pub struct Summary {
     pub figures: BTreeMap<String, u64>,
     /// The same over the cases that every bot passed, so that failing does not look like thrift.
     pub common_figures: BTreeMap<String, u64>,
+    /// Its scores, if the run is scored.
+    pub score: Option<ScoreSummary>,
     /// The first turn of each process.
     pub first_turn: Times,
     /// All other turns.
@@ -51,6 +53,7 @@ impl Summary {
         if case.passed() {
             add_figures(&mut self.common_figures);
         }
+        self.score.iter_mut().for_each(|score| score.add(&case.name, record));
         *self.verdicts.entry(record.verdict).or_default() += 1;
         self.retried += usize::from(record.retried);
         record.first_turn_us.iter().for_each(|&micros| self.first_turn.add(micros, &case.name));

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{CaseRecords, Summary};
+use super::comparison::Comparison;
+use super::{CaseRecords, Finding, Header, Ratio, Record, ScoreRatio, ScoreSummary, Summary};
 use crate::io::text::counted;
 
 /// The running total of a run's entries, in memory that does not grow with them.
@@ -12,61 +13,32 @@ use crate::io::text::counted;
 pub struct Tally {
     summaries: Vec<Summary>,
     /// For each bot after the first.
-    log_ratios: Vec<Moments>,
+    comparisons: Vec<Comparison>,
+    shares_processes: bool,
     passed: usize,
     failed: usize,
     differing: usize,
 }
 
-/// A bot's time over the first bot's, case by case, where both were accepted.
-#[derive(Debug, Clone, Copy, serde::Serialize)]
-#[non_exhaustive]
-pub struct Ratio {
-    /// The number of such cases.
-    pub pairs: usize,
-    /// The geometric mean of the ratios.
-    pub mean: f64,
-    /// Its 95% interval, by the normal approximation; `None` from too few pairs for that.
-    pub interval: Option<(f64, f64)>,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-struct Moments {
-    count: usize,
-    sum: f64,
-    sum_of_squares: f64,
-}
-
-impl Moments {
-    const FEWEST_FOR_INTERVAL: usize = 10;
-
-    fn add(&mut self, value: f64) {
-        self.count += 1;
-        self.sum += value;
-        self.sum_of_squares += value * value;
-    }
-
-    fn ratio(self) -> Option<Ratio> {
-        let count = self.count as f64;
-        let mean = self.sum / count;
-        let variance = (self.sum_of_squares - self.sum * mean).max(0.0) / (count - 1.0);
-        let error = 1.96 * (variance / count).sqrt();
-        let interval = (self.count >= Self::FEWEST_FOR_INTERVAL)
-            .then(|| ((mean - error).exp(), (mean + error).exp()));
-        (self.count > 0).then(|| Ratio { pairs: self.count, mean: mean.exp(), interval })
-    }
-}
-
 impl Tally {
-    /// No entries yet, for a run of so many bots.
+    /// No entries yet, for a run of so many bots that has no scores.
     pub fn new(bots: usize) -> Tally {
         Tally {
             summaries: vec![Summary::default(); bots],
-            log_ratios: vec![Moments::default(); bots.saturating_sub(1)],
+            comparisons: vec![Comparison::default(); bots.saturating_sub(1)],
+            shares_processes: false,
             passed: 0,
             failed: 0,
             differing: 0,
         }
+    }
+
+    /// No entries yet, for the run that `header` describes.
+    pub fn of(header: &Header) -> Tally {
+        let mut tally = Tally::new(header.bots.len());
+        tally.summaries.iter_mut().for_each(|summary| summary.score = ScoreSummary::new(header));
+        tally.comparisons.fill(Comparison::new(header.goal, header.joined));
+        tally
     }
 
     /// Counts a case.
@@ -77,11 +49,10 @@ impl Tally {
             .iter_mut()
             .zip(entry.records())
             .for_each(|(sum, record)| sum.add(entry, record));
+        self.shares_processes |= !entry.records().iter().all(Record::starts_process);
         let Some((first, others)) = entry.records().split_first() else { return };
-        for (moments, other) in self.log_ratios.iter_mut().zip(others) {
-            if first.passed() && other.passed() {
-                moments.add((other.time_us().max(1) as f64 / first.time_us().max(1) as f64).ln());
-            }
+        for (comparison, later) in self.comparisons.iter_mut().zip(others) {
+            comparison.add(&entry.name, first, later);
         }
     }
 
@@ -90,9 +61,35 @@ impl Tally {
         &self.summaries
     }
 
-    /// One for each bot after the first; `None` if they passed no case in common.
+    /// The time ratio of each bot after the first; `None` if no case gives a time for both.
     pub fn ratios(&self) -> impl Iterator<Item = Option<Ratio>> {
-        self.log_ratios.iter().map(|moments| moments.ratio())
+        self.comparisons.iter().map(Comparison::time_ratio)
+    }
+
+    /// Likewise their scores. It is empty unless the run is scored.
+    pub fn score_ratios(&self) -> Vec<Option<ScoreRatio>> {
+        let is_scored = self.summaries.iter().any(|summary| summary.score.is_some());
+        self.comparisons.iter().filter(|_| is_scored).map(Comparison::score_ratio).collect()
+    }
+
+    /// What is shown of each bot after the first: by score if the run is scored, or else by time.
+    pub fn findings(&self) -> Vec<Finding> {
+        let count = self.comparisons.len();
+        self.comparisons.iter().zip(1..).map(|(it, later)| it.finding(later, count)).collect()
+    }
+
+    /// Whether any process played more than one case, so that start-up can be told from work.
+    pub fn shares_processes(&self) -> bool {
+        self.shares_processes
+    }
+
+    /// The time of a case of this run. Where cases share processes it leaves out the turn that
+    /// holds the start-up, and is `None` if there was no other.
+    pub fn case_us(&self, record: &Record) -> Option<u64> {
+        match record.first_turn_us.filter(|_| self.shares_processes) {
+            Some(_) if record.later_turns_us.is_empty() => None,
+            start_up => Some(record.time_us() - start_up.unwrap_or(0)),
+        }
     }
 
     /// Cases that every bot passed.
@@ -140,21 +137,11 @@ impl Serialize for Tally {
         map.serialize_entry("differing", &self.differing)?;
         map.serialize_entry("bots", &self.summaries)?;
         map.serialize_entry("time_ratios", &self.ratios().collect::<Vec<_>>())?;
+        map.serialize_entry(
+            "score_ratios",
+            &Some(self.score_ratios()).filter(|it| !it.is_empty()),
+        )?;
+        map.serialize_entry("findings", &self.findings())?;
         map.end()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_ratio_is_a_geometric_mean_with_an_interval_around_it() {
-        let mut moments = Moments::default();
-        assert!(moments.ratio().is_none());
-        [1.0f64, 4.0].iter().cycle().take(100).for_each(|ratio| moments.add(ratio.ln()));
-        let Ratio { mean, interval, .. } = moments.ratio().unwrap();
-        let (low, high) = interval.unwrap();
-        assert_eq!(format!("{low:.2} {mean:.2} {high:.2}"), "1.74 2.00 2.29");
     }
 }

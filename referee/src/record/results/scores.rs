@@ -1,0 +1,132 @@
+//! One bot's scores over a run.
+
+use std::fmt;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::{Header, Record};
+use crate::engine::problem::{Goal, Score};
+
+/// A sum of scores. That of whole ones is exact.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Total {
+    whole: i128,
+    real: f64,
+}
+
+impl Total {
+    fn add(&mut self, score: &Score) {
+        match score.whole() {
+            Some(whole) => self.whole += whole,
+            None => self.real += score.value(),
+        }
+    }
+
+    /// The nearest floating-point number.
+    pub fn value(self) -> f64 {
+        self.whole as f64 + self.real
+    }
+}
+
+impl From<&Score> for Total {
+    fn from(score: &Score) -> Total {
+        let mut total = Total::default();
+        total.add(score);
+        total
+    }
+}
+
+impl fmt::Display for Total {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&if self.real == 0.0 { self.whole.to_string() } else { rounded(self.value(), 12) })
+    }
+}
+
+impl Serialize for Total {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.real {
+            0.0 => serializer.serialize_i128(self.whole),
+            _ => serializer.serialize_f64(self.value()),
+        }
+    }
+}
+
+/// `value` without the part of its fraction that lies beyond so many significant `digits`.
+pub(super) fn rounded(value: f64, digits: i32) -> String {
+    let decimals = (f64::from(digits) - 1.0 - value.abs().log10().floor()).clamp(0.0, 20.0);
+    let text = format!("{value:.0$}", decimals as usize);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+/// The sum of one bot's scores.
+#[derive(Debug, Clone)]
+pub struct ScoreSummary {
+    goal: Goal,
+    total: Total,
+    scored: usize,
+    /// Their sum and their number.
+    relatives: (f64, usize),
+}
+
+impl ScoreSummary {
+    /// `None` unless the run is scored.
+    pub(super) fn new(header: &Header) -> Option<ScoreSummary> {
+        let goal = header.goal?;
+        Some(ScoreSummary { goal, total: Total::default(), scored: 0, relatives: (0.0, 0) })
+    }
+
+    pub(super) fn add(&mut self, _case: &str, record: &Record) {
+        if let Some(score) = record.accepted_score() {
+            self.total.add(score);
+            self.scored += 1;
+        }
+        if let Some(relative) = &record.relative {
+            self.relatives = (self.relatives.0 + relative.value(), self.relatives.1 + 1);
+        }
+    }
+
+    /// Which scores are better.
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    /// That of the accepted cases.
+    pub fn total(&self) -> Total {
+        self.total
+    }
+
+    /// That of the accepted cases, if there are any.
+    pub fn mean(&self) -> Option<f64> {
+        (self.scored > 0).then(|| self.total.value() / self.scored as f64)
+    }
+
+    /// The mean of [`Record::relative`], in which a failure counts as 0.
+    pub fn relative(&self) -> Option<f64> {
+        let (sum, count) = self.relatives;
+        (count > 0).then(|| sum / count as f64)
+    }
+}
+
+impl fmt::Display for ScoreSummary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "total {}", self.total())?;
+        if let Some(mean) = self.mean() {
+            write!(f, ", mean {} of {} scored", rounded(mean, 6), self.scored)?;
+        }
+        if let Some(relative) = self.relative() {
+            write!(f, ", relative {:.2}%", 100.0 * relative)?;
+        }
+        write!(f, " ({} is better)", if self.goal == Goal::Max { "more" } else { "less" })
+    }
+}
+
+impl Serialize for ScoreSummary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(4))?;
+        map.serialize_entry("goal", &self.goal)?;
+        map.serialize_entry("total", &self.total())?;
+        map.serialize_entry("mean", &self.mean().and_then(Score::real))?;
+        map.serialize_entry("relative", &self.relative().and_then(Score::real))?;
+        map.end()
+    }
+}
