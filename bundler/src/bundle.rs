@@ -5,7 +5,8 @@ use std::thread;
 
 use crate::compiler::Compiler;
 use crate::error::Error;
-use crate::names::Resolver;
+use crate::link::{Linked, Outside};
+use crate::names::{Names, Resolver};
 use crate::program::{LOCAL_PATH, Program, Sources};
 use crate::project::{Edition, Project};
 use crate::reach::Why;
@@ -51,13 +52,27 @@ impl Project {
         })
     }
 
-    fn flatten(&self, layout: Layout, is_trimmed: bool) -> Result<Bundle, Error> {
+    /// What the code that stays wants of crates that are not in the project.
+    pub(crate) fn survey(&self) -> Result<Outside, Error> {
+        on_deep_stack(|| Ok(self.link()?.2.outside))
+    }
+
+    fn link(&self) -> Result<(Program, Names, Linked), Error> {
         let (program, names) = expand::expand(self)?;
         let resolver = Resolver::new(self, &program.tokens, &names);
         let live = reach::live(self, &program.tokens, &names, &resolver);
         let linked = link::link(self, &program, &names, &resolver, &live)?;
+        Ok((program, names, linked))
+    }
+
+    fn flatten(&self, layout: Layout, is_trimmed: bool) -> Result<Bundle, Error> {
+        let (program, names, linked) = self.link()?;
+        if let Some(first_use) = linked.outside.absent.values().next() {
+            let why = "but did not when the project was opened; bundle it again";
+            return Err(Error::Project(format!("{first_use}, {why}")));
+        }
         let mut text = render::render(self, &program, &names, &linked, layout);
-        let compiler = Compiler::new(self, linked.externals.clone());
+        let compiler = Compiler::new(self, linked.outside.offered.clone());
         let mut warnings = [&self.warnings[..], &program.warnings, &linked.warnings].concat();
         for crossing in &linked.crossings {
             warnings.extend(crossing.migrate(

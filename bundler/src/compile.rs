@@ -103,16 +103,22 @@ impl Bundle {
             let mut seen = BTreeSet::from([place]);
             let calls = places.map(|(place, _)| place).filter(|place| seen.insert(place.clone()));
             text.extend(calls.map(|place| format!("\n  in the macro called at {place}")));
-            let help = diagnostic.children.iter().find(|c| c.level == DiagnosticLevel::Help);
-            text.extend(
-                help.filter(|_| compiler::is_error(diagnostic))
-                    .map(|help| format!("\n  help: {}", help.message)),
-            );
+            text.extend(help(diagnostic).filter(|_| compiler::is_error(diagnostic)));
         } else {
             text.extend(diagnostic.children.iter().map(|note| format!("\n  {}", note.message)));
         }
         text
     }
+}
+
+/// The first line of the compiler's first advice, with the code that it suggests.
+fn help(diagnostic: &Diagnostic) -> Option<String> {
+    let help = diagnostic.children.iter().find(|child| child.level == DiagnosticLevel::Help)?;
+    let code = help.spans.first().and_then(|span| span.suggested_replacement.as_deref());
+    let code =
+        code.map(str::trim).filter(|code| help.spans.len() == 1 && code.lines().count() == 1);
+    let code = code.map(|code| format!(": `{code}`")).unwrap_or_default();
+    Some(format!("\n  help: {}{code}", help.message.lines().next()?))
 }
 
 /// The first few of the compiler's errors.

@@ -11,12 +11,24 @@ pub fn is_standard_crate(name: &str) -> bool {
     matches!(name, "std" | "core" | "alloc" | "proc_macro")
 }
 
+/// Whether [`sets`] has the whole truth about this option, on the site and on this machine too,
+/// where the file is checked.
+pub fn decides(name: &str) -> bool {
+    let is_platform = name.strip_prefix("target_").is_some_and(|what| {
+        ["arch", "endian", "env", "family", "os", "pointer_width", "vendor"].contains(&what)
+    });
+    cfg!(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))
+        && (is_platform || matches!(name, "unix" | "windows"))
+        || matches!(name, "docsrs" | "miri")
+}
+
 /// Whether a `cfg` option is certain to be set on [`TARGET`].
 pub fn sets(name: &str, value: Option<&str>) -> bool {
     matches!(
         (name, value),
         ("unix", None)
             | ("target_family", Some("unix"))
+            | ("target_vendor", Some("unknown"))
             | ("target_os", Some("linux"))
             | ("target_env", Some("gnu"))
             | ("target_arch", Some("x86_64"))

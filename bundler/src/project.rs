@@ -55,6 +55,8 @@ pub struct Project {
 pub(crate) struct Crate {
     pub name: String,
     pub package: String,
+    /// For a crate from a registry or git: its name, version and licence.
+    pub credit: Option<String>,
     pub edition: Edition,
     pub root: PathBuf,
     /// Features and what the build script set, as `name` or `name = "value"`.
@@ -75,8 +77,8 @@ pub(crate) enum Dependency {
     Offered { package: String, library: String, version: String },
     /// A crate that comes with the compiler, which only `extern crate` makes a dependency.
     Standard(String),
-    /// An error if the bundle turns out to use it.
-    Refused { package: String, reason: &'static str },
+    /// Neither on the site nor in the project: the package numbered `node` in cargo's tree.
+    Absent { package: String, node: usize, is_macro: bool },
 }
 
 /// A crate whose sources a program carries in memory.
@@ -103,6 +105,7 @@ impl Project {
             crates.push(Crate {
                 name: part.package.replace('-', "_"),
                 package: part.package.to_owned(),
+                credit: None,
                 edition,
                 root: part.root.into(),
                 cfg: BTreeSet::new(),
@@ -147,10 +150,10 @@ impl Project {
         &self.crates[self.main()].package
     }
 
-    /// The features that are on, apart from `default`. A library's are written `package/feature`.
+    /// The features that are on, apart from `default`. A local library's are written `package/feature`.
     pub fn features(&self) -> Vec<String> {
         let mut features = Vec::new();
-        for krate in self.crates.iter().rev() {
+        for krate in self.crates.iter().rev().filter(|krate| krate.credit.is_none()) {
             let on = krate.cfg.iter().filter(|(name, _)| name == "feature");
             for feature in on.flat_map(|(_, value)| value).filter(|&value| value != "default") {
                 let is_own = krate.package == self.package();

@@ -26,11 +26,15 @@ pub enum Layout {
     Minified,
 }
 
-/// The first line of every bundle.
+/// The first line of every bundle, and one for each crate of somebody else's.
 pub fn title(project: &Project, linked: &Linked) -> String {
     let (binary, package) = (project.binary().escape_debug(), project.package());
     let edition = linked.edition;
-    format!("// `{binary}` of package `{package}`, bundled by Stickler. Rust edition {edition}.\n")
+    let title = format!(
+        "// `{binary}` of package `{package}`, bundled by Stickler. Rust edition {edition}.\n"
+    );
+    let credits = linked.libraries.iter().flat_map(|&(krate, _)| &project.crates[krate].credit);
+    credits.fold(title, |title, credit| format!("{title}// Contains {credit}.\n"))
 }
 
 /// Whether `text` begins as [`title`] writes it.

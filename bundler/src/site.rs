@@ -266,25 +266,29 @@ pub(crate) struct Offered {
     pub version: Version,
     /// Beside its default ones.
     pub features: Vec<String>,
+    /// Packages that the site lacks, but all of whose items this crate passes on.
+    pub reexports: Vec<String>,
 }
 
 impl TryFrom<toml::Value> for Offered {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Parsed<Offered> {
-        #[derive(Deserialize)]
+        #[derive(Default, Deserialize)]
         #[serde(deny_unknown_fields, expecting = "a version, or a table with one")]
         struct Written {
             version: String,
             #[serde(default)]
             features: Vec<String>,
+            #[serde(default)]
+            reexports: Vec<String>,
         }
-        let Written { version, features } = match value {
-            toml::Value::String(version) => Written { version, features: Vec::new() },
+        let Written { version, features, reexports } = match value {
+            toml::Value::String(version) => Written { version, ..Written::default() },
             table => table.try_into().map_err(|e: toml::de::Error| e.message().to_owned())?,
         };
         match version.trim_start_matches('=').parse() {
-            Ok(version) => Ok(Offered { version, features }),
+            Ok(version) => Ok(Offered { version, features, reexports }),
             Err(_) => Err(format!("version is {version:?}; expected an exact one, like \"0.9.2\"")),
         }
     }

@@ -4,6 +4,9 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use assert_cmd::Command;
 use predicates::prelude::*;
@@ -82,7 +85,11 @@ fn the_project_around_the_current_folder_comes_before_the_built_in_bot() {
 fn a_failed_check_is_status_1_and_leaves_the_old_file() {
     let mine = project("fn main() {\n    let _: u8 = \"text\";\n}\n");
     fs::write(mine.path().join("bot.rs"), "old").unwrap();
-    bundle(mine.path()).args(["-o", "bot.rs"]).assert().code(1).stderr(contains("src/main.rs:2:"));
+    bundle(mine.path())
+        .args(["-o", "bot.rs"])
+        .assert()
+        .code(1)
+        .stderr(contains("does not build by itself").and(contains("src/main.rs:2:")));
     let too_large = bundle(mine.path()).args(["--no-check", "--limit", "10"]).assert();
     too_large.code(1).stdout("").stderr(contains("limit of 10").and(contains("src/main.rs")));
     assert_eq!(fs::read_to_string(mine.path().join("bot.rs")).unwrap(), "old");
@@ -114,10 +121,64 @@ fn wrong_usage_wrong_input_and_missing_tools_are_status_2() {
 }
 
 #[test]
-fn a_bundle_never_overwrites_its_own_source() {
+fn a_bundle_never_overwrites_a_source_of_its_project_but_may_replace_a_bundle() {
+    let mine = project("#[cfg(test)] mod tests;\nfn main() {}\n");
+    fs::create_dir(mine.path().join("src/bin")).unwrap();
+    for file in ["src/tests.rs", "src/bin/arena.rs"] {
+        fs::write(mine.path().join(file), "fn main() {}\n").unwrap();
+    }
+    let write =
+        |file| bundle(mine.path()).args(["--no-check", "--bin", "mine", "-o", file]).assert();
+    for file in ["src/main.rs", "src/tests.rs", "src/../src/bin/arena.rs", "Cargo.toml"] {
+        let before = fs::read(mine.path().join(file)).unwrap();
+        write(file).code(2).stderr(contains("own files"));
+        assert_eq!(fs::read(mine.path().join(file)).unwrap(), before);
+    }
+    write("src/bin/upload.rs").success();
+    write("src/bin/upload.rs").success();
+}
+
+#[test]
+fn a_manifest_gives_defaults_that_the_options_overrule() {
     let mine = project("fn main() {}\n");
-    bundle(mine.path()).args(["--no-check", "-o", "src/main.rs"]).assert().code(2);
-    assert_eq!(fs::read_to_string(mine.path().join("src/main.rs")).unwrap(), "fn main() {}\n");
+    let with_defaults = |defaults: &str| {
+        let manifest = "[package]\nname = 'mine'\nedition = '2021'\n[features]\nfast = []\n\
+                        [workspace]\n[package.metadata.stickler]\n";
+        fs::write(mine.path().join("Cargo.toml"), [manifest, defaults].concat()).unwrap();
+        let mut command = bundle(&mine.path().join("src"));
+        command.arg("--no-check");
+        command
+    };
+    let all = "site = 'kattis'\nfeatures = ['fast']\nminify = true\noutput = 'up.rs'";
+    let said =
+        contains("with features fast").and(contains("of 131072 bytes, edition 2021, for Kattis"));
+    with_defaults(all).assert().success().stdout("").stderr(said);
+    assert!(fs::read_to_string(mine.path().join("up.rs")).unwrap().contains("fn main(){}"));
+    let overruled =
+        with_defaults(all).args(["--site", "codeforces", "--no-minify", "-o", "-"]).assert();
+    overruled.stdout(contains("fn main() {}")).stderr(contains("of 64000 bytes"));
+    with_defaults("minify = 'yes'")
+        .assert()
+        .code(2)
+        .stderr(contains("stickler], minify: invalid type"));
+    with_defaults("minfy = true").assert().code(2).stderr(contains("unknown field `minfy`"));
+}
+
+#[test]
+fn warnings_of_a_kind_are_counted_unless_verbose_lists_them() {
+    let mine = project("fn main() {\n    line!();\n    line!();\n    file!();\n}\n");
+    let counted =
+        contains("warning").count(1).and(contains("main.rs:2:")).and(contains("3 places"));
+    bundle(mine.path()).arg("--no-check").assert().success().stderr(counted);
+    let listed = contains("warning").count(3).and(contains("main.rs:4:"));
+    bundle(mine.path()).args(["--no-check", "--verbose"]).assert().success().stderr(listed);
+}
+
+#[test]
+fn without_a_site_a_file_that_codingame_would_reject_is_written_with_a_warning() {
+    let mine = project("fn main() {\n    let gen = 1;\n    println!(\"{}\", gen);\n}\n");
+    let warned = contains("CodinGame would reject").and(contains("src/main.rs:2:"));
+    bundle(mine.path()).assert().success().stdout(contains("let gen")).stderr(warned);
 }
 
 #[test]
@@ -126,7 +187,13 @@ fn watching_outlives_an_error_and_bundles_on_each_save() {
     let mut watcher = std::process::Command::new(env!("CARGO_BIN_EXE_stickler"));
     watcher.args(["bundle", "--watch", "--no-check", "-o", "bot.rs"]).current_dir(mine.path());
     let mut watcher = watcher.stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(watcher.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let (sender, said) = mpsc::channel();
+    let stderr = BufReader::new(watcher.stderr.take().unwrap());
+    thread::spawn(move || {
+        stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+    // A watcher that misses a save says nothing more, so the wait for a line has an end.
+    let mut lines = std::iter::from_fn(|| said.recv_timeout(Duration::from_secs(120)).ok()).fuse();
     let mut bundles = Vec::new();
     for (awaited, save) in
         [("has no file", "pub fn run() {}"), ("wrote", "pub fn run() { 1; }"), ("wrote", "")]
@@ -138,6 +205,7 @@ fn watching_outlives_an_error_and_bundles_on_each_save() {
     }
     watcher.kill().unwrap();
     watcher.wait().unwrap();
+    assert_eq!(bundles.len(), 3, "the watcher fell silent");
     assert!(
         bundles[0].is_empty() && bundles[1].contains("run() {}") && bundles[2].contains("{ 1; }")
     );

@@ -1,147 +1,207 @@
 //! Joins the resolved packages with their manifests to make the crates of a project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use cargo_metadata::{DependencyKind, Package, Target};
-
 use index_vec::IndexVec;
 
 use super::tree::{self, Node};
-use super::{Build, cargo, environment, folder_of, metadata, settings};
+use super::{Build, cargo, environment, metadata, script, settings};
 use crate::error::{Error, Result};
-use crate::files::shown;
+use crate::files::{Files, shown};
 use crate::ids::CrateId;
 use crate::judge;
-use crate::project::{Crate, Dependency, Edition};
+use crate::project::{Crate, Dependency, Edition, Project};
+use crate::site::Site;
+
+/// The packages of a build, each known by its index in `nodes`.
+pub struct Graph<'a> {
+    pub build: &'a Build<'a>,
+    pub nodes: Vec<Node>,
+    root: usize,
+    /// The registry and git crates that are part of the project.
+    pub taken: BTreeSet<usize>,
+    /// Those that the site has in a version that will not do.
+    pub spurned: BTreeSet<usize>,
+    /// The packages that cargo has described so far.
+    known: Vec<Package>,
+}
 
 #[derive(Default)]
 pub struct Loaded {
     pub crates: IndexVec<CrateId, Crate>,
     /// The package of each crate.
     pub packages: IndexVec<CrateId, Package>,
-}
-
-pub fn load(build: &Build) -> Result<Loaded> {
-    let (nodes, root) = tree::resolve(build)?;
-    let is_off =
-        |feature: &&String| !feature.contains('/') && !nodes[root].features.contains(feature);
-    if let Some(feature) = build.binary.required_features.iter().find(is_off) {
-        let (manifest, binary) = (shown(&build.workspace.manifest), &build.binary.name);
-        return Err(Error::Project(format!("{manifest}: `{binary}` needs --features {feature}")));
-    }
-    let mut loader = Loader {
-        build,
-        nodes: &nodes,
-        known: build.workspace.metadata.packages.clone(),
-        libraries: BTreeMap::new(),
-        loaded: Loaded::default(),
-    };
-    let mut dependencies = loader.dependencies(root, build.package, build.binary.is_example())?;
-    if let Some((name, own)) = loader.dependency(root)? {
-        dependencies.insert(name.replace('-', "_"), own);
-    }
-    loader.add(root, build.package, build.binary, dependencies)?;
-    Ok(loader.loaded)
-}
-
-struct Loader<'a> {
-    build: &'a Build<'a>,
-    nodes: &'a [Node],
-    known: Vec<Package>,
     /// The nodes that are crates already, each with its library's name.
     libraries: BTreeMap<usize, (String, Dependency)>,
-    loaded: Loaded,
 }
 
-impl Loader<'_> {
-    /// What the node `id` can name. An example has its package's dev-dependencies too.
+impl<'a> Graph<'a> {
+    pub fn new(build: &'a Build<'a>) -> Result<Self> {
+        let (nodes, root) = tree::resolve(build)?;
+        let is_off = |name: &&String| !name.contains('/') && !nodes[root].features.contains(name);
+        if let Some(feature) = build.binary.required_features.iter().find(is_off) {
+            let (manifest, binary) = (shown(&build.workspace.manifest), &build.binary.name);
+            let message = format!("{manifest}: `{binary}` needs --features {feature}");
+            return Err(Error::Project(message));
+        }
+        let (taken, spurned) = Default::default();
+        let known = build.workspace.metadata.packages.clone();
+        Ok(Graph { build, nodes, root, taken, spurned, known })
+    }
+
+    pub fn project(&mut self) -> Result<Project> {
+        let Build { workspace, package, binary, .. } = *self.build;
+        let (mut loaded, files) = (Loaded::default(), Files::default());
+        let mut dependencies = self.dependencies(self.root, package, binary, &mut loaded)?;
+        if let Some((name, own)) = self.dependency(self.root, &mut loaded)? {
+            dependencies.insert(name.replace('-', "_"), own);
+        }
+        self.add(self.root, package, binary, dependencies, &mut loaded)?;
+        script::run(self.build, &mut loaded, &files)?;
+        loaded.packages.iter().for_each(|package| files.note(package.manifest_path.as_std_path()));
+        let mut recipe = self.build.recipe.clone();
+        self.known.iter().filter(|p| p.source.is_none()).for_each(|p| recipe.add_sources(p));
+        let project = Project {
+            warnings: settings::warnings(workspace, &files),
+            crates: loaded.crates,
+            files,
+            binary: binary.name.clone(),
+            recipe: Some(recipe),
+            site: Site::default(),
+        };
+        Ok(project.for_site(self.build.options.site.clone()))
+    }
+
+    /// What a target of the node `id` can name. An example has the dev-dependencies too.
     fn dependencies(
         &mut self,
         id: usize,
         user: &Package,
-        is_example: bool,
+        target: &Target,
+        loaded: &mut Loaded,
     ) -> Result<BTreeMap<String, Dependency>> {
-        let (nodes, mut dependencies) = (self.nodes, BTreeMap::new());
-        let counts = |kind| {
-            kind == DependencyKind::Normal || is_example && kind == DependencyKind::Development
+        let counts = |declared: &&cargo_metadata::Dependency| {
+            declared.kind == DependencyKind::Normal
+                || declared.kind == DependencyKind::Development && target.is_example()
         };
-        for &child in &nodes[id].dependencies {
-            for declared in
-                user.dependencies.iter().filter(|d| counts(d.kind) && declares(d, &nodes[child]))
-            {
-                let Some((library, dependency)) = self.dependency(child)? else { continue };
-                let name = declared.rename.as_ref().unwrap_or(&library);
-                dependencies.insert(name.replace('-', "_"), dependency);
+        let mut dependencies = BTreeMap::new();
+        for child in self.nodes[id].dependencies.clone() {
+            for declared in user.dependencies.iter().filter(counts) {
+                if declares(declared, &self.nodes[child])
+                    && let Some((library, dependency)) = self.dependency(child, loaded)?
+                {
+                    let name = declared.rename.as_ref().unwrap_or(&library);
+                    dependencies.insert(name.replace('-', "_"), dependency);
+                }
             }
         }
         Ok(dependencies)
     }
 
-    /// A node as a dependency, with its library's name. `None` if it has no library.
-    fn dependency(&mut self, id: usize) -> Result<Option<(String, Dependency)>> {
+    pub fn is_offered(&self, id: usize) -> bool {
         let node = &self.nodes[id];
-        let Some(folder) = node.folder.as_ref().filter(|_| !node.is_proc_macro) else {
-            return Ok(Some((node.library.clone(), outside(node, self.build))));
-        };
-        if !self.libraries.contains_key(&id) {
-            let package = self.package_in(folder)?;
-            let Some(library) = library_of(&package) else { return Ok(None) };
-            let dependencies = self.dependencies(id, &package, false)?;
-            let added = self.add(id, &package, library, dependencies)?;
-            self.libraries.insert(id, (library.name.clone(), added));
-        }
-        Ok(self.libraries.get(&id).cloned())
+        let is_there = self.build.options.site.crates.contains_key(&node.name);
+        is_there && node.is_registered() && !self.spurned.contains(&id)
     }
 
-    fn package_in(&mut self, folder: &Path) -> Result<Package> {
-        let find = |known: &[Package]| known.iter().find(|p| folder_of(p) == folder).cloned();
-        if find(&self.known).is_none() {
-            // Cargo will not describe by itself a package that sits in a workspace uninvited.
-            let workspace = self.build.workspace;
-            let describe = |manifest: &Path, options: &[&str]| {
-                metadata(cargo(&workspace.toolchain, "metadata", manifest).args(options))
-            };
-            let whole = ["--all-features", "--filter-platform", judge::TARGET];
-            let more = describe(&folder.join("Cargo.toml"), &["--no-deps"])
-                .or_else(|_| describe(&workspace.manifest, &whole))?;
-            self.known.extend(more.packages);
+    /// A node as a dependency, with its library's name. `None` if it has no library.
+    fn dependency(
+        &mut self,
+        id: usize,
+        loaded: &mut Loaded,
+    ) -> Result<Option<(String, Dependency)>> {
+        let node = &self.nodes[id];
+        let (package, library) = (node.name.clone(), node.library.clone());
+        let mut offered = self.build.options.site.crates.iter();
+        if let Some((name, host)) = offered.find(|(_, host)| host.reexports.contains(&package)) {
+            let (package, version) = (name.clone(), host.version.to_string());
+            let stand_in =
+                Dependency::Offered { package, library: name.replace('-', "_"), version };
+            return Ok(Some((library, stand_in)));
+        } else if self.is_offered(id) {
+            let version = node.version.clone();
+            return Ok(Some((library.clone(), Dependency::Offered { package, library, version })));
+        } else if node.is_proc_macro || node.folder.is_none() && !self.taken.contains(&id) {
+            let is_macro = node.is_proc_macro;
+            return Ok(Some((library, Dependency::Absent { package, node: id, is_macro })));
+        } else if !loaded.libraries.contains_key(&id) {
+            let package = self.package(id)?;
+            let Some(library) = library_of(&package) else { return Ok(None) };
+            let dependencies = self.dependencies(id, &package, library, loaded)?;
+            let added = self.add(id, &package, library, dependencies, loaded)?;
+            loaded.libraries.insert(id, (library.name.clone(), added));
         }
-        let unknown = || Error::Tool(format!("cargo describes no package in {}", shown(folder)));
+        Ok(loaded.libraries.get(&id).cloned())
+    }
+
+    /// Asks cargo ever wider questions, since the widest downloads every optional dependency.
+    pub fn package(&mut self, id: usize) -> Result<Package> {
+        let (node, workspace) = (&self.nodes[id], self.build.workspace);
+        let describe = |manifest: &Path, options: &[&str]| {
+            metadata(cargo(&workspace.toolchain, "metadata", manifest).args(options))
+        };
+        let find = |known: &[Package]| known.iter().find(|package| node.is(package)).cloned();
+        // This fails for a package that sits in a workspace uninvited.
+        if let (None, Some(folder)) = (find(&self.known), &node.folder) {
+            let own = describe(&folder.join("Cargo.toml"), &["--no-deps"]);
+            self.known.extend(own.into_iter().flat_map(|own| own.packages));
+        }
+        let widest = ["--filter-platform", judge::TARGET, "--all-features"];
+        for options in [&widest[..2], &widest] {
+            if find(&self.known).is_none() {
+                self.known.extend(describe(&workspace.manifest, options)?.packages);
+            }
+        }
+        let unknown = || Error::Tool(format!("cargo does not describe `{}`", node.name));
         find(&self.known).ok_or_else(unknown)
     }
 
     fn add(
-        &mut self,
+        &self,
         id: usize,
         package: &Package,
         target: &Target,
         dependencies: BTreeMap<String, Dependency>,
+        loaded: &mut Loaded,
     ) -> Result<Dependency> {
         let year = target.edition.as_str();
         let Some(edition) = Edition::of_year(year) else {
             let manifest = shown(package.manifest_path.as_std_path());
             return Err(Error::Project(format!("{manifest}: edition {year} is not supported")));
         };
-        let selected = self.build.workspace.selected(self.build.selection);
-        let is_primary = selected.iter().any(|selected| selected.id == package.id);
+        let workspace = self.build.workspace;
+        let is_primary =
+            workspace.selected(self.build.selection).iter().any(|p| p.id == package.id);
         let features = self.nodes[id].features.iter();
-        self.loaded.crates.push(Crate {
+        loaded.packages.push(package.clone());
+        Ok(Dependency::Bundled(loaded.crates.push(Crate {
             name: target.name.replace('-', "_"),
             package: package.name.to_string(),
+            credit: package.source.is_some().then(|| credit(package)),
             edition,
             root: target.src_path.clone().into(),
             cfg: features.map(|name| ("feature".to_owned(), Some(name.clone()))).collect(),
             env: environment(package, target, is_primary),
-            allowed: settings::allowed_lints(self.build.workspace, package),
+            allowed: settings::allowed_lints(workspace, package),
             dependencies,
-        });
-        self.loaded.packages.push(package.clone());
-        Ok(Dependency::Bundled(self.loaded.crates.last_idx()))
+        })))
     }
 }
 
-fn library_of(package: &Package) -> Option<&Target> {
+fn credit(package: &Package) -> String {
+    let licence = match (&package.license, &package.license_file) {
+        (Some(licence), _) => format!("licence {licence}"),
+        (None, Some(file)) => {
+            format!("licence in its file {}", file.file_name().unwrap_or_default())
+        }
+        (None, None) => "which states no licence".to_owned(),
+    };
+    format!("{} {}, {}", package.name, package.version, licence.escape_debug())
+}
+
+pub fn library_of(package: &Package) -> Option<&Target> {
     let is_library = |t: &&Target| t.is_lib() || t.is_rlib() || t.is_dylib() || t.is_proc_macro();
     package.targets.iter().find(is_library)
 }
@@ -150,25 +210,12 @@ fn library_of(package: &Package) -> Option<&Target> {
 fn declares(declared: &cargo_metadata::Dependency, node: &Node) -> bool {
     let same_source = match (&declared.path, &node.folder) {
         (Some(path), Some(folder)) => path == folder,
-        (Some(_), None) => false,
+        // A git repository's packages depend on one another by path.
+        (Some(_), None) => node.from_git,
         (None, _) => {
             declared.req.comparators.is_empty()
                 || node.version.parse().is_ok_and(|version| declared.req.matches(&version))
         }
     };
     declared.name == node.name && same_source
-}
-
-/// A package that cannot become part of the bundle.
-fn outside(node: &Node, build: &Build) -> Dependency {
-    let reason = match build.options.site.crates.get(&node.name) {
-        _ if node.is_proc_macro => "a procedural macro, which cannot be part of one file",
-        _ if node.from_git => "a git dependency; only path dependencies are bundled",
-        Some(_) => {
-            let (package, library) = (node.name.clone(), node.library.clone());
-            return Dependency::Offered { package, library, version: node.version.clone() };
-        }
-        None => "a registry crate that CodinGame does not offer",
-    };
-    Dependency::Refused { package: node.name.clone(), reason }
 }

@@ -2,6 +2,7 @@
 //! of them one binary is built with and with what features, and build scripts add the rest.
 
 mod choice;
+mod foreign;
 mod graph;
 mod recipe;
 mod script;
@@ -18,7 +19,6 @@ pub use choice::Defaults;
 pub use recipe::Recipe;
 
 use crate::error::{Error, Result};
-use crate::files::Files;
 use crate::project::Project;
 use crate::site::Site;
 use crate::tool::{self, Toolchain};
@@ -94,25 +94,8 @@ impl Workspace {
         options: &Options,
     ) -> std::result::Result<Project, Error> {
         let (package, binary) = self.choose(selection, options.example.as_deref())?;
-        let mut recipe = Recipe::new(self, selection, binary);
-        let build = Build { workspace: self, selection, options, recipe: &recipe, package, binary };
-        let files = Files::default();
-        let mut loaded = graph::load(&build)?;
-        script::run(&build, &mut loaded, &files)?;
-        let warnings = settings::warnings(self, &files);
-        for package in &loaded.packages {
-            files.note(package.manifest_path.as_std_path());
-        }
-        self.metadata.packages.iter().chain(&loaded.packages).for_each(|p| recipe.add_sources(p));
-        let project = Project {
-            crates: loaded.crates,
-            files,
-            binary: binary.name.clone(),
-            warnings,
-            recipe: Some(recipe),
-            site: Site::default(),
-        };
-        Ok(project.for_site(options.site.clone()))
+        let recipe = &Recipe::new(self, selection, binary);
+        foreign::settle(&Build { workspace: self, selection, options, recipe, package, binary })
     }
 }
 

@@ -37,7 +37,9 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
     // An error in the crates themselves is left for the later stages, which say more about it.
     for id in scripted {
         let package = &loaded.packages[id];
-        files.note(folder_of(package));
+        if package.source.is_none() {
+            files.note(folder_of(package));
+        }
         let refuse = |why: String| {
             let manifest = shown(package.manifest_path.as_std_path());
             Error::Project(format!("{manifest}: the build script of `{}` {why}", package.name))

@@ -29,6 +29,24 @@ pub struct Node {
     pub dependencies: Vec<usize>,
 }
 
+impl Node {
+    pub fn is_registered(&self) -> bool {
+        self.folder.is_none() && !self.from_git
+    }
+
+    pub fn is(&self, package: &Package) -> bool {
+        match (&self.folder, &package.source) {
+            (Some(folder), _) => folder == folder_of(package),
+            (None, None) => false,
+            (None, Some(source)) => {
+                source.repr.starts_with("git+") == self.from_git
+                    && package.name == self.name
+                    && package.version.to_string() == self.version
+            }
+        }
+    }
+}
+
 /// The packages of the build, and which of them is the binary's.
 pub fn resolve(build: &Build) -> Result<(Vec<Node>, usize)> {
     let (mut nodes, members) = (Vec::new(), &build.workspace.metadata.packages);

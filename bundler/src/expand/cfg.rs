@@ -1,5 +1,6 @@
 //! `cfg` conditions. Tests and features are decided here, for each crate by itself, because in the
-//! bundle there is only one crate. Whatever describes the machine is left for the judge's compiler.
+//! bundle there is only one crate. Whatever describes the machine is left for the judge's compiler,
+//! except in a registry's crates, where the code for other platforms can be most of the crate.
 
 use super::{Expander, Scope};
 use crate::judge;
@@ -17,13 +18,25 @@ pub enum Condition {
 }
 
 impl Condition {
+    /// The condition of code that the bundler itself keeps or drops.
     pub fn of(tokens: &[Token], krate: &Crate) -> Condition {
+        Condition::read(tokens, krate, krate.credit.is_some())
+    }
+
+    /// A condition that is written out again keeps its platform: a macro may match on that.
+    fn read(tokens: &[Token], krate: &Crate, knows_platform: bool) -> Condition {
         let is_list = tokens.at(1).is("(") && tokens.after(1) == tokens.len();
         if !is_list || tokens.iter().any(|token| token.is("$")) {
-            return Condition::option(tokens, krate);
+            let is_decided =
+                knows_platform && tokens.len() <= 3 && judge::decides(tokens.at(0).name());
+            return match Condition::option(tokens, krate) {
+                Condition::Open { expected, .. } if is_decided => Condition::Known(expected),
+                other => other,
+            };
         }
         let parts = tokens.parts(tokens.inside(1)).into_iter();
-        let mut operands: Vec<_> = parts.map(|part| Condition::of(&tokens[part], krate)).collect();
+        let operands = parts.map(|part| Condition::read(&tokens[part], krate, knows_platform));
+        let mut operands: Vec<_> = operands.collect();
         match tokens[0].name() {
             "all" => Condition::join(operands, true),
             "any" => Condition::join(operands, false),
@@ -82,6 +95,20 @@ impl Condition {
     }
 }
 
+/// The items that a `cfg_if!` with these arguments gives, if its conditions are decided.
+pub fn chosen_branch<'t>(mut rest: &'t [Token], krate: &Crate) -> Option<&'t [Token]> {
+    while rest.reads(0, &["if", "#", "[", "cfg", "("]) {
+        let (body, inside) = (rest.after(2), rest.inside(4));
+        let parts = rest.parts(inside).into_iter().map(|part| Condition::of(&rest[part], krate));
+        match Condition::join(parts.collect(), true) {
+            Condition::Known(true) => return rest.get(rest.inside(body)),
+            Condition::Known(false) => rest = rest.get(rest.after(body) + 1..).unwrap_or_default(),
+            Condition::Open { .. } => return None,
+        }
+    }
+    if rest.at(0).is("{") { rest.get(rest.inside(0)) } else { rest.is_empty().then_some(rest) }
+}
+
 impl Expander<'_, '_> {
     /// If a condition starts at `index`, copies it as settled and gives the index after it.
     pub(super) fn condition(
@@ -115,7 +142,7 @@ impl Expander<'_, '_> {
                 });
             }
         } else if let Some(first) = condition.first() {
-            match Condition::of(condition, self.krate).text() {
+            match Condition::read(condition, self.krate, false).text() {
                 same if same == spelled(condition) => self.out.copy(condition, scope.indent),
                 settled => self.out.write(settled, first, scope.indent),
             }

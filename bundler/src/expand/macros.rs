@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::builtins::{INCLUDES, VARIABLES};
+use super::cfg::chosen_branch;
 use super::{Expander, Scope};
 use crate::error::Result;
 use crate::ids::CrateId;
@@ -142,15 +143,24 @@ impl Expander<'_, '_> {
     /// Copies the call whose macro's name is at `index`.
     pub(super) fn call(&mut self, tokens: &[Token], index: usize, scope: &Scope) -> Result<usize> {
         let name = &tokens[index];
-        let candidates = self.candidates(tokens, index);
-        if candidates.is_empty() {
+        let (candidates, call) =
+            (self.candidates(tokens, index), &tokens[index..tokens.after(index + 2)]);
+        if name.is("cfg_if")
+            && self.krate.credit.is_some()
+            && !scope.in_macro
+            && let Some(items) = chosen_branch(&tokens[tokens.inside(index + 2)], self.krate)
+        {
+            let items = Expansion { tokens: items.to_vec(), locals: Default::default() };
+            return self.write_expansion(tokens, index, items, scope);
+        } else if candidates.is_empty() {
             if let Some(end) = self.builtin(tokens, index, scope)? {
                 return Ok(end);
             } else if self.registry.named(name.name()).is_empty() {
                 self.registry.unknown.insert(name.name().to_owned());
             }
         } else if (candidates[0].reads_files
-            || moves_module(&candidates[0].body, &tokens[index..tokens.after(index + 2)]))
+            || moves_module(&candidates[0].body, call)
+            || names_option(&candidates[0], call))
             && !scope.in_rules
             && let Some(expansion) = self.expansion(tokens, index, scope)?
         {
@@ -293,6 +303,18 @@ fn starts_paths(body: &[Token]) -> bool {
         let before = &body[dollar - 1];
         before.is_any(&["use", "crate"]) || before.is("::") && is_leading(body, dollar - 1)
     })
+}
+
+/// Whether `call` may give the word `feature` to a `cfg($key = …)` in the macro.
+fn names_option(known: &Macro, call: &[Token]) -> bool {
+    let body = &known.body;
+    known.makes_conditions
+        && call.iter().any(|token| token.is("feature"))
+        && (0..body.len()).any(|index| {
+            body[index].is("$")
+                && body.at(index + 2).is("=")
+                && body.before(index).is_any(&["(", ","])
+        })
 }
 
 /// Whether a macro's body builds a condition from its arguments.

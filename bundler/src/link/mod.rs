@@ -7,6 +7,7 @@ mod caveats;
 mod editions;
 mod edits;
 mod exports;
+mod outside;
 mod paths;
 mod prune;
 mod quoting;
@@ -18,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use index_vec::IndexVec;
 
 pub use edits::{Edits, Side};
+pub use outside::Outside;
 
 use crate::error::Result;
 use crate::ids::CrateId;
@@ -38,8 +40,7 @@ pub struct Linked {
     /// Attributes and items that the bundle's root needs on behalf of the libraries.
     pub root_attributes: BTreeSet<String>,
     pub root_items: BTreeSet<String>,
-    /// The site's packages that the bundle uses.
-    pub externals: BTreeSet<String>,
+    pub outside: Outside,
     /// The borders between editions that its code has to cross, oldest first.
     pub crossings: Vec<Crossing>,
     pub warnings: Vec<String>,
@@ -61,7 +62,7 @@ pub fn link(
         libraries: libraries.map(|krate| (krate, modules[krate].clone())).collect(),
         root_attributes: BTreeSet::new(),
         root_items: BTreeSet::new(),
-        externals: BTreeSet::new(),
+        outside: Outside::default(),
         crossings: Vec::new(),
         warnings: Vec::new(),
     };
@@ -71,6 +72,8 @@ pub fn link(
         Linker { project, program, tokens, names, resolver, live, modules, shown_at_root, linked };
     // Cuts what is not live, so that the other passes see only what stays.
     linker.prune()?;
+    // Cuts what only passes on an absent procedural macro, or documents somebody else's crate.
+    linker.shed();
     // Makes each path that starts at a crate start at that crate's module.
     linker.paths()?;
     // Moves or drops what only a crate's root may say: its attributes and `extern crate`.
@@ -83,6 +86,8 @@ pub fn link(
     linker.keep_quotations()?;
     // Warns of the paths of types that `{:?}` may print.
     linker.phantoms();
+    // Changes nothing: finds the names by which a procedural macro could be in use.
+    linker.possible_macros();
     // Changes nothing: warns of what may still behave differently.
     linker.caveats()?;
     Ok(linker.linked)

@@ -185,7 +185,7 @@ impl Linker<'_> {
     }
 
     /// Whether the bundle's root has `name` for the standard crate of that name, or for nothing.
-    fn is_root_name_for(&self, name: &str) -> bool {
+    pub(super) fn is_root_name_for(&self, name: &str) -> bool {
         let itself = Some(Target::Outside(name.to_owned()));
         self.meanings(self.project.main().root(), name).iter().all(|meaning| *meaning == itself)
     }
@@ -213,7 +213,7 @@ impl Linker<'_> {
         let is_certain = path.colons.is_some()
             || is_path && !names.type_names.contains(name) && context.quoting < Quoting::Panic;
         if let ([dependency], true) = (&meanings[..], is_certain) {
-            if let Some(start) = self.dependency_path(dependency, head)? {
+            if let Some(start) = self.dependency_path(dependency, head) {
                 let at_root = context.module == self.project.main().root() && !context.in_macro;
                 let is_there =
                     at_root && path.colons.is_none() && start == format!("crate::{name}");
@@ -271,11 +271,11 @@ impl Linker<'_> {
         }
         let is_left_out =
             matches!(dependency, Dependency::Bundled(krate) if !self.live.modules[krate.root()]);
-        let is_only_a_word = !is_path && matches!(dependency, Dependency::Refused { .. });
+        let is_only_a_word = !is_path && matches!(dependency, Dependency::Absent { .. });
         if shadowed && !binds_itself || is_left_out || is_only_a_word {
             return Ok(());
         }
-        let Some(start) = self.dependency_path(dependency, head)? else { return Ok(()) };
+        let Some(start) = self.dependency_path(dependency, head) else { return Ok(()) };
         let is_there = module == self.project.main().root() && start == format!("crate::{name}");
         if binds_itself {
             self.respell(path, &start);
@@ -284,36 +284,6 @@ impl Linker<'_> {
             self.add_import(module, &start, &self.tokens[head].text);
         }
         Ok(())
-    }
-
-    /// The path of a dependency that the token `at` names; `None` if that name is right already.
-    pub(super) fn dependency_path(
-        &mut self,
-        dependency: &Dependency,
-        at: usize,
-    ) -> Result<Option<String>> {
-        let user = &self.project.crates[self.program.crate_of(at)].package;
-        let outside = match dependency {
-            Dependency::Bundled(krate) => return Ok(Some(self.root_path(*krate))),
-            // `std` has all of `alloc`, and the binary may have taken that name at the root.
-            Dependency::Standard(name) if name == "alloc" && !self.is_root_name_for(name) => "std",
-            Dependency::Standard(name) => name.as_str(),
-            _ if !self.is_compiled(at) => return Ok(None),
-            Dependency::Offered { package, library, version } => {
-                let site = &self.project.site;
-                let (name, theirs) = (site.name(), site.crates[package].version.to_string());
-                if self.linked.externals.insert(package.clone()) && *version != theirs {
-                    let uses = format!("`{user}` uses {package} {version}");
-                    self.warn(at, format!("{uses}, but {name} has {theirs}"));
-                }
-                library
-            }
-            Dependency::Refused { package, reason } => {
-                let message = format!("`{user}` uses `{package}`, {reason}");
-                return Err(self.program.error(at, message));
-            }
-        };
-        Ok((outside != self.tokens[at].name()).then(|| format!("::{outside}")))
     }
 }
 

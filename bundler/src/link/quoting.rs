@@ -107,7 +107,14 @@ impl Linker<'_> {
             let call = self.quoting_call(index);
             let name = &tokens[call].text;
             let is_keyword = tokens[index].is("gen");
-            if quoting >= Quoting::Opaque && !is_condition(tokens, index) || is_keyword {
+            let is_seen = quoting >= Quoting::Opaque && !is_condition(tokens, index) || is_keyword;
+            if is_seen && self.project.crates[self.program.crate_of(index)].credit.is_some() {
+                // Nobody can act on a refusal in somebody else's crate.
+                self.warn(
+                    index,
+                    format!("if `{name}!` makes text of this, that differs in the bundle"),
+                );
+            } else if is_seen {
                 let message = format!(
                     "this has to be spelled differently in the bundle, and `{name}!` would see the \
                      difference; give it a name with `use` or `let` and pass that"

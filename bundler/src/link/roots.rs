@@ -82,7 +82,7 @@ impl Linker<'_> {
     fn extern_crate(&mut self, declared: &ExternCrate) -> Result<()> {
         let (tokens, keyword) = (self.tokens, declared.keyword);
         let Some(dependency) = &declared.dependency else { return Ok(()) };
-        let path = self.dependency_path(dependency, keyword + 2)?;
+        let path = self.dependency_path(dependency, keyword + 2);
         let context = self.names.contexts[keyword];
         let at_root = context.module == self.project.main().root() && !context.in_block;
         let (name, end) = (&tokens[declared.name].text, declared.name + 2);

@@ -227,7 +227,7 @@ fn root_of(dependency: &Dependency) -> Target {
     match dependency {
         Dependency::Bundled(krate) => Target::Module(krate.root()),
         Dependency::Offered { library, .. } => Target::Outside(library.clone()),
-        Dependency::Standard(name) | Dependency::Refused { package: name, .. } => {
+        Dependency::Standard(name) | Dependency::Absent { package: name, .. } => {
             Target::Outside(name.clone())
         }
     }

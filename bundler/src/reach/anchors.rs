@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use super::impls::Impl;
 use super::{Link, Reason, Search};
-use crate::ids::ModuleId;
+use crate::ids::{CrateId, ModuleId};
 use crate::names::{Meaning, Names, Target};
+use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Path, Token, Tokens};
 
@@ -39,8 +40,15 @@ enum AnchorKind {
 
 pub fn find(tokens: &[Token], names: &Names) -> Vec<Anchor> {
     let outside_rules = (0..tokens.len()).filter(|&index| names.contexts[index].rules.is_none());
+    let allocating = allocating_crates(tokens, names);
+    // The compiler loads a crate that any module names, and with it comes its allocator.
+    let loads_allocator = |at: usize| {
+        let named = names.preludes[names.module_at(at).krate].get(tokens[at].name());
+        matches!(named, Some(Dependency::Bundled(krate)) if allocating.contains(krate))
+            && (tokens.before(at).is_any(&["crate", "use"]) || tokens.at(at + 1).is("::"))
+    };
     let anchor = |at: usize| {
-        let kind = if is_global(tokens, at) {
+        let kind = if is_global(tokens, at) || !allocating.is_empty() && loads_allocator(at) {
             AnchorKind::Global
         } else if names.macros.is_mention(tokens, at, false) {
             call(tokens, names, at)?
@@ -52,6 +60,18 @@ pub fn find(tokens: &[Token], names: &Names) -> Vec<Anchor> {
         Some(Anchor { module: names.contexts[at].module, at, kind })
     };
     outside_rules.filter_map(anchor).collect()
+}
+
+/// The crates that set the global allocator, or depend on one that does.
+fn allocating_crates(tokens: &[Token], names: &Names) -> BTreeSet<CrateId> {
+    let sets = (0..tokens.len()).filter(|&index| tokens[index].is("global_allocator"));
+    let mut crates: BTreeSet<_> = sets.map(|index| names.module_at(index).krate).collect();
+    for (krate, prelude) in names.preludes.iter_enumerated() {
+        if prelude.values().any(|d| matches!(d, Dependency::Bundled(id) if crates.contains(id))) {
+            crates.insert(krate);
+        }
+    }
+    crates
 }
 
 fn is_global(tokens: &[Token], index: usize) -> bool {

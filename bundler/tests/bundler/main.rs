@@ -10,6 +10,7 @@ mod limits;
 mod refusals;
 mod registry;
 mod sample;
+mod sites;
 mod size;
 mod sweeps;
 mod warnings;

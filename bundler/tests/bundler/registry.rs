@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use cargo_metadata::MetadataCommand;
+use stickler_bundler::Layout;
 
 use crate::archive;
 use crate::sample::{Sample, assert_has, assert_lacks};
@@ -29,23 +30,118 @@ fn the_judges_crates_stay_outside_and_the_check_builds_against_them() {
 
 #[test]
 #[ignore = "downloads crates"]
-fn any_other_registry_crate_is_refused_if_the_binary_uses_it() {
+fn any_other_registry_crate_is_taken_in_with_its_licence_if_the_binary_uses_it() {
     let mut sample = Sample::new(
         "-- Cargo.toml (app 2021) --
          [dependencies]
-         itoa = '1'
+         itoa = '=1.0.15'
          [workspace]
          -- src/bin/player.rs --
          fn main() {}
          -- src/bin/arena.rs --
-         fn main() {
-             itoa::Buffer::new();
-         }",
+         fn main() { println!(\"{}\", itoa::Buffer::new().format(12)); }",
     );
     sample.selection.binary = Some("arena".to_owned());
-    sample.is_refused(&["arena.rs:2:", "`app` uses `itoa`", "CodinGame does not offer"]);
+    let line = "\n// Contains itoa 1.0.15, licence MIT OR Apache-2.0.\n";
+    assert_has(sample.prints("12\n").source(), &[line]);
+    assert_has(sample.open().unwrap().bundle(Layout::Minified).unwrap().source(), &[line]);
     sample.selection.binary = Some("player".to_owned());
     assert_lacks(sample.bundle().unwrap().source(), &["itoa"]);
+}
+
+#[test]
+#[ignore = "needs git, and leaves a checkout in cargo's home"]
+fn a_git_crate_is_taken_in_with_the_rest_of_its_repository() {
+    let theirs = Sample::new(
+        "-- Cargo.toml (outer 2021) --
+         license = 'CC0-1.0'
+         [dependencies]
+         inner = { path = 'inner' }
+         -- src/lib.rs --
+         pub fn six() -> u8 { 2 * inner::THREE }
+         -- inner/Cargo.toml (inner 2018) --
+         -- inner/src/lib.rs --
+         pub const THREE: u8 = 3;",
+    );
+    for step in ["init", "add .", "-c user.name=a -c user.email=a commit -m a"] {
+        let git = Command::new("git").args(step.split(' ')).current_dir(theirs.path("")).output();
+        assert!(git.unwrap().status.success(), "{step}");
+    }
+    let mine = Sample::new(&format!(
+        "-- Cargo.toml (app 2021) --
+         [dependencies]
+         outer = {{ git = 'file://{}' }}
+         [workspace]
+         -- src/main.rs --
+         fn main() {{ println!(\"{{}}\", outer::six()); }}",
+        theirs.path("").display()
+    ));
+    let lines = ["outer 0.1.0, licence CC0-1.0.", "inner 0.1.0, which states no licence."];
+    assert_has(mine.prints("6\n").source(), &lines);
+}
+
+/// A program that reads with proconio, whose procedural macros are on.
+fn with_proconio(attribute: &str) -> Sample {
+    Sample::new(&format!(
+        "-- Cargo.toml (app 2021) --
+         [dependencies]
+         proconio = {{ version = '=0.5.0', features = ['derive'] }}
+         proconio-derive = '0.2'
+         [workspace]
+         -- src/main.rs --
+         {attribute} fn main() {{
+             proconio::input! {{ from proconio::source::once::OnceSource::from(\"4\"), n: u8 }}
+             println!(\"{{n}}\");
+         }}"
+    ))
+}
+
+#[test]
+#[ignore = "downloads crates"]
+fn a_sites_procedural_macros_stay_outside() {
+    let sample = with_proconio("#[proconio::fastout]").on("atcoder");
+    assert_lacks(sample.prints("4\n").source(), &["mod proconio"]);
+    fs::copy(
+        with_proconio("#[proconio_derive::fastout]").path("src/main.rs"),
+        sample.path("src/main.rs"),
+    )
+    .unwrap();
+    sample.prints("4\n");
+}
+
+#[test]
+#[ignore = "downloads crates"]
+fn a_crate_with_procedural_macros_is_taken_in_unless_they_are_used() {
+    assert_has(with_proconio("").on("kattis").prints("4\n").source(), &["mod proconio"]);
+    let uses = ["main.rs:1: `fastout` of `proconio` comes from `proconio-derive`", "Kattis lacks"];
+    with_proconio("#[proconio::fastout]").on("kattis").is_refused(&uses);
+}
+
+#[test]
+#[ignore = "downloads crates"]
+fn an_old_version_is_taken_in_only_if_the_sites_will_not_compile() {
+    let sample = Sample::new(
+        "-- Cargo.toml (app 2021) --
+         [dependencies]
+         arrayvec = '0.5'
+         itoa = '0.4'
+         [workspace]
+         -- site.toml --
+         rust = '1.90'
+         edition = 2024
+         limit = 100_000
+         unit = 'bytes'
+         crates = { arrayvec = '0.7.6', itoa = '1.0.15' }
+         -- src/main.rs --
+         fn main() {
+             let digits = arrayvec::ArrayVec::<[u8; 2]>::from([1, 2]);
+             println!(\"{}\", itoa::Buffer::new().format(digits[1]));
+         }",
+    );
+    let bundle = sample.on("site.toml").prints("2\n");
+    assert_has(bundle.source(), &["Contains arrayvec 0.5."]);
+    assert_lacks(bundle.source(), &["Contains itoa"]);
+    assert_has(&bundle.warnings().join("\n"), &["the file holds arrayvec 0.5.", "site has 1.0.15"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Every stored project, in every form of its bundle.
 
+use stickler_bundler::Profile;
+
 use crate::sample::{Sample, assert_lacks};
 
 #[test]
@@ -38,7 +40,10 @@ fn the_everyday_projects_print_what_they_should_on_codingame() {
 
 /// The rare projects that one file cannot get right, with the place and the remedy that their
 /// warning or error gives.
-const OBJECTIONS: [(&str, &str, &str); 3] = [
+const OBJECTIONS: [(&str, &str, &str); 6] = [
+    ("edition-in-macro", "lib.rs:5:", "bind the temporary with `let`"),
+    ("prelude-change", "lib.rs:12:", "ToString::to_string("),
+    ("rc-capture", "lib.rs:6:", "a variable of its own"),
     ("include-hygiene", "main.rs:4:", "rename the macro's"),
     ("phantom-debug", "lib.rs:2:", "implement `Debug` by hand"),
     ("shared-macro-visibility", "lib.rs:5:", "make it `pub` or private"),
@@ -52,7 +57,8 @@ fn each_rare_project_is_right_or_is_told_what_to_change() {
         let Some(&(_, place, remedy)) = OBJECTIONS.iter().find(|(own, ..)| *own == name) else {
             return prints_and_is_pruned(&sample);
         };
-        let said = sample.bundle().map_or_else(|e| vec![e.to_string()], |b| b.warnings().to_vec());
+        let checked = sample.bundle().and_then(|b| b.check(Profile::Unoptimised).map(|_| b));
+        let said = checked.map_or_else(|e| vec![e.to_string()], |b| b.warnings().to_vec());
         assert!(said.iter().any(|one| one.contains(place) && one.contains(remedy)), "{said:#?}");
     });
     assert_eq!(checked.fold(0, |count, ()| count + 1), 17);

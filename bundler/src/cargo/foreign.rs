@@ -1,0 +1,158 @@
+//! Which registry and git crates go into the file.
+//!
+//! A project may depend on far more than one binary uses, so none is read until code that stays
+//! names it: the project is linked without them, those that it missed are added, and so on until
+//! it misses none. A crate that the site has stays outside even in another version, unless the code
+//! does not compile with the site's and does with its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cargo_metadata::semver::VersionReq;
+
+use super::Build;
+use super::graph::{Graph, library_of};
+use crate::compiler::is_error;
+use crate::error::{Error, Result};
+use crate::files::shown;
+use crate::ids::FileId;
+use crate::link::Outside;
+use crate::project::Project;
+use crate::render::Layout;
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{self, Tokens};
+
+pub fn settle(build: &Build) -> Result<Project> {
+    let mut graph = Graph::new(build)?;
+    let (project, outside) = complete(&mut graph, BTreeSet::new())?;
+    let is_used = |&id: &usize| outside.offered.contains(&graph.nodes[id].name);
+    let used = (0..graph.nodes.len()).filter(is_used).filter(|&id| is_mismatched(&graph, id));
+    let used: Vec<usize> = used.collect();
+    if project.site.is_assumed
+        || used.is_empty()
+        || compiles(&project) != Some(false)
+        || build.recipe.is_broken()
+    {
+        return Ok(project);
+    }
+    for family in families(&graph, &used) {
+        let Ok((mut other, _)) = complete(&mut graph, family.clone()) else { continue };
+        if compiles(&other) == Some(true) {
+            let own = used.iter().filter(|id| family.contains(id)).map(|&id| &graph.nodes[id]);
+            let own: Vec<_> = own.map(|node| format!("{} {}", node.name, node.version)).collect();
+            other.warnings.push(format!(
+                "{}: the code does not compile with {}'s versions, so the file holds {}",
+                shown(build.package.manifest_path.as_std_path()),
+                other.site.name(),
+                own.join(", ")
+            ));
+            return Ok(other);
+        }
+    }
+    Ok(project)
+}
+
+/// The project with each absent crate that it needs. The `spurned` count as absent from the site.
+fn complete(graph: &mut Graph, spurned: BTreeSet<usize>) -> Result<(Project, Outside)> {
+    (graph.taken, graph.spurned) = (BTreeSet::new(), spurned);
+    loop {
+        let project = graph.project()?;
+        // What else is wrong with the project is for bundling to say.
+        let has_any = graph.nodes.iter().any(|node| node.folder.is_none() || node.is_proc_macro);
+        let outside = has_any.then(|| project.survey().ok()).flatten().unwrap_or_default();
+        refuse_macros(graph, &outside)?;
+        if outside.absent.is_empty() {
+            return Ok((project, outside));
+        }
+        graph.taken.extend(outside.absent.into_keys());
+    }
+}
+
+/// Fails if code that stays uses procedural macros that the site lacks, naming all their crates.
+fn refuse_macros(graph: &mut Graph, outside: &Outside) -> Result<()> {
+    let mut refused = BTreeMap::new();
+    // The macros that may be used without a path to their crate, each with the crate that offers it.
+    let mut passed_on =
+        Vec::from_iter(outside.passed_on.iter().map(|(&id, via)| (id, via.clone())));
+    for (&id, first_use) in &outside.absent {
+        let node = &graph.nodes[id];
+        if node.is_proc_macro {
+            refused.insert(id, first_use.clone());
+        }
+        let is_lacking = |&&id: &&usize| graph.nodes[id].is_proc_macro && !graph.is_offered(id);
+        let lacking = node.dependencies.iter().filter(is_lacking);
+        passed_on.extend(lacking.map(|&id| (id, node.name.clone())));
+    }
+    for (id, via) in passed_on {
+        let names = macro_names(graph, id)?;
+        if let Some((name, place)) = names.iter().find_map(|n| outside.macros.get_key_value(n)) {
+            let package = &graph.nodes[id].name;
+            refused
+                .entry(id)
+                .or_insert(format!("{place}: `{name}` of `{via}` comes from `{package}`"));
+        }
+    }
+    if refused.is_empty() {
+        return Ok(());
+    }
+    Err(Error::Project(format!(
+        "{}\n{} lacks these crates, and a procedural macro cannot be part of one file; write \
+         out by hand what it generates",
+        Vec::from_iter(refused.into_values()).join("\n"),
+        graph.build.options.site.name()
+    )))
+}
+
+/// The procedural macros of a crate, which can only be declared in its root file.
+fn macro_names(graph: &mut Graph, id: usize) -> Result<Vec<String>> {
+    let package = graph.package(id)?;
+    let text = library_of(&package).and_then(|root| std::fs::read_to_string(&root.src_path).ok());
+    let lexed = text.and_then(|text| syntax::lex(&text, FileId::NONE).ok());
+    let tokens = lexed.map(|lexed| lexed.tokens).unwrap_or_default();
+    let names = (0..tokens.len()).filter_map(|index| {
+        let attribute = Attribute::at(&tokens, index)?;
+        match attribute.name(&tokens) {
+            "proc_macro_derive" => Some(attribute.content.start + 2),
+            "proc_macro" | "proc_macro_attribute" => {
+                Some(tokens.find_outside(attribute.whole.end..tokens.len(), &["fn"])? + 1)
+            }
+            _ => None,
+        }
+    });
+    Ok(names.map(|index| tokens.at(index).name().to_owned()).collect())
+}
+
+/// Whether the site has this crate in a version that cargo would not take for the project's.
+fn is_mismatched(graph: &Graph, id: usize) -> bool {
+    let node = &graph.nodes[id];
+    let offered = graph.build.options.site.crates.get(&node.name).filter(|_| node.is_registered());
+    offered.is_some_and(|offered| {
+        VersionReq::parse(&node.version).is_ok_and(|own| !own.matches(&offered.version))
+    })
+}
+
+/// The sets of mismatched crates to try in their own versions: each of `used` with those that may
+/// share its types, as `rand_pcg` shares `rand`'s, and then all together.
+fn families(graph: &Graph, used: &[usize]) -> Vec<BTreeSet<usize>> {
+    let mut families: Vec<BTreeSet<usize>> = Vec::new();
+    for &id in used {
+        let (mut family, mut pending) = (BTreeSet::new(), vec![id]);
+        while let Some(id) = pending.pop() {
+            if family.insert(id) {
+                pending.extend(&graph.nodes[id].dependencies);
+            }
+        }
+        family.retain(|&id| is_mismatched(graph, id));
+        let related = Vec::from_iter(families.extract_if(.., |other| !other.is_disjoint(&family)));
+        families.push(related.into_iter().flatten().chain(family).collect());
+    }
+    families.sort_by_key(|family| std::cmp::Reverse(family.len()));
+    let all = (families.len() > 1).then(|| families.iter().flatten().copied().collect());
+    families.into_iter().chain(all).collect()
+}
+
+/// `None` if the compiler cannot be asked.
+fn compiles(project: &Project) -> Option<bool> {
+    let bundle = project.bundle(Layout::Readable).ok()?;
+    let said = bundle.compiler.diagnose(bundle.source(), bundle.edition(), &[]).ok()?;
+    Some(!said.iter().any(is_error))
+}

@@ -1,0 +1,100 @@
+//! What the code that stays wants of crates that are not in the project.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Linker;
+use crate::project::Dependency;
+use crate::syntax::attribute::Attribute;
+use crate::syntax::{Kind, Tokens};
+
+/// Crates are known here by their numbers in cargo's tree.
+#[derive(Default)]
+pub struct Outside {
+    /// The site's packages that it uses.
+    pub offered: BTreeSet<String>,
+    /// The absent crates that it uses, each with a sentence on its first use.
+    pub absent: BTreeMap<usize, String>,
+    /// The absent crates of procedural macros that a package only passes on, with its name.
+    pub passed_on: BTreeMap<usize, String>,
+    /// The names that could be those of procedural macros in use, each with its first place.
+    pub macros: BTreeMap<String, String>,
+}
+
+impl Linker<'_> {
+    /// Cuts the re-exports of absent procedural macros, which matter only if one of those is used,
+    /// and the documentation of other people's crates.
+    pub(super) fn shed(&mut self) {
+        let tokens = self.tokens;
+        for import in &self.names.imports {
+            let (keyword, krate) = (import.keyword, self.program.crate_of(import.keyword));
+            let head = tokens.at(keyword + 1 + usize::from(tokens.at(keyword + 1).is("::")));
+            if let Some(&Dependency::Absent { node, is_macro: true, .. }) =
+                self.names.preludes[krate].get(head.name())
+                && tokens.before(keyword).is("pub")
+                && self.is_compiled(keyword)
+            {
+                let package = self.project.crates[krate].package.clone();
+                self.linked.outside.passed_on.insert(node, package);
+                self.linked.edits.cut(tokens.item_start(keyword)..import.semicolon + 1);
+            }
+        }
+        let foreign = self.project.crates.iter().zip(&self.program.crates);
+        for index in
+            foreign.filter(|(krate, _)| krate.credit.is_some()).flat_map(|(_, r)| r.clone())
+        {
+            if let Some(attribute) = Attribute::at(tokens, index)
+                && (tokens[index].kind == Kind::Doc || attribute.name(tokens) == "doc")
+                && !self.names.contexts[index].in_macro
+            {
+                self.linked.edits.cut(attribute.whole);
+            }
+        }
+    }
+
+    /// Notes the words in attributes, and the macros that are called or imported as something else.
+    pub(super) fn possible_macros(&mut self) {
+        let (tokens, mut attribute_end) = (self.tokens, 0);
+        for index in 0..tokens.len() {
+            if let Some(attribute) = Attribute::at(tokens, index) {
+                attribute_end = attribute_end.max(attribute.whole.end);
+            }
+            let name = tokens[index].name();
+            let is_renamed = self.names.contexts[index].in_use && tokens.at(index + 1).is("as");
+            let is_called = tokens.is_call(index) && self.names.macros.named(name).is_empty();
+            if (index < attribute_end || is_called || is_renamed)
+                && self.is_compiled(index)
+                && !self.linked.outside.macros.contains_key(name)
+            {
+                let place = self.program.sources.place(tokens[index].origin);
+                self.linked.outside.macros.insert(name.to_owned(), place);
+            }
+        }
+    }
+
+    /// The path of a dependency that the token `at` names; `None` if that name is right already.
+    pub(super) fn dependency_path(&mut self, dependency: &Dependency, at: usize) -> Option<String> {
+        let user = &self.project.crates[self.program.crate_of(at)].package;
+        let outside = match dependency {
+            Dependency::Bundled(krate) => return Some(self.root_path(*krate)),
+            // `std` has all of `alloc`, and the binary may have taken that name at the root.
+            Dependency::Standard(name) if name == "alloc" && !self.is_root_name_for(name) => "std",
+            Dependency::Standard(name) => name.as_str(),
+            _ if !self.is_compiled(at) => return None,
+            Dependency::Offered { package, library, version } => {
+                let site = &self.project.site;
+                let (name, theirs) = (site.name(), site.crates[package].version.to_string());
+                if self.linked.outside.offered.insert(package.clone()) && *version != theirs {
+                    let uses = format!("`{user}` uses {package} {version}");
+                    self.warn(at, format!("{uses}, but {name} has {theirs}"));
+                }
+                library
+            }
+            Dependency::Absent { package, node, .. } => {
+                let remark = || self.program.remark(at, format!("`{user}` uses `{package}`"));
+                self.linked.outside.absent.entry(*node).or_insert_with(remark);
+                return None;
+            }
+        };
+        (outside != self.tokens[at].name()).then(|| format!("::{outside}"))
+    }
+}
