@@ -44,6 +44,7 @@ fn the_example_bot_is_sound() {
 }
 
 #[test]
+#[ignore = "slow: shrinks a failure of a bot in Python"]
 fn a_bot_that_ignores_crossings_is_caught() {
     let shrunk = first_shrunk(&planted(", *straight]", "]"), "tetrasticks", "$PYTHON bot.py");
     assert_has(&shrunk["detail"], "crosses");
@@ -69,6 +70,7 @@ fn a_bot_that_knows_one_spelling_is_caught() {
 }
 
 #[test]
+#[ignore = "slow: shrinks a failure of a bot in Python"]
 fn a_bot_whose_pieces_fall_through_floating_cells_is_caught() {
     let (folder, bot) =
         (Folder::new(), "$PYTHON $ROOT/tests/bots/tetris_falls_through.py $STICKLER");

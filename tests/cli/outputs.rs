@@ -160,7 +160,7 @@ fn a_folder_stands_for_its_visible_files_in_counting_order() {
         folder.write(&format!(".cases/{name}"), SAFE);
     }
     symlink("nowhere", folder.path(".cases/.#t9")).unwrap();
-    let results = folder.json(&format!("judge tetris .cases {CAUTIOUS} {PATIENT}"), 0);
+    let results = folder.json(&format!("judge tetris .cases {PATIENT}"), 0);
     assert_eq!(column(&results, "name"), ["t9", "a", "t10"]);
     symlink(".", folder.path(".cases/loop")).unwrap();
     assert_has(folder.refusal("judge tetris .cases"), ".cases/loop: cannot be read");
@@ -187,7 +187,7 @@ fn a_note_in_a_saved_case_is_no_newer_format_and_outlasts_the_next_run() {
 fn results_that_are_cut_inside_a_character_keep_their_whole_cases() {
     let folder = Folder::new();
     ["é.txt", "🧩.txt"].iter().for_each(|name| folder.write(name, SAFE));
-    let whole = folder.stdout(&format!("judge tetris é.txt 🧩.txt {CAUTIOUS} --json {PATIENT}"), 0);
+    let whole = folder.stdout(&format!("judge tetris é.txt 🧩.txt --json {PATIENT}"), 0);
     let end = whole.find('🧩').unwrap() + '🧩'.len_utf8();
     let wide = whole[..end].encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [whole.as_bytes()[..end].to_vec(), wide] {

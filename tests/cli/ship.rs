@@ -94,11 +94,8 @@ fn only_strict_refuses_a_bot_that_the_official_tests_would_pass() {
 
 #[test]
 fn a_bot_that_takes_the_ids_to_be_sorted_is_not_shipped() {
-    let sound = Folder::new().stdout("bundle tetrasticks --no-check", 0);
-    let keeping = "pieces = pieces.with(piece);";
-    assert_has(&sound, keeping);
-    let check = format!("assert!(pieces.iter().all(|earlier| earlier < piece)); {keeping}");
-    let folder = project(&sound.replace(keeping, &check));
+    let folder =
+        sound_but_for("assert!(text.contains(char::is_numeric) || text.split(' ').is_sorted());");
     assert_has(folder.stdout(&format!("ship tetrasticks -n 0 {PATIENT}"), 1), "assertion failed");
     assert!(!folder.path("dist").exists());
 }

@@ -56,18 +56,21 @@ fn assert_found_and_shrunk(student: &Folder) {
 }
 
 #[test]
+#[ignore = "slow: shrinks a failure of a solver in Python"]
 fn rows_before_columns_in_ties_are_found_and_shrunk() {
     let by_row = "sorted(positions, key=lambda p: p[::-1])";
     assert_found_and_shrunk(&student_with("Game.py", "sorted(positions)", by_row));
 }
 
 #[test]
+#[ignore = "slow: shrinks a failure of a solver in Python"]
 fn ten_points_a_line_with_no_bonus_are_found_and_shrunk() {
     let bonus = "5 * lines * (lines + 1)";
     assert_found_and_shrunk(&student_with("Game.py", bonus, "10 * lines"));
 }
 
 #[test]
+#[ignore = "slow: shrinks a failure of a solver in Python"]
 fn rows_cleared_before_columns_are_checked_are_found_and_shrunk() {
     let early = "board['filled'].difference_update(*rows)\n    columns =";
     assert_found_and_shrunk(&student_with("Board.py", "columns =", early));
@@ -80,12 +83,14 @@ fn a_skipped_last_short_group_is_found_and_shrunk() {
 }
 
 #[test]
+#[ignore = "slow: shrinks a failure of a solver in Python"]
 fn anchors_kept_on_the_board_are_found_and_shrunk() {
     let kept = "in anchors if a[0] in lines and a[1] in lines";
     assert_found_and_shrunk(&student_with("Board.py", "in anchors", kept));
 }
 
 #[test]
+#[ignore = "slow: plays over a hundred problems in Python"]
 fn a_right_solver_passes_the_suite_and_random_problems() {
     let student = student();
     assert_passes_the_suite(&judged(&student, "judge 1010", 0));

@@ -92,12 +92,15 @@ impl Source {
             [0, 1..=0x7f, ..] => UTF_16BE,
             _ => UTF_8,
         };
-        let (text, _, damaged) = unless_marked.decode(bytes);
+        let (text, encoding, damaged) = unless_marked.decode(bytes);
         let source = Source::from_text(name, &text);
-        // A comment may be in any encoding.
-        let is_damaged = |line: &Line| line.text.contains(char::REPLACEMENT_CHARACTER);
-        match damaged.then(|| source.lines().find(is_damaged)).flatten() {
-            Some(line) => Err(source.error(line.number, "is not UTF-8 or UTF-16 text")),
+        // A comment may be in any encoding, but damage to UTF-16 can hide the end of its line.
+        let is_damaged = |line: &str| {
+            let comment = line.split_once("//").filter(|_| encoding == UTF_8);
+            comment.map_or(line, |(kept, _)| kept).contains(char::REPLACEMENT_CHARACTER)
+        };
+        match damaged.then(|| source.text.lines().position(is_damaged)).flatten() {
+            Some(index) => Err(source.error(index + 1, "is not UTF-8 or UTF-16 text")),
             None => Ok(source),
         }
     }
@@ -203,7 +206,7 @@ mod tests {
     fn bytes_that_are_not_text_are_refused_with_their_line() {
         let error = Source::decode("f", b"ok\n\xff\n").unwrap_err();
         assert_eq!(error.to_string(), "f:2: is not UTF-8 or UTF-16 text");
-        let error = Source::decode("f", b"\xff\xfea\0\n\0\0\xd8b\0").unwrap_err();
+        let error = Source::decode("f", b"\xff\xfea\0\n\0/\0/\0\0\xd8b\0").unwrap_err();
         assert_eq!(error.to_string(), "f:2: is not UTF-8 or UTF-16 text");
         assert_eq!(lines(b"ok // caf\xe9"), [(1, "ok".to_owned())]);
     }

@@ -161,7 +161,8 @@ fn what_could_be_read_as_another_problem_is_refused() {
 
 #[test]
 fn a_key_that_could_be_the_size_is_refused_with_what_mends_it() {
-    assert_refused(r#"{"blocks":["h2"],"id":7}"#, r#"f:1: the key "id" is unknown; add "size""#);
+    let message = r#"f:1: the key "id" is unknown and could stand for "size"; add "size""#;
+    assert_refused(r#"{"blocks":["h2"],"id":7}"#, message);
     assert_eq!(read(r#"{"blocks":["h2"],"id":7,"size":5}"#), Ok(read("h2").unwrap()));
 }
 

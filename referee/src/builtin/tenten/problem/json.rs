@@ -116,8 +116,8 @@ impl<'a> Reader<'a> {
                 }
             } else if let Some((meant, _)) = missing.into_iter().flatten().find(could_be) {
                 let (key, meant) = (quoted(key), quoted(meant));
-                let cause = format!("the key {key} is unknown; add {meant}, or call it that");
-                return Err(self.error(value, cause));
+                let cause = format!("the key {key} is unknown and could stand for {meant}");
+                return Err(self.error(value, format!("{cause}; add {meant}, or rename the key")));
             }
         }
         Ok(values)
