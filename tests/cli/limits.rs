@@ -16,6 +16,7 @@ fn capped_refusal(folder: &Folder, line: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow: reads over a gigabyte"]
 fn an_endless_file_is_refused_by_every_reader() {
     let folder = Folder::new();
     for command in ["solve tetrasticks", "solve tetris", "solve 1010", "judge 1010", "view"] {

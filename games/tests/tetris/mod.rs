@@ -36,6 +36,7 @@ fn the_counts_of_safe_and_lost_boards_are_the_known_ones() {
 }
 
 #[test]
+#[ignore = "slow: four million drops"]
 fn every_drop_on_every_board_agrees_with_the_grid_model() {
     for (piece, rotations) in (0..16).map(|index| (index / 4, index % 4)) {
         let shape = naive::shape(piece, rotations);

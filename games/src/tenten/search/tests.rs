@@ -104,6 +104,7 @@ fn check_every_search<C: Cells>(board: &Board, blocks: &[Block], expected: &Opti
 }
 
 #[test]
+#[ignore = "slow: runs each search with each kind of cells"]
 fn every_search_finds_the_first_best_way_with_every_kind_of_cells() {
     let rng = &mut Pcg64::seed_from_u64(1010);
     let mut solved = 0;

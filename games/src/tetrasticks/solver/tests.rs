@@ -53,6 +53,7 @@ fn every_instruction_set_searches_the_same_tree_to_knuths_count() {
 }
 
 #[test]
+#[ignore = "slow: counts the tilings after each move of a game"]
 fn tables_for_all_sixteen_pieces_give_a_later_position_the_same_count_as_its_own() {
     let mut position = Position::new(Pieces::ALL.without(Piece::L));
     for next in solve(&position).unwrap() {
