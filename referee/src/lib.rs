@@ -51,5 +51,5 @@ pub use show::{evidence, page, story};
 /// Making a failure small.
 pub mod shrink {
     pub use crate::builtin::retell::shrink;
-    pub use crate::engine::shrink::Failure;
+    pub use crate::engine::shrink::{Failure, Shrinker, Shrinking};
 }

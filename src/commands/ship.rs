@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use stickler_referee::bot::Bot;
 use stickler_referee::files::write_whole;
+use stickler_referee::folder::Folder;
 use stickler_referee::game::Game;
 use stickler_referee::interrupt;
+use stickler_referee::limits::Limits;
 use stickler_referee::plan::Plan;
+use stickler_referee::problem::Problem;
 use stickler_referee::run::Run;
+use stickler_referee::text::printable;
 
 use crate::console::{BAD, GOOD};
-use crate::game::{GameName, with_game};
-use crate::judging::{Judging, LimitOptions, cores};
+use crate::game::{GameName, ProblemName, ProblemParser, with_game};
+use crate::judging::{Judging, LimitOptions, SettingFlags, cores};
+use crate::output;
 use crate::status::Status;
 use crate::upload::{self, ProjectArgs};
 
@@ -20,11 +25,14 @@ use crate::upload::{self, ProjectArgs};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   stickler ship tetrasticks                               the built-in bot, or the project around you
+  stickler ship contest/a --site atcoder                  the project around you, on a folder's cases
   stickler ship tetris --manifest-path my-bot/Cargo.toml --strict")]
 pub struct Args {
-    game: GameName,
+    /// A problem's folder, or a built-in game
+    #[arg(value_parser = ProblemParser)]
+    problem: ProblemName,
 
-    /// Where to write the file [default: dist/GAME.rs]
+    /// Where to write the file [default: dist/PROBLEM.rs]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -32,7 +40,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// The number of random cases to play after the built-in suite
+    /// The number of random cases to play after the problem's own, if it can make any
     #[arg(short = 'n', long, value_name = "N", default_value_t = 100)]
     count: u32,
 
@@ -45,48 +53,93 @@ pub struct Args {
 
     #[command(flatten)]
     limits: LimitOptions,
+
+    #[command(flatten)]
+    settings: SettingFlags,
+
+    /// What {size} is in the generator's first and last case
+    #[arg(long, value_name = "A..B", help_heading = SettingFlags::HEADING)]
+    size: Option<String>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    interrupt::watch()?;
-    let default = Path::new("dist").join(format!("{}.rs", args.game.name()));
-    let output = args.output.as_deref().unwrap_or(&default);
     ensure!(
-        output != Path::new("-"),
+        args.output.as_deref() != Some(Path::new("-")),
         "ship prints its results, so -o needs a file; bundle can print the source"
     );
-
-    let outcome = with_game!(args.game, ship(&args, output));
+    interrupt::watch()?;
+    let outcome = match &args.problem {
+        &ProblemName::Game(game) => with_game!(game, ship_game(&args, game)),
+        ProblemName::Folder(path) => ship_folder(&args, path),
+    };
     // Ctrl-C reaches cargo and rustc too, whose failure is then no news.
-    let status =
-        if interrupt::requested() { Status::Interrupted } else { upload::settle(outcome)? };
-    if status == Status::Failure {
-        note!("{BAD}not shipped:{BAD:#} {} was not written", output.display());
-    }
-    Ok(status)
+    if interrupt::requested() { Ok(Status::Interrupted) } else { outcome }
 }
 
-fn ship<G: Game>(args: &Args, output: &Path) -> anyhow::Result<Status> {
-    let site = matches!(args.game, GameName::Tetrasticks).then_some("codingame");
-    let bot = args.project.choose(Some(args.game), site)?;
+fn ship_game<G: Game>(args: &Args, name: GameName) -> anyhow::Result<Status> {
+    args.settings.refuse_for(G::NAME)?;
+    ensure!(args.size.is_none(), "--size is an option of a folder's generator");
+    let site = matches!(name, GameName::Tetrasticks).then_some("codingame");
+    let bot = args.project.choose(Some(name), site)?;
     let strict = args.strict || bot.builtin;
-    let upload = bot.build(output, strict)?;
-
     let game = if strict { G::default() } else { G::like_official() };
-    let mut plan = Plan::new(args.seed, None);
-    plan.list(game.suite());
-    plan.fuzz(game, args.count as usize);
-    for (label, binary) in &upload.builds {
-        let bots = vec![Bot::new(label, binary.path(), &[])];
-        let run = Run::new(bots, args.limits.limits::<G>(), cores());
-        let status = Judging::gate(&run, &plan)?.conduct()?;
-        if status != Status::Success {
-            return Ok(status);
-        }
-        say!("")?;
-    }
+    let mut plan = Plan::of(game, args.seed, None);
+    plan.load(&[])?;
+    plan.generate(args.count as usize);
+    ship(args, &bot, &plan, args.limits.limits::<G>(), strict)
+}
 
-    write_whole(output, upload.bundle.source())?;
-    say!("{GOOD}shipped{GOOD:#} {}: {}", output.display(), upload.size)?;
-    Ok(Status::Success)
+fn ship_folder(args: &Args, path: &Path) -> anyhow::Result<Status> {
+    let size = args.size.clone().map(|size| ("size".to_owned(), size));
+    let flags =
+        [args.settings.0.clone(), args.limits.folder_flags()?, Vec::from_iter(size)].concat();
+    let mut folder = Folder::open(path, &flags, args.seed)?;
+    output::check_main(args.output.as_deref(), &folder.inputs())?;
+    let bot = args.project.choose(None, folder.settings().site.as_deref())?;
+    ensure!(
+        bot.project.site().is_named(),
+        "say where the file goes with --site, such as --site codeforces"
+    );
+    let generates = args.count > 0 && folder.can_generate();
+    if generates {
+        folder.prepare_to_generate()?;
+    }
+    let (limits, lists) = (folder.limits(), !generates || folder.has_cases()?);
+    let mut plan = Plan::of(folder, args.seed, None);
+    if lists {
+        plan.load(&[])?;
+    }
+    if generates {
+        plan.generate(args.count as usize);
+    }
+    ship(args, &bot, &plan, limits, args.strict)
+}
+
+fn ship<P: Problem>(
+    args: &Args,
+    bot: &upload::Bot,
+    plan: &Plan<P>,
+    limits: Limits,
+    strict: bool,
+) -> anyhow::Result<Status> {
+    let default = Path::new("dist").join(format!("{}.rs", plan.problem().name()));
+    let output = args.output.as_deref().unwrap_or(&default);
+    let shown = printable(&output.display().to_string());
+    let judged = bot.build(output, strict).and_then(|upload| {
+        for (label, binary) in &upload.builds {
+            let run = Run::new(vec![Bot::new(label, binary.path(), &[])], limits, cores());
+            match Judging::gate(&run, plan)?.conduct()? {
+                Status::Success => say!("")?,
+                status => return Ok(status),
+            }
+        }
+        write_whole(output, upload.bundle.source())?;
+        say!("{GOOD}shipped{GOOD:#} {shown}: {}", upload.size)?;
+        Ok(Status::Success)
+    });
+    let status = if interrupt::requested() { Status::Interrupted } else { upload::settle(judged)? };
+    if status == Status::Failure {
+        note!("{BAD}not shipped:{BAD:#} {shown} was not written");
+    }
+    Ok(status)
 }

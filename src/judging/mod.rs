@@ -5,6 +5,7 @@ pub mod folder;
 mod fuzzing;
 mod options;
 mod settings;
+mod shrinking;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ use stickler_referee::keeper::{Keeper, Kept};
 use stickler_referee::plan::Plan;
 use stickler_referee::problem::Problem;
 use stickler_referee::replay::Replay;
-use stickler_referee::results::{CaseRecords, Header, Record, Shrunk};
+use stickler_referee::results::{CaseRecords, Header, Record};
 use stickler_referee::run::{CaseOutcomes, Run};
 use stickler_referee::shrink::Failure;
 use stickler_referee::stop::{Halt, Stop};
@@ -240,36 +241,6 @@ impl<'a, P: Problem> Judging<'a, P> {
             console::warn(format_args!("{error}; choose another folder with --failures"));
         }
         Ok(kept)
-    }
-
-    fn shrink(&mut self) -> anyhow::Result<Vec<Shrunk>> {
-        let (problem, stop) = (self.plan.problem(), Stop::default());
-        let failures = std::mem::take(&mut self.to_shrink);
-        let budget = self.shrink_budget / failures.len().max(1) as u32;
-        let mut all: Vec<Shrunk> = Vec::new();
-        for (done, (original, failure)) in failures.iter().enumerate() {
-            let bar = progress::bar(failures.len() as u64).with_message("shrinking");
-            bar.set_position(done as u64);
-            let terms = self.run.terms(0, original.seed, &stop);
-            let smaller = failure.shrunk(problem, terms, budget);
-            bar.finish_and_clear();
-            let Some(mut smaller) = smaller else { continue };
-            let earlier = smaller.cases.len() - 1;
-            problem.explain(terms, &smaller.cases[earlier], &mut smaller.ruling);
-            let replay = original.shrunk_to(problem, &smaller);
-            if all.iter().any(|other| other.case == replay.case_file()) {
-                continue;
-            }
-            let kept = self.keep(&smaller.cases, &replay, None)?;
-            let mut shrunk = Shrunk::new(original, &replay);
-            shrunk.notes.clone_from(&smaller.ruling.notes);
-            (shrunk.case_file, shrunk.repeat, shrunk.replay) =
-                (kept.case_file, kept.repeat, kept.replay);
-            self.report
-                .shrunk(&shrunk, &(evidence(&smaller.ruling, earlier) + &case_text(&replay)))?;
-            all.push(shrunk);
-        }
-        Ok(all)
     }
 }
 

@@ -11,6 +11,8 @@ const ELSEWHERE: [&str; 3] = ["size", "memory-mb", "site"];
 pub struct SettingFlags(pub Vec<(String, String)>);
 
 impl SettingFlags {
+    pub const HEADING: &str = "Folders only (each is also a key of stickler.toml)";
+
     /// Fails if any was given, since a built-in game has its own judge and limits.
     pub fn refuse_for(&self, game: &str) -> anyhow::Result<()> {
         match self.0.first() {
@@ -30,7 +32,7 @@ impl clap::Args for SettingFlags {
     fn augment_args(command: Command) -> Command {
         command.args(keys().map(|(key, value, help)| {
             let flag = Arg::new(key).long(key).value_name(value).help(help);
-            let flag = flag.help_heading("Folders only (each is also a key of stickler.toml)");
+            let flag = flag.help_heading(Self::HEADING);
             match value {
                 "BOOL" => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
                 _ => flag,

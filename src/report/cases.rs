@@ -65,8 +65,14 @@ impl CasePrinter {
     pub fn shrunk(&mut self, shrunk: &Shrunk, evidence: &str) -> String {
         let (from, detail) =
             (printable(&shrunk.from), shrunk.detail.as_deref().unwrap_or_default());
+        let bytes =
+            shrunk.bytes_before.zip(shrunk.bytes_after).filter(|(before, after)| after < before);
+        let bytes = bytes.map(|(before, after)| format!("{before} bytes before, {after} now\n"));
         let story = indented(
-            &(lines(&shrunk.notes) + evidence + &pointers(&shrunk.repeat, &shrunk.replay)),
+            &(bytes.unwrap_or_default()
+                + &lines(&shrunk.notes)
+                + evidence
+                + &pointers(&shrunk.repeat, &shrunk.replay)),
         );
         format!("{}{WARN}shrunk{WARN:#} from {from}: {}\n{story}", self.space(), printable(detail))
     }
@@ -83,7 +89,8 @@ impl CasePrinter {
         text
     }
 
-    fn space(&mut self) -> &'static str {
+    /// A blank line, unless the text so far ends in one.
+    pub fn space(&mut self) -> &'static str {
         if std::mem::replace(&mut self.spaced, true) { "" } else { "\n" }
     }
 }

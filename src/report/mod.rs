@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use stickler_referee::results::{CaseRecords, Header, Junit, Shrunk, Tally, Writer};
-use stickler_referee::text::printable;
+use stickler_referee::text::{printable, printable_lines};
 
 use self::cases::CasePrinter;
 use self::file::ResultsFile;
@@ -125,6 +125,16 @@ impl Report {
             Output::Text(printer) => say!("{}", printer.shrunk(shrunk, evidence)),
             Output::Json(_) => Ok(()),
         }
+    }
+
+    /// Says something that is no result, where the results are if those are text.
+    pub fn remark(&mut self, remark: &str) -> io::Result<()> {
+        let remark = format!("note: {}", printable_lines(remark));
+        match &mut self.stdout {
+            Output::Text(printer) => say!("{}{remark}\n", printer.space())?,
+            Output::Json(_) => note!("{remark}"),
+        }
+        Ok(())
     }
 
     /// Notes that cases are missing where only a program will look: in the JUnit file.

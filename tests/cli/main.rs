@@ -7,6 +7,7 @@ mod common;
 mod conventions;
 mod finding_bugs;
 mod folders;
+mod fuzzing;
 mod hosts;
 mod junit;
 mod large_runs;

@@ -8,7 +8,8 @@ use super::channel::{LiveBot, Turn};
 use super::game::Game;
 use super::play::play;
 use crate::engine::limits::Limits;
-use crate::engine::problem::{Draw, Listed, Outcome, Problem, Ruling, Terms};
+use crate::engine::problem::{Draw, Listed, Outcome, Problem, Terms};
+use crate::engine::shrink::Shrinker;
 use crate::engine::stop::{Halt, Stop};
 use crate::io::files::write_whole;
 use crate::io::source::Source;
@@ -58,12 +59,11 @@ impl<G: Game> Problem for G {
         write_whole(&path, G::HEADING.to_owned() + &text).map(|()| path)
     }
 
-    fn simplify(&self, case: &G::Case, ruling: &Ruling) -> Vec<G::Case> {
-        self.simpler_within(case, &Vec::from_iter(ruling.turns.iter().filter_map(Turn::reply)))
-    }
-
-    fn suspects(&self, case: &G::Case) -> Vec<(String, G::Case)> {
-        G::oddities(case)
+    fn simplify(&self, shrinker: &mut Shrinker<G>) -> Result<(), Halt> {
+        shrinker.descend(|case, ruling| {
+            self.simpler_within(case, &Vec::from_iter(ruling.turns.iter().filter_map(Turn::reply)))
+        })?;
+        shrinker.note_needs(G::oddities)
     }
 
     fn play_match(

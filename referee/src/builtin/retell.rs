@@ -61,7 +61,10 @@ pub fn shrink<G: Game>(
     let failure = Failure::new(&replay.cases::<G>()?, replay.retell::<G>(|_| {})?);
     let terms = Terms { bot, limits: replay.limits, seed: replay.seed, stop: &Stop::default() };
     let game = G::default();
-    Ok(failure.shrunk(&game, terms, budget).map(|smaller| replay.shrunk_to(&game, &smaller)))
+    Ok(failure
+        .shrink(&game, terms, budget, 1)
+        .smaller
+        .map(|smaller| replay.shrunk_to(&game, &smaller)))
 }
 
 /// Stops the judge as soon as it asks anything but what was recorded.

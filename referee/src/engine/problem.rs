@@ -8,11 +8,12 @@ use super::limits::Limits;
 pub use super::random::Draw;
 pub use super::ruling::{Exhibit, Figures, Outcome, Ruling, Visual};
 pub use super::score::{Goal, Score};
+use super::shrink::Shrinker;
 use super::stop::{Halt, Stop};
 
 /// A value that lists, generates, saves and simplifies cases, and plays a match. The built-in
 /// games are problems, and so is a folder.
-pub trait Problem: Sync {
+pub trait Problem: Sized + Sync {
     /// One test of a bot. It is cloned freely, so a large one should share its contents.
     type Case: Clone + Send + Sync;
 
@@ -64,17 +65,16 @@ pub trait Problem: Sync {
         self.text(case)
     }
 
+    /// The length of the case's file.
+    fn bytes(&self, case: &Self::Case) -> u64 {
+        self.text(case).len() as u64
+    }
+
     /// Writes the cases of a match to `stem` with an extension, and gives the file to list.
     fn save(&self, cases: &[Self::Case], stem: &Path) -> io::Result<PathBuf>;
 
-    /// Cases that are strictly simpler than `case`, the boldest first. A bot failed it with `ruling`.
-    fn simplify(&self, case: &Self::Case, ruling: &Ruling) -> Vec<Self::Case>;
-
-    /// What a failure of `case` may depend on, in words that follow "the failure needs", each
-    /// with the case that lacks only that.
-    fn suspects(&self, _case: &Self::Case) -> Vec<(String, Self::Case)> {
-        Vec::new()
-    }
+    /// Offers `shrinker` simpler cases in place of its best failure's last, until it has no more.
+    fn simplify(&self, shrinker: &mut Shrinker<Self>) -> Result<(), Halt>;
 
     /// Starts the bot once, and reports each case in order, up to and with its first failure.
     fn play_match(

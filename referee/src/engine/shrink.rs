@@ -1,6 +1,8 @@
-//! Makes a failure small: drops earlier cases, then takes simpler cases, for as long as the bot
-//! breaks the same rule. Then it tries what the result could not do without.
+//! Makes a failure small: drops earlier cases, then lets the problem offer simpler ones, for as long
+//! as the bot breaks the same rule.
 
+use std::sync::{Mutex, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::arena::last_outcome;
@@ -18,39 +20,140 @@ pub struct Failure<Case> {
     pub ruling: Ruling,
 }
 
+/// What came of shrinking a failure.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Shrinking<Case> {
+    /// The simplest failure like it that was found, if any is simpler.
+    pub smaller: Option<Failure<Case>>,
+    /// What kept it from getting further, a printable line each.
+    pub remarks: Vec<String>,
+}
+
 impl<Case: Clone> Failure<Case> {
     /// The failure of the last of `cases`.
     pub fn new(cases: &[Case], ruling: Ruling) -> Self {
         Failure { cases: cases.to_vec(), ruling }
     }
 
-    /// The simplest failure like it which `budget` finds, if any is simpler.
-    pub fn shrunk<P: Problem<Case = Case>>(
+    /// Spends at most `budget` on it, with up to `jobs` matches at a time.
+    pub fn shrink<P: Problem<Case = Case>>(
         &self,
         problem: &P,
         terms: Terms,
         budget: Duration,
-    ) -> Option<Self> {
-        let terms = Terms { stop: &Stop::at(Instant::now() + budget), ..terms };
-        let mut shrinker = Shrinker { problem, terms, best: self.clone(), has_gained: false };
+        jobs: usize,
+    ) -> Shrinking<Case> {
+        let deadline = Instant::now() + budget;
+        let terms = Terms { stop: &Stop::at(deadline), ..terms };
+        let (best, remarks) = (self.clone(), Vec::new());
+        let mut shrinker =
+            Shrinker { problem, terms, deadline, jobs, best, has_gained: false, remarks };
         // Whatever halts it, the best so far is a real failure.
-        let _ = shrinker.drop_earlier_cases().and_then(|()| shrinker.simplify_last_case());
-        if !shrinker.has_gained {
-            return None;
+        match shrinker.drop_earlier_cases().and_then(|()| problem.simplify(&mut shrinker)) {
+            Ok(()) => {}
+            Err(Halt::Stopped) => {
+                shrinker.remark("shrinking was cut short; a longer --shrink-time may get further")
+            }
+            Err(halt) => shrinker.remark(&format!("shrinking had to stop: {halt}")),
         }
-        let _ = shrinker.note_needs();
-        Some(shrinker.best)
+        Shrinking {
+            smaller: shrinker.has_gained.then_some(shrinker.best),
+            remarks: shrinker.remarks,
+        }
     }
 }
 
-struct Shrinker<'a, P: Problem> {
+/// The best failure so far, and the means to try others in its place.
+pub struct Shrinker<'a, P: Problem> {
     problem: &'a P,
     terms: Terms<'a>,
+    deadline: Instant,
+    jobs: usize,
     best: Failure<P::Case>,
     has_gained: bool,
+    remarks: Vec<String>,
 }
 
-impl<P: Problem> Shrinker<'_, P> {
+impl<'a, P: Problem> Shrinker<'a, P> {
+    /// The simplest failure yet.
+    pub fn best(&self) -> &Failure<P::Case> {
+        &self.best
+    }
+
+    /// Those of the failure's match, with a stop at the end of the budget.
+    pub fn terms(&self) -> Terms<'a> {
+        self.terms
+    }
+
+    /// What is left of the budget.
+    pub fn time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    /// Tells the user what keeps it from getting further.
+    pub fn remark(&mut self, remark: &str) {
+        self.remarks.push(remark.to_owned());
+    }
+
+    /// Puts `candidates` to the `trial`, several at a time, and takes the first that fails alike as
+    /// the new best. Which that is does not depend on how many run at a time.
+    pub fn first<C, T: Send>(
+        &mut self,
+        candidates: impl Iterator<Item = C> + Send,
+        trial: impl Fn(C) -> Option<(T, Failure<P::Case>)> + Sync,
+    ) -> Result<Option<T>, Halt> {
+        let (stop, rule) = (self.terms.stop, self.best.ruling.rule());
+        let shared = Mutex::new((candidates.enumerate(), Vec::new()));
+        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = || {
+            let (candidates, found) = &mut *lock();
+            (found.is_empty() && stop.check().is_ok()).then(|| candidates.next())?
+        };
+        let work = || {
+            while let Some((place, candidate)) = next() {
+                let alike = trial(candidate).filter(|(_, failure)| failure.ruling.rule() == rule);
+                lock().1.extend(alike.map(|alike| (place, alike)));
+            }
+        };
+        thread::scope(|scope| {
+            // A thread that cannot be had only slows it.
+            (1..self.jobs).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+            work();
+        });
+        let Some((_, (tag, failure))) = lock().1.drain(..).min_by_key(|found| found.0) else {
+            return stop.check().map(|()| None);
+        };
+        (self.best, self.has_gained) = (failure, true);
+        Ok(Some(tag))
+    }
+
+    /// Takes the first of the last case's `simpler` ones that fails alike, until none does. They
+    /// are played one at a time, so that a bot on a short clock meets no load.
+    pub fn descend(
+        &mut self,
+        simpler: impl Fn(&P::Case, &Ruling) -> Vec<P::Case>,
+    ) -> Result<(), Halt> {
+        let largest = self.problem.largest_match();
+        'simpler: loop {
+            let mut earlier = self.best.cases.clone();
+            let Some(last) = earlier.pop() else { return Ok(()) };
+            let candidates = simpler(&last, &self.best.ruling);
+            let mut untried = &candidates[..];
+            while let Some(candidate) = untried.split_off_first() {
+                if self.attempt(earlier.iter().chain([candidate]).cloned().collect())? {
+                    continue 'simpler;
+                }
+                // Starting a bot can cost far more than a case, so one process rules many out.
+                if earlier.is_empty() && largest > 1 && !untried.is_empty() {
+                    untried =
+                        &untried[self.count_passed(&untried[..untried.len().min(largest)])?..];
+                }
+            }
+            return Ok(());
+        }
+    }
+
     /// Takes `cases` as the new best if they fail the same way.
     fn attempt(&mut self, cases: Vec<P::Case>) -> Result<bool, Halt> {
         match last_outcome(self.problem, self.terms, &cases)? {
@@ -87,36 +190,21 @@ impl<P: Problem> Shrinker<'_, P> {
         Ok(())
     }
 
-    /// Notes each suspect without which the bot is seen to pass.
-    fn note_needs(&mut self) -> Result<(), Halt> {
-        let Some((last, earlier)) = self.best.cases.split_last() else { return Ok(()) };
-        for (suspect, without) in self.problem.suspects(last) {
+    /// Notes each of the last case's `suspects` without which the bot is seen to pass. Each is some
+    /// words that follow "the failure needs", with the case that lacks only that.
+    pub fn note_needs(
+        &mut self,
+        suspects: fn(&P::Case) -> Vec<(String, P::Case)>,
+    ) -> Result<(), Halt> {
+        let Some((last, earlier)) = self.best.cases.split_last().filter(|_| self.has_gained) else {
+            return Ok(());
+        };
+        for (suspect, without) in suspects(last) {
             if self.count_passed(&[earlier, &[without]].concat())? > earlier.len() {
                 let note = format!("the failure needs {suspect}: without that, the bot passes");
                 self.best.ruling.notes.push(note);
             }
         }
         Ok(())
-    }
-
-    fn simplify_last_case(&mut self) -> Result<(), Halt> {
-        let largest = self.problem.largest_match();
-        'simpler: loop {
-            let mut earlier = self.best.cases.clone();
-            let Some(last) = earlier.pop() else { return Ok(()) };
-            let candidates = self.problem.simplify(&last, &self.best.ruling);
-            let mut untried = &candidates[..];
-            while let Some(candidate) = untried.split_off_first() {
-                if self.attempt(earlier.iter().chain([candidate]).cloned().collect())? {
-                    continue 'simpler;
-                }
-                // Starting a bot can cost far more than a case, so one process rules many out.
-                if earlier.is_empty() && largest > 1 && !untried.is_empty() {
-                    untried =
-                        &untried[self.count_passed(&untried[..untried.len().min(largest)])?..];
-                }
-            }
-            return Ok(());
-        }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use sha2::{Digest, Sha256};
 
 use super::tokens::Comparison;
-use crate::engine::random::fingerprint;
+use crate::engine::random::{Draw, fingerprint};
 use crate::io::files::{Held, write_whole};
 use crate::io::source::{InputError, Source};
 use crate::record::stored::{self, CASE_HEADING};
@@ -27,6 +27,8 @@ pub struct Case {
     pub(super) options: Arc<Options>,
     /// The file that a user can name to play it again.
     pub(super) file: Option<PathBuf>,
+    /// Its place among the random cases, if it is one.
+    pub(super) draw: Option<Draw>,
     digest: Arc<OnceLock<String>>,
 }
 
@@ -61,7 +63,7 @@ impl Case {
         options: Arc<Options>,
     ) -> Case {
         let answer = Arc::new(answer.map_or_else(OnceLock::new, OnceLock::from));
-        Case { name, input, answer, options, file: None, digest: Arc::default() }
+        Case { name, input, answer, options, file: None, draw: None, digest: Arc::default() }
     }
 
     /// A case in files that are there to stay.

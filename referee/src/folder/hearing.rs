@@ -161,11 +161,6 @@ impl<'a> Hearing<'a> {
             )?;
             let word = checker.word(&ended, Some(&stdout), &self.scratch.work, self.case)?;
             if let Some(fault) = self.take(word)? {
-                let answer = self.case.answer.get().map(|answer| head(answer.path()));
-                self.outcome
-                    .played
-                    .exhibits
-                    .extend(answer.map(|text| Exhibit::new("answer", text)));
                 return Ok(Some(fault));
             }
         }

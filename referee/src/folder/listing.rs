@@ -14,6 +14,7 @@ use crate::engine::stop::Halt;
 use crate::io::files::Held;
 use crate::io::source::InputError;
 use crate::io::text::counted;
+use crate::record::replay::safe_name;
 
 impl Folder {
     /// The cases at `paths`, or else its own. Each can be judged.
@@ -82,6 +83,15 @@ impl Folder {
                 if let Ok(within) = real.strip_prefix(&root) {
                     case.name = plain::name_of(within);
                 }
+                // A shrunk case is judged as the one that it came from, after which it is named.
+                let stem = real.file_stem().unwrap_or_default().to_string_lossy();
+                let origin = stem.rsplit_once("-shrunk-").and_then(|(start, _)| {
+                    self.package_cases
+                        .iter()
+                        .flatten()
+                        .find(|own| safe_name(&self.name, &own.name) == start)
+                });
+                case.options = origin.map_or(case.options, |origin| origin.options.clone());
                 known.get(&real).map_or(case, |&known| known.clone())
             }));
         }

@@ -15,30 +15,38 @@ const REFERENCE_MB: u64 = 4096;
 
 impl Folder {
     /// The `{size}` of a random case: it grows evenly over the whole run.
-    fn size(&self, Draw { index, count, .. }: Draw) -> Option<usize> {
+    pub(super) fn size(&self, Draw { index, count, .. }: Draw) -> Option<usize> {
         let (least, most) = self.settings.size.clone()?.into_inner();
         let grown = (most - least) as u128 * index as u128 / (count as u128 - 1).max(1);
         Some(least + grown as usize)
     }
 
     pub(super) fn draw(&self, draw: Draw, stop: &Stop) -> Result<Case, Halt> {
-        let (name, seed) = (draw.name(), draw.program_seed());
-        match &self.generator {
-            Some(generator) => self.generate(generator, name, seed, self.size(draw), stop),
-            None => Ok(Case::new(name, Input::Seed(seed), None, self.options.clone())),
-        }
+        let Some(generator) = &self.generator else {
+            return Ok(Case::new(
+                draw.name(),
+                Input::Seed(draw.program_seed()),
+                None,
+                self.options.clone(),
+            ));
+        };
+        let case = self.generate(generator, draw, self.size(draw), stop)?;
+        let Some((validator, words)) = self.objection(&case, stop)? else { return Ok(case) };
+        let what = format!("made an input that the validator {} rejects", validator.program.label);
+        Err(generator.breakdown(&what, &words, Some(&case)))
     }
 
-    fn generate(
+    pub(super) fn generate(
         &self,
         generator: &Tool,
-        name: String,
-        seed: u32,
+        draw: Draw,
         size: Option<usize>,
         stop: &Stop,
     ) -> Result<Case, Halt> {
-        let input = Held::temporary(b"")?;
-        let case = Case::new(name, Input::File(input.clone()), None, self.options.clone());
+        let (input, seed) = (Held::temporary(b"")?, draw.program_seed());
+        let mut case =
+            Case::new(draw.name(), Input::File(input.clone()), None, self.options.clone());
+        case.draw = Some(draw);
         let values = [("{seed}", seed as usize), ("{size}", size.unwrap_or_default())];
         let values = values.map(|(name, number)| (name, vec![number.to_string().into()]));
         let ended = self.scratches.lend(|scratch| {
@@ -46,11 +54,6 @@ impl Folder {
         })?;
         if !ended.is_clean() {
             return Err(generator.failure(&ended, &ended.stderr, &case));
-        }
-        if let Some((validator, words)) = self.objection(&case, stop)? {
-            let what =
-                format!("made an input that the validator {} rejects", validator.program.label);
-            return Err(generator.breakdown(&what, &words, Some(&case)));
         }
         Ok(case)
     }

@@ -17,6 +17,7 @@ mod package;
 pub mod program;
 mod scratch;
 mod settings;
+mod shrink;
 mod tokens;
 mod tool;
 pub mod wiring;
@@ -37,7 +38,9 @@ use self::tokens::{Blanks, Comparison};
 use self::tool::Tool;
 use crate::engine::limits::Limits;
 use crate::engine::problem::{Draw, Exhibit, Goal, Listed, Outcome, Problem, Ruling, Score, Terms};
+use crate::engine::shrink::Shrinker;
 use crate::engine::stop::{Halt, Stop};
+use crate::io::files::Held;
 use crate::io::source::InputError;
 
 const DEFAULT_TIME_MS: u64 = 10_000;
@@ -64,6 +67,7 @@ pub struct Folder {
     /// `None` also where no answer is needed.
     reference: Option<Tool>,
     scratches: Scratches,
+    tried: shrink::Tried,
 }
 
 impl Folder {
@@ -109,6 +113,7 @@ impl Folder {
             judges,
             settings,
             scratches: Scratches::default(),
+            tried: shrink::Tried::default(),
         };
         folder.about.insert(0, format!("{}; {}", package.kind, folder.judging()));
         if folder.settings.convention.zero_rejects {
@@ -288,12 +293,16 @@ impl Problem for Folder {
         case.digest().to_owned()
     }
 
+    fn bytes(&self, case: &Case) -> u64 {
+        case.input().map_or(0, Held::bytes)
+    }
+
     fn save(&self, cases: &[Case], stem: &Path) -> io::Result<PathBuf> {
         cases[0].save(stem)
     }
 
-    fn simplify(&self, _: &Case, _: &Ruling) -> Vec<Case> {
-        Vec::new()
+    fn simplify(&self, shrinker: &mut Shrinker<Folder>) -> Result<(), Halt> {
+        shrink::simplify(self, shrinker)
     }
 
     fn play_match(
@@ -322,5 +331,12 @@ impl Problem for Folder {
         }
         let dialogues = again.exhibits.into_iter().filter(|exhibit| exhibit.title == "dialogue");
         ruling.exhibits.splice(..0, input.into_iter().chain(dialogues));
+        let lacks_answer = !ruling.exhibits.iter().any(|exhibit| exhibit.title == "answer");
+        let answer = case.answer.get().filter(|_| lacks_answer && !self.judges.are_interactive());
+        let place = ruling.exhibits.iter().take_while(|exhibit| exhibit.title != "stderr").count();
+        ruling.exhibits.splice(
+            place..place,
+            answer.map(|answer| Exhibit::new("answer", exhibits::head(answer.path()))),
+        );
     }
 }

@@ -38,6 +38,11 @@ impl Held {
         }
     }
 
+    /// Its length; 0 if it has gone.
+    pub fn bytes(&self) -> u64 {
+        fs::metadata(self.path()).map_or(0, |about| about.len())
+    }
+
     /// Writes a copy at `path`, whole or not at all.
     pub(crate) fn copy_to(&self, path: &Path) -> io::Result<()> {
         write_whole_with(path, |copy| io::copy(&mut File::open(self.path())?, copy).map(drop))

@@ -162,7 +162,7 @@ impl Replay {
 }
 
 /// The start of a file's name for a problem's case.
-pub(super) fn safe_name(problem: &str, case: &str) -> String {
+pub(crate) fn safe_name(problem: &str, case: &str) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
     format!("{problem}-{case}").chars().map(plain).take(60).collect()
 }

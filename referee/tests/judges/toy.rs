@@ -13,7 +13,7 @@ use stickler_referee::problem::{Draw, Listed, Outcome, Problem, Ruling, Terms};
 use stickler_referee::replay::Replay;
 use stickler_referee::results::{CaseRecords, Junit, Merged, Record, Tally, Writer};
 use stickler_referee::run::Run;
-use stickler_referee::shrink::Failure;
+use stickler_referee::shrink::{Failure, Shrinker};
 use stickler_referee::source::Source;
 use stickler_referee::stop::{Halt, Stop};
 use stickler_referee::verdict::{Fault, Verdict};
@@ -52,8 +52,8 @@ impl Problem for Counting {
         fs::write(stem, cases[0].to_string()).map(|()| stem.to_owned())
     }
 
-    fn simplify(&self, &case: &u32, _: &Ruling) -> Vec<u32> {
-        vec![case / 2, case - 1]
+    fn simplify(&self, shrinker: &mut Shrinker<Self>) -> Result<(), Halt> {
+        shrinker.descend(|case, _| vec![case / 2, case - 1])
     }
 
     fn play_match(
@@ -121,7 +121,7 @@ fn its_failure_is_shrunk_and_saved_once_whatever_the_bot() {
         });
         let (failure, case) = end.unwrap().break_value().unwrap();
         let terms = run.terms(0, 0, &stop);
-        let small = failure.shrunk(&Counting, terms, Duration::from_secs(600)).unwrap();
+        let small = failure.shrink(&Counting, terms, Duration::from_secs(600), 1).smaller.unwrap();
         let replay = Replay::new(&run.header(&plan), &case, 0).shrunk_to(&Counting, &small);
         let mut keeper = Keeper::new(folder.path().to_owned(), Repeat::default());
         let kept = keeper.keep(&Counting, &small.cases, &replay, None).unwrap();

@@ -234,6 +234,10 @@ pub struct Shrunk {
     pub case: String,
     /// What goes wrong in it.
     pub detail: Option<String>,
+    /// The length of the failed case's file.
+    pub bytes_before: Option<u64>,
+    /// The length of the smaller one's.
+    pub bytes_after: Option<u64>,
     /// Likely causes, and the right answer.
     #[serde(default)]
     pub notes: Vec<String>,
@@ -252,6 +256,8 @@ impl Shrunk {
             from: original.name.clone(),
             case: smaller.case_file(),
             detail: smaller.detail.clone(),
+            bytes_before: None,
+            bytes_after: None,
             notes: Vec::new(),
             case_file: None,
             repeat: None,

@@ -1,0 +1,213 @@
+//! One way to take items out of an input: they leave the lists that hold them, their count falls,
+//! and the numbers that refer to them, their *labels*, are renumbered.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
+
+use super::counts::{Count, Part};
+use super::text::{Draft, NARROW, Spot, Text};
+
+/// The heir of an item that leaves none.
+const NOBODY: usize = usize::MAX;
+
+/// Numbers that are taken to mean the same kind of thing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Column {
+    /// The token at this place in the count's own line.
+    Header(usize),
+    /// The entries of the lists that are being cut.
+    Own,
+    /// The tokens of other lines of this width.
+    Wide(usize),
+    /// In lines of this width, the token at this place.
+    Narrow(usize, usize),
+}
+
+/// Lines that each join two items by their first two numbers, as the edges of a graph do.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Links {
+    pub lines: Range<usize>,
+    /// Where their number is stated, unless it follows from that of the items.
+    pub spot: Option<Spot>,
+}
+
+#[derive(Clone)]
+pub struct Cut<'a> {
+    pub text: &'a Text<'a>,
+    pub count: &'a Count,
+    /// Those of the count's parts that do list its items.
+    pub parts: Vec<&'a Part>,
+    pub labels: BTreeSet<Column>,
+    /// The label of the first item.
+    pub first: usize,
+    /// Whether what is left of each list is replaced by its ranks, which keeps a permutation one.
+    pub ranks: bool,
+    pub links: Option<Links>,
+}
+
+impl Cut<'_> {
+    /// Every token that could be a label, with its column.
+    pub fn columns(&self) -> impl Iterator<Item = (Spot, Column)> {
+        let header = self
+            .count
+            .spot
+            .into_iter()
+            .filter(|spot| spot.0 < self.count.lines.start && !self.count.lines.is_empty());
+        let header = header
+            .flat_map(|own| self.text.spots(own.0..own.0 + 1).filter(move |&spot| spot != own));
+        let column = |(line, place): Spot| {
+            let is_own = |part: &&Part| matches!(part, Part::Tokens(lines, from) if lines.contains(&line) && place >= *from);
+            match self.text.width(line) {
+                _ if self.parts.iter().any(is_own) => Column::Own,
+                width @ ..=NARROW => Column::Narrow(width, place),
+                width => Column::Wide(width),
+            }
+        };
+        let body = self.text.spots(self.count.lines.clone()).map(move |spot| (spot, column(spot)));
+        header.map(|spot| (spot, Column::Header(spot.1))).chain(body)
+    }
+
+    /// Every token that is taken for a label.
+    pub fn label_spots(&self) -> impl Iterator<Item = Spot> {
+        let is_label = |&((line, place), column): &(Spot, Column)| match &self.links {
+            Some(links) if links.lines.contains(&line) => place < 2,
+            _ => self.labels.contains(&column),
+        };
+        self.columns().filter(is_label).map(|(spot, _)| spot)
+    }
+
+    /// The item that the number there refers to.
+    fn item(&self, spot: Spot) -> Option<usize> {
+        self.text.count(spot)?.checked_sub(self.first).filter(|&item| item < self.count.items)
+    }
+
+    /// The input without these items. Where each names another, as a node its parent, that one
+    /// inherits what referred to it.
+    pub fn without(&self, items: Range<usize>) -> Option<String> {
+        let own = self.parts.iter().find_map(|part| match part {
+            Part::Tokens(lines, from) if self.labels.contains(&Column::Own) => {
+                Some((lines.start, from, part.entries(self.text)))
+            }
+            _ => None,
+        });
+        let named = |item: usize| {
+            let (line, from, entries) = own?;
+            self.item((line, from + (item + entries).checked_sub(self.count.items)?))
+                .filter(|&other| other != item)
+        };
+        let heir = |item| if items.contains(&item) { named(item).unwrap_or(NOBODY) } else { item };
+        self.apply((0..self.count.items).map(heir).collect())
+    }
+
+    /// The input without the items that nothing refers to.
+    pub fn without_unused(&self) -> Option<String> {
+        let mut heirs = vec![NOBODY; self.count.items];
+        self.label_spots().filter_map(|spot| self.item(spot)).for_each(|item| heirs[item] = item);
+        self.apply(heirs)
+    }
+
+    /// The input with the two ends of each of these links made one item: the earlier, or the later.
+    pub fn contracted(&self, links: Range<usize>, keeps_later: bool) -> Option<String> {
+        let mut heirs = Vec::from_iter(0..self.count.items);
+        for line in self.links.as_ref()?.lines.clone().take(links.end).skip(links.start) {
+            let [a, b] = [self.item((line, 0))?, self.item((line, 1))?].map(|mut item| {
+                while heirs[item] != item {
+                    heirs[item] = heirs[heirs[item]];
+                    item = heirs[item];
+                }
+                item
+            });
+            let (kept, gone) = if (a < b) != keeps_later { (a, b) } else { (b, a) };
+            heirs[gone] = kept;
+        }
+        self.apply(heirs)
+    }
+
+    /// An item that is its own heir stays.
+    fn apply(&self, mut heirs: Vec<usize>) -> Option<String> {
+        let kept = Vec::from_iter(heirs.iter().enumerate().map(|(item, &heir)| item == heir));
+        // Each round doubles how far the heirs of heirs have been followed.
+        for _ in 0..heirs.len().ilog2() + 1 {
+            (0..heirs.len())
+                .for_each(|item| heirs[item] = *heirs.get(heirs[item]).unwrap_or(&NOBODY));
+        }
+        let mut left = 0;
+        let mut places = Vec::with_capacity(kept.len());
+        for &is_kept in &kept {
+            places.push(left);
+            left += usize::from(is_kept);
+        }
+        let new = |item: usize| {
+            kept.get(heirs[item]).is_some_and(|&is_kept| is_kept).then(|| places[heirs[item]])
+        };
+
+        let mut draft = self.text.draft();
+        for (spot, item) in self.label_spots().filter_map(|spot| Some((spot, self.item(spot)?))) {
+            // Without an heir it goes to a neighbour, which keeps labels in their order.
+            draft.set(
+                spot,
+                self.first + new(item).unwrap_or(places[item].min(left.checked_sub(1)?)),
+            );
+        }
+        self.count.spot.iter().for_each(|&spot| draft.set(spot, left));
+        if let Some(Links { lines, spot }) = &self.links {
+            let mut seen = HashSet::new();
+            for line in lines.clone() {
+                let ends =
+                    self.item((line, 0)).and_then(new).zip(self.item((line, 1)).and_then(new));
+                if !ends.is_some_and(|(a, b)| a != b && seen.insert((a.min(b), a.max(b)))) {
+                    draft.lines[line] = None;
+                }
+            }
+            spot.iter().for_each(|&spot| draft.set(spot, seen.len()));
+        }
+        self.parts.iter().for_each(|part| self.shorten(&mut draft, part, &kept));
+        Some(draft.finish())
+    }
+
+    fn shorten(&self, draft: &mut Draft, part: &Part, kept: &[bool]) {
+        let (entries, first_kept) =
+            (part.entries(self.text), kept.iter().position(|&is_kept| is_kept));
+        let stays = |entry: usize| match entries as isize - kept.len() as isize {
+            0 => kept[entry],
+            -1 => kept[entry + 1] && Some(entry + 1) != first_kept,
+            1 => entry == 0 || kept[entry - 1],
+            _ => kept[entry / 2],
+        };
+        match part {
+            Part::Lines(starts) => {
+                let gone = (0..entries).filter(|&entry| !stays(entry));
+                gone.for_each(|entry| draft.lines[starts[entry]..starts[entry + 1]].fill(None));
+            }
+            Part::Characters(lines, place) => {
+                for line in lines.clone() {
+                    let letters = self.text.lines[line][*place].chars().enumerate();
+                    draft.set(
+                        (line, *place),
+                        String::from_iter(letters.filter(|at| stays(at.0)).map(|at| at.1)),
+                    );
+                }
+            }
+            Part::Tokens(lines, from) => {
+                for line in lines.clone() {
+                    if self.ranks {
+                        let spots = (0..entries)
+                            .filter(|&entry| stays(entry))
+                            .map(|entry| (line, from + entry));
+                        super::values::rank(
+                            self.text,
+                            draft,
+                            &Vec::from_iter(spots),
+                            self.first as i64,
+                        );
+                    }
+                    let mut place = 0..;
+                    let is_kept = |place: usize| place < *from || stays(place - from);
+                    draft.lines[line]
+                        .iter_mut()
+                        .for_each(|tokens| tokens.retain(|_| place.next().is_some_and(is_kept)));
+                }
+            }
+        }
+    }
+}

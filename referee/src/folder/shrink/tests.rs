@@ -1,0 +1,100 @@
+//! The edits against problems that are judged in memory.
+
+use std::collections::HashSet;
+use std::convert::Infallible;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::passes::{Candidate, Oracle, reduce};
+use super::planted;
+
+/// Says whether an input fails, or `None` if it is invalid.
+struct Judge<F> {
+    fails: F,
+    tried: HashSet<String>,
+}
+
+impl<F: Fn(&str) -> Option<bool>> Oracle for Judge<F> {
+    type End = Infallible;
+
+    fn first<'a>(
+        &mut self,
+        mut candidates: impl Iterator<Item = Candidate<'a>> + Send,
+    ) -> Result<Option<((usize, usize), String)>, Infallible> {
+        Ok(candidates.find_map(|candidate| {
+            let text = candidate.text().filter(|text| self.tried.insert(text.clone()))?;
+            let fails = (self.fails)(&text);
+            candidate.was_valid(fails.is_some());
+            fails?.then_some((candidate.place, text))
+        }))
+    }
+}
+
+/// The least input found, and the number of candidates.
+fn shrunk(input: &str, fails: impl Fn(&str) -> Option<bool>) -> (String, usize) {
+    let mut judge = Judge { fails, tried: HashSet::new() };
+    let Ok(small) = reduce(input.to_owned(), &mut judge);
+    (small, judge.tried.len())
+}
+
+fn shrink_each_shape(seeds: std::ops::Range<u64>) {
+    for (shape, seed) in
+        planted::ALL.iter().flat_map(|shape| seeds.clone().map(move |seed| (shape, seed)))
+    {
+        let input = shape.failing_input(seed);
+        assert!(
+            shape.fails(shape.least) && (1000..=3000).contains(&input.len()),
+            "{}: {}",
+            shape.name,
+            input.len()
+        );
+        let (small, candidates) = shrunk(&input, |text| shape.answers(text).map(|(a, b)| a != b));
+        println!("{}, seed {seed}: {candidates} candidates, {small:?}", shape.name);
+        assert!(shape.fails(&small) && small.len() <= 2 * shape.least.len());
+    }
+}
+
+#[test]
+fn each_shape_ends_within_twice_its_least_failing_input() {
+    shrink_each_shape(0..1);
+}
+
+#[test]
+#[ignore = "sweeps many seeds"]
+fn each_shape_does_so_from_many_inputs() {
+    shrink_each_shape(1..20);
+}
+
+#[test]
+fn brackets_stay_balanced_and_line_endings_stay_as_they_were() {
+    let depths = |text: &str| {
+        let (stated, brackets) = text.strip_suffix("\r\n")?.split_once("\r\n")?;
+        let step = |depth: &mut i32, bracket| {
+            Some(*depth += if bracket == '(' { 1 } else { -1 }).map(|()| *depth)
+        };
+        let depths = Vec::from_iter(brackets.chars().scan(0, step));
+        (stated.parse() == Ok(depths.len())
+            && depths.last() == Some(&0)
+            && depths.iter().all(|&depth| depth >= 0))
+        .then(|| depths.contains(&3))
+    };
+    assert_eq!(
+        shrunk(&format!("120\r\n{}\r\n", "(()(())())()".repeat(10)), depths).0,
+        "6\r\n((()))\r\n"
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_text_ends_as_one_that_the_judge_kept(text in "(([0-4]|-1|9223372036854775807|é.|ab|)[ \n]){0,14}", salt in 2..5u64) {
+        let fails = |candidate: &str| match crate::engine::random::fingerprint(candidate.as_bytes()) % (salt * salt) {
+            0 => Some(true),
+            rest => (rest % 2 == 0).then_some(false),
+        };
+        let (small, _) = shrunk(&text, fails);
+        prop_assert!(small == text || fails(&small) == Some(true) && small.len() <= text.len());
+    }
+}

@@ -1,0 +1,74 @@
+//! An input as lines of tokens, and a draft of it with some changed or cut.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// A token's line, and its place in that line.
+pub type Spot = (usize, usize);
+
+/// Lines wider than this are lists. Narrower ones are records, whose columns may differ in meaning.
+pub const NARROW: usize = 5;
+
+/// It is split at single spaces, so a draft keeps every blank but one that ends a line.
+pub struct Text<'a> {
+    pub lines: Vec<Vec<&'a str>>,
+    ending: &'static str,
+    is_closed: bool,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(text: &'a str) -> Text<'a> {
+        let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let tokens = |line: &'a str| line.split_terminator(' ').collect();
+        let lines = text.split_terminator(ending).map(tokens).collect();
+        Text { lines, ending, is_closed: text.ends_with(ending) }
+    }
+
+    pub fn width(&self, line: usize) -> usize {
+        self.lines[line].len()
+    }
+
+    pub fn number(&self, (line, place): Spot) -> Option<i64> {
+        number(self.lines[line].get(place)?)
+    }
+
+    /// The number there, if it could count something.
+    pub fn count(&self, spot: Spot) -> Option<usize> {
+        self.number(spot)?.try_into().ok()
+    }
+
+    pub fn spots(&self, lines: Range<usize>) -> impl Iterator<Item = Spot> {
+        lines.flat_map(|line| (0..self.width(line)).map(move |place| (line, place)))
+    }
+
+    pub fn draft(&self) -> Draft<'_> {
+        let line = |line: &Vec<&'a str>| Some(line.iter().map(|&token| token.into()).collect());
+        Draft { text: self, lines: self.lines.iter().map(line).collect() }
+    }
+}
+
+/// A whole number in its plainest spelling: `007` is a word.
+pub fn number(token: &str) -> Option<i64> {
+    let is_plain =
+        token == "0" || token.trim_start_matches('-').starts_with(|c| matches!(c, '1'..='9'));
+    token.parse().ok().filter(|_| is_plain)
+}
+
+pub struct Draft<'a> {
+    text: &'a Text<'a>,
+    /// `None` where a line is cut, so that the others keep their places.
+    pub lines: Vec<Option<Vec<Cow<'a, str>>>>,
+}
+
+impl Draft<'_> {
+    pub fn set(&mut self, (line, place): Spot, value: impl ToString) {
+        if let Some(token) = self.lines[line].as_mut().and_then(|line| line.get_mut(place)) {
+            *token = value.to_string().into();
+        }
+    }
+
+    pub fn finish(self) -> String {
+        let lines = Vec::from_iter(self.lines.into_iter().flatten().map(|line| line.join(" ")));
+        lines.join(self.text.ending) + if self.text.is_closed { self.text.ending } else { "" }
+    }
+}

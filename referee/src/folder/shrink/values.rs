@@ -1,0 +1,139 @@
+//! The passes that make numbers low and letters plain, and leave an input's shape alone.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::passes::{Pass, Windows, weight};
+use super::text::{Draft, NARROW, Spot, Text, number};
+
+/// The largest groups of numbers, beyond which a large input is not worth the time.
+const MOST_GROUPS: usize = 12;
+
+/// Replaces the numbers at `spots` by their ranks, the least by `first`.
+pub fn rank(text: &Text, draft: &mut Draft, spots: &[Spot], first: i64) {
+    let numbers = || spots.iter().filter_map(|&spot| Some((spot, text.number(spot)?)));
+    let sorted = Vec::from_iter(BTreeSet::from_iter(numbers().map(|at| at.1)));
+    numbers().for_each(|(spot, number)| {
+        draft.set(spot, first + sorted.partition_point(|&other| other < number) as i64)
+    });
+}
+
+pub fn passes<'a>(text: &'a Text, level: u32) -> Vec<Pass<'a>> {
+    let numbers =
+        Vec::from_iter(text.spots(0..text.lines.len()).filter(|&spot| text.number(spot).is_some()));
+    let mut passes = Vec::new();
+    for spots in groups(text, &numbers) {
+        let windows = Windows::of(spots.len(), level);
+        passes.push(match level {
+            0 => Pass::new(7, move |way| together(text, &spots, way)),
+            _ => Pass::new(2 * windows.count, move |index| {
+                Some(mapped(text, &spots[windows.nth(index / 2)], |number| {
+                    number.clamp(0, index as i64 % 2)
+                }))
+            }),
+        });
+    }
+    passes.push(letters(text, level));
+    // Those of the header may bound all the others, so they do not wait for the finest level.
+    let is_finest = Windows::of(numbers.len(), level).is_finest();
+    let singles = Vec::from_iter(
+        numbers
+            .iter()
+            .copied()
+            .filter(|spot| is_finest || level == 0 && spot.0 < 2 && text.width(spot.0) <= NARROW),
+    );
+    passes.push(Pass::new(singles.len() * 2 * LOWER, move |index| {
+        let (spot, with_equals) = (singles[index / (2 * LOWER)], index / LOWER % 2 == 0);
+        let old = text.number(spot)?;
+        let new = lower(old)[index % LOWER];
+        let spots = if with_equals { &numbers[..] } else { &[spot] };
+        Some(mapped(text, spots, |number| if number == old { new } else { number }))
+    }));
+    passes
+}
+
+/// Numbers that may belong together: all below the header, each list, and each column of records.
+fn groups(text: &Text, numbers: &[Spot]) -> Vec<Vec<Spot>> {
+    let mut groups: BTreeMap<_, Vec<Spot>> = BTreeMap::new();
+    for &(line, place) in numbers.iter().filter(|spot| spot.0 > 0 || text.lines.len() == 1) {
+        let width = text.width(line);
+        let column = (width <= NARROW).then_some(("column", width, place));
+        let own_line = (width > NARROW || text.lines.len() <= NARROW).then_some(("line", line, 0));
+        let body = (width > 1).then_some(("body", 0, 0));
+        for key in [column, own_line, body].into_iter().flatten() {
+            groups.entry(key).or_default().push((line, place));
+        }
+    }
+    let mut groups =
+        Vec::from_iter(BTreeSet::from_iter(groups.into_values().filter(|spots| spots.len() > 1)));
+    groups.sort_by_key(|spots| Reverse(spots.len()));
+    groups.truncate(MOST_GROUPS);
+    groups
+}
+
+fn mapped(text: &Text, spots: &[Spot], map: impl Fn(i64) -> i64) -> String {
+    let mut draft = text.draft();
+    spots.iter().for_each(|&spot| draft.set(spot, map(text.number(spot).unwrap_or_default())));
+    draft.finish()
+}
+
+/// Lowers them all in one of seven ways, most of which keep their order.
+fn together(text: &Text, spots: &[Spot], way: usize) -> Option<String> {
+    let least = spots.iter().filter_map(|&spot| text.number(spot)).min()?;
+    let mut draft = text.draft();
+    match way {
+        0 | 1 => rank(text, &mut draft, spots, way as i64),
+        _ => {
+            return Some(mapped(text, spots, |number| match way {
+                2 => number.signum(),
+                3 => number.saturating_sub(least).saturating_add(1),
+                4 => Some(number / 10).filter(|&tenth| tenth != 0).unwrap_or(number),
+                5 => number - number / 2,
+                _ => number.saturating_abs(),
+            }));
+        }
+    }
+    Some(draft.finish())
+}
+
+const LOWER: usize = 10;
+
+/// Simpler numbers, the boldest first. A long one never steps down by one, which would take an age.
+fn lower(number: i64) -> [i64; LOWER] {
+    let (size, sign) = (number.saturating_abs(), number.signum());
+    let round = 10i64.pow(size.checked_ilog10().unwrap_or(0));
+    let less = size - (round / 10).max(1);
+    [0, 1, 2, size * sign, size / 10, round - 1, round, size / 2, size / round * round, less]
+        .map(|lower| lower * sign)
+}
+
+/// At level 0, letters become `a`, `b`, `c` in their order. Then stretches of the words become
+/// one of their two plainest characters.
+fn letters<'a>(text: &'a Text, level: u32) -> Pass<'a> {
+    let token = |(line, place): Spot| text.lines[line][place];
+    let words = Vec::from_iter(
+        text.spots(0..text.lines.len()).filter(|&spot| number(token(spot)).is_none()),
+    );
+    let all = || words.iter().flat_map(|&spot| token(spot).chars());
+    let mut alphabet = Vec::from_iter(BTreeSet::from_iter(all()));
+    alphabet.sort_by_key(|&letter| weight(letter));
+    let windows = Windows::of(all().count(), level);
+    Pass::new(if level == 0 { 1 } else { 2 * windows.count }, move |index| {
+        let (window, plain) = (windows.nth(index / 2), *alphabet.get(index % 2)?);
+        let renamed = |letter: char| {
+            let first = if letter.is_ascii_lowercase() { 'a' } else { 'A' };
+            let rank = alphabet.iter().filter(|other| (first..letter).contains(other)).count();
+            if letter.is_ascii_alphabetic() { (first as u8 + rank as u8) as char } else { letter }
+        };
+        let (mut draft, mut place) = (text.draft(), 0..);
+        for &spot in &words {
+            let simpler = token(spot).chars().map(|letter| match place.next() {
+                _ if level == 0 => renamed(letter),
+                Some(place) if window.contains(&place) && weight(plain) < weight(letter) => plain,
+                _ => letter,
+            });
+            draft.set(spot, String::from_iter(simpler));
+        }
+        Some(draft.finish())
+    })
+}
