@@ -47,7 +47,7 @@ fn a_failure_is_edited_down_and_saved_ready_for_judge_with_no_candidate_tried_tw
         let saved = shrunk["case_file"].as_str().unwrap();
         assert_eq!(folder.read(&saved.replace(".in", ".ans")), "7\n");
         assert_has(
-            folder.stdout(&format!("judge . {saved} --bot 'sh wrong.sh'"), 1),
+            folder.stdout(&format!("judge . '{saved}' --bot 'sh wrong.sh'"), 1),
             r#"got "0", expected "7""#,
         );
     }
