@@ -34,7 +34,8 @@ pub fn fragment_end(tokens: &[Token], start: usize, kind: &str) -> Option<usize>
     }
 }
 
-/// The language fixes what may follow each kind, so a fragment can only end before those tokens.
+/// The language fixes what may follow each kind, so a fragment can only end before those tokens,
+/// or before the next round of a repetition, as in `u8 u16`.
 fn may_end(tokens: &[Token], end: usize, kind: &str) -> bool {
     let next = tokens.at(end);
     let followers: &[&str] = match kind {
@@ -44,7 +45,13 @@ fn may_end(tokens: &[Token], end: usize, kind: &str) -> bool {
         "pat_param" => &["=", "|", "if", "in"],
         _ => &[],
     };
-    next.kind == Kind::Close || next.is_any(&["", ",", ";", "=>"]) || next.is_any(followers)
+    let (last, is_type) = (tokens.before(end), matches!(kind, "ty" | "path"));
+    let is_atom = |token: &Token| token.is_name() || token.kind == Kind::Literal;
+    let ends = is_atom(last) || last.kind == Kind::Close || is_type && last.is(">");
+    ends && is_atom(next)
+        || next.kind == Kind::Close
+        || next.is_any(&["", ",", ";", "=>"])
+        || next.is_any(followers)
 }
 
 fn parses(tokens: &[Token], kind: &str) -> bool {
