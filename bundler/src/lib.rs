@@ -20,7 +20,8 @@
 //! | `names` | finds what each module defines and imports, and which macros call which |
 //! | `reach` | finds the modules that the binary needs |
 //! | `link` | turns the libraries into modules, keeping the meaning of paths and macros |
-//! | `render`, `minify` | write the text |
+//! | `render` | writes the text |
+//! | `trim`, `minify` | shorten it |
 //! | `migrate` | has the compiler finish the move to another edition |
 //! | `compile`, `check` | build it alone as its [`Site`] would, and map errors back to the original files |
 

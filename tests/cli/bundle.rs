@@ -210,3 +210,21 @@ fn watching_outlives_an_error_and_bundles_on_each_save() {
         bundles[0].is_empty() && bundles[1].contains("run() {}") && bundles[2].contains("{ 1; }")
     );
 }
+
+#[test]
+fn trim_removes_an_unused_function_unless_it_is_turned_off() {
+    let folder = project("fn spare() {}\nfn main() {}");
+    let with = |flags: &[&str]| text(bundle(folder.path()).arg("--no-check").args(flags));
+    assert!(!with(&["--trim"]).contains("spare"));
+    assert!(with(&["--trim", "--no-trim"]).contains("spare"));
+}
+
+#[test]
+fn why_prints_a_chain_in_the_place_of_the_bundle() {
+    let folder = project("mod plan { pub fn go() {} }\nfn main() { plan::go() }");
+    let why = |module| bundle(folder.path()).args(["--why", module]).assert();
+    why("crate::plan")
+        .success()
+        .stdout(contains("main.rs:2: `mine` names `mine::plan`").and(contains("fn main").not()));
+    why("plain").code(2).stderr(contains("no module `plain`"));
+}
