@@ -21,8 +21,8 @@
 //! | `reach` | finds the modules that the binary needs |
 //! | `link` | turns the libraries into modules, keeping the meaning of paths and macros |
 //! | `render` | writes the text |
-//! | `trim`, `minify` | shorten it |
 //! | `migrate` | has the compiler finish the move to another edition |
+//! | `trim`, `minify` | shorten the text |
 //! | `compile`, `check` | build it alone as its [`Site`] would, and map errors back to the original files |
 
 mod bundle;

@@ -4,88 +4,25 @@
 //! `mod $name;`: which file it reads depends on each call, so its calls are expanded here. So is a
 //! call that gives a crate's name to a macro which starts an import or an absolute path with it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::builtins::{INCLUDES, VARIABLES};
 use super::cfg::chosen_branch;
+use super::registry::Macro;
 use super::{Expander, Scope};
 use crate::error::Result;
 use crate::ids::CrateId;
 use crate::limits;
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{Kind, Origin, Token, Tokens, is_leading, matcher, substitute};
-
-/// The macros defined so far. Any other is taken for one with ordinary code in its arguments.
-#[derive(Default)]
-pub struct Registry {
-    /// Every definition met so far, by name.
-    all: BTreeMap<String, Vec<Rc<Macro>>>,
-    /// Those whose text is in scope, innermost last.
-    textual: Vec<Rc<Macro>>,
-    /// Names that were called while nothing was known about them.
-    unknown: BTreeSet<String>,
-}
-
-struct Macro {
-    name: String,
-    origin: Origin,
-    krate: CrateId,
-    exported: bool,
-    in_block: bool,
-    body: Vec<Token>,
-    reads_files: bool,
-    makes_conditions: bool,
-}
+use crate::syntax::{Kind, Token, Tokens, is_leading, matcher, substitute};
 
 /// What one call comes to.
 pub struct Expansion {
     pub tokens: Vec<Token>,
     /// The words of the macro's own that could be variables.
     locals: Vec<String>,
-}
-
-impl Registry {
-    /// A mark to give to [`Registry::leave_scope`].
-    pub fn scope(&self) -> usize {
-        self.textual.len()
-    }
-
-    pub fn leave_scope(&mut self, mark: usize) {
-        self.textual.truncate(mark);
-    }
-
-    /// Whether a macro was called by its path before its definition showed that it matters here.
-    /// Going over the crate again mends that.
-    pub fn learnt_too_late(&mut self) -> bool {
-        let unknown = std::mem::take(&mut self.unknown);
-        unknown.iter().any(|name| self.all.contains_key(name))
-    }
-
-    fn named(&self, name: &str) -> &[Rc<Macro>] {
-        self.all.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    /// Whether `body`, or that of a macro which it may lead to, has this property.
-    fn leads_to(&self, body: &[Token], property: fn(&[Token]) -> bool) -> bool {
-        let (mut pending, mut seen) = (vec![body], BTreeSet::new());
-        while let Some(body) = pending.pop() {
-            if property(body) {
-                return true;
-            }
-            let names = (0..body.len()).filter(|&n| body.is_call(n)).map(|n| body[n].name());
-            let called = names.filter(|&name| seen.insert(name)).flat_map(|name| self.named(name));
-            pending.extend(called.map(|known| &known.body[..]));
-        }
-        false
-    }
-
-    /// Whether `body` calls a macro with this property.
-    fn calls(&self, body: &[Token], property: fn(&Macro) -> bool) -> bool {
-        let mut calls = (0..body.len()).filter(|&index| body.is_call(index));
-        calls.any(|index| self.named(body[index].name()).iter().any(|called| property(called)))
-    }
 }
 
 impl Expander<'_, '_> {

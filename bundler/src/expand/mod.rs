@@ -12,6 +12,7 @@ mod input;
 mod macros;
 mod modules;
 mod output;
+mod registry;
 
 use std::fmt::Display;
 use std::path::Path;
@@ -27,9 +28,9 @@ use crate::project::{Crate, Project};
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Grammar, Kind, Token, Tokens, rules, spelled};
 use input::Input;
-use macros::Registry;
 use modules::Folder;
 use output::Output;
+use registry::Registry;
 
 /// The program, and the names in it.
 pub fn expand(project: &Project) -> Result<(Program, Names)> {

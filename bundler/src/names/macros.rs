@@ -38,6 +38,8 @@ pub struct Definition {
     pub export: Option<Attribute>,
     /// The end of its textual scope.
     pub scope_end: usize,
+    /// The end of the brackets or the crate that it is in.
+    pub block_end: usize,
     /// The tokens in its body that name other macros.
     pub mentions: Vec<usize>,
 }
@@ -56,13 +58,28 @@ impl Macros {
     pub fn new(tokens: &[Token], crates: &IndexVec<CrateId, Range<usize>>) -> Macros {
         let mut macros = Macros::default();
         for (krate, range) in crates.iter_enumerated() {
+            // For each open bracket, the definitions right inside it.
+            let mut blocks: Vec<Vec<MacroId>> = Vec::new();
             for keyword in range.clone() {
+                match tokens[keyword].kind {
+                    Kind::Open => blocks.push(Vec::new()),
+                    Kind::Close => blocks
+                        .pop()
+                        .into_iter()
+                        .flatten()
+                        .for_each(|id| macros.definitions[id].block_end = keyword),
+                    _ => {}
+                }
                 let Some(open) = rules::body_of(tokens, keyword) else { continue };
                 let is_variable = tokens[keyword + 2].is("$");
                 let name = if is_variable { UNNAMED } else { tokens[open - 1].name() }.to_owned();
                 let mut attributes = Attribute::of_item(tokens, keyword).into_iter();
                 let export = attributes.find(|attribute| attribute.name(tokens) == "macro_export");
                 macros.by_name.entry(name.clone()).or_default().push(macros.definitions.next_idx());
+                blocks
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|ids| ids.push(macros.definitions.next_idx()));
                 let (body, scope_end, mentions) = (tokens.inside(open), range.end, Vec::new());
                 macros.definitions.push(Definition {
                     name,
@@ -71,6 +88,7 @@ impl Macros {
                     body,
                     export,
                     scope_end,
+                    block_end: range.end,
                     mentions,
                 });
             }

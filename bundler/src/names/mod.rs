@@ -4,6 +4,7 @@
 //! name in a block as a name of its module, so it may find more meanings than there are. Its users
 //! are written to be right in that case.
 
+mod declare;
 mod macros;
 mod preview;
 mod resolve;

@@ -6,7 +6,7 @@
 use super::{Macros, UNNAMED, is_standard_macro};
 use crate::limits;
 use crate::syntax::items::items;
-use crate::syntax::{self, Kind, Token, Tokens, matcher, rules};
+use crate::syntax::{self, Token, Tokens, matcher};
 
 impl Macros {
     /// Whether a call of `name` may write a type, a trait or an `impl`, going by the macros' words.
@@ -62,11 +62,7 @@ impl Preview<'_> {
             known.next()?
         } else {
             let last = known.rfind(|d| d.keyword < self.call).filter(|_| !has_path)?;
-            let mut index = rules::body_of(self.tokens, last.keyword)?;
-            while index < self.call && !matches!(self.tokens[index].kind, Kind::Close | Kind::End) {
-                index = self.tokens.after(index);
-            }
-            (index >= self.call && last.name == name).then_some(last)?
+            (last.block_end > self.call && last.name == name).then_some(last)?
         };
         (definition.name != UNNAMED).then(|| syntax::copies(self.tokens, definition.body.clone()))
     }

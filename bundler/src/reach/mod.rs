@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use index_vec::{IndexVec, index_vec};
 
 pub use why::Why;
+use why::{Link, Reason};
 
 use crate::ids::{ImportId, MacroId, ModuleId};
 use crate::names::{Meaning, Names, Quoting, Resolver, Target};
@@ -30,25 +31,6 @@ pub struct Live {
     pub macros: IndexVec<MacroId, bool>,
     /// The first reason found for each module that stays, but for the binary's root.
     reasons: IndexVec<ModuleId, Option<Reason>>,
-}
-
-/// How the live module `from` leads to something else, by the token `at`.
-#[derive(Clone, Copy)]
-struct Reason {
-    link: Link,
-    at: usize,
-    from: ModuleId,
-}
-
-#[derive(Clone, Copy)]
-enum Link {
-    Path,
-    Word,
-    Macro,
-    Impl,
-    Global,
-    /// One of the two modules is inside the other.
-    Nesting,
 }
 
 pub fn live(project: &Project, tokens: &[Token], names: &Names, resolver: &Resolver) -> Live {

@@ -21,7 +21,8 @@ pub fn unused(outline: &Outline, report: &Report, spared: &BTreeSet<String>) -> 
     let items = &outline.items;
     let mut sweep = Sweep::new(outline, report);
     let mut unread: Vec<ItemId> = items.indices().collect();
-    let mut is_unused = sweep.all(Sweep::is_doomed);
+    let mut is_unused: IndexVec<ItemId, _> =
+        items.indices().map(|id| sweep.is_doomed(id)).collect();
     for place in &report.unused {
         // Also the item around an unused thing that is not listed, or cannot be told from another.
         let holds = |item: &Item| {
@@ -34,7 +35,7 @@ pub fn unused(outline: &Outline, report: &Report, spared: &BTreeSet<String>) -> 
     }
     sweep.needed.extend(spared.iter().map(String::as_str));
     loop {
-        let goes = sweep.all(Sweep::goes);
+        let goes = sweep.going();
         let (known, mut heard) = (unread.len(), Vec::new());
         unread.retain(|&id| {
             let counts = !goes[id] && (is_unused[id] && !sweep.waits(id) || sweep.counts(id));
@@ -103,14 +104,14 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn all(&self, test: fn(&Self, ItemId) -> bool) -> IndexVec<ItemId, bool> {
-        self.items.indices().map(|id| test(self, id)).collect()
-    }
-
-    /// Whether it is cut, by itself or with an item around it.
-    fn goes(&self, id: ItemId) -> bool {
-        let item = &self.items[id];
-        item.text.is_some() && self.is_doomed(id) || item.parent.is_some_and(|p| self.goes(p))
+    /// For each item, whether it is cut, by itself or with an item around it.
+    fn going(&self) -> IndexVec<ItemId, bool> {
+        let mut goes = IndexVec::new();
+        for (id, item) in self.items.iter_enumerated() {
+            let is_inside = item.parent.is_some_and(|parent| goes[parent]);
+            goes.push(is_inside || item.text.is_some() && self.is_doomed(id));
+        }
+        goes
     }
 
     /// Whether nothing is known to need it.

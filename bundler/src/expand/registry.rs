@@ -1,0 +1,71 @@
+//! The project's macros that the first stage has met, and which of them are in scope.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use crate::ids::CrateId;
+use crate::syntax::{Origin, Token, Tokens};
+
+/// The macros defined so far. Any other is taken for one with ordinary code in its arguments.
+#[derive(Default)]
+pub struct Registry {
+    /// Every definition met so far, by name.
+    pub all: BTreeMap<String, Vec<Rc<Macro>>>,
+    /// Those whose text is in scope, innermost last.
+    pub textual: Vec<Rc<Macro>>,
+    /// Names that were called while nothing was known about them.
+    pub unknown: BTreeSet<String>,
+}
+
+pub struct Macro {
+    pub name: String,
+    pub origin: Origin,
+    pub krate: CrateId,
+    pub exported: bool,
+    pub in_block: bool,
+    pub body: Vec<Token>,
+    pub reads_files: bool,
+    pub makes_conditions: bool,
+}
+
+impl Registry {
+    /// A mark to give to [`Registry::leave_scope`].
+    pub fn scope(&self) -> usize {
+        self.textual.len()
+    }
+
+    pub fn leave_scope(&mut self, mark: usize) {
+        self.textual.truncate(mark);
+    }
+
+    /// Whether a macro was called by its path before its definition showed that it matters here.
+    /// Going over the crate again mends that.
+    pub fn learnt_too_late(&mut self) -> bool {
+        let unknown = std::mem::take(&mut self.unknown);
+        unknown.iter().any(|name| self.all.contains_key(name))
+    }
+
+    pub fn named(&self, name: &str) -> &[Rc<Macro>] {
+        self.all.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether `body`, or that of a macro which it may lead to, has this property.
+    pub fn leads_to(&self, body: &[Token], property: fn(&[Token]) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![body], BTreeSet::new());
+        while let Some(body) = pending.pop() {
+            if property(body) {
+                return true;
+            }
+            let names = (0..body.len()).filter(|&n| body.is_call(n)).map(|n| body[n].name());
+            let called = names.filter(|&name| seen.insert(name)).flat_map(|name| self.named(name));
+            pending.extend(called.map(|known| &known.body[..]));
+        }
+        false
+    }
+
+    /// Whether `body` calls a macro with this property.
+    pub fn calls(&self, body: &[Token], property: fn(&Macro) -> bool) -> bool {
+        let mut calls = (0..body.len()).filter(|&index| body.is_call(index));
+        calls.any(|index| self.named(body[index].name()).iter().any(|called| property(called)))
+    }
+}
