@@ -29,8 +29,13 @@ impl Folder {
     }
 
     /// The path of a page from the overview's folder.
-    pub fn link(&self, name: &str) -> PathBuf {
+    pub fn link(&self, name: impl AsRef<Path>) -> PathBuf {
         Path::new(self.path.file_name().unwrap_or_default()).join(name)
+    }
+
+    /// The path from the overview's folder of the file called `name`, if it was written this time.
+    pub fn find(&self, name: &OsStr) -> Option<PathBuf> {
+        self.written.contains(name).then(|| self.link(name))
     }
 
     pub fn write(&mut self, name: &str, page: &[u8]) -> io::Result<()> {
@@ -42,7 +47,8 @@ impl Folder {
     pub fn tidy(self) {
         for file in fs::read_dir(&self.path).into_iter().flatten().flatten() {
             let (name, path) = (file.file_name(), file.path());
-            let is_old = path.extension() == Some("html".as_ref()) && !self.written.contains(&name);
+            let is_page = path.extension().is_some_and(|it| it == "html" || it == "svg");
+            let is_old = is_page && !self.written.contains(&name);
             let is_plain = file.metadata().is_ok_and(|it| it.is_file() && it.len() < MOST_BYTES);
             if is_old && is_plain && fs::read(&path).is_ok_and(|page| is_sealed(&name, &page)) {
                 let _ = fs::remove_file(path);

@@ -6,6 +6,7 @@ pub mod overview;
 use std::path::{Path, PathBuf};
 
 use stickler_referee::game::Game;
+use stickler_referee::keeper::drawings;
 use stickler_referee::page::{self, Nearby};
 use stickler_referee::replay::Replay;
 use stickler_referee::story::{Recap, Story};
@@ -25,7 +26,7 @@ pub fn page_of(replay: &Replay, nearby: Nearby) -> anyhow::Result<String> {
 
 /// The problem's own drawing of the match, if it was kept beside the replay.
 pub fn drawing_of(replay: &Path) -> Option<PathBuf> {
-    Some(replay.with_extension("vis.html")).filter(|path| path.is_file())
+    drawings(replay).into_iter().find(|path| path.is_file())
 }
 
 /// The way to `file` from the folder of `page`, which need not exist yet.

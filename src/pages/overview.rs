@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::ensure;
+use stickler_referee::keeper::drawings;
 use stickler_referee::page::{self, Link, Match, Nearby, ReplayPages};
 use stickler_referee::replay::Replay;
 use stickler_referee::results::{Merged, Tally};
@@ -70,6 +71,10 @@ impl ReplayPages for Pages<'_> {
         self.lost.push(cause.clone());
         Err(cause)
     }
+
+    fn drawing(&self, page: &Path) -> Option<PathBuf> {
+        drawings(page).iter().find_map(|path| self.folder.find(path.file_name()?))
+    }
 }
 
 impl Pages<'_> {
@@ -84,14 +89,16 @@ impl Pages<'_> {
         );
         // Named after the match itself, so that a kept copy of an old overview opens no newer one.
         let stem = format!("{}-{}", replay.file_stem(), &digest(replay.to_json().as_bytes())[..8]);
-        let (name, drawing_name) = (format!("{stem}.html"), format!("{stem}.vis.html"));
-        let drawing = drawing_of(file).and_then(|path| fs::read(path).ok());
+        let name = format!("{stem}.html");
+        let drawing = drawing_of(file).and_then(|path| {
+            Some((format!("{stem}.vis.{}", path.extension()?.display()), fs::read(path).ok()?))
+        });
         let back = Path::new("..").join(self.overview.file_name().unwrap_or_default());
         let mut nearby = Nearby::default();
         nearby.overview = Some(&back);
-        nearby.drawing = drawing.as_ref().map(|_| Path::new(&drawing_name));
+        nearby.drawing = drawing.as_ref().map(|(name, _)| Path::new(name));
         self.write(&name, page_of(&replay, nearby)?.as_bytes());
-        drawing.inspect(|drawing| self.write(&drawing_name, drawing));
+        drawing.inspect(|(name, drawing)| self.write(name, drawing));
         Ok(self.folder.link(&name))
     }
 

@@ -211,6 +211,12 @@ test("an overview lists failures first, and a click opens the replay at its fail
     await assertShows(page, ".facts", HOSTILE_SHOWN);
     await assertShows(page, "#caption.fault", "-1 on a board where 3 pieces can force a loss");
     await page.click("text=Overview");
+    await page.waitForSelector("#sift");
+    await page.selectOption("#filter", "wrong-answer");
+    await page.click("#failures a");
+    await ready(page);
+    await page.goBack();
+    await page.locator("#passes").waitFor({ state: "hidden" });
     await assertShows(page, "#outcome", "1 passed by every bot");
   }, { viewport: { width: 320, height: 640 } });
 });
@@ -263,14 +269,16 @@ test("an overview is filtered by verdict and sorted by time or by exact score", 
   stickler(1, "report", "scored.json", "-o", "scored.html");
   return visit("scored.html", async (page) => {
     assert.doesNotMatch(await page.innerText("body"), /turn/i);
-    await assertShows(page, ".bot", "worst 99 µs on e");
+    await assertShows(page, ".bot", "worst 99 µs on case e");
     for (const [control, label, expected] of [
       ["#order", "Default order", "decab"], ["#order", "Slowest first", "edcab"], ["#order", "As played", "deabc"],
-      ["#filter", "timeout", "e"], ["#filter", "accepted", "abc"],
+      ["#order", "Lowest score first", "decab"], ["#order", "Highest score first", "debac"],
+      ["#filter", "timeout", "e"], ["#filter", "accepted", "bac"],
     ]) {
       await page.selectOption(control, { label });
       assert.equal((await page.locator(".case h3 >> visible=true").allInnerTexts()).join(""), expected, label);
     }
     await assertShows(page, "#sift", "3 of 5 listed");
+    assert.deepEqual(await page.locator(".dot").allTextContents(), ["c: 7", "a: 9007199254740992", "b: 9007199254740993"]);
   });
 });

@@ -103,6 +103,7 @@ fn old_pages_are_cleared_away_but_none_that_a_person_has_touched() {
     let drawing = ours.iter().find(|name| name.ends_with(".vis.html")).unwrap();
     assert_has(folder.read(drawing), "theirs()");
     assert_has(&linked[2], &drawing.replace("out/run-replays", r#"href="."#));
+    assert_has(folder.read("out/run.html"), &drawing.replace("out", r#"href="."#));
     assert_eq!(ours.len(), 4);
 
     let theirs = [&ours[3], "out/run-replays/copy.html", "out/run-replays/viewed-0123abcd.html"];
@@ -165,7 +166,8 @@ fn totals_cover_the_cases_that_every_bot_passed_and_the_worst_time_names_its_cas
         assert_has(shown, "pieces 4, over the 1 case that every bot passed");
     }
     assert_has(&text, "×  hard\n");
-    for part in ["worst 8 µs on hard", "worst 7 µs on easy", "50.0% passed", ">2 µs<"] {
+    for part in ["worst 8 µs on case hard", "worst 7 µs on case easy", "50.0% passed", ">2 µs<"]
+    {
         assert_has(&page, part);
     }
 }
@@ -238,4 +240,64 @@ fn a_run_of_100_000_cases_makes_a_small_page_that_keeps_its_one_rare_failure() {
     assert_has(&page, "<h3>case-99999</h3>");
     assert_has(&page, "<h3>case-99998</h3>");
     assert!(page.len() < 300_000, "{} bytes", page.len());
+}
+
+/// The text of each `<h3>` of a case, in the order of the page's choice number `order`.
+fn sorted(page: &str, order: usize) -> Vec<&str> {
+    let rows = page.split("data-ranks=\"").skip(1).map(|row| {
+        let (ranks, rest) = row.split_once("\"><h3>").unwrap();
+        let rank: usize = ranks.split(' ').nth(order).unwrap().parse().unwrap();
+        (rank, rest.split_once('<').unwrap().0)
+    });
+    BTreeSet::from_iter(rows).into_iter().map(|(_, name)| name).collect()
+}
+
+#[test]
+fn the_slowest_case_is_not_the_one_that_started_the_process() {
+    let folder = after_a_run("");
+    let mut run = results(&folder);
+    for (index, first, later) in [(0, Some(900_000), 1), (1, None, 2), (2, None, 30)] {
+        run["cases"][index] = json!({ "name": index.to_string(), "index": index, "turns": 2,
+            "verdict": "accepted", "notes": [], "figures": {}, "retried": false,
+            "first_turn_us": first, "later_turns_us": [later] });
+    }
+    folder.write("times.json", run.to_string());
+    folder.stdout("report times.json -o run.html", 0);
+    let page = folder.read("run.html");
+    assert_eq!(sorted(&page, 0), ["2", "1", "0"]);
+    assert_has(&page, "with start-up: 900 ms");
+}
+
+#[test]
+fn a_scored_comparison_leads_with_its_finding_and_ranks_gains_by_the_goal() {
+    let folder = after_a_run("");
+    let mut run = results(&folder);
+    (run["bots"], run["total"], run["goal"]) = (json!(["a", "b"]), json!(1000), json!("min"));
+    let record = |score: i64| {
+        json!({ "verdict": "accepted", "turns": 0, "notes": [], "figures": {}, "retried": false,
+            "later_turns_us": [], "cpu_us": 5, "score": score })
+    };
+    // Against a score of zero there is no ratio.
+    for (from, greatest_loss) in [(1000, "+10.00%"), (0, "+100")] {
+        let case = |index: i64| {
+            let change = match index {
+                500 => -900,
+                600 => 100,
+                _ => -100 - index % 7,
+            };
+            json!({ "name": format!("<{index}"), "index": index, "results": [record(from), record(from + change)] })
+        };
+        run["cases"] = (0..1000).map(case).collect();
+        folder.write("scored.json", run.to_string());
+        let text = folder.stdout("report scored.json -o run.html", 0);
+        let page = folder.read("run.html");
+        let lead = page.split_once("<strong>").unwrap().1.split_once('<').unwrap().0;
+        assert_has(lead, "better");
+        assert_has(text.replace('\n', " "), lead);
+        assert_has(&page, "better on 999, worse on 1, of 1000 pairs");
+        assert_has(&page, &format!("<title>&lt;600: {greatest_loss}</title>"));
+        assert_eq!(page.matches("dot worse").count(), 1);
+        assert_eq!([sorted(&page, 4)[0], sorted(&page, 5)[0]], ["&lt;500", "&lt;600"]);
+        assert!(!page.contains("<600") && !page.contains("NaN"));
+    }
 }

@@ -6,10 +6,12 @@
 
 mod exhibits;
 mod film;
+mod listing;
 mod overview;
 mod plot;
 mod replay;
 mod rows;
+mod scores;
 mod sift;
 mod turns;
 
@@ -45,7 +47,7 @@ pub struct Nearby<'a> {
 
 impl Nearby<'_> {
     fn links(self) -> Markup {
-        let links = [(self.overview, "← Overview"), (self.drawing, "The problem's vis.html")];
+        let links = [(self.overview, "← Overview"), (self.drawing, "The problem's own drawing")];
         html! {
             nav.nearby {
                 @for (path, words) in links {

@@ -1,9 +1,11 @@
-//! The page of a run: each bot's verdicts and times, then the failures, then the cases passed.
+//! The page of a run: what a comparison found, each bot's verdicts, scores and times, then
+//! the failures, then the cases passed.
 
 use maud::{Markup, html};
 
 use super::plot::Axis;
 use super::rows::{self, ReplayPages};
+use super::scores::{self, Changes};
 use super::{badge, document, masthead, sift};
 use crate::io::text::{counted, printable};
 use crate::record::results::{Header, Merged, Ratio, Tally};
@@ -21,13 +23,15 @@ pub fn overview(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> St
     facts.extend(times.into_iter().map(|(label, ms)| (label, format!("{ms} ms"))));
     facts.push(("memory", format!("{} MB", limits.memory_mb)));
     let outcome = tally.to_string();
+    let findings = tally.findings();
     let axis = Axis::around(tally.summaries(), *limits);
     let ratios: Vec<Option<Ratio>> = [None].into_iter().chain(tally.ratios()).collect();
     let body = html! {
         (masthead(&format!("{game} run"), selection, &facts))
         main {
             section #outcome.card.failed[tally.failed() > 0] {
-                p { strong { (outcome) } }
+                @for finding in &findings { p { strong { (finding.sentence) } } }
+                @if findings.is_empty() { p { strong { (outcome) } } } @else { p { (outcome) } }
                 @if run.header.bots.len() > 1 {
                     p.quiet { "The verdicts differ on " (counted(tally.differing(), "case")) "." }
                 }
@@ -38,10 +42,12 @@ pub fn overview(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> St
                     }
                 }
             }
+            @for changes in Changes::all(run, tally) { (changes.card(run, tally)) }
             div.bots {
                 @for (index, summary) in tally.summaries().iter().enumerate() {
                     section.card.bot {
                         div { (bot(&run.header, tally, index, ratios[index])) }
+                        @if summary.score.is_some() { (scores::plot(run, index)) }
                         (axis.plot("First turn", "turn", &summary.first_turn, limits.first_turn_ms))
                         (axis.plot("Later turns", "turn", &summary.later_turns, limits.turn_ms))
                         @if let Some(limit_ms) = limits.time_ms {
@@ -50,15 +56,11 @@ pub fn overview(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> St
                     }
                 }
             }
-            (rows::sections(run, pages))
+            (rows::sections(run, tally, pages))
         }
     };
-    document(
-        &format!("{game}: {outcome}"),
-        STYLE,
-        Some(sift::SCRIPT).filter(|_| !run.entries.is_empty()),
-        body,
-    )
+    let script = Some(sift::SCRIPT).filter(|_| !run.entries.is_empty());
+    document(&format!("{game}: {outcome}"), STYLE, script, body)
 }
 
 /// `ratio` is its time over the first bot's.
@@ -87,20 +89,14 @@ fn bot(header: &Header, tally: &Tally, index: usize, ratio: Option<Ratio>) -> Ma
                 span { (badge(verdict)) " " b { (count) } }
             }
         }
+        @if let Some(score) = &summary.score { p.figures { "Score: " (score) } }
         ul.figures.quiet {
             @if !summary.common_figures.is_empty() { li { (printable(&totals.join(", "))) } }
             @if let Some(peak_kb) = summary.peak_memory_kb {
                 li { "peak memory " (format!("{:.1} MB", peak_kb as f64 / 1024.0)) }
             }
             @if summary.retried > 0 { li { (counted(summary.retried, "timeout")) " retried" } }
-            @if let Some(Ratio { mean, interval, .. }) = ratio {
-                li {
-                    (format!("{mean:.2}× the time of bot 1"))
-                    @if let Some((low, high)) = interval {
-                        (format!(" (95%: {low:.2} to {high:.2})"))
-                    }
-                }
-            }
+            @if let Some(ratio) = ratio { li { "against bot 1: " (ratio) } }
         }
     }
 }

@@ -55,7 +55,7 @@ impl Axis {
             return html! {};
         };
         let figures = format!(
-            "{} · median {} · p99 {} · worst {} on {}",
+            "{} · median {} · p99 {} · worst {} on case {}",
             counted(times.count() as usize, noun),
             duration(median),
             duration(p99),

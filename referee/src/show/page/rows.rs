@@ -1,25 +1,28 @@
-//! The cases of an overview: which of them are listed, and a row for each with its links.
+//! The cases of an overview: a row for each, with its links.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use maud::{Markup, html};
 
+use super::listing::{self, Listed, MOST_FAILURES, verdicts};
 use super::sift::{self, Order};
 use super::{badge, href, notes};
 use crate::engine::verdict::Verdict;
 use crate::io::text::{counted, duration, printable};
 use crate::record::replay::Replay;
-use crate::record::results::{CaseRecords, Merged, Record, Shrunk};
-
-const MOST_FAILURES: usize = 500;
-const MOST_PASSES: usize = 200;
+use crate::record::results::{CaseRecords, Merged, Record, Shrunk, Tally};
 
 /// Makes the pages that an overview links to.
 pub trait ReplayPages {
     /// The page of a match that the results say was saved at `path`.
     fn page(&mut self, path: &str, listed: Match) -> Link;
+
+    /// The problem's own drawing of the match on that `page`, by its path from the overview's folder.
+    fn drawing(&self, _page: &Path) -> Option<PathBuf> {
+        None
+    }
 }
 
 /// What the results say of a match, by which its replay can be told from another's.
@@ -62,71 +65,27 @@ impl Match<'_> {
 /// A page's path from the overview's folder, or why there is no page.
 pub type Link = Result<PathBuf, String>;
 
-/// Some of the cases of one kind, and how many there are in all.
-struct Listed<'a> {
-    entries: Vec<&'a CaseRecords>,
-    total: usize,
-}
-
-impl<'a> Listed<'a> {
-    /// Each kind of failure gets its turn, so a common one cannot crowd out a rare one. Those on
-    /// which the bots differ come first.
-    fn failures(run: &'a Merged) -> Self {
-        let mut seen: BTreeMap<Vec<Verdict>, usize> = BTreeMap::new();
-        let mut ranked: Vec<(usize, &CaseRecords)> = Vec::new();
-        for entry in run.entries.iter().filter(|entry| !entry.passed()) {
-            let kind = verdicts(entry).collect();
-            ranked.push((*seen.entry(kind).and_modify(|count| *count += 1).or_default(), entry));
-        }
-        ranked.sort_by_key(|&(rank, _)| rank);
-        let mut entries: Vec<&CaseRecords> =
-            ranked.iter().take(MOST_FAILURES).map(|&(_, entry)| entry).collect();
-        entries.sort_by_key(|entry| (!entry.differs(), entry.index));
-        Listed { entries, total: ranked.len() }
-    }
-
-    /// The slowest first.
-    fn passes(run: &'a Merged) -> Self {
-        let mut entries: Vec<&CaseRecords> = run.entries.iter().filter(|e| e.passed()).collect();
-        let total = entries.len();
-        entries.sort_by_cached_key(|entry| Reverse(time(entry)));
-        entries.truncate(MOST_PASSES);
-        Listed { entries, total }
-    }
-}
-
-/// The slowest bot's.
-fn time(entry: &CaseRecords) -> Option<u64> {
-    entry.records().iter().map(Record::time_us).max()
-}
-
-fn orders() -> Vec<Order<CaseRecords>> {
-    vec![
-        ("As played", |a, b| a.index.cmp(&b.index)),
-        ("Slowest first", |a, b| time(b).cmp(&time(a))),
-    ]
-}
-
-fn verdicts(entry: &CaseRecords) -> impl Iterator<Item = Verdict> {
-    entry.records().iter().map(|record| record.verdict)
-}
-
 /// The sections for shrunk cases, failures and passes.
-pub fn sections(run: &Merged, pages: &mut impl ReplayPages) -> Markup {
-    let mut rows = Rows { run, pages, orders: orders() };
+pub fn sections(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> Markup {
+    let mut orders = listing::orders(run, tally);
+    let passes = Listed::passes(run, &orders);
+    let choice = if orders.len() > 1 { "the extremes of time and score" } else { "the slowest" };
+    orders.push(Order::falling("As played", |entry: &CaseRecords| Reverse(entry.index)));
+    let mut rows = Rows { run, tally, pages, orders };
     let given: BTreeSet<Verdict> = run.entries.iter().flat_map(verdicts).collect();
     html! {
         @if !run.shrunk.is_empty() { (rows.shrunk()) }
         (sift::controls(given.iter().map(Verdict::to_string), &rows.orders))
         (rows.section("failures", "Failures", &Listed::failures(run), "some of each verdict"))
-        (rows.section("passes", "Passed", &Listed::passes(run), "the slowest"))
+        (rows.section("passes", "Passed", &passes, choice))
     }
 }
 
 struct Rows<'a, P> {
     run: &'a Merged,
+    tally: &'a Tally,
     pages: &'a mut P,
-    orders: Vec<Order<CaseRecords>>,
+    orders: Vec<Order<'a, CaseRecords>>,
 }
 
 impl<P: ReplayPages> Rows<'_, P> {
@@ -187,21 +146,28 @@ impl<P: ReplayPages> Rows<'_, P> {
     }
 
     fn record(&mut self, record: &Record, bot: usize) -> Markup {
+        let start_up = record.first_turn_us.filter(|_| self.tally.shares_processes());
         html! {
             div.match {
                 div.ruling {
                     @if self.run.header.bots.len() > 1 { span.quiet { "bot " (bot + 1) " " } }
                     (badge(record.verdict))
                 }
-                span.time { (duration(record.time_us())) }
+                span.time { (self.tally.case_us(record).map_or("–".to_owned(), duration)) }
                 div.story {
+                    @if let Some(score) = record.accepted_score() { "score " b { (score) } " " }
+                    @if let Some(relative) = record.relative.as_ref().filter(|_| record.passed()) {
+                        span.quiet { (format!("relative {:.2}%", 100.0 * relative.value())) }
+                    }
                     @match (&record.detail, record.turns) {
                         (Some(detail), 0) => (printable(detail)),
                         (Some(detail), turn) => { "turn " (turn) ": " (printable(detail)) }
                         (None, 0) => {}
                         (None, turns) => (counted(turns, "turn")),
                     }
-                    @if let Some(score) = &record.score { span.score { "score " b { (score) } } }
+                    @if let Some(micros) = start_up {
+                        span.quiet { " (first turn, with start-up: " (duration(micros)) ")" }
+                    }
                     @if record.retried { span.quiet { " (retried after a timeout)" } }
                     @if !record.notes.is_empty() || record.repeat.is_some() {
                         details {
@@ -227,7 +193,12 @@ impl<P: ReplayPages> Rows<'_, P> {
         let listed = Match { game: &header.game, bot: &header.bots[bot], detail, told };
         html! {
             @match path.map(|path| self.pages.page(path, listed)) {
-                Some(Ok(page)) => a.link href=(href(&page)) { "Replay" },
+                Some(Ok(page)) => {
+                    @if let Some(drawing) = self.pages.drawing(&page) {
+                        a.link.drawing href=(href(&drawing)) { "Drawing" }
+                    }
+                    a.link href=(href(&page)) { "Replay" }
+                }
                 Some(Err(cause)) => p.lost.quiet { "No replay: " (printable(&cause)) },
                 None if detail.is_some() => span.link.quiet { "no replay saved" },
                 None => {}

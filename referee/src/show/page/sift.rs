@@ -8,8 +8,31 @@ use maud::{Markup, html};
 
 pub const SCRIPT: &str = include_str!("sift.js");
 
-/// The name of an order, and how it compares two rows.
-pub type Order<Row> = (&'static str, fn(&Row, &Row) -> Ordering);
+type Compare<'a, Row> = dyn Fn(&Row, &Row) -> Ordering + 'a;
+
+/// A way to sort rows.
+pub struct Order<'a, Row> {
+    name: String,
+    compare: Box<Compare<'a, Row>>,
+}
+
+impl<'a, Row> Order<'a, Row> {
+    pub fn new(name: String, compare: impl Fn(&Row, &Row) -> Ordering + 'a) -> Self {
+        Order { name, compare: Box::new(compare) }
+    }
+
+    /// The greatest `key` first.
+    pub fn falling<Key: Ord>(name: &str, key: impl Fn(&Row) -> Key + 'a) -> Self {
+        Order::new(name.to_owned(), move |a, b| key(b).cmp(&key(a)))
+    }
+
+    /// The indices of `rows`, sorted.
+    pub fn of(&self, rows: &[&Row]) -> Vec<usize> {
+        let mut sorted: Vec<usize> = (0..rows.len()).collect();
+        sorted.sort_by(|&a, &b| (self.compare)(rows[a], rows[b]));
+        sorted
+    }
+}
 
 /// A choice among `tags`, each one word, and one among `orders`. Only the script shows them.
 pub fn controls<Row>(tags: impl Iterator<Item = String>, orders: &[Order<Row>]) -> Markup {
@@ -21,7 +44,7 @@ pub fn controls<Row>(tags: impl Iterator<Item = String>, orders: &[Order<Row>]) 
             }
             select #order aria-label="Order" {
                 option { "Default order" }
-                @for (name, _) in orders { option { (name) } }
+                @for order in orders { option { (order.name) } }
             }
             output.quiet {}
         }
@@ -31,10 +54,12 @@ pub fn controls<Row>(tags: impl Iterator<Item = String>, orders: &[Order<Row>]) 
 /// Each row's `data-ranks`: its place as given, and in each of `orders`.
 pub fn ranks<Row>(rows: &[&Row], orders: &[Order<Row>]) -> Vec<String> {
     let mut ranks: Vec<String> = (0..rows.len()).map(|place| place.to_string()).collect();
-    for (_, compare) in orders {
-        let mut sorted: Vec<usize> = (0..rows.len()).collect();
-        sorted.sort_by(|&a, &b| compare(rows[a], rows[b]));
-        sorted.iter().enumerate().for_each(|(rank, &row)| ranks[row] += &format!(" {rank}"));
+    for order in orders {
+        order
+            .of(rows)
+            .iter()
+            .enumerate()
+            .for_each(|(rank, &row)| ranks[row] += &format!(" {rank}"));
     }
     ranks
 }

@@ -1,0 +1,153 @@
+//! A scored run in plots: each bot's scores, and how a later bot's differ from the first's.
+//!
+//! A plot has a dot for each case, from the least value to the greatest. Of many cases it takes
+//! evenly spaced ones, always with both ends.
+
+use maud::{Markup, html};
+
+use crate::engine::score::{Goal, Score};
+use crate::io::text::{counted, printable};
+use crate::record::results::{CaseRecords, Change, Merged, Tally};
+
+const MOST_DOTS: usize = 200;
+/// In pixels from the top.
+const TOP: f64 = 8.0;
+const BASE: f64 = 70.0;
+
+fn score(entry: &CaseRecords, bot: usize) -> Option<&Score> {
+    entry.records()[bot].accepted_score()
+}
+
+/// A bot's scores, on the scale of all bots'.
+pub fn plot(run: &Merged, bot: usize) -> Markup {
+    let records = run.entries.iter().flat_map(|entry| entry.records());
+    let scale = records.filter_map(|record| Some(record.accepted_score()?.value()));
+    let mut scores: Vec<_> =
+        run.entries.iter().filter_map(|e| Some((score(e, bot)?, &e.name))).collect();
+    scores.sort();
+    let dot = |&(score, case): &(&Score, &String)| Dot {
+        value: score.value(),
+        class: "dot",
+        figure: score.to_string(),
+        case: printable(case),
+    };
+    figure("Scores", spaced(&scores).map(dot).collect(), scores.len(), scale, false)
+}
+
+/// A later bot's scores against the first's, on the cases that both passed.
+#[derive(Clone, Copy)]
+pub struct Changes {
+    pub bot: usize,
+    goal: Goal,
+    /// Otherwise some score is zero or less, and only differences mean anything.
+    in_percent: bool,
+}
+
+impl Changes {
+    /// One for each later bot that has a scored case in common with the first.
+    pub fn all(run: &Merged, tally: &Tally) -> Vec<Changes> {
+        let changes = tally.score_ratios().into_iter().zip(1..).map(|(ratio, bot)| {
+            Some(Changes { bot, goal: run.header.goal?, in_percent: ratio?.mean.is_some() })
+        });
+        changes.flatten().collect()
+    }
+
+    fn change(self, entry: &CaseRecords) -> Option<f64> {
+        let (from, to) = (score(entry, 0)?, score(entry, self.bot)?);
+        let exact = to.whole().zip(from.whole()).map(|(to, from)| (to - from) as f64);
+        let difference = exact.unwrap_or(to.value() - from.value());
+        Some(if self.in_percent { 100.0 * difference / from.value() } else { difference })
+    }
+
+    /// The change, above zero if it is for the better.
+    pub fn gain(self, entry: &CaseRecords) -> Option<f64> {
+        self.change(entry).map(|change| if self.goal == Goal::Max { change } else { -change })
+    }
+
+    /// Their plot, and the cases that gained and lost most.
+    pub fn card(self, run: &Merged, tally: &Tally) -> Markup {
+        let Some(ratio) = tally.score_ratios().swap_remove(self.bot - 1) else { return html! {} };
+        let mut changes: Vec<_> =
+            run.entries.iter().filter_map(|e| Some((self.change(e)?, e))).collect();
+        changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let dot = |&(value, entry): &(f64, &CaseRecords)| Dot {
+            value,
+            class: match self.gain(entry).unwrap_or_default() {
+                0.0 => "dot",
+                ..0.0 => "dot worse",
+                _ => "dot better",
+            },
+            figure: if self.in_percent { format!("{value:+.2}%") } else { format!("{value:+}") },
+            case: printable(&entry.name),
+        };
+        let (dots, scale) = (spaced(&changes).map(dot).collect(), changes.iter().map(|it| it.0));
+        let list = |title: &str, changes: &[Change]| {
+            html! {
+                @if !changes.is_empty() {
+                    div {
+                        h3 { (title) }
+                        ul.notes { @for it in changes { li { (printable(&it.name)) ": " (it) } } }
+                    }
+                }
+            }
+        };
+        html! {
+            section.card.changes {
+                h2 {
+                    "Bot " (self.bot + 1) " against bot 1"
+                    small { "better on " (ratio.better) ", worse on " (ratio.worse) ", of " (counted(ratio.pairs, "pair")) }
+                }
+                (figure("Change in score", dots, changes.len(), scale.chain([0.0]), true))
+                div.bots { (list("Lost most", &ratio.lost)) (list("Gained most", &ratio.gained)) }
+            }
+        }
+    }
+}
+
+/// Its text is printable.
+struct Dot {
+    value: f64,
+    class: &'static str,
+    figure: String,
+    case: String,
+}
+
+fn spaced<T>(all: &[T]) -> impl Iterator<Item = &T> {
+    let count = all.len().min(MOST_DOTS);
+    (0..count).map(move |index| &all[index * (all.len() - 1) / (count - 1).max(1)])
+}
+
+/// `dots` stand for so many `cases`. The plot's height spans the values of `scale`.
+fn figure(
+    title: &str,
+    dots: Vec<Dot>,
+    cases: usize,
+    scale: impl Iterator<Item = f64>,
+    has_zero: bool,
+) -> Markup {
+    let (Some(least), Some(greatest)) = (dots.first(), dots.last()) else { return html! {} };
+    let (low, high) =
+        scale.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
+    let y = |value: f64| {
+        let share = Some((value - low) / (high - low)).filter(|share| share.is_finite());
+        format!("{:.1}", BASE - (BASE - TOP) * share.unwrap_or(0.5))
+    };
+    let range = format!("from {} to {}", least.figure, greatest.figure);
+    html! {
+        figure {
+            figcaption { b { (title) } " " span.quiet { (counted(cases, "case")) ", lowest first" } }
+            svg.plot role="img" aria-label={ (title) " " (range) } {
+                @if has_zero { line.zero x1="0" x2="100%" y1=(y(0.0)) y2=(y(0.0)) {} }
+                @else { line x1="0" x2="100%" y1=(BASE + 4.0) y2=(BASE + 4.0) {} }
+                @for (index, dot) in dots.iter().enumerate() {
+                    @let x = format!("{:.2}%", 100.0 * (index as f64 + 0.5) / dots.len() as f64);
+                    circle class=(dot.class) cx=(x) cy=(y(dot.value)) r="3" {
+                        title { (dot.case) ": " (dot.figure) }
+                    }
+                }
+                text.least x="0" y=(BASE + 18.0) { (least.figure) }
+                text.greatest x="100%" y=(BASE + 18.0) { (greatest.figure) }
+            }
+        }
+    }
+}
