@@ -34,6 +34,9 @@ pub fn conduct(
     let mut flags = options.folder_flags()?;
     flags.extend(fuzz.folder_flags()?);
     let mut folder = Folder::open(path, &flags, fuzz.seed.unwrap_or(0))?;
+    if options.replays.is_some() {
+        folder.keep_visuals(options.all_replays);
+    }
     let asks_for_random = fuzz.count.is_some() || flags.iter().any(|(key, _)| key == "generator");
     let paths = match cases {
         Cases::Listed(paths) => Some(paths),

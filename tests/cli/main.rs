@@ -2,6 +2,7 @@
 //!
 //! One program, so that it is linked once and its tests share the cores.
 
+mod atcoder;
 mod bundle;
 mod common;
 mod conventions;
@@ -18,6 +19,7 @@ mod play;
 mod process_control;
 mod programs;
 mod released;
+mod scores;
 mod ship;
 mod signals;
 mod stored;

@@ -25,7 +25,7 @@ pub struct Convention {
 }
 
 /// How one kind of judge is called.
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Call {
     /// Added to a command that names no placeholder of its own.
     pub arguments: &'static str,
@@ -103,10 +103,15 @@ pub static AHC: Convention = Convention {
     name: "ahc",
     checker: call("{input} {output}", None, &[(0, Accepted)]),
     host: call("{bot}", Some("{input}"), ZERO_OR_ONE),
+    // AHC022's tester rejects with this, and gives no score.
+    phrases: &[("[WA]", Wrong)],
     score_after: Some("Score ="),
     zero_rejects: true,
     ..NONE
 };
+
+/// Those whose `vis` prints the score as a bare number, as AHC001's does.
+pub static EARLY_AHC: Convention = Convention { score_after: Some(""), ..AHC };
 
 static ALL: [&Convention; 4] = [&PLAIN, &TESTLIB, &KATTIS, &AHC];
 

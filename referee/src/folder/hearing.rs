@@ -57,6 +57,7 @@ impl<'a> Hearing<'a> {
             hearing.play_passes()?;
             let ruling = &mut hearing.outcome.played;
             ruling.score.take_if(|_| ruling.fault.is_some());
+            ruling.visual = folder.visual(ruling, hearing.input.as_deref(), scratch, terms.stop);
             Ok(hearing.outcome)
         })
     }
@@ -120,6 +121,11 @@ impl<'a> Hearing<'a> {
 
     fn host(&mut self, host: &Judge) -> Result<Option<Fault>, Halt> {
         let seats = Seats::new(&std::env::current_exe()?, vec![self.bot()?])?;
+        // Bots print their own idea of the score, which must not pass for the host's.
+        let is_scored = self.folder.settings.goal.is_some();
+        if is_scored {
+            seats.set_stderr_aside(0)?;
+        }
         let (launch, stdout) = (self.launch(host, &seats.words(0))?, self.scratch.path("said"));
         let (stdin, rejects) = (self.stdin(host)?, |ended: &Ended| host.rejects(ended));
         let ends =
@@ -142,7 +148,9 @@ impl<'a> Hearing<'a> {
         let fault = match self.fault_of(&bot) {
             None => self.take(word?)?,
             own => {
-                self.show_words("the host's and the bot's stderr", ends.host.stderr);
+                let title =
+                    if is_scored { "the judge's words" } else { "the host's and the bot's stderr" };
+                self.show_words(title, ends.host.stderr);
                 own
             }
         };

@@ -43,6 +43,7 @@ impl Folder {
 
     pub(super) fn own_cases(&self) -> Result<Vec<Case>, Halt> {
         match (&self.settings.cases[..], &self.package_cases) {
+            ([], _) if self.settings.seed_list.is_some() => self.seeded_cases(),
             ([], Some(cases)) => Ok(cases.clone()),
             ([], None) => plain::find(&self.path, &self.options),
             (paths, _) => self.cases_at(paths),

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Folder;
 use super::case::{Case, Input};
 use super::exhibits::tail;
+use super::seeds;
 use super::tool::Tool;
 use crate::engine::problem::Draw;
 use crate::engine::stop::{Halt, Stop};
@@ -47,6 +48,10 @@ impl Folder {
         let mut case =
             Case::new(draw.name(), Input::File(input.clone()), None, self.options.clone());
         case.draw = Some(draw);
+        if generator.takes(seeds::PLACEHOLDER) {
+            let make = |scratch: &_| seeds::generate(generator, seed, scratch, input.path(), stop);
+            return self.scratches.lend(make).map(|()| case);
+        }
         let values = [("{seed}", seed as usize), ("{size}", size.unwrap_or_default())];
         let values = values.map(|(name, number)| (name, vec![number.to_string().into()]));
         let ended = self.scratches.lend(|scratch| {

@@ -16,10 +16,12 @@ mod making;
 mod package;
 pub mod program;
 mod scratch;
+mod seeds;
 mod settings;
 mod shrink;
 mod tokens;
 mod tool;
+mod visual;
 pub mod wiring;
 
 use std::io;
@@ -66,6 +68,9 @@ pub struct Folder {
     validators: Vec<Tool>,
     /// `None` also where no answer is needed.
     reference: Option<Tool>,
+    visualiser: Option<Tool>,
+    /// If drawings are wanted, whether those of accepted cases are too.
+    visuals: Option<bool>,
     scratches: Scratches,
     tried: shrink::Tried,
 }
@@ -85,7 +90,8 @@ impl Folder {
         let needs_answers =
             !judges.are_interactive() && (settings.checkers.is_empty() || judges.take("{answer}"));
         let mut generator = settings.generator.as_ref().map(|program| tool("generator", program));
-        if let Some(generator) = generator.as_mut().filter(|generator| !generator.takes("{seed}")) {
+        let has_seed = |it: &Tool| it.takes("{seed}") || it.takes(seeds::PLACEHOLDER);
+        if let Some(generator) = generator.as_mut().filter(|generator| !has_seed(generator)) {
             generator.added.push("{seed}".to_owned());
         }
         let mut limits = Limits::whole_case(settings.time_ms.unwrap_or(DEFAULT_TIME_MS));
@@ -110,6 +116,8 @@ impl Folder {
                 .as_ref()
                 .filter(|_| needs_answers)
                 .map(|program| tool("reference", program)),
+            visualiser: settings.visualiser.as_ref().map(|program| tool("visualiser", program)),
+            visuals: None,
             judges,
             settings,
             scratches: Scratches::default(),
@@ -169,7 +177,10 @@ impl Folder {
 
     /// The files that judging it reads, which no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let cases = self.own_cases().unwrap_or_default();
+        // Those of a list of seeds are in the cache, and need not be made for this.
+        let list = self.settings.seed_list.as_ref().map(|(_, list)| list.clone());
+        let are_stored = list.is_none() || !self.settings.cases.is_empty();
+        let cases = if are_stored { self.own_cases().unwrap_or_default() } else { Vec::new() };
         let files = cases.iter().flat_map(|case| case.input().into_iter().chain(case.answer.get()));
         let tools = self.judges.all().map(|judge| &judge.tool);
         let tools = tools.chain(&self.generator).chain(&self.validators).chain(&self.reference);
@@ -182,6 +193,7 @@ impl Folder {
             .map(|file| file.path().to_owned())
             .chain(named)
             .chain(described)
+            .chain(list)
             .filter(|path| path.is_file())
             .collect()
     }

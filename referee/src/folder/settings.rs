@@ -44,6 +44,8 @@ pub const KEYS: [(&str, &str, &str); 15] = [
 pub struct Settings {
     pub cases: Vec<PathBuf>,
     pub generator: Option<Program>,
+    /// A generator and the file of seeds that it makes the problem's own cases of.
+    pub seed_list: Option<(Program, PathBuf)>,
     pub size: Option<RangeInclusive<usize>>,
     /// All must accept an input.
     pub validators: Vec<Program>,
@@ -54,6 +56,8 @@ pub struct Settings {
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
     pub host: Option<Program>,
+    /// Draws a match from its `{input}` and the `{output}` that the host printed.
+    pub visualiser: Option<Program>,
     pub convention: &'static Convention,
     pub tolerance: Option<f64>,
     pub exact: Option<bool>,
@@ -75,6 +79,7 @@ impl Default for Settings {
         Settings {
             cases: Vec::new(),
             generator: None,
+            seed_list: None,
             size: None,
             validators: Vec::new(),
             kattis_validators: false,
@@ -82,6 +87,7 @@ impl Default for Settings {
             checkers: Vec::new(),
             interactor: None,
             host: None,
+            visualiser: None,
             convention: &PLAIN,
             tolerance: None,
             exact: None,

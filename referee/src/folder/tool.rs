@@ -88,12 +88,16 @@ impl Tool {
 
     /// Its failure on `case`, in which it `ended` so.
     pub fn failure(&self, ended: &Ended, words: &str, case: &Case) -> Halt {
-        let how = match (ended.breach, &ended.exit) {
+        self.breakdown(&self.ending(ended), words, Some(case))
+    }
+
+    /// How it came to a bad end, in words.
+    pub fn ending(&self, ended: &Ended) -> String {
+        match (ended.breach, &ended.exit) {
             (Some(Breach::Output), _) => format!("wrote more than {} MiB", OUTPUT_BYTES >> 20),
             (None, Some(exit)) => exit.to_string(),
             _ => format!("did not end within {} s", self.seconds),
-        };
-        self.breakdown(&how, words, Some(case))
+        }
     }
 
     /// Its failure: `what` it did, with its last `words`.

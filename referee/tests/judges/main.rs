@@ -1,5 +1,6 @@
 //! The judges, tested over a scripted channel with no process.
 
+mod comparisons;
 mod damaged;
 mod layers;
 mod tenten;

@@ -1,5 +1,6 @@
 //! What a folder holds. A format only fills in a [`Package`]; nothing else knows of formats.
 
+mod ahc;
 pub(super) mod plain;
 
 use std::path::Path;
@@ -23,6 +24,9 @@ pub(super) struct Package {
     pub notes: Vec<String>,
 }
 
-pub(super) fn read(_folder: &Path) -> Result<Package, Halt> {
+pub(super) fn read(folder: &Path) -> Result<Package, Halt> {
+    if let Some(tools) = ahc::tools(folder) {
+        return ahc::read(&tools);
+    }
     Ok(Package { kind: "plain cases".to_owned(), ..Package::default() })
 }

@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use super::seat::{self, Order, Report, State};
 use super::{Ended, Launch, Side, Trouble, between_files};
 use crate::engine::stop::Stop;
+use crate::folder::exhibits::tail;
 use crate::os::{guest, words};
 
 /// How a host and its bots ended.
@@ -57,6 +58,11 @@ impl Seats {
     pub fn words(&self, seat: usize) -> Vec<String> {
         let word = |path: &Path| path.to_string_lossy().into_owned();
         vec![word(&self.program), seat::WORD.to_owned(), word(&self.order(seat))]
+    }
+
+    /// Keeps what the bot of `seat` writes to stderr from the host, for its own [`Ended::stderr`].
+    pub fn set_stderr_aside(&self, seat: usize) -> io::Result<()> {
+        fs::File::create(seat::stderr_file(&self.order(seat))).map(drop)
     }
 
     fn order(&self, seat: usize) -> PathBuf {
@@ -106,6 +112,7 @@ pub fn hosted(
                 State::Deserted if rejected => ended.exit = None,
                 _ => {}
             }
+            ended.stderr = tail(&seat::stderr_file(&seats.order(seat)));
             ends.push(ended);
         }
         let at_fault = ends.iter().find(|ended| ended.is_fault());

@@ -25,6 +25,13 @@ pub(super) const WORD: &str = "take-seat";
 const FAILED: i32 = 1;
 /// How long a host that has closed the bot's input may take to close its output too.
 const HANGING_UP: Duration = Duration::from_millis(200);
+/// A file of a bot's stderr starts afresh at this size, since only its end is shown.
+const STDERR_BYTES: u64 = 16 << 20;
+
+/// If this file is there, it gets the bot's stderr instead of the host.
+pub(super) fn stderr_file(order: &Path) -> PathBuf {
+    order.with_extension("stderr")
+}
 
 /// What a seat is to run.
 #[derive(Serialize, Deserialize)]
@@ -131,7 +138,11 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
     };
     let (referee, pipes) = (order.referee, guest::pipes());
     report(State::Running(process::id()), Ended::default())?;
-    let mut bot = match Watched::start_guest(order.launch()) {
+    let (mut launch, aside) = (order.launch(), stderr_file(path));
+    if let Ok(file) = fs::File::options().append(true).open(&aside) {
+        launch.command.stderr(file);
+    }
+    let mut bot = match Watched::start_guest(launch) {
         Ok(bot) => bot,
         Err(error) => {
             report(State::Unstartable(error.raw_os_error()), Ended::default())?;
@@ -143,6 +154,9 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
         Watched::wait(&mut [&mut bot], ticker.patience())?;
         bot.notice_exit()?;
         let Some(tick) = ticker.tick() else { continue };
+        if fs::metadata(&aside).is_ok_and(|file| file.len() > STDERR_BYTES) {
+            fs::File::create(&aside)?;
+        }
         let is_idle = match bot.sample(&pipes) {
             None | Some(Running) => false,
             Some(Listening) => !matches!(guest::host_activity(referee, &pipes), Running | Sleeping),
