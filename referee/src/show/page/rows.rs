@@ -55,7 +55,8 @@ impl Match<'_> {
                 Told::Shrunk(shrunk) => shrunk.case == replay.case_file(),
                 Told::Case(record) => {
                     let times = record.first_turn_us.iter().chain(&record.later_turns_us);
-                    times.eq(replay.turns.iter().map(|turn| &turn.time_us))
+                    // A replay may go on after the last reply that was asked for.
+                    times.eq(replay.turns.iter().take(record.turns).map(|turn| &turn.time_us))
                         && record.cpu_us == replay.account.as_ref().and_then(|it| it.cpu_us)
                 }
             }
