@@ -28,7 +28,7 @@
 //! | The games: cases, rulings and drawings | [`game`], [`tetrasticks`], [`tetris`], [`tenten`] |
 //! | One case, played to its verdict | [`play`], [`verdict`], [`random`] |
 //! | A process as turns | [`bot`], [`channel`], [`limits`], [`stop`], [`interrupt`] |
-//! | Many cases | [`cases`], [`plan`], [`run`], [`shrink`] |
+//! | Many cases | [`cases`], [`plan`], [`run`], [`shrink`], [`groups`] |
 //! | What is saved | [`results`], [`replay`], [`best`], [`files`] |
 //! | What is shown | [`story`], [`picture`], [`page`] |
 //! | Other people's text, in and out | [`source`], [`text`] |
@@ -42,7 +42,7 @@ mod record;
 mod show;
 
 pub use builtin::{cases, channel, game, picture, play, tenten, tetrasticks, tetris};
-pub use engine::{bot, limits, plan, problem, random, run, stop, verdict};
+pub use engine::{bot, groups, limits, plan, problem, random, run, stop, verdict};
 pub use io::{files, source, text};
 pub use os::{KEYBOARD, interrupt, words};
 pub use record::{best, keeper, replay, results};

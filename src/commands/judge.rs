@@ -33,6 +33,10 @@ pub struct Args {
     #[arg(long, value_name = "CMD")]
     bot: Option<Bot>,
 
+    /// A package: play its own solutions, and hold each against its label
+    #[arg(long, conflicts_with_all = ["cases", "bot", "count", "shard", "results", "junit", "replays", "shrink_time"])]
+    solutions: bool,
+
     /// Tetris: play all 50,625 boards
     #[arg(long, conflicts_with = "cases")]
     all: bool,
@@ -65,6 +69,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ensure!(is_tetris || !args.all, "--all is an option of tetris only");
     let game = match &args.problem {
         ProblemName::Game(game) => *game,
+        ProblemName::Folder(path) if args.solutions => {
+            return super::solutions::run(path, args.seed, &args.options);
+        }
         ProblemName::Folder(path) => {
             let mut fuzz = FuzzOptions::default();
             (fuzz.count, fuzz.seed) = (args.count.map(|count| count as usize), Some(args.seed));
@@ -75,6 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         }
     };
     ensure!(args.count.is_none(), "-n is an option of folders; `stickler fuzz` plays random cases");
+    ensure!(!args.solutions, "--solutions is an option of Kattis and Polygon packages");
     if args.all {
         let mut plan = Plan::<Tetris>::new(args.seed, args.options.shard);
         plan.list(Tetris::all_boards());

@@ -9,5 +9,6 @@ pub mod judge;
 pub mod play;
 pub mod report;
 pub mod ship;
+mod solutions;
 pub mod solve;
 pub mod view;

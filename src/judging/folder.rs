@@ -57,6 +57,7 @@ pub fn conduct(
             fuzz.plan_of(folder, options.shard)?
         }
     };
+    let bots = bots.iter().map(|bot| plan.problem().built(bot)).collect::<Result<_, _>>()?;
     let run = options.run_of(bots, plan.problem().limits())?;
     Judging::new(&run, &plan, &inputs, options)?.shrinking(shrink_budget).conduct()
 }

@@ -21,7 +21,7 @@ use crate::output::{self, Kind};
 pub struct ReportOptions {
     /// Print one JSON object instead of text
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 
     /// List every case, however many there are
     #[arg(short, long)]
@@ -158,7 +158,8 @@ impl Report {
     }
 }
 
-fn title(header: &Header) -> String {
+/// What a run opens by saying.
+pub fn title(header: &Header) -> String {
     let Header { game, selection, seed, .. } = header;
     let shard = header.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     let mut title = printable(&format!("{game}: {selection}, seed {seed}{shard}"));

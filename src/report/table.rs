@@ -41,6 +41,11 @@ fn figures(summary: &Summary, limits: Limits, scope: Option<String>) -> String {
         totals.chain(scope.filter(|_| !summary.common_figures.is_empty())).collect(),
     );
     text += &labelled("score", Vec::from_iter(summary.score.as_ref().map(ToString::to_string)));
+    let groups = summary.score.iter().flat_map(|score| score.groups());
+    text += &labelled(
+        "groups",
+        groups.map(|(name, score)| format!("{} {score}", printable(name))).collect(),
+    );
     if summary.retried > 0 {
         let timeouts = counted(summary.retried, "timeout");
         text += &format!("retried      {timeouts}, with no other match running\n");

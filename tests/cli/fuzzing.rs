@@ -70,7 +70,8 @@ fn judge_shrinks_a_listed_case_past_inputs_that_the_reference_cannot_answer() {
     let folder = sums();
     folder.write("p/big.in", "6\n1 2 7 3 4 5\n");
     folder.write("p/big.ans", "22\n");
-    folder.write("picky.sh", r#"read n; [ $n -gt 1 ] && { echo $n; cat; } | sh "${0%/*}/right.sh""#);
+    folder
+        .write("picky.sh", r#"read n; [ $n -gt 1 ] && { echo $n; cat; } | sh "${0%/*}/right.sh""#);
     let line = format!("judge p --bot 'sh wrong.sh' {VALIDATOR} --shrink-time 600");
     assert_has(folder.stdout(&line, 1), "give a --reference");
     let text = folder.stdout(&format!("{line} --reference 'sh picky.sh'"), 1);

@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod bot;
+pub mod groups;
 pub mod limits;
 pub mod plan;
 pub mod problem;

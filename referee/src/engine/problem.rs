@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::bot::Bot;
+use super::groups::Group;
 use super::limits::Limits;
 pub use super::random::Draw;
 pub use super::ruling::{Exhibit, Figures, Outcome, Ruling, Visual};
@@ -37,6 +38,11 @@ pub trait Problem: Sized + Sync {
 
     /// The file that keeps the best score on each input, if there is to be one.
     fn best(&self) -> Option<&Path> {
+        None
+    }
+
+    /// The rules that make one score of its own cases, if it has any.
+    fn groups(&self) -> Option<Group> {
         None
     }
 

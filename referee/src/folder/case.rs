@@ -51,7 +51,7 @@ pub(super) struct Options {
     pub bot_arguments: Vec<String>,
     /// A folder whose contents the bot finds in its own.
     pub files: Option<PathBuf>,
-    /// What the judge's `score_multiplier.txt` is a share of.
+    /// The most that the judge may give, of which its `score_multiplier.txt` is a share.
     pub worth: Option<f64>,
 }
 

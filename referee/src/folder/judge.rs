@@ -158,6 +158,16 @@ impl Judge {
             share.and_then(|share| Score::real(share.value() * case.options.worth.unwrap_or(1.0)));
         let stated = number(self.score_in(&stdout).or(self.score_in(&ended.stderr)))?;
         let mut score = stated.or(number(Some(&feedback("score.txt")))?).or(share);
+        match (case.options.worth, score.as_ref().map(Score::value)) {
+            // An earlier pass need not give one.
+            (Some(f64::INFINITY), None) if !folder.join("nextpass.in").exists() => {
+                return Err(broke("wrote no score.txt, though the group has no max_score"));
+            }
+            (Some(most), Some(score)) if !(0.0..=most + 1e-6).contains(&score) => {
+                return Err(broke(&format!("gave the score {score}, outside 0 to {most},")));
+            }
+            _ => {}
+        }
         if self.convention.zero_rejects
             && score.as_ref().ok_or_else(|| broke("gave no score"))?.value() == 0.0
         {

@@ -29,7 +29,11 @@ impl Folder {
                 self.options.clone(),
             ));
         }
-        if cases.is_empty() {
+        if cases.is_empty() && self.package_cases.is_some() {
+            let cause = "is a package without cases; a judge that has its own, as Code Jam's does, \
+                         is named as in --interactor 'local_testing_tool.py 0'";
+            Err(InputError::new(self.path.display(), None, cause))?;
+        } else if cases.is_empty() {
             Err(no_cases(&self.path))?;
         }
         self.check_answers(&cases)?;

@@ -32,9 +32,7 @@ impl Folder {
             ));
         };
         let case = self.generate(generator, draw, self.size(draw), stop)?;
-        let Some((validator, words)) = self.objection(&case, stop)? else { return Ok(case) };
-        let what = format!("made an input that the validator {} rejects", validator.program.label);
-        Err(generator.breakdown(&what, &words, Some(&case)))
+        self.vouch(generator, &case, stop).map(|()| case)
     }
 
     pub(super) fn generate(
@@ -63,6 +61,18 @@ impl Folder {
         Ok(case)
     }
 
+    /// Fails in the generator's name if a validator rejects its case.
+    pub(super) fn vouch(&self, generator: &Tool, case: &Case, stop: &Stop) -> Result<(), Halt> {
+        let Some((validator, words)) = self.objection(case, stop)? else { return Ok(()) };
+        let what = format!("made an input that the validator {} rejects", validator.program.label);
+        Err(generator.breakdown(&what, &words, Some(case)))
+    }
+
+    /// A trusted program is not held to the bot's memory, but must have at least the bot's stack.
+    pub(super) fn trusted_mb(&self) -> u64 {
+        self.limits.memory_mb.max(REFERENCE_MB)
+    }
+
     /// The first validator that rejects the case's input, with its words.
     pub(super) fn objection(
         &self,
@@ -74,7 +84,7 @@ impl Folder {
         for validator in &self.validators {
             let stem = Path::new(&validator.program.words[0]).file_stem().unwrap_or_default();
             let own = arguments.get(&*stem.to_string_lossy()).or(arguments.get(""));
-            let own = own.filter(|_| is_kattis).map_or(&[][..], Vec::as_slice);
+            let own = own.filter(|_| validator.program.packaged).map_or(&[][..], Vec::as_slice);
             let (ended, words) = self.scratches.lend(|scratch| {
                 let (launch, stdout) =
                     (validator.launch(&[], own, &scratch.work)?, scratch.path("said"));
@@ -101,8 +111,7 @@ impl Folder {
         let answer = Held::temporary(b"")?;
         let ended = self.scratches.lend(|scratch| {
             let mut launch = reference.launch(&[], &case.options.bot_arguments, &scratch.work)?;
-            // It is not held to the bot's memory, but must have at least the bot's stack.
-            launch.budget.memory_mb = Some(self.limits.memory_mb.max(REFERENCE_MB));
+            launch.budget.memory_mb = Some(self.trusted_mb());
             reference.run(launch, case.input().map(Held::path), answer.path(), stop)
         })?;
         if !ended.is_clean() {

@@ -8,6 +8,7 @@
 
 mod case;
 mod convention;
+mod derived;
 mod exhibits;
 mod hearing;
 mod judge;
@@ -19,6 +20,7 @@ mod scratch;
 mod seeds;
 mod settings;
 mod shrink;
+mod solution;
 mod tokens;
 mod tool;
 mod visual;
@@ -32,12 +34,17 @@ pub use case::Case;
 pub use convention::Convention;
 pub use settings::{KEYS, Settings};
 
+pub use solution::{Showing, Solution};
+
 use self::case::{Input, Options};
 use self::hearing::Hearing;
 use self::judge::Judges;
+use self::program::Program;
 use self::scratch::Scratches;
 use self::tokens::{Blanks, Comparison};
 use self::tool::Tool;
+use crate::engine::bot::Bot;
+use crate::engine::groups::Group;
 use crate::engine::limits::Limits;
 use crate::engine::problem::{Draw, Exhibit, Goal, Listed, Outcome, Problem, Ruling, Score, Terms};
 use crate::engine::shrink::Shrinker;
@@ -73,6 +80,12 @@ pub struct Folder {
     visuals: Option<bool>,
     scratches: Scratches,
     tried: shrink::Tried,
+    solutions: Vec<Solution>,
+    groups: Option<Group>,
+    /// The best that its groups can give, if that is known.
+    best_score: Option<f64>,
+    /// What its package adds to a bot's sources.
+    dressing: Program,
 }
 
 impl Folder {
@@ -122,13 +135,34 @@ impl Folder {
             settings,
             scratches: Scratches::default(),
             tried: shrink::Tried::default(),
+            solutions: package.solutions,
+            groups: package.groups,
+            best_score: package.best_score,
+            dressing: package.dressing,
         };
         folder.about.insert(0, format!("{}; {}", package.kind, folder.judging()));
         if folder.settings.convention.zero_rejects {
             folder.counted(None)?;
         }
         folder.judges.all().try_for_each(|judge| judge.tool.built().map(drop))?;
+        if !package.described.is_empty() {
+            folder.complete_cases(&package.described)?;
+        }
+        if let Some(timing) = package.timing.filter(|_| folder.settings.time_ms.is_none()) {
+            folder.derive_time(timing)?;
+        }
         Ok(folder)
+    }
+
+    /// The bot, built with the files and constants that the package adds to every solution.
+    pub fn built(&self, bot: &Bot) -> Result<Bot, Halt> {
+        let Program { added, constants, .. } = self.dressing.clone();
+        Program { added, constants, ..Program::of(bot) }.build_or(bot)
+    }
+
+    /// The solutions that come with its package.
+    pub fn solutions(&self) -> &[Solution] {
+        &self.solutions
     }
 
     /// Its settings, from all three sources.
@@ -262,6 +296,10 @@ impl Problem for Folder {
 
     fn about(&self) -> Vec<String> {
         self.about.clone()
+    }
+
+    fn groups(&self) -> Option<Group> {
+        self.groups.clone()
     }
 
     fn limits(&self) -> Limits {

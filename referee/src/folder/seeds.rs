@@ -63,7 +63,7 @@ impl Folder {
         let Some((generator, list)) = &self.settings.seed_list else { return Ok(Vec::new()) };
         let generator = Tool::new("generator", generator, self.settings.judge_seconds);
         let (list, recipe) = (fs::canonicalize(list)?, generator.built()?.words().concat());
-        let made = cache::entry(&format!("inputs of {list:?}"), &recipe, &list, |folder| {
+        let made = cache::entry(&format!("inputs of {list:?}"), &recipe, Some(&list), |folder| {
             announce("making the inputs of seeds.txt");
             run(&generator, &list, folder, &Stop::default())?;
             let inputs = folder.join("in").to_string_lossy().into_owned();

@@ -30,7 +30,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// The same JSON with escapes for the unsafe characters that JSON lets stand raw in a string.
-pub(crate) fn printable_json(json: &str) -> String {
+pub fn printable_json(json: &str) -> String {
     escape(json, |c| (c >= ' ' && is_unsafe(c)).then(|| format!("\\u{:04x}", u32::from(c))))
 }
 

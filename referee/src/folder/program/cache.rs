@@ -52,7 +52,7 @@ struct Stamp {
 pub(crate) fn entry(
     name: &str,
     recipe: &str,
-    home: &Path,
+    home: Option<&Path>,
     make: impl FnOnce(&Path) -> Result<Made, Halt>,
 ) -> Result<Vec<String>, Halt> {
     let shelf = root().join(&format!("{:x}", Sha256::digest(name))[..24]);
@@ -101,12 +101,14 @@ fn root() -> PathBuf {
     chosen.or_else(dirs::cache_dir).unwrap_or_else(std::env::temp_dir).join("stickler").join(FORMAT)
 }
 
-fn state(recipe: &str, home: &Path, files: &[PathBuf]) -> String {
+fn state(recipe: &str, home: Option<&Path>, files: &[PathBuf]) -> String {
     let mut hash = Sha256::new_with_prefix(recipe);
     for file in files {
         let about = fs::metadata(file).ok().map(|it| (it.len(), it.modified().ok()));
         // The bound keeps a look-up quick where a compiler or a large test lies below `home`.
-        if file.starts_with(home) && about.is_some_and(|(bytes, _)| bytes < 1 << 20) {
+        if home.is_some_and(|home| file.starts_with(home))
+            && about.is_some_and(|(bytes, _)| bytes < 1 << 20)
+        {
             hash.update(Sha256::digest(fs::read(file).unwrap_or_default()));
         } else {
             hash.update(format!("{about:?}"));

@@ -18,7 +18,7 @@ pub(super) fn build(program: &Program) -> Result<Vec<String>, Halt> {
     let rustc = language::find(&["rustc"]).map_err(|cause| program.failure(&cause))?;
     let recipe = format!("{rustc:?} {:?}", std::env::var_os("RUSTFLAGS"));
     // The default binary comes first, or an empty word if there is none.
-    let binaries = cache::entry(&format!("{home:?}"), &recipe, &home, |out| {
+    let binaries = cache::entry(&format!("{home:?}"), &recipe, Some(&home), |out| {
         announce(&format!("building {}", program.label));
         let mut made = compile(program, &home, out)?;
         made.read.push(rustc.clone());

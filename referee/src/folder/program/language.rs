@@ -96,6 +96,10 @@ impl Language {
         LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
     }
 
+    pub fn called(code: &str) -> Option<&'static Language> {
+        LANGUAGES.iter().find(|language| language.code == code)
+    }
+
     /// The language that most of `files` are in.
     pub fn of_most(files: &[PathBuf]) -> Option<&'static Language> {
         let all: Vec<_> = files.iter().filter_map(|file| Language::of(file)).collect();
@@ -111,12 +115,13 @@ impl Language {
 }
 
 /// The first of these tools that is installed.
-pub(super) fn find(names: &[&'static str]) -> Result<PathBuf, String> {
-    static KNOWN: Mutex<BTreeMap<&str, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
+pub(super) fn find(names: &[&str]) -> Result<PathBuf, String> {
+    static KNOWN: Mutex<BTreeMap<String, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let found =
-        names.iter().find_map(|name| known.entry(name).or_insert_with(|| locate(name)).clone());
-    found.ok_or_else(|| format!("it needs {}, which was not found on PATH", names[0]))
+    let found = names
+        .iter()
+        .find_map(|name| known.entry(name.to_string()).or_insert_with(|| locate(name)).clone());
+    found.ok_or_else(|| format!("it needs {}, which was not found", names[0]))
 }
 
 /// Goes past a version manager's stand-in. That may take longer to start than a case to run, stays

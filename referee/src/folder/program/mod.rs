@@ -45,6 +45,10 @@ pub struct Program {
     pub constants: BTreeMap<String, String>,
     /// Which of a cargo package's binaries is meant, if not its default one.
     pub binary: Option<String>,
+    /// Its language's name in the Kattis format, where its files would suggest another.
+    pub language: Option<String>,
+    /// The file or class at which it starts, if it has several.
+    pub entry: Option<String>,
 }
 
 /// What the first word of a program names.
@@ -70,8 +74,7 @@ pub(crate) fn announce(step: &str) {
 
 /// The bot after its build. One that needs no build stays as it is.
 pub fn built(bot: &Bot) -> Result<Bot, Halt> {
-    let program = Program::of(bot);
-    if matches!(program.kind(), Kind::Ready) { Ok(bot.clone()) } else { program.build() }
+    Program::of(bot).build_or(bot)
 }
 
 impl Program {
@@ -97,8 +100,13 @@ impl Program {
         match self.kind() {
             Kind::Sources(language) => language.tools().map(drop),
             Kind::Cargo => language::find(&["cargo"]).map(drop),
-            Kind::Ready if self.packaged && !is_executable(&path) && shebang(&path).is_none() => {
-                Err("its language is unknown".to_owned())
+            Kind::Ready if self.packaged && !path.exists() => Err("it is missing".to_owned()),
+            Kind::Ready if self.packaged => {
+                let line = shebang(&path).ok_or("its language is unknown")?;
+                let needed = line
+                    .split_whitespace()
+                    .find(|word| !word.ends_with("/env") && !word.starts_with('-'));
+                language::find(&[needed.unwrap_or_default()]).map(drop)
             }
             Kind::Ready | Kind::Scripts => Ok(()),
         }
@@ -125,6 +133,22 @@ impl Program {
         Ok(Bot::new(&self.label, &words[0], &arguments))
     }
 
+    /// Its build, or `ready` if it needs none.
+    pub(super) fn build_or(&self, ready: &Bot) -> Result<Bot, Halt> {
+        if matches!(self.kind(), Kind::Ready) { Ok(ready.clone()) } else { self.build() }
+    }
+
+    /// Whether it is compiled to machine code.
+    pub(super) fn is_native(&self) -> bool {
+        matches!(self.kind(), Kind::Sources(language) if language.run.starts_with("{out}"))
+    }
+
+    /// Its own files, and those that are added to it.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let places = self.added.iter().map(|added| absolute(added)).chain([self.path()]);
+        places.flat_map(|place| sources::files(&place)).collect()
+    }
+
     /// Where the first word points.
     fn path(&self) -> PathBuf {
         absolute(&self.base.join(self.words.first().map_or("", String::as_str)))
@@ -134,7 +158,9 @@ impl Program {
         let (path, first) = (self.path(), self.words.first().map_or("", String::as_str));
         let has = |name| path.join(name).is_file();
         let is_command = || !self.packaged && !first.contains('/') && which::which(first).is_ok();
-        if path.is_file() {
+        if let Some(code) = self.language.as_ref().filter(|_| path.exists()) {
+            Language::called(code).map_or(Kind::Ready, Kind::Sources)
+        } else if path.is_file() {
             let is_script = !self.packaged && is_executable(&path) && shebang(&path).is_some();
             Language::of(&path).filter(|_| !is_script).map_or(Kind::Ready, Kind::Sources)
         } else if first.is_empty() || !path.is_dir() || is_command() {

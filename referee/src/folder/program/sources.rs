@@ -32,18 +32,25 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
         program.headers.iter().map(|it| absolute(it)).chain([home.into()]).collect();
 
     let setting = (language, &tool, &runner, &headers, SEARCH_PATHS.map(std::env::var_os));
-    let recipe = format!("{setting:?} {own:?} {:?}", program.constants);
-    cache::entry(&format!("{path:?}"), &recipe, home, |out| {
+    let recipe = format!("{setting:?} {own:?} {:?}", (&program.constants, &program.entry));
+    cache::entry(&format!("{path:?} {headers:?}"), &recipe, Some(home), |out| {
+        let is_plain =
+            |file| fs::read_to_string(file).ok().is_none_or(|it| program.with_constants(&it) == it);
         let in_place =
-            program.constants.is_empty() && own.iter().all(|(name, file)| home.join(name) == *file);
+            own.values().all(is_plain) && own.iter().all(|(name, file)| home.join(name) == *file);
         let folder = if in_place { home.to_owned() } else { copy(program, &own, out)? };
         let sources = own.keys().map(|name| folder.join(name));
         let extension =
             |file: &Path| Language::of(file).map(|it| it.code.trim_end_matches(['2', '3']));
         let ours = language.code.trim_end_matches(['2', '3']);
-        let mut sources: Vec<_> = sources.filter(|file| extension(file) == Some(ours)).collect();
+        let mut sources: Vec<_> =
+            sources.filter(|file| extension(file) == Some(ours) || own.len() == 1).collect();
         let is_main = |file: &Path| {
-            file.file_stem().is_some_and(|it| it == "__main__" || it.eq_ignore_ascii_case("main"))
+            let stem = file.file_stem().unwrap_or_default();
+            match &program.entry {
+                Some(entry) => file.ends_with(entry) || stem == entry.as_str(),
+                None => stem == "__main__" || stem.eq_ignore_ascii_case("main"),
+            }
         };
         sources.sort_by_key(|file| !is_main(file));
         let main = sources.first().ok_or_else(|| program.failure("it has no source file"))?;
@@ -85,17 +92,22 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
 pub(super) fn build_by_script(program: &Program) -> Result<Vec<String>, Halt> {
     let path = program.path();
     let own = named(&path);
-    cache::entry(&format!("{path:?}"), &format!("{own:?} {:?}", program.constants), &path, |out| {
-        let folder = copy(program, &own, out)?;
-        if folder.join("build").is_file() {
-            announce(&format!("building {}", program.label));
-            cache::run(program, &starting(&folder.join("build")), &folder, out)?;
-        }
-        if !folder.join("run").is_file() {
-            return Err(program.failure("its build script made no file called run"));
-        }
-        Ok(Made { words: starting(&folder.join("run")), read: own.values().cloned().collect() })
-    })
+    cache::entry(
+        &format!("{path:?}"),
+        &format!("{own:?} {:?}", program.constants),
+        Some(&path),
+        |out| {
+            let folder = copy(program, &own, out)?;
+            if folder.join("build").is_file() {
+                announce(&format!("building {}", program.label));
+                cache::run(program, &starting(&folder.join("build")), &folder, out)?;
+            }
+            if !folder.join("run").is_file() {
+                return Err(program.failure("its build script made no file called run"));
+            }
+            Ok(Made { words: starting(&folder.join("run")), read: own.values().cloned().collect() })
+        },
+    )
 }
 
 /// The words that start a script or binary, whether or not it is marked as executable.

@@ -24,6 +24,7 @@ pub use tally::Tally;
 pub use times::Times;
 pub use writer::Writer;
 
+use crate::engine::groups::Group;
 use crate::engine::limits::Limits;
 use crate::engine::plan::{Plan, Shard};
 use crate::engine::problem::{Figures, Goal, Problem, Score};
@@ -43,6 +44,9 @@ pub struct Header {
     pub about: Vec<String>,
     /// Which scores are better, if the judge gives any.
     pub goal: Option<Goal>,
+    /// A package's rules for the score of the whole run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Group>,
     /// Each bot's command.
     pub bots: Vec<String>,
     /// The seed of the random cases and of the judge.
@@ -77,6 +81,7 @@ impl Run {
             game: plan.problem().name().to_owned(),
             about: plan.problem().about(),
             goal: plan.problem().goal(),
+            groups: plan.problem().groups().filter(|_| plan.is_listed()),
             bots: self.bots.iter().map(|bot| bot.label().to_owned()).collect(),
             seed: plan.seed(),
             limits: self.limits,

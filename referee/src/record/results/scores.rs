@@ -1,10 +1,12 @@
 //! One bot's scores over a run.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Header, Record};
+use crate::engine::groups::{Group, Played};
 use crate::engine::problem::{Goal, Score};
 
 /// A sum of scores. That of whole ones is exact.
@@ -66,16 +68,25 @@ pub struct ScoreSummary {
     scored: usize,
     /// Their sum and their number.
     relatives: (f64, usize),
+    /// A package's rules, and the results that they are applied to.
+    groups: Option<(Group, Played)>,
 }
 
 impl ScoreSummary {
     /// `None` unless the run is scored.
     pub(super) fn new(header: &Header) -> Option<ScoreSummary> {
-        let goal = header.goal?;
-        Some(ScoreSummary { goal, total: Total::default(), scored: 0, relatives: (0.0, 0) })
+        let (goal, groups) =
+            (header.goal?, header.groups.clone().map(|rules| (rules, Played::new())));
+        Some(ScoreSummary { goal, total: Total::default(), scored: 0, relatives: (0.0, 0), groups })
     }
 
-    pub(super) fn add(&mut self, _case: &str, record: &Record) {
+    pub(super) fn add(&mut self, case: &str, record: &Record) {
+        if let Some((_, played)) = &mut self.groups {
+            played.insert(
+                case.to_owned(),
+                (record.passed(), record.score.as_ref().map(Score::value)),
+            );
+        }
         if let Some(score) = record.accepted_score() {
             self.total.add(score);
             self.scored += 1;
@@ -90,9 +101,19 @@ impl ScoreSummary {
         self.goal
     }
 
-    /// That of the accepted cases.
-    pub fn total(&self) -> Total {
-        self.total
+    /// That of the accepted cases, or what a package's groups give. `None` while that depends on a
+    /// case that was not played.
+    pub fn total(&self) -> Option<Total> {
+        let Some((rules, played)) = &self.groups else { return Some(self.total) };
+        Some(Total::from(&Score::real(rules.grades(played).get("")?.score)?))
+    }
+
+    /// The score of each of a package's groups that was reached. The names are not yet printable.
+    pub fn groups(&self) -> BTreeMap<&str, Score> {
+        let Some((rules, played)) = &self.groups else { return BTreeMap::new() };
+        let grades = rules.grades(played).into_iter();
+        let named = grades.filter(|(name, _)| !name.is_empty() && !played.contains_key(*name));
+        named.filter_map(|(name, grade)| Some((name, Score::real(grade.score)?))).collect()
     }
 
     /// That of the accepted cases, if there are any.
@@ -109,7 +130,10 @@ impl ScoreSummary {
 
 impl fmt::Display for ScoreSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "total {}", self.total())?;
+        match self.total() {
+            Some(total) => write!(f, "total {total}")?,
+            None => write!(f, "no total until every case is played")?,
+        }
         if let Some(mean) = self.mean() {
             write!(f, ", mean {} of {} scored", rounded(mean, 6), self.scored)?;
         }
@@ -122,11 +146,14 @@ impl fmt::Display for ScoreSummary {
 
 impl Serialize for ScoreSummary {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(4))?;
+        let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("goal", &self.goal)?;
         map.serialize_entry("total", &self.total())?;
         map.serialize_entry("mean", &self.mean().and_then(Score::real))?;
         map.serialize_entry("relative", &self.relative().and_then(Score::real))?;
+        if self.groups.is_some() {
+            map.serialize_entry("groups", &self.groups())?;
+        }
         map.end()
     }
 }

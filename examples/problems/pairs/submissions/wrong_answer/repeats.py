@@ -1,0 +1,3 @@
+"""Counts the repeated letters instead of their pairs."""
+
+print(int(input()) - len(set(input())))

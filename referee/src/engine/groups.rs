@@ -1,0 +1,143 @@
+//! A package's rules for making one score out of its cases, as data that results can carry.
+//!
+//! A group grades its members in order, and is itself a member of the group above it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::score::Score;
+
+/// For each case that was played: whether it passed, and the judge's score if it gave one.
+pub type Played = BTreeMap<String, (bool, Option<f64>)>;
+
+/// Cases and smaller groups that are scored together.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// Such as `secret/small`.
+    pub name: String,
+    /// In the order in which they are graded.
+    pub members: Vec<Member>,
+    /// How their scores become its own.
+    pub scoring: Scoring,
+    /// Which of them must pass for it to pass.
+    pub passing: Passing,
+    /// Whether those after its first failure are left out.
+    pub breaks: bool,
+    /// Whether only the last that was graded counts, which leaves out the samples before it.
+    pub last_only: bool,
+    /// The score of a case that passes, unless the judge gives one; by default 0.
+    pub accept_score: Option<Score>,
+    /// The score of a case that fails; by default 0.
+    pub reject_score: Option<Score>,
+    /// Earlier groups in which every case must pass, or this one scores 0.
+    pub requires: Vec<String>,
+}
+
+/// A part of a [`Group`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Member {
+    /// A case, by its name.
+    Case(String),
+    /// A smaller group.
+    Group(Group),
+}
+
+/// What is made of the scores of a group's members.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Scoring {
+    #[default]
+    Sum,
+    Avg,
+    Min,
+    Max,
+    /// The group's `accept_score` if all pass, and else 0.
+    PassFail,
+}
+
+/// Which of a group's members must pass.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Passing {
+    #[default]
+    All,
+    Any,
+    None,
+}
+
+/// What a group, or one case in it, came to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Grade {
+    /// Whether the rules accept it.
+    pub passed: bool,
+    /// Its score.
+    pub score: f64,
+    is_faultless: bool,
+}
+
+impl Group {
+    /// Its grade and those of the groups below it, by name. One is left out if it was not reached,
+    /// or depends on a case that was not played.
+    pub fn grades(&self, played: &Played) -> BTreeMap<&str, Grade> {
+        let mut grades = BTreeMap::new();
+        self.grade(played, &mut grades);
+        // Three thirds of 100 are 100.
+        for grade in grades.values_mut().filter(|grade| grade.score.abs() < 1e6) {
+            grade.score = (grade.score * 1e9).round() / 1e9;
+        }
+        grades
+    }
+
+    fn grade<'a>(
+        &'a self,
+        played: &Played,
+        grades: &mut BTreeMap<&'a str, Grade>,
+    ) -> Option<Grade> {
+        let value = |score: &Option<Score>| score.as_ref().map_or(0.0, Score::value);
+        let mut grade = Grade { passed: true, score: 0.0, is_faultless: true };
+        for name in &self.requires {
+            grade.passed &= grades.get(name.as_str())?.is_faultless;
+        }
+        let mut parts = Vec::new();
+        for member in self.members.iter().filter(|_| grade.passed) {
+            parts.push(match member {
+                Member::Group(group) => group.grade(played, grades),
+                Member::Case(name) => played.get(name).map(|&(passed, given)| {
+                    let accepted = given.unwrap_or(value(&self.accept_score));
+                    let score = if passed { accepted } else { value(&self.reject_score) };
+                    Grade { passed, score, is_faultless: passed }
+                }),
+            });
+            if self.breaks && parts.last().copied().flatten().is_some_and(|part| !part.passed) {
+                break;
+            }
+        }
+        let first = if self.last_only { parts.len().saturating_sub(1) } else { 0 };
+        let parts: Vec<Grade> = parts.into_iter().skip(first).collect::<Option<_>>()?;
+        let scores = parts.iter().map(|part| part.score);
+        grade.is_faultless = grade.passed && parts.iter().all(|part| part.is_faultless);
+        if !parts.is_empty() {
+            grade.score = match self.scoring {
+                Scoring::Sum => scores.sum(),
+                Scoring::Avg => scores.sum::<f64>() / parts.len() as f64,
+                Scoring::Min => scores.fold(f64::INFINITY, f64::min),
+                Scoring::Max => scores.fold(f64::NEG_INFINITY, f64::max),
+                Scoring::PassFail if grade.is_faultless => value(&self.accept_score),
+                Scoring::PassFail => 0.0,
+            };
+            grade.passed = match self.passing {
+                Passing::All => parts.iter().all(|part| part.passed),
+                Passing::Any => parts.iter().any(|part| part.passed),
+                Passing::None => true,
+            };
+        }
+        grades.insert(&self.name, grade);
+        Some(grade)
+    }
+}

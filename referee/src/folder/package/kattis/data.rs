@@ -1,0 +1,207 @@
+//! The cases below `data/`, each with the arguments that it inherits from the folders above it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Keys, Reading, at, listed, name};
+use crate::folder::case::{Case, Options};
+use crate::folder::tokens::{Blanks, Comparison};
+use crate::io::source::InputError;
+use crate::io::text::quoted;
+
+const KEYS: &str = "args input_validator_args output_validator_args input_validator_flags output_validator_flags \
+    on_reject grading grader_flags accept_score reject_score range max_score score_aggregation require_pass";
+const HARMLESS: &str = "full_feedback hint description input_visualizer_args output_visualizer_args answer_validator_args";
+const UNSUPPORTED: [&str; 3] = ["static_validation_score", "static_validator_args", "scoring"];
+
+/// Deeper than any package, and so the sign of a link to a folder above.
+const DEEPEST: usize = 16;
+
+/// A case, or a folder of them.
+pub(super) struct Node {
+    /// Its path below `data/`, without an extension.
+    pub name: String,
+    pub path: PathBuf,
+    /// What its own file says.
+    pub own: Keys,
+    /// That, and what it inherits.
+    pub keys: Keys,
+    /// `None` for a case.
+    pub below: Option<Vec<Node>>,
+}
+
+impl Node {
+    pub fn children(&self) -> &[Node] {
+        self.below.as_deref().unwrap_or_default()
+    }
+
+    pub fn cases(&self) -> Vec<&Node> {
+        self.below.as_ref().map_or(vec![self], |below| below.iter().flat_map(Node::cases).collect())
+    }
+
+    /// Whether it or a folder below it has a file of this name.
+    pub fn holds(&self, file: &str) -> bool {
+        self.below.is_some()
+            && (self.path.join(file).exists() || self.children().iter().any(|it| it.holds(file)))
+    }
+}
+
+impl Reading<'_> {
+    pub(super) fn cases(&mut self) -> Result<(), InputError> {
+        let data = self.node(String::new(), self.folder.join("data"), &Keys::default())?;
+        let worths = self.groups(&data)?;
+        let mut cases = Vec::new();
+        for node in data.cases() {
+            let answer = Some(node.path.with_extension("ans")).filter(|answer| answer.is_file());
+            if answer.is_none() && self.package.settings.interactor.is_none() {
+                let missing = name(&node.path.with_extension("ans"));
+                return Err(at(
+                    &node.path,
+                    &format!("has no answer; expected {missing} beside it"),
+                ));
+            }
+            let mut options = self.options(&node.keys)?;
+            options.files = Some(node.path.with_extension("files")).filter(|files| files.is_dir());
+            options.worth = worths.get(&node.name).copied();
+            cases.push(Case::stored(
+                node.name.clone(),
+                &node.path,
+                answer.as_deref(),
+                Arc::new(options),
+            ));
+        }
+        let secret = data.children().iter().find(|node| node.name == "secret").unwrap_or(&data);
+        self.package.options = Arc::new(self.options(&secret.keys)?);
+        self.package.cases = Some(cases);
+        Ok(())
+    }
+
+    fn node(
+        &mut self,
+        name_below: String,
+        path: PathBuf,
+        above: &Keys,
+    ) -> Result<Node, InputError> {
+        let is_case = !name_below.is_empty() && !path.is_dir();
+        if is_case && !path.is_file() {
+            return Err(at(&path, "is a link that leads nowhere"));
+        }
+        if name_below.matches('/').count() > DEEPEST {
+            return Err(at(&path, "lies too deep; does a link lead to a folder above it?"));
+        }
+        let own = match is_case {
+            true if self.is_legacy => Keys::default(),
+            true => self.file(&path.with_extension("yaml"))?,
+            false => self
+                .file(&path.join("test_group.yaml"))?
+                .or(&self.file(&path.join("testdata.yaml"))?),
+        };
+        let mut node = Node { keys: own.or(above), own, name: name_below, path, below: None };
+        if is_case {
+            return Ok(node);
+        }
+        let mut below = Vec::new();
+        for path in listed(&node.path)? {
+            let file = name(&path);
+            let own_name = match file.strip_suffix(".in") {
+                _ if node.name.is_empty() && file != "sample" && file != "secret" => continue,
+                _ if path.is_dir() && !file.ends_with(".files") => &file,
+                Some(stem) => stem,
+                None if file.ends_with(".ans") && !path.with_extension("in").exists() => {
+                    self.package
+                        .notes
+                        .push(at(&path, "has no .in file, and is no case").to_string());
+                    continue;
+                }
+                None => continue,
+            };
+            let joined = if node.name.is_empty() {
+                own_name.to_owned()
+            } else {
+                format!("{}/{own_name}", node.name)
+            };
+            below.push(self.node(joined, path, &node.keys)?);
+        }
+        below.sort_by(|a, b| a.name.cmp(&b.name));
+        node.below = Some(below);
+        Ok(node)
+    }
+
+    fn file(&mut self, path: &Path) -> Result<Keys, InputError> {
+        let keys = Keys::read(path, |text| self.package.dressing.with_constants(text))?;
+        if let Some(key) = UNSUPPORTED.into_iter().find(|key| keys.has(key)) {
+            return Err(keys.error(key, "is not supported"));
+        }
+        keys.choices("grading", "default")?;
+        keys.check(KEYS, HARMLESS, &mut self.package.notes)?;
+        Ok(keys)
+    }
+
+    fn options(&self, keys: &Keys) -> Result<Options, InputError> {
+        let key = |new, old| if keys.has(new) { new } else { old };
+        let (output, input) = (
+            key("output_validator_args", "output_validator_flags"),
+            key("input_validator_args", "input_validator_flags"),
+        );
+        let mut options = Options { bot_arguments: keys.words("args")?, ..Options::default() };
+
+        let everywhere = self.keys.words("validator_flags")?;
+        options.judge_arguments = [everywhere.clone(), keys.words(output)?].concat();
+        let settings = &self.package.settings;
+        if settings.checkers.is_empty() && settings.interactor.is_none() {
+            comparison(&everywhere).map_err(|cause| self.keys.error("validator_flags", cause))?;
+            options.comparison =
+                comparison(&options.judge_arguments).map_err(|cause| keys.error(output, cause))?;
+        }
+
+        let by_name = if keys.has_keys_below(input) { keys.below(input)? } else { Keys::default() };
+        let mut arguments = vec![(
+            String::new(),
+            if keys.has_keys_below(input) { Vec::new() } else { keys.words(input)? },
+        )];
+        match by_name.text("name")? {
+            Some(name) => arguments.push((name, by_name.words("flags")?)),
+            None => {
+                for name in by_name.names() {
+                    arguments.push((name.to_owned(), by_name.words(name)?));
+                }
+            }
+        }
+        for (name, own) in arguments {
+            let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
+            options
+                .validator_arguments
+                .insert(stem.into_owned(), [own, keys.words("args")?].concat());
+        }
+        Ok(options)
+    }
+}
+
+/// What the default validator does under these flags.
+fn comparison(flags: &[String]) -> Result<Comparison, String> {
+    let mut how = Comparison { ignores_case: true, ..Comparison::default() };
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let mut error = || {
+            let error = flags
+                .next()
+                .and_then(|word| word.parse().ok())
+                .filter(|error| (0.0..f64::INFINITY).contains(error));
+            error.map(Some).ok_or_else(|| format!("needs a number such as 1e-6 after {flag}"))
+        };
+        match flag.as_str() {
+            "case_sensitive" => how.ignores_case = false,
+            "space_change_sensitive" => how.blanks = Blanks::Count,
+            "float_absolute_tolerance" => how.absolute = error()?,
+            "float_relative_tolerance" => how.relative = error()?,
+            "float_tolerance" => [how.absolute, how.relative] = [error()?; 2],
+            _ => {
+                return Err(format!(
+                    "has {}, which is no flag of the default validator",
+                    quoted(flag)
+                ));
+            }
+        }
+    }
+    Ok(how)
+}

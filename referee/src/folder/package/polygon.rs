@@ -1,0 +1,278 @@
+//! A Polygon package, as `problem.xml` describes it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use roxmltree::{Document, Node};
+
+use super::{Described, Package};
+use crate::engine::groups::{Group, Member, Passing, Scoring};
+use crate::engine::problem::{Goal, Score};
+use crate::engine::verdict::Verdict::*;
+use crate::folder::case::{Case, Options};
+use crate::folder::convention::TESTLIB;
+use crate::folder::program::Program;
+use crate::folder::solution::{FAILURES, Solution};
+use crate::io::source::{InputError, Source};
+use crate::io::text::quoted;
+
+pub(super) const FILE: &str = "problem.xml";
+
+struct Reading<'a> {
+    folder: &'a Path,
+    source: &'a Source,
+    problem: Node<'a, 'a>,
+}
+
+pub(super) fn read(folder: &Path) -> Result<Package, InputError> {
+    let source = Source::read(&folder.join(FILE))?;
+    let document = Document::parse(source.text().trim_start())
+        .map_err(|e| source.error(e.pos().row as usize, e))?;
+    let reading = Reading { folder, source: &source, problem: document.root_element() };
+    let mut package = Package { kind: "a Polygon package".to_owned(), ..Package::default() };
+    reading.refuse_unsupported()?;
+    reading.programs(&mut package)?;
+    reading.tests(&mut package)?;
+    Ok(package)
+}
+
+/// The elements at `path` below `node`.
+fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
+    let step = |nodes: Vec<Node<'a, 'a>>, tag| {
+        nodes.iter().flat_map(Node::children).filter(|it| it.has_tag_name(tag)).collect()
+    };
+    path.split('/').fold(vec![node], step)
+}
+
+impl<'a> Reading<'a> {
+    fn refuse_unsupported(&self) -> Result<(), InputError> {
+        let judging = self.one(self.problem, "judging")?;
+        for (key, usual) in [("input-file", "stdin"), ("output-file", "stdout"), ("run-count", "1")]
+        {
+            if let Some(value) = judging.attribute(key).filter(|value| !["", usual].contains(value))
+            {
+                let cause = format!(
+                    "{key} is {}, which is not supported: a bot runs once, on stdin and stdout",
+                    quoted(value)
+                );
+                return Err(self.error(judging, cause));
+            }
+        }
+        let uses = all(self.problem, "files/resources/file/assets/asset");
+        match uses.into_iter().find(|asset| asset.attribute("name") == Some("solution")) {
+            Some(asset) => Err(self.error(
+                asset,
+                "a grader, which is a resource that is built into solutions, is not supported",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn programs(&self, package: &mut Package) -> Result<(), InputError> {
+        let programs = |path| {
+            all(self.problem, path)
+                .into_iter()
+                .map(|node| self.program(node))
+                .collect::<Result<Vec<_>, _>>()
+        };
+        package.settings.convention = &TESTLIB;
+        package.settings.checkers = programs("assets/checker")?;
+        package.settings.interactor = programs("assets/interactor")?.pop();
+        package.take_validators(
+            [programs("assets/validators/validator")?, programs("assets/validator")?].concat(),
+        );
+        for node in all(self.problem, "assets/solutions/solution") {
+            let (program, tag) = (self.program(node)?, node.attribute("tag").unwrap_or_default());
+            let mut solution = Solution::new(program.label.clone(), tag, program);
+            let verdicts = tag.split("-or-").map(|tag| match tag {
+                "main" | "accepted" => Some(&[Accepted][..]),
+                "wrong-answer" => Some(&[WrongAnswer, Malformed][..]),
+                "presentation-error" => Some(&[Malformed][..]),
+                "time-limit-exceeded" => Some(&[Timeout][..]),
+                "memory-limit-exceeded" => Some(&[MemoryLimit][..]),
+                "rejected" | "failed" => Some(&FAILURES[..]),
+                _ => None,
+            });
+            solution.first = verdicts.collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+            solution.is_trusted = solution.first == [Accepted];
+            if tag == "main" {
+                package.settings.reference =
+                    Some(solution.program.clone()).filter(|main| main.can_run().is_ok());
+            }
+            package.solutions.push(solution);
+        }
+        Ok(())
+    }
+
+    fn tests(&self, package: &mut Package) -> Result<(), InputError> {
+        let sets = all(self.problem, "judging/testset");
+        let set = sets.iter().find(|set| set.attribute("name") == Some("tests"));
+        let set = set.copied().map_or_else(|| self.one(self.problem, "judging/testset"), Ok)?;
+        let set_name = set.attribute("name").unwrap_or("tests");
+        if sets.len() > 1 {
+            package.notes.push(format!("of its test sets, only {set_name} is played"));
+        }
+        package.settings.time_ms = Some(self.whole(set, "time-limit")?);
+        package.settings.memory_mb = Some(self.whole(set, "memory-limit")?.div_ceil(1 << 20));
+        let tests = all(set, "tests/test");
+        let count =
+            if tests.is_empty() { self.whole(set, "test-count")? as usize } else { tests.len() };
+        let (mut cases, mut scored) = (Vec::new(), Vec::new());
+        for index in 0..count {
+            let test = tests.get(index).copied().unwrap_or(set);
+            let name = self.numbered(set, "input-path-pattern", index + 1)?;
+            let answer = self.numbered(set, "answer-path-pattern", index + 1).ok();
+            let answer =
+                answer.map(|answer| self.folder.join(answer)).filter(|answer| answer.is_file());
+            let input = self.folder.join(&name);
+            let name = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).to_owned();
+            if !input.is_file() || answer.is_none() {
+                let generator =
+                    (!input.is_file()).then(|| self.generator(test, &input)).transpose()?;
+                package.described.push(Described {
+                    index,
+                    generator,
+                    file: test.attribute("from-file").map(String::from),
+                });
+            }
+            let mut options = Options::default();
+            if let Some(group) = test.attribute("group") {
+                let arguments = ["--testset", set_name, "--group", group].map(String::from);
+                options.validator_arguments.insert(String::new(), arguments.into());
+            }
+            cases.push(Case::stored(name.clone(), &input, answer.as_deref(), Arc::new(options)));
+            scored.push((name, test));
+        }
+        package.cases = Some(cases);
+        if tests.iter().any(|test| test.has_attribute("points")) {
+            package.groups = Some(self.groups(set, &scored)?);
+            package.settings.goal = Some(Goal::Max);
+        }
+        Ok(())
+    }
+
+    /// A test is a group of one, since each has points of its own.
+    fn groups(&self, set: Node, tests: &[(String, Node)]) -> Result<Group, InputError> {
+        let mut groups: Vec<Group> = Vec::new();
+        for (case, test) in tests {
+            let points = test.attribute("points").unwrap_or("0").parse::<Score>();
+            let points = points.map_err(|()| self.error(*test, "points is no number"))?;
+            let name = test
+                .attribute("group")
+                .map_or("no group".to_owned(), |name| format!("group {name}"));
+            let place = groups.iter().position(|group| group.name == name).unwrap_or(groups.len());
+            groups.resize_with(groups.len().max(place + 1), || Group {
+                name: name.clone(),
+                ..Group::default()
+            });
+            let group = &mut groups[place];
+            group.accept_score =
+                Score::real(points.value() + group.accept_score.as_ref().map_or(0.0, Score::value));
+            let members = vec![Member::Case(case.clone())];
+            group.members.push(Member::Group(Group {
+                name: case.clone(),
+                members,
+                accept_score: Some(points),
+                ..Group::default()
+            }));
+        }
+        for rules in all(set, "groups/group") {
+            let named =
+                |node: Node, key| format!("group {}", node.attribute(key).unwrap_or_default());
+            let Some(place) = groups.iter().position(|group| group.name == named(rules, "name"))
+            else {
+                continue;
+            };
+            for dependency in all(rules, "dependencies/dependency") {
+                let name = named(dependency, "group");
+                if groups[..place].iter().all(|earlier| earlier.name != name) {
+                    return Err(self.error(
+                        dependency,
+                        format!("a dependency on {name}, which is not earlier, is not supported"),
+                    ));
+                }
+                groups[place].requires.push(name);
+            }
+            if rules.attribute("points-policy") == Some("complete-group") {
+                groups[place].scoring = Scoring::PassFail;
+            }
+        }
+        Ok(Group {
+            members: groups.into_iter().map(Member::Group).collect(),
+            passing: Passing::Any,
+            ..Group::default()
+        })
+    }
+
+    /// The program and the arguments that make a test whose `input` is not there.
+    fn generator(&self, test: Node, input: &Path) -> Result<(Program, Vec<String>), InputError> {
+        let mut words =
+            shlex::split(test.attribute("cmd").unwrap_or_default()).unwrap_or_default().into_iter();
+        let missing = || {
+            InputError::new(
+                input.display(),
+                None,
+                format!("is missing, and {FILE} names no generator for it"),
+            )
+        };
+        let name = words.next().ok_or_else(missing)?;
+        let programs = all(self.problem, "files/executables/executable")
+            .into_iter()
+            .flat_map(|node| self.program(node));
+        let mut named =
+            programs.filter(|program| Path::new(&program.label).file_stem() == Some(name.as_ref()));
+        let unknown = || {
+            self.error(
+                test,
+                format!("the generator {} is not among the executables", quoted(&name)),
+            )
+        };
+        Ok((named.next().ok_or_else(unknown)?, words.collect()))
+    }
+
+    fn program(&self, node: Node<'a, 'a>) -> Result<Program, InputError> {
+        let source = self.one(node, "source")?;
+        let path =
+            source.attribute("path").ok_or_else(|| self.error(source, "source has no path"))?;
+        let mut program = super::program(self.folder, &self.folder.join(path));
+        program.headers = vec![PathBuf::from(self.folder), self.folder.join("files")];
+        program.language = source
+            .attribute("type")
+            .filter(|kind| ["python.2", "python.pypy2"].contains(kind))
+            .map(|_| "python2".to_owned());
+        Ok(program)
+    }
+
+    /// The path that a pattern such as `tests/%02d` gives for test `number`.
+    fn numbered(&self, set: Node<'a, 'a>, tag: &str, number: usize) -> Result<String, InputError> {
+        let node = self.one(set, tag)?;
+        let filled = || {
+            let (before, rest) = node.text()?.trim().split_once('%')?;
+            let (width, after) = rest.split_once('d')?;
+            let width = usize::from(format!("0{width}").parse::<u8>().ok()?);
+            Some(format!("{before}{number:0width$}{after}"))
+        };
+        filled().ok_or_else(|| {
+            self.error(node, format!("{tag} has no place for a number, such as %02d"))
+        })
+    }
+
+    fn whole(&self, set: Node<'a, 'a>, tag: &str) -> Result<u64, InputError> {
+        let node = self.one(set, tag)?;
+        let text = node.text().unwrap_or_default().trim();
+        let number = text.parse().ok().filter(|number| (1..1 << 40).contains(number));
+        number.ok_or_else(|| {
+            self.error(node, format!("{tag} is {}; expected a whole number above 0", quoted(text)))
+        })
+    }
+
+    fn one(&self, node: Node<'a, 'a>, path: &str) -> Result<Node<'a, 'a>, InputError> {
+        all(node, path)
+            .pop()
+            .ok_or_else(|| self.error(node, format!("{} has no {path}", node.tag_name().name())))
+    }
+
+    fn error(&self, node: Node, cause: impl std::fmt::Display) -> InputError {
+        self.source.error(node.document().text_pos_at(node.range().start).row as usize, cause)
+    }
+}

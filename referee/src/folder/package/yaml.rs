@@ -1,0 +1,161 @@
+//! The keys of a YAML file, each with the place where it was set.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+use std::rc::Rc;
+
+use yaml_serde::Value;
+
+use crate::io::source::{InputError, Source};
+use crate::io::text::quoted;
+
+/// A key with no value is not there.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Keys(BTreeMap<String, (Value, Rc<Source>)>);
+
+impl Keys {
+    /// Those of the file, if there is one, after `prepare` has had its text.
+    pub fn read(path: &Path, prepare: impl Fn(&str) -> String) -> Result<Keys, InputError> {
+        if !path.exists() {
+            return Ok(Keys::default());
+        }
+        let source = Rc::new(Source::read(path)?);
+        let parsed = yaml_serde::from_str(&prepare(source.text()));
+        let parsed = parsed.and_then(|mut value: Value| value.apply_merge().map(|()| value));
+        let value = parsed
+            .map_err(|e| InputError::new(source.name(), e.location().map(|at| at.line()), e))?;
+        Keys::of(&value, &source)
+            .ok_or_else(|| source.error(1, "expected lines of the form key: value"))
+    }
+
+    fn of(value: &Value, source: &Rc<Source>) -> Option<Keys> {
+        let Value::Mapping(map) = value else { return value.is_null().then(Keys::default) };
+        let set = map.iter().filter(|(_, value)| !value.is_null());
+        let entry =
+            |(key, value): (_, &Value)| Some((scalar(key)?, (value.clone(), source.clone())));
+        set.map(entry).collect::<Option<_>>().map(Keys)
+    }
+
+    /// These, and those of `above` that they do not set.
+    pub fn or(&self, above: &Keys) -> Keys {
+        Keys(above.0.clone().into_iter().chain(self.0.clone()).collect())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    pub fn has_keys_below(&self, key: &str) -> bool {
+        self.0.get(key).is_some_and(|(value, _)| value.is_mapping())
+    }
+
+    pub fn below(&self, key: &str) -> Result<Keys, InputError> {
+        Ok(self.get(key, "keys below it", Keys::of)?.unwrap_or_default())
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<String>, InputError> {
+        self.get(key, "one value", |value, _| scalar(value))
+    }
+
+    /// The items of a list, or the words of a text.
+    pub fn words(&self, key: &str) -> Result<Vec<String>, InputError> {
+        let words = self.get(key, "words or a list of them", |value, _| match value {
+            Value::Sequence(items) => items.iter().map(scalar).collect(),
+            one => Some(scalar(one)?.split_whitespace().map(String::from).collect()),
+        });
+        Ok(words?.unwrap_or_default())
+    }
+
+    /// Like [`Keys::words`], where each must be one of `known`, in any letter case.
+    pub fn choices(&self, key: &str, known: &'static str) -> Result<Vec<&'static str>, InputError> {
+        let choice = |word: &String| {
+            let cause =
+                || format!("is {}, which is not supported; expected one of: {known}", quoted(word));
+            known
+                .split(' ')
+                .find(|it| it.eq_ignore_ascii_case(word))
+                .ok_or_else(|| self.error(key, cause()))
+        };
+        self.words(key)?.iter().map(choice).collect()
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, InputError> {
+        self.get(key, "a number", |value, _| number(value))
+    }
+
+    pub fn positive(&self, key: &str) -> Result<Option<f64>, InputError> {
+        let fits = |number: &f64| *number > 0.0 && *number <= 1e6;
+        self.get(key, "a number above 0, and at most a million", |value, _| {
+            number(value).filter(fits)
+        })
+    }
+
+    /// Refuses a key that looks like a slip for one of `known`, and says of any other that is not
+    /// among the `harmless` that it is ignored.
+    pub fn check(
+        &self,
+        known: &str,
+        harmless: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<(), InputError> {
+        for key in self
+            .names()
+            .filter(|key| !known.split(' ').chain(harmless.split(' ')).any(|it| it == *key))
+        {
+            let is_near = |known: &&str| {
+                strsim::damerau_levenshtein(known, &key.to_lowercase()) <= 1 + known.len() / 8
+            };
+            match known.split(' ').find(is_near) {
+                Some(near) => {
+                    return Err(
+                        self.error(key, format!("is no key of the format; the nearest is {near}"))
+                    );
+                }
+                None => notes
+                    .push(self.error(key, "is no key of the format, and is ignored").to_string()),
+            }
+        }
+        Ok(())
+    }
+
+    /// A fault of `key`, at the first line that sets it.
+    pub fn error(&self, key: &str, cause: impl Display) -> InputError {
+        let Some((_, source)) = self.0.get(key) else { return InputError::new(key, None, cause) };
+        let sets = |line: &str| {
+            line.trim_start().strip_prefix(key).is_some_and(|it| it.trim_start().starts_with(':'))
+        };
+        let line = source.text().lines().position(sets).map(|index| index + 1);
+        InputError::new(source.name(), line, format!("{key} {cause}"))
+    }
+
+    fn get<T>(
+        &self,
+        key: &str,
+        expected: &str,
+        read: impl Fn(&Value, &Rc<Source>) -> Option<T>,
+    ) -> Result<Option<T>, InputError> {
+        let Some((value, source)) = self.0.get(key) else { return Ok(None) };
+        let found = || scalar(value).map_or("a list or a table".to_owned(), |text| quoted(&text));
+        read(value, source)
+            .map(Some)
+            .ok_or_else(|| self.error(key, format!("is {}; expected {expected}", found())))
+    }
+}
+
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Bool(truth) => Some(truth.to_string()),
+        _ => None,
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    scalar(value)?.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}

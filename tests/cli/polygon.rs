@@ -1,0 +1,125 @@
+//! Polygon packages, whose programs are shell scripts that speak as testlib does.
+
+use crate::common::{Folder, assert_has, column};
+use crate::kattis::{script, showings};
+
+const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+<problem>
+  <judging input-file="" output-file="">
+    <testset name="tests">
+      <time-limit>60000</time-limit>
+      <memory-limit>268435456</memory-limit>
+      <input-path-pattern>tests/%02d</input-path-pattern>
+      <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <tests>
+        <test method="manual"/>
+        <test method="generated" cmd="gen 2"/>
+        <test method="generated" cmd="gen 3" from-file="also"/>
+      </tests>
+    </testset>
+  </judging>
+  <files><executables><executable><source path="files/gen.sh"/></executable></executables></files>
+  <assets>
+    <checker><source path="files/check.sh"/></checker>
+    <validators><validator><source path="files/valid.sh"/></validator></validators>
+    <solutions>
+      <solution tag="main"><source path="solutions/main.sh"/></solution>
+      <solution tag="presentation-error-or-accepted"><source path="solutions/mute.sh"/></solution>
+      <solution tag="wrong-answer"><source path="solutions/two.sh"/></solution>
+      <solution tag="do-not-run"><source path="solutions/absent.sh"/></solution>
+    </solutions>
+  </assets>
+</problem>"#;
+
+/// The package `p`, which asks for twice its input: 1, 2 and 30.
+fn package(xml: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p/problem.xml", xml);
+    folder.write("p/tests/01", "1\n");
+    let runs = folder.path("runs");
+    script(
+        &folder,
+        "p/files/gen.sh",
+        &format!("echo $1; echo $1'0' > also; echo $1 >> '{}'", runs.display()),
+    );
+    script(&folder, "p/files/check.sh", "[ -s $2 ] || exit 2; cmp -s $2 $3");
+    script(&folder, "p/files/valid.sh", "grep -q '^[0-9]*$' || exit 3");
+    script(&folder, "p/solutions/main.sh", "read n; echo $((2 * n))");
+    script(&folder, "p/solutions/mute.sh", "");
+    script(&folder, "p/solutions/two.sh", "echo 2");
+    folder
+}
+
+#[test]
+fn described_tests_are_made_once_outside_the_package() {
+    let folder = package(XML);
+    for (answer, passed) in [(4, 1), (60, 2)] {
+        let results = folder.json(&format!("judge p --bot 'echo {answer}'"), 1);
+        assert_eq!(column(&results, "name"), ["tests/01", "tests/02", "tests/03"]);
+        assert_eq!(
+            column(&results, "verdict").iter().position(|it| it == "accepted"),
+            Some(passed)
+        );
+        assert_eq!(results["limits"]["memory_mb"], 256);
+    }
+    assert_eq!(folder.read("runs"), "2\n3\n");
+    assert_eq!(std::fs::read_dir(folder.path("p/tests")).unwrap().count(), 1);
+
+    script(&folder, "p/files/gen.sh", "echo many");
+    assert_has(
+        folder.refusal("judge p --bot cat"),
+        "the generator files/gen.sh made an input that",
+    );
+}
+
+#[test]
+fn solutions_are_held_against_their_tags() {
+    let expected = ["main.sh accepted true", "mute.sh malformed true", "two.sh wrong-answer true"];
+    let results = package(XML).json("judge p --solutions", 0);
+    assert_eq!(showings(&results), expected.map(|it| format!("solutions/{it}")));
+    assert_eq!(results["skipped"][0]["name"], "solutions/absent.sh");
+}
+
+#[test]
+fn an_interactive_tests_answer_is_what_the_interactor_writes_of_the_main_solution() {
+    let interactor = r#"<interactor><source path="files/talk.sh"/></interactor><checker>"#;
+    let folder = package(&XML.replace("<checker>", interactor));
+    script(&folder, "p/files/talk.sh", "cat \"$1\"; read said; echo heard $said > $2");
+    let results = folder.json("judge p --bot 'echo 4'", 1);
+    assert_eq!(column(&results, "verdict"), ["wrong-answer", "accepted", "wrong-answer"]);
+}
+
+#[test]
+fn points_are_given_test_by_test_or_for_a_whole_group() {
+    let xml = XML.replace(r#""manual""#, r#""manual" points="10" group="a""#);
+    let xml = xml.replace(r#""gen 2""#, r#""gen 2" points="20" group="a""#);
+    let xml = xml.replace(r#""gen 3""#, r#""gen 3" points="70.0" group="b""#);
+    let scores = |policy: &str| {
+        let groups =
+            format!(r#"</tests><groups><group name="a" points-policy="{policy}"/></groups>"#);
+        let results = package(&xml.replace("</tests>", &groups)).json("judge p --solutions", 0);
+        [0, 2].map(|solution| results["solutions"][solution]["score"].clone())
+    };
+    assert_eq!(scores("each-test"), [100, 10]);
+    assert_eq!(scores("complete-group"), [100, 0]);
+}
+
+#[test]
+fn what_is_malformed_or_unsupported_is_refused_with_its_line() {
+    let refusals = [
+        ("</tests>", "", "problem.xml:14: "),
+        ("60000", "soon", "problem.xml:5: time-limit is \"soon\""),
+        (
+            r#"input-file="""#,
+            r#"input-file="input.txt""#,
+            "problem.xml:3: input-file is \"input.txt\", which is not supported",
+        ),
+        ("gen 2", "other 2", "problem.xml:11: the generator \"other\" is not among"),
+        (r#" cmd="gen 2""#, "", "02: is missing"),
+        ("files/check.sh", "files/lost.cpp", "files/lost.cpp: it is missing"),
+        ("solutions/main.sh", "solutions/main.pas", "01: has no answer"),
+    ];
+    for (good, bad, expected) in refusals {
+        assert_has(package(&XML.replace(good, bad)).refusal("judge p --bot cat"), expected);
+    }
+}
