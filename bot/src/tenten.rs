@@ -13,7 +13,7 @@
 use std::io::{BufRead, Write};
 
 use stickler_games::tenten::{
-    Block, Board, Control, Ending, Position, highest_score_with, play_greedy,
+    Block, Board, Control, Ending, Position, highest_score_with, play_greedy, play_greedy_any_order,
 };
 
 use crate::Error;
@@ -32,7 +32,20 @@ enum Task {
 }
 
 /// Answers problems until `end`, or the end of the input.
-pub fn play(input: impl BufRead, mut output: impl Write) -> Result<(), Error> {
+pub fn play(input: impl BufRead, output: impl Write) -> Result<(), Error> {
+    answer(input, output, play_greedy)
+}
+
+/// Like [`play`], where greedy play may reorder each group.
+pub fn play_any_order(input: impl BufRead, output: impl Write) -> Result<(), Error> {
+    answer(input, output, play_greedy_any_order)
+}
+
+fn answer(
+    input: impl BufRead,
+    mut output: impl Write,
+    greedy: fn(&mut Board, &[Block]) -> Option<u64>,
+) -> Result<(), Error> {
     let mut input = Input::with_max_line(input, MAX_LINE);
     while let Some(task) = read_task(&mut input)? {
         let size = input.number("the board's size", 1..=Board::MAX_SIZE)?;
@@ -50,7 +63,7 @@ pub fn play(input: impl BufRead, mut output: impl Write) -> Result<(), Error> {
                 }
                 search.best.map_or((None, Vec::new()), |best| (Some(best.score), best.positions))
             }
-            Task::Greedy => (play_greedy(&mut board, &blocks), board.filled().collect()),
+            Task::Greedy => (greedy(&mut board, &blocks), board.filled().collect()),
         };
         let mut reply = score.map_or_else(|| "none".to_owned(), |score| score.to_string());
         reply.extend(positions.iter().map(|Position { column, row }| format!(" {column} {row}")));

@@ -11,9 +11,10 @@ from __future__ import annotations
 import importlib
 import os
 import sys
-from collections.abc import Iterable
+import traceback
 from pathlib import Path
-from typing import TextIO
+from types import TracebackType
+from typing import Any, NoReturn, TextIO
 
 
 def take_streams() -> tuple[TextIO, TextIO]:
@@ -32,16 +33,46 @@ def read_pairs(problems: TextIO) -> set[tuple[int, int]]:
     return set(zip(numbers[1::2], numbers[2::2]))
 
 
-def word(value: object) -> str:
-    """Writes 13.0 as 13, since Python and the course's tests call them equal."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "none" if value is None else "".join(str(value).split())
+def is_whole(value: object) -> bool:
+    """13.0 counts, since Python and the course's tests call it equal to 13."""
+    return isinstance(value, int) or (isinstance(value, float) and value.is_integer())
 
 
-def reply(score: object, positions: Iterable[Iterable[object]] | None) -> str:
-    numbers = [number for position in positions or () for number in position]
-    return " ".join(word(value) for value in [score, *numbers])
+def is_position(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and all(map(is_whole, value))
+
+
+def refuse(function: str, result: object, expected: str) -> NoReturn:
+    sys.exit(f"{function} returned {result!r:.120}, not {expected}")
+
+
+def reply(score: Any, positions: Any) -> str:
+    numbers = [str(int(number)) for position in positions for number in position]
+    return " ".join(["none" if score is None else str(int(score)), *numbers])
+
+
+def highest_reply(result: object) -> str:
+    """The course's tests compare with ==, to which a list and a tuple differ."""
+    if not isinstance(result, tuple) or len(result) != 2:
+        refuse("highest_score", result, "a tuple (score, positions)")
+    score, positions = result
+    if score is None:
+        if positions is not None:
+            refuse("highest_score", result, "(None, None), which stands for no solution")
+        return reply(None, [])
+    if not is_whole(score):
+        refuse("highest_score", result, "a whole number as the score")
+    if not isinstance(positions, list) or not all(map(is_position, positions)):
+        refuse("highest_score", result, "the score with a list of (column, row) tuples")
+    return reply(score, positions)
+
+
+def greedy_reply(score: object, filled: list[object]) -> str:
+    if score is not None and not is_whole(score):
+        refuse("play_greedy", score, "a whole number or None")
+    if not all(map(is_position, filled)):
+        refuse("get_all_filled_positions", filled, "(column, row) tuples")
+    return reply(score, filled)
 
 
 def serve(problems: TextIO, replies: TextIO) -> None:
@@ -54,17 +85,24 @@ def serve(problems: TextIO, replies: TextIO) -> None:
 
         if task == ["greedy"]:
             score = Game.play_greedy(board, blocks)
-            line = reply(score, Board.get_all_filled_positions(board))
+            line = greedy_reply(score, list(Board.get_all_filled_positions(board)))
         else:
             result = Game.highest_score(board, blocks, int(task[1]))
-            if not isinstance(result, (tuple, list)) or len(result) != 2:
-                sys.exit(f"highest_score returned {result!r}, not (score, positions)")
+            line = highest_reply(result)
             if set(Board.get_all_filled_positions(board)) != filled:
                 sys.exit("highest_score changed the board; it must leave it as it was")
-            line = reply(*result)
 
         sys.stderr.flush()
         print(line, file=replies, flush=True)
+
+
+def show_exception(
+    kind: type[BaseException], error: BaseException, frames: TracebackType | None
+) -> None:
+    """Starts the traceback in the modules' own code, past this file's."""
+    while frames and frames.tb_next and frames.tb_frame.f_globals is globals():
+        frames = frames.tb_next
+    traceback.print_exception(kind, error, frames)
 
 
 def main() -> None:
@@ -77,6 +115,7 @@ def main() -> None:
     sys.path.insert(0, str(folder))
     # Cached bytecode can hide an edit made within a second of the last run.
     sys.dont_write_bytecode = True
+    sys.excepthook = show_exception
     serve(*take_streams())
 
 

@@ -53,9 +53,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 fn compare<G: Fuzzable>(args: Args) -> anyhow::Result<Status> {
     let mut plan = if args.cases.is_empty() {
-        args.fuzz.plan::<G>(args.options.shard)?
+        args.fuzz.plan::<G>(&args.options)?
     } else {
-        Plan::new(args.fuzz.seed.unwrap_or(0), args.options.shard)
+        Plan::of(
+            args.options.games.apply(G::default())?,
+            args.fuzz.seed.unwrap_or(0),
+            args.options.shard,
+        )
     };
     if G::LARGEST_MATCH > 1 {
         plan.use_short_batches();

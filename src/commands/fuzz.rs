@@ -47,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn fuzz<G: Fuzzable>(args: Args, shrink_budget: Duration) -> anyhow::Result<Status> {
-    let plan = args.fuzz.plan::<G>(args.options.shard)?;
+    let plan = args.fuzz.plan::<G>(&args.options)?;
     let run = args.options.run::<G>(args.bot)?;
     Judging::new(&run, &plan, &[], &args.options)?.shrinking(shrink_budget).conduct()
 }

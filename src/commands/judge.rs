@@ -11,7 +11,7 @@ use stickler_referee::tetris::Tetris;
 
 use crate::game::{GameName, ProblemName, ProblemParser, with_game};
 use crate::judging::folder::{self, Cases};
-use crate::judging::{FuzzOptions, Judging, RunOptions};
+use crate::judging::{FuzzOptions, Fuzzable, Judging, RunOptions};
 use crate::status::Status;
 
 /// Play a bot on a problem's own cases, or on those that you name
@@ -84,15 +84,15 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ensure!(args.count.is_none(), "-n is an option of folders; `stickler fuzz` plays random cases");
     ensure!(!args.solutions, "--solutions is an option of Kattis and Polygon packages");
     if args.all {
-        let mut plan = Plan::<Tetris>::new(args.seed, args.options.shard);
+        let mut plan = Plan::of(args.options.games.apply(Tetris)?, args.seed, args.options.shard);
         plan.list(Tetris::all_boards());
         return conduct(plan, &args);
     }
     with_game!(game, judge(&args))
 }
 
-fn judge<G: Game>(args: &Args) -> anyhow::Result<Status> {
-    let mut plan = Plan::<G>::new(args.seed, args.options.shard);
+fn judge<G: Fuzzable>(args: &Args) -> anyhow::Result<Status> {
+    let mut plan = Plan::of(args.options.games.apply(G::default())?, args.seed, args.options.shard);
     plan.load(&args.cases)?;
     conduct(plan, args)
 }

@@ -12,6 +12,9 @@ use stickler_referee::tetrasticks::Tetrasticks;
 use stickler_referee::tetris::Tetris;
 use stickler_referee::text::range;
 
+use super::RunOptions;
+use super::games::Adjustable;
+
 const DEFAULT_COUNT: usize = 100;
 
 #[derive(clap::Args, Default)]
@@ -43,9 +46,9 @@ impl FuzzOptions {
     /// The options that mean nothing when the cases come from files.
     pub const GENERATING: [&str; 4] = ["count", "remaining", "size", "blocks"];
 
-    pub fn plan<G: Fuzzable>(&self, shard: Option<Shard>) -> anyhow::Result<Plan<G>> {
+    pub fn plan<G: Fuzzable>(&self, run: &RunOptions) -> anyhow::Result<Plan<G>> {
         self.refuse_others(G::NAME, false)?;
-        self.plan_of(G::from_options(self)?, shard)
+        self.plan_of(run.games.apply(G::from_options(self)?)?, run.shard)
     }
 
     /// The settings that they are to a folder.
@@ -88,7 +91,7 @@ fn new_seed() -> u64 {
 }
 
 /// A game whose random cases the command line can set up.
-pub trait Fuzzable: Game {
+pub trait Fuzzable: Adjustable {
     fn from_options(_: &FuzzOptions) -> anyhow::Result<Self> {
         Ok(Self::default())
     }

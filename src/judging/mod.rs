@@ -3,9 +3,11 @@
 
 pub mod folder;
 mod fuzzing;
+mod games;
 mod options;
 mod settings;
 mod shrinking;
+mod silence;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -29,6 +31,7 @@ use stickler_referee::text::{indented, printable_lines};
 pub use self::fuzzing::{FuzzOptions, Fuzzable};
 pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser};
 pub use self::settings::SettingFlags;
+use self::silence::Silences;
 use crate::output::{self, Kind, Output, Used};
 use crate::report::{Listing, Report, ReportOptions};
 use crate::status::Status;
@@ -50,6 +53,7 @@ pub struct Judging<'a, P: Problem> {
     keeper: Option<Keeper>,
     best: Option<Best>,
     fail_fast: bool,
+    silences: Silences,
     drawings_left: usize,
     shrink_budget: Duration,
     to_shrink: Vec<(Replay, Failure<P::Case>)>,
@@ -109,6 +113,7 @@ impl<'a, P: Problem> Judging<'a, P> {
             keeper: None,
             best: None,
             fail_fast: true,
+            silences: Silences::default(),
             drawings_left: 1,
             shrink_budget: Duration::ZERO,
             to_shrink: Vec::new(),
@@ -124,10 +129,12 @@ impl<'a, P: Problem> Judging<'a, P> {
         interrupt::watch()?;
         let (run, plan) = (self.run, self.plan);
         run.limits.caveats().into_iter().for_each(console::warn);
-        let bar = progress::bar(plan.count() as u64);
+        let count = plan.count();
+        let bar = progress::bar(count as u64);
         let end = run.play_cases(plan, |case, batch| {
             bar.inc(1);
             match self.take(case, batch, &bar) {
+                done if self.silences.is_hopeless(count) => ControlFlow::Break(done),
                 Ok(passed) if passed || !self.fail_fast => ControlFlow::Continue(()),
                 done => ControlFlow::Break(done),
             }
@@ -154,17 +161,19 @@ impl<'a, P: Problem> Judging<'a, P> {
         }
         end?.break_value().transpose()?;
 
+        let count = self.plan.count();
+        if self.silences.is_hopeless(count) {
+            self.to_shrink.clear();
+            self.report.cut_short("the run was stopped, as a bot stayed idle and silent");
+        }
         let shrunk = self.shrink()?;
         if interrupt::requested() {
             self.report.cut_short("the run was interrupted");
         }
         let tally = self.report.finish(&shrunk)?;
+        self.silences.advice(count, &self.header.bots).iter().for_each(|advice| note!("{advice}"));
         if interrupt::requested() {
-            note!(
-                "interrupted after {} of {} cases",
-                tally.passed() + tally.failed(),
-                self.plan.count()
-            );
+            note!("interrupted after {} of {count} cases", tally.passed() + tally.failed());
             return Ok(Status::Interrupted);
         }
         Ok(Status::success_if(tally.failed() == 0))
@@ -180,6 +189,7 @@ impl<'a, P: Problem> Judging<'a, P> {
         let (mut records, evidence): (Vec<Record>, Vec<String>) = (0..case.outcomes.len())
             .map(|bot| self.record(&mut case, bot, batch))
             .collect::<anyhow::Result<_>>()?;
+        self.silences.add(&case.outcomes);
         let digest =
             self.header.goal.map(|_| self.plan.problem().identity(&batch[batch.len() - 1]));
         if let (Some(best), Some(digest)) = (&mut self.best, &digest) {

@@ -15,6 +15,7 @@ use stickler_referee::problem::Problem;
 use stickler_referee::run::Run;
 
 use super::SettingFlags;
+use super::games::GameOptions;
 use crate::output::{Kind, Output};
 use crate::report::ReportOptions;
 
@@ -83,6 +84,9 @@ pub struct RunOptions {
     pub shard: Option<Shard>,
 
     #[command(flatten)]
+    pub games: GameOptions,
+
+    #[command(flatten)]
     pub limits: LimitOptions,
 
     #[command(flatten)]
@@ -111,13 +115,15 @@ impl RunOptions {
         let mut bots = Vec::from_iter(bots);
         if bots.is_empty() {
             let stickler = std::env::current_exe().context("cannot find the built-in bot")?;
-            bots.push(Bot::new(BUILT_IN, stickler, &["bot", G::NAME]));
+            let words = Vec::from_iter(["bot", G::NAME].into_iter().chain(self.games.rules()));
+            bots.push(Bot::new(BUILT_IN, stickler, &words));
         }
         self.run_of(bots, self.limits.limits::<G>())
     }
 
     /// Every setting that they give a folder.
     pub fn folder_flags(&self) -> anyhow::Result<Vec<(String, String)>> {
+        self.games.check("a folder")?;
         Ok([self.settings.0.clone(), self.limits.folder_flags()?].concat())
     }
 

@@ -1,7 +1,7 @@
 //! Cases as text: a line for each that is listed, with the story of a failure under it.
 
 use stickler_referee::results::{CaseRecords, Header, Record, Shrunk};
-use stickler_referee::text::{counted, duration, indented, printable};
+use stickler_referee::text::{counted, duration, indented, printable, printable_command};
 
 use super::{Listing, bot_name};
 use crate::console::{BAD, GOOD, WARN};
@@ -133,8 +133,6 @@ fn lines(notes: &[String]) -> String {
 }
 
 fn pointers(repeat: &Option<String>, replay: &Option<String>) -> String {
-    let line = |(label, text): (&str, &Option<String>)| {
-        Some(format!("{label}: {}\n", printable(text.as_ref()?)))
-    };
-    [("repeat", repeat), ("replay", replay)].into_iter().filter_map(line).collect()
+    let repeat = repeat.iter().map(|command| format!("repeat: {}\n", printable_command(command)));
+    repeat.chain(replay.iter().map(|path| format!("replay: {}\n", printable(path)))).collect()
 }

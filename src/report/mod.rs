@@ -162,7 +162,8 @@ impl Report {
 pub fn title(header: &Header) -> String {
     let Header { game, selection, seed, .. } = header;
     let shard = header.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
-    let mut title = printable(&format!("{game}: {selection}, seed {seed}{shard}"));
+    let rules = header.rules.as_ref().map(|rules| format!(" ({rules})")).unwrap_or_default();
+    let mut title = printable(&format!("{game}{rules}: {selection}, seed {seed}{shard}"));
     title.extend(header.about.iter().map(|line| format!("\nfound: {}", printable(line))));
     if let Some(time_ms) = header.limits.time_ms {
         let memory_mb = header.limits.memory_mb;

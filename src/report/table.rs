@@ -50,6 +50,7 @@ fn figures(summary: &Summary, limits: Limits, scope: Option<String>) -> String {
         let timeouts = counted(summary.retried, "timeout");
         text += &format!("retried      {timeouts}, with no other match running\n");
     }
+    text += &format!("total time   {}\n", duration(summary.total_time_us));
     if let Some(peak_kb) = summary.peak_memory_kb {
         text +=
             &format!("peak memory  {:.1} MB of {} MB\n", peak_kb as f64 / 1024.0, limits.memory_mb);

@@ -196,7 +196,7 @@ test("the page follows the reader's light or dark theme", () =>
 test("an overview lists failures first, and a click opens the replay at its failure", () => {
   write("safe.txt", "----\n----\n----\n----\n");
   write("lost.txt", TETRIS.start);
-  const bots = ["--bot", "yes -- -1", "--bot", `sh -c 'yes -- -1' '${HOSTILE}'`];
+  const bots = ["--bot", "echo -1", "--bot", `sh -c 'echo -1' '${HOSTILE}'`];
   stickler(1, "compare", "tetris", "safe.txt", "lost.txt", ...bots, ...PATIENT, "--replays", "saved", "--results", "run.json");
   const file = "elsewhere/javascript:alert(1) #?%41.html";
   stickler(1, "report", "run.json", "-o", file);

@@ -19,6 +19,12 @@ pub const CASE: &str = "XIN\nH 0 0 2 0|J 1 1 4 0|U 0 0 4 1|V 0 0 3 3|O 0 0 0 4|F
                         T 0 2 0 1|P 1 2 0 3|Z 0 0 1 2|Y 1 2 2 4|W 0 3 2 2|R 0 0 3 1\n";
 pub const WINNING: [&str; 3] = ["X 0 0 0 0", "I 0 1 0 0", "N 0 2 0 0"];
 
+/// A Tetris bot in shell code, which answers -1 to every board and exits at the closing one.
+pub const CALLS_ALL_SAFE: &str = include_str!("../bots/all_safe.sh");
+
+/// The option that names it as the bot, whose results then depend on each case.
+pub const CAUTIOUS: &str = r#"--bot "sh $ROOT/tests/bots/all_safe.sh""#;
+
 /// Quoted, and past any version manager's wrapper, which takes longer to start than a bot to play.
 static PYTHON: LazyLock<String> = LazyLock::new(|| {
     let python = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).unwrap();

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::common::{Folder, PATIENT, assert_has, column, root};
+use crate::common::{CAUTIOUS, Folder, PATIENT, assert_has, column, root};
 
 /// A folder whose `bot.py` is the example bot with `sound` replaced by `faulty`.
 fn planted(sound: &str, faulty: &str) -> Folder {
@@ -65,8 +65,52 @@ fn a_bot_that_rotates_before_it_flips_is_caught() {
 #[test]
 fn a_bot_that_knows_one_spelling_is_caught() {
     let faulty = "    assert all(m[2:5] == '0 0' for m in placed if m[0] in 'OX')\n    taken = {";
-    let shrunk = first_shrunk(&planted("    taken = {", faulty), "tetrasticks", "$PYTHON bot.py");
+    let folder = planted("    taken = {", faulty);
+    let shrunk = first_shrunk(&folder, "tetrasticks", "$PYTHON bot.py");
     assert_eq!(remaining(&shrunk), 1);
+    let [need] = &shrunk["notes"].as_array().unwrap()[..] else { panic!("{shrunk}") };
+    let spelling =
+        need.as_str().unwrap().strip_prefix("the failure needs the spelling \"").unwrap();
+    assert!(spelling.starts_with(['O', 'X']) && &spelling[2..5] != "0 0", "{need}");
+    assert_has(&shrunk["case"], &spelling[..9]);
+
+    let official = format!("fuzz tetrasticks --official --remaining 1..7 -n 8 --seed 1 {PATIENT}");
+    folder.stdout(&format!("{official} --bot \"$PYTHON bot.py\""), 0);
+}
+
+#[test]
+fn a_failure_on_an_official_board_shrinks_to_one_and_says_that_it_needs_the_order() {
+    let folder =
+        planted("    taken = {", "    assert remaining == sorted(remaining)\n    taken = {");
+    let shrunk = first_shrunk(&folder, "tetrasticks --official --remaining 7", "$PYTHON bot.py");
+    assert_eq!(remaining(&shrunk), 3);
+    assert_has(&shrunk["notes"], "needs its IDs out of alphabetical order");
+    assert!(!shrunk["notes"].to_string().contains("glued"), "{shrunk}");
+}
+
+#[test]
+fn official_refuses_what_no_official_test_could_hold() {
+    let folder = Folder::new();
+    folder.write("hard.txt", "FHIJLOPRTUVWYZ\nX 0 0 1 1");
+    assert_has(folder.refusal("judge tetrasticks hard.txt --official"), "no official test could");
+    assert_has(folder.refusal("fuzz tetrasticks --official --remaining 4..6"), "1, 3, 7 or 15");
+    assert_has(folder.refusal("fuzz tetris --official"), "an option of tetrasticks");
+}
+
+#[test]
+fn the_skeleton_reads_every_turn_and_wins_once_it_is_given_a_search() {
+    let skeleton = fs::read_to_string(root().join("examples/tetrasticks/skeleton.py")).unwrap();
+    let folder = Folder::new();
+    let line = format!("judge tetrasticks case.txt --bot \"$PYTHON skeleton.py\" {PATIENT}");
+    folder.write("skeleton.py", &skeleton);
+    assert_eq!(column(&folder.json(&line, 1), "verdict"), ["wrong-answer"]);
+
+    folder.write("bot.py", fs::read(root().join("examples/tetrasticks/bot.py")).unwrap());
+    let guess = "Move(remaining[0], flip=0, rotations=0, row=0, column=0)";
+    let search =
+        "__import__('bot').solve(remaining, [' '.join(map(str, m)) for m in placed])[0].split()";
+    folder.write("skeleton.py", skeleton.replace(guess, search));
+    assert_eq!(column(&folder.json(&line, 0), "turns"), [3]);
 }
 
 #[test]
@@ -101,7 +145,7 @@ fn a_failure_that_needs_earlier_boards_keeps_as_few_as_it_can() {
 fn a_failure_that_stands_alone_is_saved_alone() {
     let folder = Folder::new();
     folder.write("boards.txt", "---- ---- ---- ----\n-*-- *--- -*-- *---\n---- ---- ---- ----\n");
-    let results = folder.json(&format!("judge tetris boards.txt --bot 'yes -- -1' {PATIENT}"), 1);
+    let results = folder.json(&format!("judge tetris boards.txt {CAUTIOUS} {PATIENT}"), 1);
     assert_eq!(column(&results, "verdict"), ["accepted", "wrong-answer", "accepted"]);
     let saved = folder.read(results["cases"][1]["case_file"].as_str().unwrap());
     assert_eq!(saved, "// Stickler case file, format 1\n-*--\n*---\n-*--\n*---\n\n");

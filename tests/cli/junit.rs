@@ -26,7 +26,7 @@ fn elements(xml: &str, name: &str) -> Vec<BTreeMap<String, String>> {
 fn comparison() -> String {
     let folder = Folder::new();
     folder.write("boards.txt", "---- ---- ---- ----\n-*-- *--- -*-- *---\n");
-    let bot = "--bot 'sh -c \"sleep 0.01; yes -- -1\"'";
+    let bot = "--bot 'sh -c \"sleep 0.01; echo -1; echo -1\"'";
     folder.stdout(&format!("compare tetris boards.txt {bot} {bot} --junit j.xml {PATIENT}"), 1);
     folder.read("j.xml")
 }

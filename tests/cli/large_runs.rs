@@ -4,10 +4,7 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::common::{Folder, PATIENT, assert_has, column};
-
-/// Wins safe boards and fails the others, so that its results depend on each case.
-const CAUTIOUS: &str = "--bot 'yes -- -1' --shrink-time 0";
+use crate::common::{CAUTIOUS, Folder, PATIENT, assert_has, column};
 
 fn rulings(results: &Value) -> Vec<Vec<Value>> {
     ["name", "verdict", "turns", "detail", "case_file"].map(|key| column(results, key)).to_vec()
@@ -17,8 +14,12 @@ fn rulings(results: &Value) -> Vec<Vec<Value>> {
 fn a_seed_gives_the_same_cases_at_any_number_of_jobs() {
     let folder = Folder::new();
     for game in ["tetrasticks", "tetris"] {
-        let run =
-            |options| folder.json(&format!("fuzz {game} -n 60 {CAUTIOUS} {PATIENT} {options}"), 1);
+        let run = |options| {
+            folder.json(
+                &format!("fuzz {game} -n 60 {CAUTIOUS} --shrink-time 0 {PATIENT} {options}"),
+                1,
+            )
+        };
         let one = rulings(&run("--seed 3 -j 1"));
         assert_eq!(one, rulings(&run("--seed 3 -j 5")));
         assert_ne!(one, rulings(&run("--seed 4 -j 1")));
@@ -45,7 +46,7 @@ fn a_seed_means_the_same_cases_in_every_release_and_on_every_processor() {
 #[test]
 fn merged_shards_are_the_whole_run_and_a_missing_or_repeated_one_is_named() {
     let folder = Folder::new();
-    let fuzz = format!("fuzz tetris -n 120 --seed 9 {CAUTIOUS} {PATIENT}");
+    let fuzz = format!("fuzz tetris -n 120 --seed 9 {CAUTIOUS} --shrink-time 0 {PATIENT}");
     let whole = folder.json(&fuzz, 1);
     for shard in 1..=3 {
         folder.stdout(&format!("{fuzz} --shard {shard}/3 --results {shard}.json"), 1);
@@ -119,9 +120,8 @@ fn the_table_gives_verdicts_times_margins_and_memory() {
 fn a_comparison_gives_pass_rates_differences_and_a_time_ratio() {
     let folder = Folder::new();
     folder.write("boards.txt", "---- ---- ---- ----\n-*-- *--- -*-- *---\n");
-    let line = format!(
-        "compare tetris boards.txt --bot \"$STICKLER bot tetris\" --bot 'yes -- -1' {PATIENT}"
-    );
+    let line =
+        format!("compare tetris boards.txt --bot \"$STICKLER bot tetris\" {CAUTIOUS} {PATIENT}");
     let text = folder.stdout(&format!("{line} --results r.json"), 1);
     for part in
         ["100.0% (2 of 2)", "50.0% (1 of 2)", "differ on 1 case", "boards#2 [bot 2]", "time ratio"]
@@ -136,8 +136,8 @@ fn a_comparison_gives_pass_rates_differences_and_a_time_ratio() {
 
 #[test]
 fn fail_fast_ends_at_the_first_failure() {
-    let results =
-        Folder::new().json(&format!("fuzz tetrasticks {CAUTIOUS} --fail-fast {PATIENT}"), 1);
+    let results = Folder::new()
+        .json(&format!("fuzz tetrasticks {CAUTIOUS} --shrink-time 0 --fail-fast {PATIENT}"), 1);
     assert_eq!(column(&results, "name"), ["random-1"]);
 }
 

@@ -2,6 +2,7 @@
 //!
 //! One program, so that it is linked once and its tests share the cores.
 
+mod advice;
 mod atcoder;
 mod bundle;
 mod common;

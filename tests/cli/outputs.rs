@@ -4,12 +4,10 @@ use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 
-use crate::common::{CASE, Folder, PATIENT, assert_has, column, wait_until};
+use crate::common::{CASE, CAUTIOUS, Folder, PATIENT, assert_has, column, wait_until};
 
 const SAFE: &str = "---- ---- ---- ----\n";
 const LOST: &str = "-*-- *--- -*-- *---\n";
-/// Wins safe boards and fails the others.
-const CAUTIOUS: &str = "--bot 'yes -- -1'";
 
 /// The command is refused for `cause` before it prints a result, and `file` is as it was.
 #[track_caller]
@@ -122,7 +120,7 @@ fn no_output_replaces_another_shard_or_a_replay_and_a_failed_merge_writes_nothin
 #[test]
 fn a_second_run_is_kept_from_the_results_that_one_is_writing() {
     let folder = Folder::new();
-    folder.write("bot.sh", "touch started; until [ -e go ]; do sleep 0.02; done; yes -- -1");
+    folder.write("bot.sh", "touch started; until [ -e go ]; do sleep 0.02; done; echo -1");
     folder.write("safe.txt", SAFE);
     let line = format!("judge tetris safe.txt --bot 'sh bot.sh' --results r.json {PATIENT}");
     let mut first = folder.process(&line).stdout(Stdio::null()).spawn().unwrap();

@@ -127,9 +127,17 @@ fn a_whole_score_that_is_a_float_counts_as_that_number() {
 fn the_adapter_says_why_it_cannot_answer() {
     let without_a_module = student();
     fs::remove_file(without_a_module.path("Block.py")).unwrap();
+    let returning =
+        |value| student_with("Game.py", "best, best_positions\n", &format!("{value}\n"));
     let table = [
         (student_with("Game.py", "Board.copy_board(board)", "board"), "changed the board"),
         (student_with("Game.py", "return best, best_positions", "return"), "returned None, not"),
+        (returning("None, []"), "returned (None, []), not (None, None)"),
+        (returning("0, None"), "returned (0, None), not the score with a list"),
+        (returning("4, ((1, 1),)"), "returned (4, ((1, 1),)), not the score with a list"),
+        (returning("4, [[1, 1]]"), "returned (4, [[1, 1]]), not the score with a list"),
+        (returning("[4, [(1, 1)]]"), "not a tuple"),
+        (returning("'4', [(1, 1)]"), "not a whole number"),
         (student_with("Game.py", "import Board", "import Bored"), "No module named 'Bored'"),
         (without_a_module, "there is no Block.py in"),
     ];
@@ -139,6 +147,78 @@ fn the_adapter_says_why_it_cannot_answer() {
         assert_has(&told, "crash");
         assert_has(&told, reason);
     }
+}
+
+/// The stand-in modules, with greedy play that tries each order of a group.
+fn reordering_student() -> Folder {
+    let best_order = "group = max(__import__('itertools').permutations(blocks[first : first + 3]), \
+                      key=lambda order: highest_score(board, order)[0] or 0)";
+    student_with("Game.py", "group = blocks[first : first + 3]", best_order)
+}
+
+#[test]
+fn a_solver_that_reorders_is_told_of_any_order_and_passes_under_it() {
+    let student = reordering_student();
+    let line = format!("fuzz 1010 --seed 1 --fail-fast --shrink-time 600 {BOT} {PATIENT}");
+    let text = student.stdout(&line, 1);
+    let (first, shrunk) = text.split_once("shrunk from").unwrap();
+    for report in [first, shrunk] {
+        assert_has(report, "add --any-order");
+        assert_has(report, "the right answer is");
+    }
+    judged(&student, "judge 1010 --any-order", 0);
+    judged(&student, "judge 1010 stickler-failures/1010 --any-order", 0);
+    judged(&student, "fuzz 1010 --seed 1 -n 30 --any-order", 0);
+    let compare =
+        r#"compare 1010 stickler-failures --any-order --bot "$STICKLER bot 1010 --any-order""#;
+    judged(&student, compare, 0);
+    student.stdout(&format!("fuzz 1010 --seed 1 --any-order {PATIENT}"), 0);
+}
+
+#[test]
+fn a_failure_under_any_order_is_repeated_and_viewed_under_it() {
+    let student = student();
+    let line = "fuzz 1010 --seed 1 --any-order --fail-fast --shrink-time 600 --replays r";
+    let shrunk = &judged(&student, line, 1)["shrunk"][0];
+    assert_has(&shrunk["notes"], "in the order given");
+    let repeat = shrunk["repeat"].as_str().unwrap().split_once(" judge ").unwrap().1;
+    let again = student.json(&format!("judge {repeat}"), 1);
+    assert_eq!(column(&again, "detail"), [shrunk["detail"].clone()]);
+    let shown = student.stdout(&format!("view {}", shrunk["replay"]), 0);
+    assert_has(&shown, &format!("wrong-answer on turn 1: {}", shrunk["detail"].as_str().unwrap()));
+    student.stdout(&format!("view {} -o page.html", shrunk["replay"]), 0);
+}
+
+#[test]
+fn task_tests_one_function_alone() {
+    let no_greedy = student_with("Game.py", "total = 0", "raise NotImplementedError");
+    judged(&no_greedy, "fuzz 1010 --seed 1 -n 20 --task highest", 0);
+    judged(&no_greedy, "judge 1010 --task highest_score", 0);
+    let run = judged(&no_greedy, "fuzz 1010 --seed 1 -n 3 --task greedy --shrink-time 0", 1);
+    assert_eq!(run["summary"]["passed"], 0);
+    no_greedy.write("p.txt", "blocks h2\ntask greedy");
+    assert_has(no_greedy.refusal("judge 1010 p.txt --task highest"), "p.txt: holds no case");
+}
+
+#[test]
+fn a_failure_shows_python_that_runs_with_the_value_expected_and_the_exception() {
+    let faulty = student_with("Game.py", "start >= len", "start // 0 >= len");
+    let problem = "######.\n".repeat(6) + ".......\nblocks single v4 h2\nstart 1";
+    faulty.write("p.txt", problem);
+    let text = faulty.stdout(&format!("judge 1010 p.txt {BOT} {PATIENT}"), 1);
+    assert_has(&text, "ZeroDivisionError");
+    assert!(!text.contains("adapter.py\", line"), "{text}");
+
+    let shown = text.split_once("the call in Python:\n").unwrap().1.lines();
+    let call: Vec<&str> = shown.map_while(|line| line.trim_start().strip_prefix("| ")).collect();
+    let (call, setup) = call.split_last().unwrap();
+    let expected = text.split_once("| expected ").unwrap().1.lines().next().unwrap();
+    let script =
+        format!("import Block, Board, Game\n{}\nassert {call} == {expected}", setup.join("\n"));
+    let mended = student();
+    let status =
+        Command::new("python3").args(["-c", &script]).current_dir(mended.path("")).status();
+    assert!(status.unwrap().success(), "{script}");
 }
 
 #[test]
@@ -164,6 +244,7 @@ fn options_beyond_what_a_plain_solver_could_answer_are_refused() {
     let table = [
         ("fuzz 1010 --size 5..21", "--size must lie within 1..20"),
         ("fuzz 1010 --blocks 1000", "--blocks must lie within 0..50"),
+        ("judge tetris --any-order", "--any-order is an option of 1010"),
         ("fuzz tetris --size 4", "--size is an option of 1010"),
     ];
     for (line, reason) in table {

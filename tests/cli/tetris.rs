@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{Folder, PATIENT, assert_has, column};
+use crate::common::{CALLS_ALL_SAFE, Folder, PATIENT, assert_has, column, root};
 
 const SAMPLE: &str = "----\n----\n----\n----\n-*--\n*---\n-*--\n*---\n****\n****\n****\n****\n";
 
@@ -30,12 +30,106 @@ fn the_bot_is_sent_the_closing_board() {
     let folder = Folder::new();
     folder.write("safe.txt", "....\n....\n....\n#...\n");
     folder.write("bot.sh", "for row in 1 2 3 4; do read line; done; echo -1; cat > rest");
-    // A busy machine may kill the bot before it has written what it read, so it gets a few tries.
-    let heard = (0..20).map(|_| {
-        folder.stdout(&format!("judge tetris safe.txt --bot 'sh bot.sh' {PATIENT}"), 0);
-        std::fs::read_to_string(folder.path("rest")).unwrap_or_default()
-    });
-    assert_eq!(heard.into_iter().find(|rest| !rest.is_empty()).unwrap(), "****\n".repeat(4));
+    folder.stdout(&format!("judge tetris safe.txt --bot 'sh bot.sh' {PATIENT}"), 0);
+    assert_eq!(folder.read("rest"), "****\n".repeat(4));
+}
+
+/// A folder with two safe boards and the shell code `bot`, and the command that judges them.
+fn on_safe_boards(bot: &str, limits: &str) -> (Folder, String) {
+    let folder = Folder::new();
+    folder.write("safe.txt", "---- ---- ---- ----\n---- ---- ---- *---\n");
+    folder.write("bot.sh", bot);
+    (folder, format!("judge tetris safe.txt --bot 'sh bot.sh' --replays r --all-replays {limits}"))
+}
+
+#[test]
+fn blanks_around_a_reply_and_empty_lines_mean_nothing() {
+    for reply in [r"-1 \n", r"\n\n\t -1\r\n\r\n", r"%20000s\n-1\t\f\n \n  "] {
+        let bot = CALLS_ALL_SAFE.replace("echo -1", &format!("printf -- '{reply}'"));
+        let (folder, line) = on_safe_boards(&bot, PATIENT);
+        for replay in column(&folder.json(&line, 0), "replay") {
+            assert_has(folder.stdout(&format!("view {replay}"), 0), "\naccepted after 1 turn");
+        }
+    }
+}
+
+#[test]
+fn empty_lines_gain_no_time_and_two_tokens_are_no_reply() {
+    let (folder, line) = on_safe_boards("yes ''", "--first-turn-ms 500 --no-retry");
+    assert_eq!(column(&folder.json(&line, 1), "verdict"), ["timeout", "timeout"]);
+    let (folder, line) = on_safe_boards(&CALLS_ALL_SAFE.replace("-1", "-1 -1"), PATIENT);
+    assert_eq!(column(&folder.json(&line, 1), "verdict"), ["malformed", "malformed"]);
+}
+
+#[test]
+fn how_the_bot_ends_is_judged_with_its_last_board_and_can_be_viewed_and_repeated() {
+    let hasty = "--first-turn-ms 120000 --turn-ms 1500 --no-retry";
+    let endings = [
+        ("echo -1", PATIENT, "wrong-answer", "unexpected output \"-1\" after the closing board"),
+        ("printf bye; exit 3", PATIENT, "wrong-answer", "unexpected output \"bye\""),
+        ("exec >&-; sleep 1; exit 3", PATIENT, "crash", "exited with code 3 after the closing"),
+        ("kill -KILL $$", PATIENT, "crash", "killed by signal 9"),
+        ("sleep 600", hasty, "timeout", "no exit within 1500 ms"),
+    ];
+    for (ending, limits, verdict, detail) in endings {
+        let (folder, line) = on_safe_boards(&format!("{CALLS_ALL_SAFE}{ending}"), limits);
+        let results = folder.json(&line, 1);
+        assert_eq!(column(&results, "verdict"), ["accepted", verdict]);
+        assert_eq!(column(&results, "turns"), [1, 1]);
+        let case = &results["cases"][1];
+        assert_has(case["detail"].as_str().unwrap(), detail);
+
+        let shown = folder.stdout(&format!("view {}", case["replay"]), 0);
+        assert_has(&shown, &format!("\n{verdict} after turn 1: "));
+        assert_has(&shown, detail);
+        folder.stdout(&format!("view {} -o page.html", case["replay"]), 0);
+        assert_has(folder.read("page.html"), "closing board");
+        let again = format!("judge tetris {} --bot 'sh bot.sh' {limits}", case["case_file"]);
+        assert_eq!(column(&folder.json(&again, 1), "verdict"), [verdict]);
+    }
+}
+
+#[test]
+fn a_slow_exit_a_farewell_on_stderr_and_a_child_left_behind_are_no_faults() {
+    let bot = format!("{CALLS_ALL_SAFE}sleep 600 & sleep 1; echo bye >&2");
+    let (folder, line) = on_safe_boards(&bot, PATIENT);
+    assert_eq!(folder.json(&line, 0)["summary"]["passed"], 2);
+}
+
+#[test]
+fn a_failure_shows_the_starting_board_the_exchanges_and_the_total_time() {
+    let folder = Folder::new();
+    folder.write("lost.txt", "-*-- *--- -*-- *---");
+    let line = format!(r#"judge tetris lost.txt --bot "printf '1\n-1\n'" {PATIENT}"#);
+    let text = folder.stdout(&line, 1);
+    let text = Vec::from_iter(text.lines().map(str::trim)).join("\n");
+    for part in [
+        "the starting board:\n| -*--\n| *---\n| -*--\n| *---\n",
+        "| bot:   1\n| judge: ",
+        "piece 1 drops in column",
+        "| bot:   -1\n",
+        "turns the piece clockwise",
+        "\ntotal time ",
+    ] {
+        assert_has(&text, part);
+    }
+    let results = folder.json(&format!("judge tetris {PATIENT}"), 0);
+    let later = column(&results, "later_turns_us").into_iter();
+    let times = later.flat_map(|times| times.as_array().unwrap().clone());
+    let times = times.chain(column(&results, "first_turn_us")).filter_map(|time| time.as_u64());
+    assert_eq!(results["summary"]["total_time_us"], times.sum::<u64>());
+}
+
+#[test]
+#[ignore = "needs a C++ compiler, and plays every board"]
+fn the_example_in_cpp_wins_every_board_in_the_fewest_pieces() {
+    let folder = Folder::new();
+    let mut compiler = std::process::Command::new("g++");
+    compiler.args(["-O2", "-o"]).args([folder.path("bot"), root().join("examples/tetris/bot.cpp")]);
+    assert!(compiler.status().unwrap().success());
+    let results = folder.json(&format!("judge tetris --all --bot ./bot {PATIENT}"), 0);
+    let figures = &results["summary"]["figures"];
+    assert_eq!([&figures["pieces"], &figures["minimum"]], [125_715; 2]);
 }
 
 #[test]

@@ -5,14 +5,13 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::common::{Folder, PATIENT, assert_has};
+use crate::common::{CAUTIOUS, Folder, PATIENT, assert_has};
 
 /// A folder in which a bot has passed one board and failed two, with results in `run/`.
 fn after_a_run(options: &str) -> Folder {
     let folder = Folder::new();
     folder.write("boards.txt", "---- ---- ---- ----\n-*-- *--- -*-- *---\n***- -*** ***- -***\n");
-    let run =
-        format!("judge tetris boards.txt --bot 'yes -- -1' {PATIENT} --results run/results.json");
+    let run = format!("judge tetris boards.txt {CAUTIOUS} {PATIENT} --results run/results.json");
     folder.stdout(&format!("{run} {options}"), 1);
     folder
 }

@@ -19,12 +19,15 @@ const MAX_FOLDER_DEPTH: usize = 16;
 
 /// Adds the cases at `paths` to `plan`, each file as a match of its own.
 pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputError> {
-    list::<G>(paths).map(|files| files.into_iter().for_each(|cases| plan.add(cases)))
+    list(plan.problem(), paths).map(|files| files.into_iter().for_each(|cases| plan.add(cases)))
 }
 
 /// The cases of each file. One is named after its file's stem, or after its whole path if two
 /// files share that.
-pub(super) fn list<G: Game>(paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>>>, InputError> {
+pub(super) fn list<G: Game>(
+    game: &G,
+    paths: &[PathBuf],
+) -> Result<Vec<Vec<Listed<G::Case>>>, InputError> {
     let files = paths.iter().map(|path| files(path)).collect::<Result<Vec<_>, _>>()?.concat();
     let mut by_stem: HashMap<_, HashSet<_>> = HashMap::new();
     for file in &files {
@@ -36,9 +39,28 @@ pub(super) fn list<G: Game>(paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>
             Some(stem) if by_stem[&Some(stem)].len() == 1 => stem.to_string_lossy(),
             _ => file.to_string_lossy(),
         };
-        read::<G>(file, &name)
+        adapted(game, file, read::<G>(file, &name)?)
     };
-    files.iter().map(cases).collect()
+    let cases: Vec<_> = files.iter().map(cases).collect::<Result<_, _>>()?;
+    match paths.first() {
+        Some(path) if cases.iter().all(Vec::is_empty) => {
+            Err(InputError::new(path.display(), None, "holds no case of the kind asked for"))
+        }
+        _ => Ok(cases),
+    }
+}
+
+/// The `cases` of `file` as `game` plays them.
+fn adapted<G: Game>(
+    game: &G,
+    file: &Path,
+    cases: Vec<Listed<G::Case>>,
+) -> Result<Vec<Listed<G::Case>>, InputError> {
+    let adapt = |Listed { name, case, seed, file: alone }| match game.adapt(case) {
+        Ok(case) => case.map(|case| Ok(Listed { name, case, seed, file: alone })),
+        Err(cause) => Some(Err(InputError::new(file.display(), None, format!("{name}: {cause}")))),
+    };
+    cases.into_iter().filter_map(adapt).collect()
 }
 
 /// The files that `path` stands for: itself, or those in and below a folder.

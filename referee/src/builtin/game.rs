@@ -8,7 +8,9 @@ use std::fmt::Debug;
 use crate::builtin::picture::Frame;
 use crate::engine::limits::Limits;
 use crate::engine::random::Random;
+use crate::engine::ruling::Exhibit;
 pub use crate::engine::ruling::Figures;
+use crate::engine::turn::Turn;
 use crate::engine::verdict::Fault;
 use crate::io::source::{InputError, Source};
 
@@ -28,6 +30,11 @@ pub trait Game: Sealed + Debug + Default + Sync {
     const LARGEST_MATCH: usize;
     /// What the bot is sent after its last case.
     const GOODBYE: &str;
+    /// Whether it is a contest problem. Its judge then reads tokens where CodinGame's reads lines,
+    /// and rules on how the bot ends after [`Game::GOODBYE`].
+    const CONTEST: bool = false;
+    /// Whether a bot can know a reply before it is asked.
+    const FORESEEABLE: bool = false;
     /// The extension of a saved case file.
     const EXTENSION: &str = "txt";
     /// What a saved case file starts with: its format version, in a form that its reader skips.
@@ -41,6 +48,22 @@ pub trait Game: Sealed + Debug + Default + Sync {
     /// Settings that ask no more of a bot than the game's own judge does.
     fn like_official() -> Self {
         Self::default()
+    }
+
+    /// The name of the rules that these settings judge by, if they are not the usual ones.
+    fn rules_name(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Settings that judge by the rules of that name.
+    fn under_rules(_name: &str) -> Option<Self> {
+        None
+    }
+
+    /// A case from a file or the suite as these settings play it: `None` if they leave it out,
+    /// and the cause if they cannot play it.
+    fn adapt(&self, case: Self::Case) -> Result<Option<Self::Case>, String> {
+        Ok(Some(case))
     }
 
     /// The longest reply that `case` may get.
@@ -89,6 +112,11 @@ pub trait Round: Sealed + Clone {
 
     /// What else helps to mend a bot that failed here, a line each.
     fn advice(&self, fault: &Fault) -> Vec<String>;
+
+    /// What else a person needs to see of a case that failed after these `turns`.
+    fn exhibits(&self, _turns: &[Turn]) -> Vec<Exhibit> {
+        Vec::new()
+    }
 
     /// Counts to report beside the verdict, such as pieces used.
     fn figures(&self) -> Figures {

@@ -2,7 +2,9 @@
 
 pub mod cases;
 pub mod channel;
+mod closing;
 pub mod game;
+mod hints;
 pub mod picture;
 pub mod play;
 mod problem;

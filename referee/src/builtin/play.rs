@@ -1,12 +1,13 @@
 //! One case, played to its verdict over a channel.
 
+use super::{closing, hints};
 use crate::builtin::channel::Channel;
 use crate::builtin::game::{Game, Progress, Round};
 use crate::engine::random;
 use crate::engine::ruling::Ruling;
 pub use crate::engine::ruling::Ruling as Played;
 use crate::engine::stop::Halt;
-use crate::engine::verdict::{self, Fault};
+use crate::engine::verdict::Fault;
 
 /// Plays `case`. `watch` sees the round before the first turn and after each one.
 ///
@@ -16,29 +17,52 @@ pub fn play<G: Game>(
     case: &G::Case,
     seed: u64,
     channel: &mut impl Channel,
+    watch: impl FnMut(&G::Round),
+) -> Result<Ruling, Halt> {
+    play_in_match::<G>(case, seed, false, channel, watch)
+}
+
+/// Like [`play`]. In a contest, a case that `is_last` also answers for how the bot ends.
+pub(super) fn play_in_match<G: Game>(
+    case: &G::Case,
+    seed: u64,
+    is_last: bool,
+    channel: &mut impl Channel,
     mut watch: impl FnMut(&G::Round),
 ) -> Result<Ruling, Halt> {
     let mut round = G::start(case, random::stream(seed, G::write(case).as_bytes()));
     watch(&round);
-    let mut turns = Vec::new();
-    let (fault, notes) = loop {
-        let turn = channel.ask(round.prompt())?;
+    let mut ruling = Ruling::default();
+    loop {
+        let prompt = round.prompt();
+        let turn = if G::CONTEST { channel.ask_token(prompt)? } else { channel.ask(prompt)? };
         let progress = Fault::unless_replied(&turn).and_then(|line| round.reply(line));
-        let hint = verdict::hint(&turn);
-        turns.push(turn);
+        ruling.turns.push(turn);
         watch(&round);
         match progress {
             Ok(Progress::Continue) => {}
-            Ok(Progress::Won { closing }) => {
-                channel.tell(closing);
-                break (None, Vec::new());
-            }
+            Ok(Progress::Won { closing }) => break channel.tell(closing),
             Err(fault) => {
-                let notes = hint.into_iter().chain(round.advice(&fault)).collect();
-                break (Some(fault), notes);
+                ruling.notes = hints::hints::<G>(&ruling.turns, &round, &fault);
+                ruling.notes.extend(round.advice(&fault));
+                (ruling.fault, ruling.drawing) = (Some(fault), round.draw());
+                break;
             }
         }
-    };
-    let drawing = if fault.is_some() { round.draw() } else { String::new() };
-    Ok(Ruling { turns, fault, notes, figures: round.figures(), drawing, ..Ruling::default() })
+    }
+    if G::CONTEST
+        && is_last
+        && ruling.fault.is_none()
+        && let Some(turn) = channel.close(G::GOODBYE)?
+        && let Some((fault, advice)) = closing::fault(&turn)
+    {
+        ruling.turns.push(turn);
+        watch(&round);
+        (ruling.fault, ruling.notes) = (Some(fault), vec![advice]);
+    }
+    if ruling.fault.is_some() {
+        ruling.exhibits = round.exhibits(&ruling.turns);
+    }
+    ruling.figures = round.figures();
+    Ok(ruling)
 }

@@ -4,11 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::cases;
-use super::channel::{LiveBot, Turn};
+use super::channel::{Event, LiveBot, Turn};
 use super::game::Game;
-use super::play::play;
+use super::play::play_in_match;
 use crate::engine::limits::Limits;
-use crate::engine::problem::{Draw, Listed, Outcome, Problem, Terms};
+use crate::engine::problem::{Draw, Listed, Outcome, Problem, Silence, Terms};
 use crate::engine::shrink::Shrinker;
 use crate::engine::stop::{Halt, Stop};
 use crate::io::files::write_whole;
@@ -19,6 +19,18 @@ impl<G: Game> Problem for G {
 
     fn name(&self) -> &str {
         G::NAME
+    }
+
+    /// Other rules are asked for by the option of their name.
+    fn invocation(&self) -> Vec<String> {
+        [G::NAME.to_owned()]
+            .into_iter()
+            .chain(self.rules().map(|name| format!("--{name}")))
+            .collect()
+    }
+
+    fn rules(&self) -> Option<&str> {
+        self.rules_name()
     }
 
     fn limits(&self) -> Limits {
@@ -32,7 +44,7 @@ impl<G: Game> Problem for G {
     fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>>>, Halt> {
         Ok(match paths {
             [] => vec![self.suite().into_iter().map(Listed::from).collect()],
-            paths => cases::list::<G>(paths)?,
+            paths => cases::list(self, paths)?,
         })
     }
 
@@ -74,14 +86,25 @@ impl<G: Game> Problem for G {
     ) -> Result<(), Halt> {
         let reply_bytes = cases.iter().map(G::reply_bytes).max().unwrap_or(0);
         let mut live = LiveBot::start(terms.bot, terms.limits, reply_bytes, terms.stop)?;
-        for case in cases {
-            let ruling = play::<G>(case, terms.seed, &mut live, |_| {})?;
+        for (case, number) in cases.iter().zip(1..) {
+            let is_last = number == cases.len();
+            let mut ruling = play_in_match::<G>(case, terms.seed, is_last, &mut live, |_| {})?;
+            ruling.silence = silence(&ruling.turns[0], &mut live);
             let failed = ruling.fault.is_some();
             report(Outcome::new(ruling, live.peak_kb()));
             if failed {
                 return Ok(());
             }
         }
-        live.dismiss(G::GOODBYE)
+        if G::CONTEST { Ok(()) } else { live.dismiss(G::GOODBYE) }
+    }
+}
+
+fn silence(turn: &Turn, live: &mut LiveBot) -> Option<Silence> {
+    match &turn.event {
+        _ if !turn.first => None,
+        Event::Timeout { partial } if partial.is_empty() && live.is_idle() => Some(Silence::Idle),
+        Event::Ended { partial, .. } if partial.is_empty() => Some(Silence::Crashed),
+        _ => None,
     }
 }

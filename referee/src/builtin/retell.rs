@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::channel::{Channel, Turn};
 use super::game::Game;
-use super::play::play;
+use super::play::play_in_match;
 use crate::engine::bot::Bot;
 use crate::engine::problem::{Ruling, Terms};
 use crate::engine::shrink::Failure;
@@ -19,6 +19,14 @@ impl Replay {
         self.earlier.iter().chain([&self.case]).map(|text| self.read_case::<G>(text)).collect()
     }
 
+    /// The game, under the rules that the match was played by.
+    fn game<G: Game>(&self) -> Result<G, InputError> {
+        let Some(rules) = &self.rules else { return Ok(G::default()) };
+        G::under_rules(rules).ok_or_else(|| {
+            self.error(format!("follows the rules {}, which this version lacks", quoted(rules)))
+        })
+    }
+
     fn read_case<G: Game>(&self, text: &str) -> Result<G::Case, InputError> {
         if self.game != G::NAME {
             return Err(self.error(format!(
@@ -30,25 +38,23 @@ impl Replay {
         let cases =
             G::read(&Source::from_text("case", text)).map_err(|e| self.error(e.to_string()))?;
         let [(_, case)] = cases.try_into().map_err(|_| self.error("has several cases in one"))?;
-        Ok(case)
+        let case = self.game::<G>()?.adapt(case).map_err(|cause| self.error(cause))?;
+        Ok(case.expect("rules leave no case out"))
     }
 
     /// Judges the recorded turns. `watch` sees the round before the first turn and after each.
     pub fn retell<G: Game>(&self, watch: impl FnMut(&G::Round)) -> Result<Ruling, InputError> {
         let mut recording = Recording { turns: &self.turns, told: 0 };
-        let played = play::<G>(&self.read_case::<G>(&self.case)?, self.seed, &mut recording, watch);
-        match played {
-            Ok(played) if recording.told == self.turns.len() => Ok(played),
-            _ if recording.told == self.turns.len() => {
-                Err(self.error("ends before its match does"))
-            }
-            _ => {
-                let turn = recording.told + 1;
-                Err(self.error(format!(
-                    "turn {turn} does not follow from the case and the turns before"
-                )))
-            }
-        }
+        let case = self.read_case::<G>(&self.case)?;
+        let played = play_in_match::<G>(&case, self.seed, true, &mut recording, watch);
+        let told = match played {
+            Ok(played) if played.turns.len() == self.turns.len() => return Ok(played),
+            Ok(played) => played.turns.len(),
+            Err(_) if recording.told < self.turns.len() => recording.told,
+            Err(_) => return Err(self.error("ends before its match does")),
+        };
+        Err(self
+            .error(format!("turn {} does not follow from the case and the turns before", told + 1)))
     }
 }
 
@@ -60,7 +66,7 @@ pub fn shrink<G: Game>(
 ) -> Result<Option<Replay>, InputError> {
     let failure = Failure::new(&replay.cases::<G>()?, replay.retell::<G>(|_| {})?);
     let terms = Terms { bot, limits: replay.limits, seed: replay.seed, stop: &Stop::default() };
-    let game = G::default();
+    let game = replay.game::<G>()?;
     Ok(failure
         .shrink(&game, terms, budget, 1)
         .smaller
@@ -79,5 +85,16 @@ impl Channel for Recording<'_> {
             self.turns.get(self.told).filter(|turn| turn.input == input).ok_or(Halt::Stopped)?;
         self.told += 1;
         Ok(turn.clone())
+    }
+
+    /// A line is recorded as its judge read it, and blanks that were kept then counted.
+    fn ask_token(&mut self, input: String) -> Result<Turn, Halt> {
+        self.ask(input)
+    }
+
+    /// Only an ending that was at fault is recorded.
+    fn close(&mut self, goodbye: &str) -> Result<Option<Turn>, Halt> {
+        let is_recorded = self.turns.get(self.told).is_some_and(|turn| turn.closing);
+        is_recorded.then(|| self.ask(goodbye.to_owned())).transpose()
     }
 }

@@ -59,7 +59,7 @@ impl<'a, P: Problem> Arena<'a, P> {
         history: &[P::Case],
         mut failure: Outcome,
     ) -> Result<Outcome, Halt> {
-        if self.retry && failure.played.rule() == Some(Fault::LATE) {
+        if self.retry && matches!(failure.played.rule(), Some(Fault::LATE | Fault::NO_EXIT)) {
             let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
             failure = last_outcome(self.problem, terms, history)?.unwrap_or(failure);
             failure.retried = true;

@@ -7,7 +7,7 @@ use super::bot::Bot;
 use super::groups::Group;
 use super::limits::Limits;
 pub use super::random::Draw;
-pub use super::ruling::{Exhibit, Figures, Outcome, Ruling, Visual};
+pub use super::ruling::{Exhibit, Figures, Outcome, Ruling, Silence, Visual};
 pub use super::score::{Goal, Score};
 use super::shrink::Shrinker;
 use super::stop::{Halt, Stop};
@@ -43,6 +43,11 @@ pub trait Problem: Sized + Sync {
 
     /// The rules that make one score of its own cases, if it has any.
     fn groups(&self) -> Option<Group> {
+        None
+    }
+
+    /// The name of the rules that it is judged by, if they are not its usual ones.
+    fn rules(&self) -> Option<&str> {
         None
     }
 

@@ -38,6 +38,8 @@ pub struct Ruling {
     pub score: Option<Score>,
     /// What the problem's own programs drew of the case, if that was asked for.
     pub visual: Option<Visual>,
+    /// How the bot failed, if its process never wrote a byte to stdout.
+    pub silence: Option<Silence>,
 }
 
 /// A file that a problem's own program drew. It may hold anything, so it never goes into our pages.
@@ -48,6 +50,16 @@ pub struct Visual {
     pub is_svg: bool,
     /// Its contents.
     pub bytes: Arc<[u8]>,
+}
+
+/// A failure with no output at all, whose cause is seldom the case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Silence {
+    /// It ran out of time while it was waiting, not computing.
+    Idle,
+    /// It crashed.
+    Crashed,
 }
 
 impl Ruling {

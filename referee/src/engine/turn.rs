@@ -21,12 +21,19 @@ pub struct Turn {
     pub time_us: u64,
     /// The time allowed.
     pub limit_ms: u64,
+    /// Whether the line was already waiting when the input was sent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub early: bool,
+    /// Whether the input ended the match, so that an exit was due and no reply.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub closing: bool,
 }
 
 impl Turn {
     /// A turn that took no time and wrote no stderr, for a channel with no process behind it.
     pub fn instant(input: String, event: Event, limit_ms: u64) -> Turn {
-        Turn { input, event, stderr: String::new(), first: false, time_us: 0, limit_ms }
+        let (first, early, closing) = (false, false, false);
+        Turn { input, event, stderr: String::new(), first, time_us: 0, limit_ms, early, closing }
     }
 
     /// The line that the bot answered with, if it did.

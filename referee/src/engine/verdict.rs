@@ -57,6 +57,8 @@ pub struct Fault {
 impl Fault {
     /// The rule of a turn that ran out of time, as opposed to a game that would never end.
     pub(crate) const LATE: &str = "late";
+    /// The rule of an exit that did not come in time.
+    pub(crate) const NO_EXIT: &str = "no-exit";
 
     /// A fault of the kind `rule`. `detail` must be printable.
     pub fn new(verdict: Verdict, rule: &'static str, detail: impl Into<String>) -> Fault {
@@ -88,21 +90,5 @@ impl Fault {
                 Fault::new(Verdict::OutputLimit, "output", detail)
             }
         })
-    }
-}
-
-/// The usual cause of what happened in `turn`, where there is one.
-pub(crate) fn hint(turn: &Turn) -> Option<String> {
-    match &turn.event {
-        Event::Timeout { partial } if partial.is_empty() => {
-            Some("nothing arrived: if the bot did print a reply, flush stdout after it".to_owned())
-        }
-        Event::Timeout { partial } if partial.ends_with('\n') => {
-            Some(format!("{} arrived too late", quoted(partial.trim_end_matches('\n'))))
-        }
-        Event::Timeout { partial } | Event::Ended { partial, .. } if !partial.is_empty() => {
-            Some(format!("{} arrived with no line ending, so it is no reply", quoted(partial)))
-        }
-        _ => None,
     }
 }

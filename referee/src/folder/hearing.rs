@@ -19,8 +19,8 @@ use super::judge::{Judge, Judges, Word};
 use super::program::Program;
 use super::scratch::Scratch;
 use super::tool::halt;
-use super::wiring::{self, Breach, Budget, Ended, Launch, Seats};
-use crate::engine::problem::{Exhibit, Outcome, Ruling, Terms};
+use super::wiring::{self, Breach, Budget, Ended, Launch, Seats, Speaker};
+use crate::engine::problem::{Exhibit, Outcome, Ruling, Silence, Terms};
 use crate::engine::stop::Halt;
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::files::{Held, copy_folder};
@@ -99,6 +99,8 @@ impl<'a> Hearing<'a> {
             None => self.check(checkers)?,
             fault => fault,
         };
+        let is_silent = || fs::metadata(&output).is_ok_and(|file| file.len() == 0);
+        self.outcome.played.silence = silence(&bot, &fault).filter(|_| is_silent());
         self.account_for(bot);
         Ok(fault)
     }
@@ -115,6 +117,10 @@ impl<'a> Hearing<'a> {
             (rejection, own) if talk.judge_first => rejection.or(own),
             (rejection, own) => own.or(rejection),
         };
+        // Only a relayed talk shows who spoke, so the second play that explains it has the last word.
+        let mut said = talk.dialogue.iter().flat_map(|all| all.head.iter().chain(&all.tail));
+        let spoke = said.any(|said| said.by == Speaker::Bot);
+        self.outcome.played.silence = silence(&talk.bot, &fault).filter(|_| !spoke);
         self.account_for(talk.bot);
         Ok(fault)
     }
@@ -328,5 +334,14 @@ impl<'a> Hearing<'a> {
         if !words.is_empty() {
             self.show(Exhibit::ending(title, words));
         }
+    }
+}
+
+/// How `bot` failed, should it have written nothing.
+fn silence(bot: &Ended, fault: &Option<Fault>) -> Option<Silence> {
+    match fault.as_ref()?.verdict {
+        Verdict::Timeout if bot.breach == Some(Breach::Wall) => Some(Silence::Idle),
+        Verdict::Crash => Some(Silence::Crashed),
+        _ => None,
     }
 }

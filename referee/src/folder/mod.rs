@@ -379,6 +379,7 @@ impl Problem for Folder {
                 .notes
                 .push(format!("the dialogue is that of a second play, which ended in {verdict}"));
         }
+        ruling.silence.take_if(|_| again.silence.is_none());
         let dialogues = again.exhibits.into_iter().filter(|exhibit| exhibit.title == "dialogue");
         ruling.exhibits.splice(..0, input.into_iter().chain(dialogues));
         let lacks_answer = !ruling.exhibits.iter().any(|exhibit| exhibit.title == "answer");

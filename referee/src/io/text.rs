@@ -29,6 +29,26 @@ pub fn printable(text: &str) -> String {
     escape(text, |c| is_unsafe(c).then(|| c.escape_default()))
 }
 
+/// A shell's `command` on one printable line that still runs: a word with a line break or the like
+/// is made by `printf`, which every POSIX shell has.
+pub fn printable_command(command: &str) -> String {
+    let Some(words) = shlex::split(command).filter(|_| command.contains(is_unsafe)) else {
+        return printable(command);
+    };
+    let octal = |c: char| c.to_string().bytes().map(|byte| format!(r"\0{byte:03o}")).collect();
+    let for_printf = |c| match c {
+        '\n' => Some(r"\n".to_owned()),
+        '\\' => Some(r"\\".to_owned()),
+        '\'' => Some(r"'\''".to_owned()),
+        c => is_unsafe(c).then(|| octal(c)),
+    };
+    let word = |word: &String| match shlex::try_quote(word) {
+        Ok(quoted) if !word.contains(is_unsafe) => quoted.into_owned(),
+        _ => format!(r#""$(printf %b '{}')""#, escape(word, for_printf)),
+    };
+    words.iter().map(word).collect::<Vec<_>>().join(" ")
+}
+
 /// The same JSON with escapes for the unsafe characters that JSON lets stand raw in a string.
 pub fn printable_json(json: &str) -> String {
     escape(json, |c| (c >= ' ' && is_unsafe(c)).then(|| format!("\\u{:04x}", u32::from(c))))

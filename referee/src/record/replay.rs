@@ -23,6 +23,9 @@ use crate::io::text::printable_json;
 pub struct Replay {
     /// The problem's name.
     pub game: String,
+    /// The name of its rules, if they are not the usual ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<String>,
     /// The case's name.
     pub name: String,
     /// The bot's command.
@@ -88,6 +91,7 @@ impl Replay {
         let outcome = &case.outcomes[bot];
         Replay {
             game: header.game.clone(),
+            rules: header.rules.clone(),
             name: case.name.clone(),
             bot: header.bots[bot].clone(),
             bot_number: header.number_of(bot),
@@ -146,7 +150,8 @@ impl Replay {
 
     /// A safe file name, less its extension, that no other case, seed or bot shares.
     pub fn file_stem(&self) -> String {
-        let identity = format!("{:?}", (&self.name, &self.bot, self.seed, self.case_file()));
+        let identity = format!("{:?}", (&self.name, &self.bot, self.seed, self.case_file()))
+            + self.rules.as_deref().unwrap_or_default();
         let twin = self.bot_number.map(|number| format!("-bot{number}")).unwrap_or_default();
         format!(
             "{}{twin}-{:08x}",

@@ -16,7 +16,7 @@ pub fn evidence(ruling: &Ruling, earlier: usize) -> String {
             "it fails only after {earlier} in the same process: look for state left over\n"
         );
     }
-    if let Some(reply) = ruling.turns.last().and_then(Turn::reply) {
+    if let Some(reply) = ruling.turns.last().filter(|turn| !turn.closing).and_then(Turn::reply) {
         text += &format!("reply: {}\n", quoted(reply));
     }
     if !ruling.drawing.is_empty() {

@@ -67,8 +67,11 @@ impl<'a, G: Game> Story<'a, G> {
 
     /// What follows the verdict: when and why the bot failed, or how long it took to win.
     pub fn outcome(&self) -> String {
-        let turns = self.played.turns.len();
+        let turns = self.played.turns.iter().filter(|turn| !turn.closing).count();
         match &self.played.fault {
+            Some(fault) if turns < self.played.turns.len() => {
+                format!("after turn {turns}: {}", printable(&fault.detail))
+            }
             Some(fault) => format!("on turn {turns}: {}", printable(&fault.detail)),
             None => format!("after {}", counted(turns, "turn")),
         }

@@ -44,6 +44,14 @@ fn cases<G: Game>(text: &str) -> Result<Vec<G::Case>, String> {
     Ok(named.into_iter().map(|(_, case)| case).collect())
 }
 
+#[test]
+fn the_settings_that_saved_shards_hash_read_as_they_were_released() {
+    let few = stickler_referee::tetrasticks::Tetrasticks::with_remaining(2..=3).unwrap();
+    assert_eq!(format!("{few:?}"), "Tetrasticks { remaining: [2, 3], tidy: false }");
+    let usual = stickler_referee::tenten::TenTen::default();
+    assert_eq!(format!("{usual:?}"), "TenTen { sizes: 3..=6, blocks: None }");
+}
+
 /// So many cases of a property, the same on every run.
 fn seeded(cases: u32, seed: u64) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }

@@ -6,11 +6,11 @@ use anstream::adapter::strip_str;
 use proptest::prelude::*;
 use rand::SeedableRng;
 use serde_json::Value;
-use stickler_games::tenten::{Block, Board, highest_score, play_greedy};
+use stickler_games::tenten::{Block, Board, Order, highest_score, play_greedy};
 use stickler_referee::game::{Game, Round};
 use stickler_referee::random::Random;
 use stickler_referee::source::Source;
-use stickler_referee::tenten::{Problem, Task, TenTen};
+use stickler_referee::tenten::{Function, Problem, Task, TenTen};
 use stickler_referee::verdict::{Fault, Verdict};
 
 use crate::seeded;
@@ -300,6 +300,32 @@ proptest! {
             let told = [fault.detail.clone(), round.caption(), round.advice(&fault).concat()];
             prop_assert!(!told.concat().contains(char::is_control));
             prop_assert!(round.draw().contains("the right") || fault.verdict == Verdict::Malformed);
+        }
+    }
+}
+
+#[test]
+fn under_any_order_every_known_answer_is_accepted() {
+    let text = include_str!("../../../games/tests/tenten/data/cases.jsonl");
+    let game = TenTen::default().with_order(Order::Any).with_only(Function::PlayGreedy);
+    let cases = read(text).into_iter().filter_map(|(_, case)| game.adapt(case).unwrap());
+    let cases: Vec<Case> = cases.collect();
+    assert_eq!(cases.len(), text.lines().count());
+    for (line, case) in text.lines().zip(cases) {
+        let answer = &serde_json::from_str::<Value>(line).unwrap()["greedy_any_order"];
+        let mut reply = answer["score"].as_u64().map_or("none".into(), |s| s.to_string());
+        let cells = answer["filled"].as_array().into_iter().flatten();
+        reply.extend(cells.map(|cell| format!(" {} {}", cell[0], cell[1])));
+        assert!(start(&case).reply(&reply).is_ok(), "{line}");
+    }
+}
+
+#[test]
+fn one_function_alone_is_asked_for_even_where_its_problems_must_be_cut_down() {
+    let large = TenTen::default().with_sizes(12..=12).unwrap().with_blocks(40..=40).unwrap();
+    for function in [Function::HighestScore, Function::PlayGreedy] {
+        for case in random_cases(&large.clone().with_only(function), 6) {
+            assert_eq!(problem(&case).task == Some(Task::Greedy), function == Function::PlayGreedy);
         }
     }
 }

@@ -46,7 +46,7 @@ fn each_mistake_gets_the_verdict_of_the_rules_and_the_right_answer() {
         (LOST_IN_3, &["-1"][..], Verdict::WrongAnswer, "is piece 0, which forces the loss in 3"),
         (LOST_IN_3, &["1", "-1"], Verdict::WrongAnswer, "forces the loss in 2"),
         (LOST_IN_3, &["4"], Verdict::Malformed, "is piece 0"),
-        (LOST_IN_3, &["1 "], Verdict::Malformed, "is piece 0"),
+        (LOST_IN_3, &["1 1"], Verdict::Malformed, "is piece 0"),
         (SAFE, &["0"], Verdict::Timeout, "is -1"),
         (DEEPEST, &["0"], Verdict::Timeout, "is piece 3, which forces the loss in 34"),
     ];
@@ -55,7 +55,7 @@ fn each_mistake_gets_the_verdict_of_the_rules_and_the_right_answer() {
         assert_eq!((played.verdict(), played.turns.len()), (verdict, replies.len()), "{replies:?}");
         assert!(played.notes[0].contains(advice), "{:?}", played.notes);
     }
-    assert_eq!(replying::<Tetris>(SAFE, &["-1"]).verdict(), Verdict::Accepted);
+    assert_eq!(replying::<Tetris>(SAFE, &[" -1 "]).verdict(), Verdict::Accepted);
 }
 
 #[test]

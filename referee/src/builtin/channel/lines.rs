@@ -1,9 +1,10 @@
 //! A bot's stdout cut into replies as CodinGame's engine does it: LF, CR and CRLF each end a
-//! line, nothing is trimmed, and extra lines wait for later turns.
+//! line, nothing is trimmed, and extra lines wait for later turns. For a judge that reads tokens,
+//! the blanks and line endings before a reply are dropped.
 
 use std::collections::VecDeque;
 
-use super::Event;
+use super::{Event, is_blank};
 
 /// How much of an unfinished line is kept as evidence.
 const PARTIAL_BYTES: usize = 200;
@@ -15,14 +16,29 @@ pub struct Lines {
     searched: usize,
     /// The last line ended in CR, so an LF that comes next is part of that ending.
     after_cr: bool,
+    /// Whether blanks before a reply are dropped, and so count against no limit.
+    pub skips_blanks: bool,
+    /// Whether any byte has come.
+    heard: bool,
+    /// Whether any line has been taken.
+    replied: bool,
 }
 
 impl Lines {
     pub fn new(limit_bytes: usize) -> Lines {
-        Lines { bytes: VecDeque::new(), limit_bytes, searched: 0, after_cr: false }
+        Lines {
+            bytes: VecDeque::new(),
+            limit_bytes,
+            searched: 0,
+            after_cr: false,
+            skips_blanks: false,
+            heard: false,
+            replied: false,
+        }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
+        self.heard |= !bytes.is_empty();
         self.bytes.extend(bytes);
     }
 
@@ -32,6 +48,9 @@ impl Lines {
             self.bytes.pop_front();
         }
         self.after_cr = false;
+        if self.skips_blanks {
+            self.bytes.drain(..self.bytes.iter().take_while(|&&b| is_blank(b.into())).count());
+        }
         let ending = self.bytes.range(self.searched..).position(|b| matches!(b, b'\n' | b'\r'));
         self.searched = ending.map_or(self.bytes.len(), |offset| self.searched + offset);
         if self.searched > self.limit_bytes {
@@ -41,6 +60,7 @@ impl Lines {
             });
         }
         ending?;
+        self.replied = true;
         let line: Vec<u8> = self.bytes.drain(..std::mem::take(&mut self.searched)).collect();
         self.after_cr = self.bytes.pop_front() == Some(b'\r');
         Some(match String::from_utf8(line) {
@@ -49,8 +69,12 @@ impl Lines {
         })
     }
 
-    /// The start of what has arrived and not been taken.
+    /// The start of what has arrived and not been taken. It is empty before the first line only if
+    /// nothing at all has come: one line ending stands for any blanks that were dropped.
     pub fn partial(&self) -> String {
+        if self.heard && !self.replied && self.bytes.is_empty() {
+            return "\n".to_owned();
+        }
         let start: Vec<u8> = self.bytes.iter().take(PARTIAL_BYTES).copied().collect();
         String::from_utf8_lossy(&start).into_owned()
     }

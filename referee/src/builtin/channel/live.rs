@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::lines::Lines;
-use super::{Channel, Event, Turn};
+use super::{Channel, Event, Turn, trimmed};
 use crate::engine::bot::Bot;
 use crate::engine::limits::Limits;
 use crate::engine::stop::{Halt, Stop};
@@ -107,6 +107,36 @@ impl<'a> LiveBot<'a> {
         }
     }
 
+    /// The first thing that a bot does after its input has ended: a line, an exit, or neither.
+    fn await_ending(&mut self, deadline: Instant) -> Result<Event, Halt> {
+        loop {
+            let (late, exit) = (clock::now() > deadline, self.process.exit());
+            let spoke = self.listen(Duration::from_millis(exit.is_none().into()))?;
+            if let Some(event) = self.lines.next() {
+                return Ok(event);
+            }
+            // A child of the bot may go on writing after it has gone.
+            if exit.is_some() && (late || !spoke) {
+                return Ok(Event::Ended { partial: self.lines.partial(), exit });
+            }
+            if late {
+                return Ok(Event::Timeout { partial: self.lines.partial() });
+            }
+            if self.tick_is_due() {
+                self.stop.check()?;
+                if let Some(event) = self.over_memory() {
+                    return Ok(event);
+                }
+            }
+        }
+    }
+
+    fn turn(&mut self, input: String, event: Event, time: Duration, limit_ms: u64) -> Turn {
+        let stderr = std::mem::take(&mut self.stderr).into_text();
+        let (time_us, early) = (time.as_micros() as u64, time.is_zero());
+        Turn { stderr, time_us, early, ..Turn::instant(input, event, limit_ms) }
+    }
+
     fn tick_is_due(&self) -> bool {
         clock::now() >= self.next_tick
     }
@@ -183,11 +213,28 @@ impl Channel for LiveBot<'_> {
         if matches!(event, Event::Reply { .. }) && (first || self.tick_is_due()) {
             event = self.over_memory().unwrap_or(event);
         }
-        let stderr = std::mem::take(&mut self.stderr).into_text();
-        Ok(Turn { input, event, stderr, first, time_us: time.as_micros() as u64, limit_ms })
+        Ok(Turn { first, ..self.turn(input, event, time, limit_ms) })
+    }
+
+    fn ask_token(&mut self, input: String) -> Result<Turn, Halt> {
+        self.lines.skips_blanks = true;
+        self.ask(input).map(trimmed)
     }
 
     fn tell(&mut self, text: &str) {
         self.process.send(text.as_bytes());
+    }
+
+    fn close(&mut self, goodbye: &str) -> Result<Option<Turn>, Halt> {
+        let (sent, limit_ms) = (clock::now(), self.limits.turn_ms);
+        self.process.send(goodbye.as_bytes());
+        self.process.close_input();
+        let (event, time) = match self.lines.next() {
+            Some(event) => (event, Duration::ZERO),
+            None => {
+                (self.await_ending(sent + Duration::from_millis(limit_ms))?, clock::now() - sent)
+            }
+        };
+        Ok(Some(Turn { closing: true, ..self.turn(goodbye.to_owned(), event, time, limit_ms) }))
     }
 }

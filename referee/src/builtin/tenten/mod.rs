@@ -8,12 +8,15 @@ pub mod picture;
 mod problem;
 mod round;
 
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use stickler_games::tenten::Order;
+
 pub use problem::{Problem, Task, read_blocks};
 
-use self::case::{Case, Question, generate, simpler};
+use self::case::{Case, Question, generate, oddities, simpler};
 use self::round::Round;
 use crate::builtin::game::{Game, Named, Sealed};
 use crate::engine::limits::Limits;
@@ -25,12 +28,39 @@ const BOARD_BYTES: usize = 100_000;
 /// A drop takes at most 14 bytes, as in ` 100064 -99999`.
 const DROP_BYTES: usize = 16;
 
-/// The game, with the settings of its random problems.
-#[derive(Debug, Clone)]
+/// The name of the rules under which greedy play may reorder each group.
+const ANY_ORDER: &str = "any-order";
+
+/// The game, with its rules and the settings of its random problems.
+#[derive(Clone)]
 pub struct TenTen {
     sizes: RangeInclusive<usize>,
     /// `None` leaves it to the task.
     blocks: Option<RangeInclusive<usize>>,
+    /// `None` asks for both.
+    only: Option<Function>,
+    order: Order,
+}
+
+/// One of the two functions that a solver has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Function {
+    /// The one that answers [`Task::Highest`].
+    HighestScore,
+    /// The one that answers [`Task::Greedy`].
+    PlayGreedy,
+}
+
+/// Saved shards hold a hash of this text, so it must stay the same for the same problems.
+impl fmt::Debug for TenTen {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut settings = f.debug_struct("TenTen");
+        settings.field("sizes", &self.sizes).field("blocks", &self.blocks);
+        if self.only.is_some() || self.order != Order::AsGiven {
+            settings.field("only", &self.only).field("order", &self.order);
+        }
+        settings.finish()
+    }
 }
 
 impl TenTen {
@@ -48,6 +78,20 @@ impl TenTen {
     pub fn with_blocks(self, blocks: RangeInclusive<usize>) -> Option<TenTen> {
         is_within(&blocks, &TenTen::BLOCKS).then_some(TenTen { blocks: Some(blocks), ..self })
     }
+
+    /// Only `function` is tested.
+    pub fn with_only(self, function: Function) -> TenTen {
+        TenTen { only: Some(function), ..self }
+    }
+
+    /// Greedy play drops each group in this order.
+    pub fn with_order(self, order: Order) -> TenTen {
+        TenTen { order, ..self }
+    }
+
+    fn reorders(&self, task: Task) -> bool {
+        task == Task::Greedy && self.order == Order::Any
+    }
 }
 
 fn is_within(range: &RangeInclusive<usize>, bounds: &RangeInclusive<usize>) -> bool {
@@ -56,7 +100,7 @@ fn is_within(range: &RangeInclusive<usize>, bounds: &RangeInclusive<usize>) -> b
 
 impl Default for TenTen {
     fn default() -> TenTen {
-        TenTen { sizes: 3..=6, blocks: None }
+        TenTen { sizes: 3..=6, blocks: None, only: None, order: Order::AsGiven }
     }
 }
 
@@ -74,6 +118,27 @@ impl Game for TenTen {
 
     type Case = Case;
     type Round = Round;
+
+    fn rules_name(&self) -> Option<&'static str> {
+        (self.order == Order::Any).then_some(ANY_ORDER)
+    }
+
+    fn under_rules(name: &str) -> Option<TenTen> {
+        (name == ANY_ORDER).then(|| TenTen::default().with_order(Order::Any))
+    }
+
+    fn adapt(&self, case: Case) -> Result<Option<Case>, String> {
+        let question = case.question();
+        let any_order = self.reorders(question.task);
+        let is_greedy = question.task == Task::Greedy;
+        if self.only.is_some_and(|only| (only == Function::PlayGreedy) != is_greedy) {
+            Ok(None)
+        } else if any_order == question.any_order {
+            Ok(Some(case))
+        } else {
+            Case::of_any_size(Question { any_order, ..question.clone() }).map(Some)
+        }
+    }
 
     fn reply_bytes(case: &Case) -> usize {
         BOARD_BYTES + DROP_BYTES * case.question().blocks.len()
@@ -98,7 +163,7 @@ impl Game for TenTen {
             };
             for (suffix, task) in tasks {
                 let (board, blocks) = (problem.board.clone(), problem.blocks.clone());
-                let case = Case::of_any_size(Question { board, blocks, task });
+                let case = Case::of_any_size(Question { board, blocks, task, any_order: false });
                 let case = case.map_err(|cause| source.error(line, cause))?;
                 cases.push((Some(format!("{name}{suffix}")), case));
             }
@@ -107,7 +172,7 @@ impl Game for TenTen {
     }
 
     fn write(case: &Case) -> String {
-        let Question { board, blocks, task } = case.question().clone();
+        let Question { board, blocks, task, .. } = case.question().clone();
         Problem { name: None, board, blocks, task: Some(task) }.to_json() + "\n"
     }
 
@@ -115,15 +180,20 @@ impl Game for TenTen {
         let read = |text| TenTen::read(&Source::from_text("suite", text));
         let texts = include_str!("suite.txt").split("\n\n");
         let cases = texts.flat_map(|text| read(text).expect("the suite is valid"));
-        cases.map(|(name, case)| (name.unwrap_or_default(), case)).collect()
+        let adapted = |case| self.adapt(case).expect("the suite is small");
+        cases.filter_map(|(name, case)| Some((name?, adapted(case)?))).collect()
     }
 
     fn generate(&self, random: &mut Random) -> Case {
-        generate(self.sizes.clone(), self.blocks.clone(), random)
+        generate(self, random)
     }
 
     fn simpler(case: &Case, _: &[&str]) -> Vec<Case> {
         simpler(case)
+    }
+
+    fn oddities(case: &Case) -> Vec<(String, Case)> {
+        oddities(case)
     }
 
     fn start(case: &Case, _: Random) -> Round {

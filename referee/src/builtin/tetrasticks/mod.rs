@@ -75,12 +75,21 @@ impl Game for Tetrasticks {
     const LIMITS: Limits = Limits::timed(5_000, 50);
     const LARGEST_MATCH: usize = 1;
     const GOODBYE: &str = "";
+    const FORESEEABLE: bool = true;
 
     type Case = Case;
     type Round = round::Round;
 
     fn like_official() -> Self {
         Tetrasticks { remaining: OFFICIAL_REMAINING.to_vec(), official: true }
+    }
+
+    fn adapt(&self, case: Case) -> Result<Option<Case>, String> {
+        let fits = || OFFICIAL_REMAINING.contains(&case.order.len()) && case == case.as_official();
+        if self.official && !fits() {
+            return Err("no official test could hold this board; leave out --official".to_owned());
+        }
+        Ok(Some(case))
     }
 
     fn read(source: &Source) -> Result<Vec<Named<Case>>, InputError> {

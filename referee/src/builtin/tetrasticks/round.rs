@@ -99,7 +99,7 @@ impl game::Round for Round {
         if fault.rule == Fault::LATE && HARDER_THAN_OFFICIAL.contains(&remaining) {
             advice.push(format!(
                 "a board with {remaining} pieces to place can be harder than any official test; \
-                 those have 1, 3, 7 or 15"
+                 those have 1, 3, 7 or 15, as `fuzz --official` does"
             ));
         }
         advice

@@ -1,6 +1,7 @@
 //! The Tetris judge, which places the bot's pieces and holds out as long as anyone could.
 
 mod draw;
+mod exchanges;
 mod file;
 pub mod picture;
 mod round;
@@ -43,8 +44,13 @@ pub struct Tetris;
 impl Tetris {
     /// Every legal board, named by its rows.
     pub fn all_boards() -> Vec<(String, Well)> {
-        Well::all().map(|well| (well.to_string().trim_end().replace('\n', "/"), well)).collect()
+        Well::all().map(|well| (one_line(well), well)).collect()
     }
+}
+
+/// A board as reports write it: `----/*--*/----/-**-`.
+fn one_line(well: Well) -> String {
+    well.to_string().trim_end().replace('\n', "/")
 }
 
 impl Sealed for Tetris {}
@@ -55,6 +61,7 @@ impl Game for Tetris {
     const LIMITS: Limits = Limits::timed(10_000, 2_000);
     const LARGEST_MATCH: usize = 1_600;
     const GOODBYE: &str = "****\n****\n****\n****\n";
+    const CONTEST: bool = true;
 
     type Case = Well;
     type Round = round::Round;

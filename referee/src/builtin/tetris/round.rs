@@ -3,13 +3,16 @@
 use rand::seq::IndexedRandom;
 use stickler_games::tetris::{Piece, Well};
 
-use super::SOLUTION;
 use super::draw::{draw_step, draw_well};
+use super::exchanges::exchanges;
 use super::picture;
 use super::step::Step;
+use super::{SOLUTION, one_line};
 use crate::builtin::game::{self, Figures, Progress, Sealed};
 use crate::builtin::picture::Frame;
 use crate::engine::random::Random;
+use crate::engine::ruling::Exhibit;
+use crate::engine::turn::Turn;
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::text::{counted, quoted};
 
@@ -102,13 +105,23 @@ impl game::Round for Round {
     fn advice(&self, fault: &Fault) -> Vec<String> {
         let placed = is_endless(fault);
         let well = self.last_step().filter(|_| placed).map_or(self.well(), |step| step.well);
-        let board = well.to_string().trim_end().replace('\n', "/");
-        vec![match SOLUTION.best_piece(well).zip(SOLUTION.forced_loss_in(well)) {
+        let board = one_line(well);
+        let right = match SOLUTION.best_piece(well).zip(SOLUTION.forced_loss_in(well)) {
             Some((piece, depth)) => format!(
                 "the right answer on {board} is piece {piece}, which forces the loss in {depth}"
             ),
             None => format!("the right answer on {board} is -1"),
-        }]
+        };
+        let astray = "if the bot's board differs: `c k` turns the piece clockwise k times, \
+                      and then puts its leftmost cell in column c";
+        let has_drops = well != self.start && fault.verdict != Verdict::MemoryLimit;
+        [right].into_iter().chain(has_drops.then(|| astray.to_owned())).collect()
+    }
+
+    fn exhibits(&self, turns: &[Turn]) -> Vec<Exhibit> {
+        let start = Exhibit::new("the starting board", self.start.to_string());
+        let talk = Exhibit::ending("the exchanges", exchanges(turns, &self.steps));
+        [start].into_iter().chain((turns.len() > 1).then_some(talk)).collect()
     }
 
     fn figures(&self) -> Figures {
@@ -141,5 +154,5 @@ impl game::Round for Round {
 
 /// Only endless play is ruled on after the judge has placed the piece at fault.
 pub(crate) fn is_endless(fault: &Fault) -> bool {
-    fault.verdict == Verdict::Timeout && fault.rule != Fault::LATE
+    fault.verdict == Verdict::Timeout && ![Fault::LATE, Fault::NO_EXIT].contains(&fault.rule)
 }

@@ -10,7 +10,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{CaseRecords, Header};
 use crate::io::files::write_whole;
-use crate::io::text::printable;
+use crate::io::text::{printable, printable_command};
 
 /// Holds every case until it is saved, since the XML opens with the totals.
 pub struct Junit {
@@ -38,12 +38,13 @@ impl Junit {
             let mut status = TestCaseStatus::success();
             if !record.passed() {
                 let detail = record.detail.as_deref().unwrap_or_default();
-                let lines = record.detail.iter().chain(&record.notes).chain(&record.repeat);
+                let lines = record.detail.iter().chain(&record.notes).map(|line| printable(line));
+                let lines = lines.chain(record.repeat.as_deref().map(printable_command));
                 status = TestCaseStatus::non_success(NonSuccessKind::Failure);
                 status
                     .set_type(record.verdict.to_string())
                     .set_message(printable(detail))
-                    .set_description(lines.map(|line| printable(line) + "\n").collect::<String>());
+                    .set_description(lines.map(|line| line + "\n").collect::<String>());
             }
             self.add_test(bot, &entry.name, status, Duration::from_micros(record.time_us()));
         }

@@ -156,6 +156,7 @@ fn difference(a: &Header, b: &Header) -> Option<&'static str> {
         (a.game != b.game, "the game differs"),
         (a.goal != b.goal, "the goal differs"),
         (a.groups != b.groups, "the rules for its score differ"),
+        (a.rules != b.rules, "the rules differ"),
         (a.bots != b.bots, "the bot differs"),
         (a.seed != b.seed, "the seed differs"),
         (a.limits != b.limits, "the limits differ"),

@@ -47,6 +47,9 @@ pub struct Header {
     /// A package's rules for the score of the whole run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub groups: Option<Group>,
+    /// The name of its rules, if they are not the usual ones.
+    #[serde(default)]
+    pub rules: Option<String>,
     /// Each bot's command.
     pub bots: Vec<String>,
     /// The seed of the random cases and of the judge.
@@ -82,6 +85,7 @@ impl Run {
             about: plan.problem().about(),
             goal: plan.problem().goal(),
             groups: plan.problem().groups().filter(|_| plan.is_listed()),
+            rules: plan.problem().rules().map(str::to_owned),
             bots: self.bots.iter().map(|bot| bot.label().to_owned()).collect(),
             seed: plan.seed(),
             limits: self.limits,
@@ -207,11 +211,11 @@ impl Record {
 impl From<&Outcome> for Record {
     fn from(outcome: &Outcome) -> Record {
         let played = &outcome.played;
-        let times =
-            |first| played.turns.iter().filter(move |t| t.first == first).map(|t| t.time_us);
+        let asked = || played.turns.iter().filter(|turn| !turn.closing);
+        let times = |first| asked().filter(move |t| t.first == first).map(|t| t.time_us);
         Record {
             verdict: played.verdict(),
-            turns: played.turns.len(),
+            turns: asked().count(),
             detail: played.fault.as_ref().map(|fault| fault.detail.clone()),
             notes: played.notes.clone(),
             figures: played.figures.clone(),

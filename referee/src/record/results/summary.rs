@@ -31,6 +31,8 @@ pub struct Summary {
     pub later_turns: Times,
     /// The processor time of each case, where replies are not timed one by one.
     pub cpu: Times,
+    /// The time of all cases together.
+    pub total_time_us: u64,
     /// The most memory that any process used.
     pub peak_memory_kb: Option<u64>,
 }
@@ -59,6 +61,7 @@ impl Summary {
         record.first_turn_us.iter().for_each(|&micros| self.first_turn.add(micros, &case.name));
         record.later_turns_us.iter().for_each(|&micros| self.later_turns.add(micros, &case.name));
         record.cpu_us.iter().for_each(|&micros| self.cpu.add(micros, &case.name));
+        self.total_time_us = self.total_time_us.saturating_add(record.time_us());
         self.peak_memory_kb = self.peak_memory_kb.max(record.peak_memory_kb);
     }
 }

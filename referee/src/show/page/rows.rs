@@ -10,7 +10,7 @@ use super::listing::{self, Listed, MOST_FAILURES, verdicts};
 use super::sift::{self, Order};
 use super::{badge, href, notes};
 use crate::engine::verdict::Verdict;
-use crate::io::text::{counted, duration, printable};
+use crate::io::text::{counted, duration, printable, printable_command};
 use crate::record::replay::Replay;
 use crate::record::results::{CaseRecords, Merged, Record, Shrunk, Tally};
 
@@ -209,5 +209,5 @@ impl<P: ReplayPages> Rows<'_, P> {
 }
 
 fn repeat(command: Option<&str>) -> Markup {
-    html! { @if let Some(command) = command { code.repeat { (printable(command)) } } }
+    html! { @if let Some(command) = command { code.repeat { (printable_command(command)) } } }
 }

@@ -8,11 +8,13 @@ use std::ops::RangeInclusive;
 
 use rand::Rng;
 use rand::seq::{IndexedMutRandom, IndexedRandom, IteratorRandom};
-use stickler_games::tenten::{Block, Board, GROUP, Position, StandardBlock, play_greedy};
+use stickler_games::tenten::{
+    Block, Board, Control, GROUP, Order, Position, StandardBlock, play_greedy_with,
+};
 
 use super::effort::is_small_search;
 use super::{Case, Question};
-use crate::builtin::tenten::Task;
+use crate::builtin::tenten::{Function, Task, TenTen};
 use crate::engine::random::Random;
 
 /// Enough for a short group after two whole ones.
@@ -20,7 +22,7 @@ const GREEDY_BLOCKS: RangeInclusive<usize> = 1..=8;
 /// Few enough to follow by hand, even where shrinking can take none away.
 const HIGHEST_BLOCKS: RangeInclusive<usize> = 1..=4;
 
-/// Deals before a problem is made small by skipping its first blocks instead.
+/// Deals before a problem is made small by dropping fewer blocks instead.
 const DEALS: u32 = 12;
 /// Blocks that are looked at to find one that fits.
 const DRAWS: usize = 30;
@@ -28,29 +30,30 @@ const DRAWS: usize = 30;
 const SPARSE: f64 = 0.5;
 const DENSE: f64 = 0.85;
 
-pub fn generate(
-    sizes: RangeInclusive<usize>,
-    blocks: Option<RangeInclusive<usize>>,
-    random: &mut Random,
-) -> Case {
-    let greedy = random.random_ratio(9, 20);
-    let usual = if greedy { GREEDY_BLOCKS } else { HIGHEST_BLOCKS };
-    let (size, count) = (pick(sizes, random), pick(blocks.unwrap_or(usual), random));
+pub fn generate(game: &TenTen, random: &mut Random) -> Case {
+    let drawn =
+        if random.random_ratio(9, 20) { Function::PlayGreedy } else { Function::HighestScore };
+    let greedy = game.only.unwrap_or(drawn) == Function::PlayGreedy;
+    let blocks = game.blocks.clone().unwrap_or(if greedy { GREEDY_BLOCKS } else { HIGHEST_BLOCKS });
+    let (size, count) = (pick(game.sizes.clone(), random), pick(blocks, random));
     let start = if random.random_ratio(1, 4) { pick(0..=count + 1, random) } else { 0 };
     let task = if greedy { Task::Greedy } else { Task::Highest { start } };
     let least = random.random_range(0.0..SPARSE);
     let density = |deal: u32| least + (DENSE - least) * f64::from(deal) / f64::from(DEALS);
-    let fuller = (0..DEALS).map(|deal| (task, density(deal)));
-    let shorter = (1..=count).map(|start| (Task::Highest { start }, DENSE));
-    let question = fuller.chain(shorter).find_map(|(task, density)| {
+    let fuller = (0..DEALS).map(|deal| (task, count, density(deal)));
+    let shorter = (1..=count).map(|less| match game.only {
+        Some(Function::PlayGreedy) => (Task::Greedy, count - less, DENSE),
+        _ => (Task::Highest { start: less }, count, DENSE),
+    });
+    let question = fuller.chain(shorter).find_map(|(task, count, density)| {
         let (board, opener) = opening(size, density, random);
         let blocks = match task {
             Task::Highest { start } => deal_highest(&board, opener, count, start, random),
-            Task::Greedy => deal_greedy(board.clone(), opener, count, random),
+            Task::Greedy => deal_greedy(board.clone(), opener, count, game.order, random),
         };
-        Some(Question { board, blocks: blocks?, task })
+        Some(Question { board, blocks: blocks?, task, any_order: game.reorders(task) })
     });
-    Case::new(question.expect("with every block skipped there is nothing to search"))
+    Case::new(question.expect("with no block to drop there is nothing to search"))
 }
 
 /// The same number on 32-bit and 64-bit machines.
@@ -65,7 +68,7 @@ fn deal_highest(
     start: usize,
     random: &mut Random,
 ) -> Option<Vec<Block>> {
-    let dropped = hand(board, opener, count.saturating_sub(start), random)?;
+    let dropped = hand(board, opener, count.saturating_sub(start), Order::AsGiven, random)?;
     Some((dropped.len()..count).map(|_| any_block(random)).chain(dropped).collect())
 }
 
@@ -73,12 +76,14 @@ fn deal_greedy(
     mut board: Board,
     mut opener: Block,
     count: usize,
+    order: Order,
     random: &mut Random,
 ) -> Option<Vec<Block>> {
     let mut blocks = Vec::new();
     while blocks.len() < count {
-        let group = hand(&board, opener, GROUP.min(count - blocks.len()), random)?;
-        let is_stuck = play_greedy(&mut board, &group).is_none();
+        let group = hand(&board, opener, GROUP.min(count - blocks.len()), order, random)?;
+        let is_stuck =
+            play_greedy_with(&mut board, &group, order, Control::default()).score.is_none();
         blocks.extend(group);
         if is_stuck {
             blocks.resize_with(count, || any_block(random));
@@ -89,7 +94,13 @@ fn deal_greedy(
 }
 
 /// The blocks of one search, if it is small. Now and then one is not chosen to fit.
-fn hand(board: &Board, opener: Block, count: usize, random: &mut Random) -> Option<Vec<Block>> {
+fn hand(
+    board: &Board,
+    opener: Block,
+    count: usize,
+    order: Order,
+    random: &mut Random,
+) -> Option<Vec<Block>> {
     let (mut played, mut blocks) = (board.clone(), vec![opener]);
     for dealt in 1..count {
         drop_well(&mut played, &blocks[dealt - 1]);
@@ -99,7 +110,7 @@ fn hand(board: &Board, opener: Block, count: usize, random: &mut Random) -> Opti
     if let Some(block) = blocks.choose_mut(random).filter(|_| random.random_ratio(1, 4)) {
         *block = any_block(random);
     }
-    is_small_search(board, &blocks).then_some(blocks)
+    is_small_search(board, &blocks, order).then_some(blocks)
 }
 
 /// A board with no full line, and a block that fits on it.

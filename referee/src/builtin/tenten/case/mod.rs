@@ -12,18 +12,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use stickler_games::tenten::{
-    Board, Control, Ending, Order, Position, highest_score_with, play_greedy_with,
+    Board, Control, Ending, Position, highest_score_with, play_greedy_with,
 };
 
 pub(super) use answer::Answer;
 pub(super) use generate::generate;
 pub(super) use question::{Question, Step};
-pub(super) use simplify::simpler;
+pub(super) use simplify::{oddities, simpler};
 
 use super::Task;
 
 /// What our own search may spend on one question from a file.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// What it may spend on a question that only serves a hint.
+const HINT_PATIENCE: Duration = Duration::from_secs(2);
 const MEMORY_MB: usize = 512;
 
 /// A solved question. Clones share it.
@@ -34,7 +36,8 @@ pub struct Case(Arc<Solved>);
 struct Solved {
     question: Question,
     right: Answer,
-    drops: Vec<Position>,
+    /// Each block's index and position, in the order dropped.
+    drops: Vec<(usize, Position)>,
     after: Board,
 }
 
@@ -47,6 +50,13 @@ impl Case {
     /// For a question from a file, which may be beyond us. The error says so.
     pub(super) fn of_any_size(question: Question) -> Result<Case, String> {
         Case::within(question, PATIENCE)
+    }
+
+    /// The same question under the other rule on the order within a group.
+    pub(super) fn reordered(&self) -> Option<Case> {
+        let question =
+            Question { any_order: !self.question().any_order, ..self.question().clone() };
+        Case::within(question, HINT_PATIENCE).ok()
     }
 
     fn within(question: Question, patience: Duration) -> Result<Case, String> {
@@ -62,19 +72,24 @@ impl Case {
     }
 
     fn solve(question: Question, control: Control<'_>) -> Result<Case, Ending> {
-        let Question { board, blocks, task } = &question;
+        let Question { board, blocks, task, .. } = &question;
         let mut after = board.clone();
         let (ending, right, drops) = match *task {
             Task::Highest { start } => {
                 let search = highest_score_with(board, blocks, start, control);
                 let (score, drops) = search.best.map(|best| (best.score, best.positions)).unzip();
-                let drops = drops.unwrap_or_default();
-                (search.ending, Answer { score, positions: drops.clone() }, drops)
+                let positions = drops.unwrap_or_default();
+                let drops = (question.first()..).zip(positions.iter().copied()).collect();
+                (search.ending, Answer { score, positions }, drops)
             }
             Task::Greedy => {
-                let play = play_greedy_with(&mut after, blocks, Order::AsGiven, control);
+                let play = play_greedy_with(&mut after, blocks, question.order(), control);
                 let right = Answer { score: play.score, positions: after.filled().collect() };
-                (play.ending, right, play.moves.iter().map(|made| made.position).collect())
+                (
+                    play.ending,
+                    right,
+                    play.moves.iter().map(|made| (made.block, made.position)).collect(),
+                )
             }
         };
         match ending {
@@ -93,7 +108,7 @@ impl Case {
 
     /// The drops behind the right answer. In greedy play they stop before a failing group.
     pub(super) fn right_steps(&self) -> impl Iterator<Item = Step<'_>> {
-        self.0.question.steps(&self.0.drops)
+        self.0.question.steps_of(self.0.drops.iter().copied())
     }
 
     /// The board as the task leaves it. Asking for the highest score changes nothing.
@@ -127,7 +142,7 @@ mod tests {
     fn a_question_that_outlasts_our_patience_is_refused_and_not_half_answered() {
         let blocks = StandardBlock::ALL.map(StandardBlock::block).to_vec();
         let task = Task::Highest { start: 0 };
-        let question = Question { board: Board::new(12).unwrap(), blocks, task };
+        let question = Question { board: Board::new(12).unwrap(), blocks, task, any_order: false };
         let cause = Case::within(question, Duration::ZERO).unwrap_err();
         assert!(cause.contains("cannot settle the highest score within 0 s"), "{cause}");
     }

@@ -1,6 +1,6 @@
 //! What a bot is asked, as the protocol's lines, and what a list of drops does to its board.
 
-use stickler_games::tenten::{Block, Board, IllegalDrop, Outcome, Position};
+use stickler_games::tenten::{Block, Board, IllegalDrop, Order, Outcome, Position};
 
 use crate::builtin::tenten::Task;
 
@@ -10,6 +10,8 @@ pub struct Question {
     pub board: Board,
     pub blocks: Vec<Block>,
     pub task: Task,
+    /// Whether greedy play may reorder each group. The bot is not told: it is a rule of the run.
+    pub any_order: bool,
 }
 
 /// One drop of a sequence.
@@ -36,11 +38,23 @@ impl Question {
         &self.blocks[self.first()..]
     }
 
+    pub fn order(&self) -> Order {
+        if self.any_order { Order::Any } else { Order::AsGiven }
+    }
+
     /// What dropping the blocks at `positions` does. An illegal drop is the last.
     pub fn steps<'a>(&'a self, positions: &'a [Position]) -> impl Iterator<Item = Step<'a>> {
+        self.steps_of((self.first()..self.blocks.len()).zip(positions.iter().copied()))
+    }
+
+    /// Like [`Question::steps`], for `drops` that each name their block by its index.
+    pub fn steps_of(
+        &self,
+        drops: impl Iterator<Item = (usize, Position)>,
+    ) -> impl Iterator<Item = Step<'_>> {
         let mut board = Some(self.board.clone());
-        let drops = self.blocks_to_drop().iter().zip(positions).zip(self.first() + 1..);
-        drops.map_while(move |((block, &position), number)| {
+        drops.map_while(move |(index, position)| {
+            let (number, block) = (index + 1, &self.blocks[index]);
             let before = board.take()?;
             let mut after = before.clone();
             let outcome = after.drop_block(block, position);

@@ -25,8 +25,28 @@ pub fn simpler(case: &Case) -> Vec<Case> {
         .collect()
 }
 
+/// Each anchor off its block, and a start past the end, with the case that is plain in that respect.
+pub fn oddities(case: &Case) -> Vec<(String, Case)> {
+    let question = case.question();
+    let mut oddities = Vec::new();
+    if matches!(question.task, Task::Highest { start } if start > question.first()) {
+        let task = Task::Highest { start: question.first() };
+        let what = "a start beyond the number of blocks".to_owned();
+        oddities.push((what, Question { task, ..question.clone() }));
+    }
+    if is_small(question) {
+        let blocks = question.blocks.iter().enumerate();
+        for (index, block) in blocks.filter(|(_, block)| **block != block.anchored_on_dot()) {
+            let mut plainer = question.clone();
+            plainer.blocks[index] = block.anchored_on_dot();
+            oddities.push((format!("the anchor of block {} off its dots", index + 1), plainer));
+        }
+    }
+    oddities.into_iter().map(|(what, plainer)| (what, Case::new(plainer))).collect()
+}
+
 fn weight(question: &Question) -> impl Ord + use<> {
-    let Question { board, blocks, task } = question;
+    let Question { board, blocks, task, .. } = question;
     let start = if let Task::Highest { start } = *task { start } else { 0 };
     let dots: usize = blocks.iter().map(|block| block.dots().len()).sum();
     let off_anchors = blocks.iter().filter(|block| **block != block.anchored_on_dot()).count();
@@ -52,7 +72,7 @@ fn fewer_blocks(case: &Case) -> Vec<Question> {
     boards.extend(case.right().score.is_none().then(|| case.board_after().clone()));
     let stretch = |from: usize, length: usize| {
         let blocks = to_drop.iter().skip(from).take(length).cloned().collect();
-        Some(Question { board: boards.get(from)?.clone(), blocks, task: starting(0) })
+        Some(Question { board: boards.get(from)?.clone(), blocks, task: starting(0), ..*question })
     };
     let stride = if question.task == Task::Greedy { GROUP } else { 1 };
     let groups = (0..boards.len()).step_by(stride).map(|from| stretch(from, stride));
@@ -65,7 +85,7 @@ fn fewer_blocks(case: &Case) -> Vec<Question> {
             Task::Highest { start } if index < start => starting(start - 1),
             task => task,
         };
-        Question { board: question.board.clone(), blocks, task }
+        Question { board: question.board.clone(), blocks, task, ..*question }
     });
     let not_past_the_end = Question { task: starting(first), ..question.clone() };
     groups.chain(pairs).chain(tails).flatten().chain(without).chain([not_past_the_end]).collect()

@@ -1,7 +1,7 @@
 //! A 1010 round as frames. Its one reply holds many drops, so each drop gets a frame with the
 //! bot's beside the correct one, and a last frame compares the boards and the scores.
 
-use stickler_games::tenten::{Board, Outcome, Position};
+use stickler_games::tenten::{Board, GROUP, Outcome, Position};
 
 use crate::builtin::picture::{Frame, Picture};
 use crate::builtin::tenten::Task;
@@ -51,7 +51,10 @@ impl<'a> Answers<'a> {
                 side("Bot: block", bots.next(), fault.is_some(), &bots_end),
                 side("Correct: block", rights.next(), false, &right_end),
             ];
-            let next = question.first() + index + 1;
+            // Within a group that is reordered, the blocks to come are not the rest of the list.
+            let stride = if question.any_order { GROUP } else { 1 };
+            let next = question.first() + (index + 1).next_multiple_of(stride);
+            let next = next.min(question.blocks.len());
             let rest = &question.blocks[next..];
             pictures.extend((!rest.is_empty()).then(|| picture::queue(rest, next + 1)));
             Frame::new(format!("drop {} of {drops}", index + 1), pictures).at_fault(fault)

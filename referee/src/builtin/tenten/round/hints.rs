@@ -12,7 +12,7 @@ use crate::io::text::counted;
 pub(super) fn hint(case: &Case, given: &Answer) -> Option<String> {
     match case.question().task {
         Task::Highest { .. } => for_highest(case, given),
-        Task::Greedy => for_greedy(case, given),
+        Task::Greedy => other_order(case, given).or_else(|| for_greedy(case, given)),
     }
 }
 
@@ -36,6 +36,21 @@ fn for_highest(case: &Case, given: &Answer) -> Option<String> {
     };
     let anchor = off_board_anchor(&right).filter(|_| off_board_anchor(&own).is_none());
     anchor.or_else(|| tie().filter(|_| given.score == case.right().score))
+}
+
+/// The course's editions differ on whether a group may be reordered.
+fn other_order(case: &Case, given: &Answer) -> Option<String> {
+    let hint = if case.question().any_order {
+        "this fits play with each group in the order given, but --any-order asks for its best order"
+    } else {
+        "this fits play that reorders each group of three: if your edition of the course \
+         asks for that, add --any-order"
+    };
+    // A score that only the other rule gives is sign enough, even if a tie then went another way.
+    let other = case.reordered()?;
+    let by_score = given.score.is_some() && given.score != case.right().score;
+    let matches = other.right() == given || by_score && other.right().score == given.score;
+    matches.then(|| hint.to_owned())
 }
 
 fn for_greedy(case: &Case, given: &Answer) -> Option<String> {

@@ -3,6 +3,7 @@
 mod diagnose;
 mod frames;
 mod hints;
+mod python;
 mod scene;
 
 use self::diagnose::diagnose;
@@ -12,6 +13,8 @@ use super::Task;
 use super::case::{Answer, Case};
 use crate::builtin::game::{self, Progress, Sealed};
 use crate::builtin::picture::Frame;
+use crate::engine::ruling::Exhibit;
+use crate::engine::turn::Turn;
 use crate::engine::verdict::Fault;
 use crate::io::text::{counted, quoted};
 
@@ -47,6 +50,10 @@ impl game::Round for Round {
         hint.into_iter().chain([right]).collect()
     }
 
+    fn exhibits(&self, _: &[Turn]) -> Vec<Exhibit> {
+        python::exhibits(&self.case, self.given.as_ref())
+    }
+
     fn caption(&self) -> String {
         let score = |answer: &Answer| answer.score.map_or("none".into(), |s| s.to_string());
         let question = self.case.question();
@@ -62,6 +69,9 @@ impl game::Round for Round {
             ),
             (None, Task::Highest { start }) => {
                 format!("the highest score of {blocks}, from start {start}")
+            }
+            (None, Task::Greedy) if question.any_order => {
+                format!("greedy play of {blocks}, each group in any order")
             }
             (None, Task::Greedy) => format!("greedy play of {blocks}"),
         }

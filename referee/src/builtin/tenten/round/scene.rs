@@ -48,6 +48,7 @@ fn problem(question: &Question) -> String {
     let heading = match question.task {
         Task::Highest { start: 0 } => "highest score".to_owned(),
         Task::Highest { start } => format!("highest score, skipping {}", counted(start, "block")),
+        Task::Greedy if question.any_order => "greedy play, each group in any order".to_owned(),
         Task::Greedy => "greedy play".to_owned(),
     };
     let blocks = question.blocks_to_drop().iter().zip(question.first() + 1..);
