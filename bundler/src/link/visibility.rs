@@ -27,7 +27,12 @@ impl Linker<'_> {
         let tokens = self.tokens;
         let compiled: Vec<usize> = (0..tokens.len()).filter(|&n| self.is_compiled(n)).collect();
         let is_debug = |token: &Token| token.kind == Kind::Literal && token.text.contains("?}");
-        if !compiled.iter().any(|&index| is_debug(&tokens[index])) {
+        let prints = |&call: &usize| {
+            tokens[call].is_any(&["format", "print", "println", "write", "writeln"])
+                && tokens.is_call(call)
+                && tokens[tokens.inside(call + 2)].iter().any(is_debug)
+        };
+        if !compiled.iter().any(prints) {
             return;
         }
         for index in compiled {

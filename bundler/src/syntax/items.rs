@@ -110,7 +110,7 @@ fn keyword(tokens: &[Token], start: usize) -> usize {
 pub fn end(tokens: &[Token], keyword: usize, limit: usize) -> usize {
     let group = rules::body_of(tokens, keyword).or(tokens.is_call(keyword).then_some(keyword + 2));
     if let Some(end) = group.map(|open| tokens.after(open)) {
-        return end + usize::from(tokens.at(end).is(";"));
+        return limit.min(end + usize::from(tokens.at(end).is(";")));
     }
     let needs_semicolon = tokens[keyword].is_any(&["const", "static", "type", "use"]);
     let (mut index, mut angles) = (keyword, 0);

@@ -103,8 +103,8 @@ impl<'a> Outline<'a> {
     fn item(&mut self, code: Code, item: &items::Item, parent: Option<ItemId>) {
         let (tokens, keyword) = (code.tokens, item.keyword);
         let name = item.name(tokens);
-        let preview =
-            tokens.is_call(keyword).then(|| self.macros.preview(tokens, keyword)).flatten();
+        let is_own_call = code.call.is_none() && tokens.is_call(keyword);
+        let preview = is_own_call.then(|| self.macros.preview(tokens, keyword)).flatten();
         let has_members = tokens[keyword].is_any(&["impl", "mod", "trait"]);
         let body = item.body(tokens).filter(|_| has_members);
         let own = item.whole.start..body.as_ref().map_or(item.whole.end, |body| body.start);
