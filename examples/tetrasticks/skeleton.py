@@ -3,7 +3,7 @@
 Try it with:  stickler fuzz tetrasticks --bot 'python3 skeleton.py' --remaining 1
 
 As it stands it loses, and the report draws why. Make choose() win with one piece left, then
-with --remaining 2..3, and at last with --official. The rules are in docs/tetrasticks.md.
+with --remaining 2..3, and at last with --official. The rules are in docs/games/tetrasticks.md.
 """
 
 from __future__ import annotations

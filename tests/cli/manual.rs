@@ -1,6 +1,7 @@
 //! The manual's examples run, its links lead somewhere, and `--help` shows each command in use.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::common::{Folder, PATIENT, STICKLER, assert_has, root};
@@ -42,10 +43,16 @@ fn the_examples_of_testing_a_bot_run() {
     run_examples("docs/your-bot.md");
 }
 
+/// The pages in a folder and below it.
+fn pages(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| if path.is_dir() { pages(&path) } else { vec![path] });
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
+}
+
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
-    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for page in docs.filter(|path| path.is_file()).chain([root().join("README.md")]) {
+    for page in pages(&root().join("docs")).into_iter().chain([root().join("README.md")]) {
         let text = fs::read_to_string(&page).unwrap();
         let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for link in links.filter(|link| !link.contains("://")) {

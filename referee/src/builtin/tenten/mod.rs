@@ -1,6 +1,6 @@
 //! 1010: its problem files and drawings, and the judge that checks a solver against our own.
-//! Each case is one problem with one task, and takes one reply. `docs/1010-judge.md` describes the
-//! protocol and the diagnoses.
+//! Each case is one problem with one task, and takes one reply. `docs/games/1010-judge.md`
+//! describes the protocol and the diagnoses.
 
 mod case;
 pub mod draw;

@@ -1,4 +1,4 @@
-//! A 1010 problem, and its two file formats. `docs/1010.md` describes them.
+//! A 1010 problem, and its two file formats. `docs/games/1010.md` describes them.
 
 mod drawing;
 mod json;
