@@ -45,7 +45,7 @@ pub use builtin::{cases, channel, game, picture, play, tenten, tetrasticks, tetr
 pub use engine::{bot, groups, limits, plan, problem, random, run, stop, verdict};
 pub use io::{files, source, text};
 pub use os::{KEYBOARD, interrupt, words};
-pub use record::{best, keeper, replay, results};
+pub use record::{best, elo, keeper, replay, results};
 pub use show::{evidence, page, story};
 
 /// Making a failure small.

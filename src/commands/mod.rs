@@ -4,6 +4,7 @@ pub mod bot;
 pub mod bundle;
 pub mod compare;
 pub mod completions;
+pub mod duel;
 pub mod fuzz;
 pub mod judge;
 pub mod play;

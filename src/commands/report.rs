@@ -62,8 +62,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let shortfall = (played < total)
         .then(|| format!("the run is incomplete: the results hold {played} of its {total} cases"));
     // A CI matrix must not pass because one of its jobs was cut short.
-    let could_mislead =
-        merged.entries.iter().all(CaseRecords::passed) && (merged.sharded || played == 0);
+    let could_mislead = (merged.header.duel.is_some()
+        || merged.entries.iter().all(CaseRecords::passed))
+        && (merged.sharded || played == 0);
     let failure = missing(&merged).or(shortfall.clone().filter(|_| could_mislead));
 
     let options = if failure.is_some() { &args.options.without_files() } else { &args.options };

@@ -61,11 +61,7 @@ impl FuzzOptions {
     }
 
     pub fn plan_of<P: Problem>(&self, problem: P, shard: Option<Shard>) -> anyhow::Result<Plan<P>> {
-        ensure!(
-            shard.is_none() || self.seed.is_some(),
-            "--shard needs --seed, so that every shard draws from the same cases"
-        );
-        let mut plan = Plan::of(problem, self.seed.unwrap_or_else(new_seed), shard);
+        let mut plan = Plan::of(problem, run_seed(self.seed, shard)?, shard);
         plan.generate(self.count.unwrap_or(DEFAULT_COUNT));
         Ok(plan)
     }
@@ -85,9 +81,13 @@ impl FuzzOptions {
     }
 }
 
-/// Short enough to type, and exact in any language's JSON.
-fn new_seed() -> u64 {
-    rand::random_range(0..1_000_000_000)
+/// The `given` seed, or a new one that is short enough to type, and exact in any language's JSON.
+pub fn run_seed(given: Option<u64>, shard: Option<Shard>) -> anyhow::Result<u64> {
+    ensure!(
+        shard.is_none() || given.is_some(),
+        "--shard needs --seed, so that every shard draws from the same cases"
+    );
+    Ok(given.unwrap_or_else(|| rand::random_range(0..1_000_000_000)))
 }
 
 /// A game whose random cases the command line can set up.

@@ -28,8 +28,8 @@ use stickler_referee::shrink::Failure;
 use stickler_referee::stop::{Halt, Stop};
 use stickler_referee::text::{indented, printable_lines};
 
-pub use self::fuzzing::{FuzzOptions, Fuzzable};
-pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser};
+pub use self::fuzzing::{FuzzOptions, Fuzzable, run_seed};
+pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser, own_name};
 pub use self::settings::SettingFlags;
 use self::silence::Silences;
 use crate::output::{self, Kind, Output, Used};

@@ -24,13 +24,13 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitOptions {
-    /// Games: time for a bot's first reply, start-up included [default: the game's]
+    /// Games and duels: time for a bot's first reply, start-up included [default: the game's]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
-    first_turn_ms: Option<u64>,
+    pub first_turn_ms: Option<u64>,
 
-    /// Games: time for each later reply [default: the game's]
+    /// Games and duels: time for each later reply [default: the game's]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
-    turn_ms: Option<u64>,
+    pub turn_ms: Option<u64>,
 
     /// Memory that a bot and its children may use [default: the problem's own, or 768]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
@@ -48,10 +48,19 @@ impl LimitOptions {
 
     /// The settings that they are to a folder, which times a case as a whole.
     pub fn folder_flags(&self) -> anyhow::Result<Vec<(String, String)>> {
-        if let Some(flag) = self.words().find(|word| word.ends_with("-ms")) {
+        if let Some(flag) = self.turn_words().next() {
             bail!("{flag} is an option of the built-in games; a folder's cases have --time-ms");
         }
-        Ok(Vec::from_iter(self.memory_mb.map(|mb| ("memory-mb".to_owned(), mb.to_string()))))
+        Ok(Vec::from_iter(self.memory_flag()))
+    }
+
+    pub fn memory_flag(&self) -> Option<(String, String)> {
+        self.memory_mb.map(|mb| ("memory-mb".to_owned(), mb.to_string()))
+    }
+
+    /// The limits on replies, as they were given.
+    pub fn turn_words(&self) -> impl Iterator<Item = String> {
+        self.words().take_while(|word| word != "--memory-mb")
     }
 
     /// The options as they were given.
@@ -146,11 +155,10 @@ impl RunOptions {
     /// What saves the failures of a run of `problem`.
     pub fn keeper(&self, problem: &impl Problem) -> anyhow::Result<Keeper> {
         let mut options = problem.invocation();
-        let program = std::env::args_os().next().and_then(|word| word.into_string().ok());
         // A folder's limits are among its settings.
         options.extend(self.limits.words().filter(|_| problem.limits().time_ms.is_none()));
         let repeat = Repeat {
-            command: vec![program.unwrap_or("stickler".into()), "judge".into(), options.remove(0)],
+            command: vec![own_name(), "judge".into(), options.remove(0)],
             options,
             default_bot: Some(BUILT_IN.to_owned()),
         };
@@ -166,6 +174,11 @@ impl RunOptions {
 
 /// What reports call the default bot.
 const BUILT_IN: &str = "the built-in bot";
+
+/// The word by which we were started, for commands that start us again.
+pub fn own_name() -> String {
+    std::env::args_os().next().and_then(|word| word.into_string().ok()).unwrap_or("stickler".into())
+}
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)

@@ -6,9 +6,11 @@ use stickler_referee::folder::KEYS;
 /// Flags that games have too, or that only `ship` has, and which are declared there.
 const ELSEWHERE: [&str; 3] = ["size", "memory-mb", "site"];
 
+const OF_A_DUEL: [&str; 4] = ["interactor", "host", "convention", "time-ms"];
+
 /// The `(key, value)` of each that was given.
 #[derive(Default)]
-pub struct SettingFlags(pub Vec<(String, String)>);
+pub struct SettingFlags<const DUEL: bool = false>(pub Vec<(String, String)>);
 
 impl SettingFlags {
     pub const HEADING: &str = "Folders only (each is also a key of stickler.toml)";
@@ -24,15 +26,17 @@ impl SettingFlags {
     }
 }
 
-fn keys() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    KEYS.into_iter().filter(|(key, ..)| !ELSEWHERE.contains(key))
+fn keys(is_duel: bool) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    KEYS.into_iter().filter(move |(key, ..)| {
+        if is_duel { OF_A_DUEL.contains(key) } else { !ELSEWHERE.contains(key) }
+    })
 }
 
-impl clap::Args for SettingFlags {
+impl<const DUEL: bool> clap::Args for SettingFlags<DUEL> {
     fn augment_args(command: Command) -> Command {
-        command.args(keys().map(|(key, value, help)| {
+        command.args(keys(DUEL).map(|(key, value, help)| {
             let flag = Arg::new(key).long(key).value_name(value).help(help);
-            let flag = flag.help_heading(Self::HEADING);
+            let flag = flag.help_heading(SettingFlags::HEADING);
             match value {
                 "BOOL" => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
                 _ => flag,
@@ -45,12 +49,12 @@ impl clap::Args for SettingFlags {
     }
 }
 
-impl clap::FromArgMatches for SettingFlags {
+impl<const DUEL: bool> clap::FromArgMatches for SettingFlags<DUEL> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = |(key, ..): (&str, _, _)| {
             Some((key.to_owned(), matches.get_one::<String>(key)?.clone()))
         };
-        Ok(SettingFlags(keys().filter_map(given).collect()))
+        Ok(SettingFlags(keys(DUEL).filter_map(given).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -46,7 +46,7 @@ impl CasePrinter {
         }
         let mut text = String::new();
         for (index, record) in entry.records().iter().enumerate() {
-            let bot = if self.bots.len() > 1 {
+            let bot = if entry.records().len() > 1 {
                 format!(" [{}]", self.bots[index])
             } else {
                 String::new()
@@ -96,6 +96,23 @@ impl CasePrinter {
 }
 
 fn headline(name: &str, record: &Record) -> String {
+    if let Some(bout) = &record.bout {
+        let (style, word) = if record.passed() {
+            (GOOD, "played".into())
+        } else {
+            (BAD, record.verdict.to_string())
+        };
+        let detail = record
+            .detail
+            .as_ref()
+            .map(|detail| format!("; {}", printable(detail)))
+            .unwrap_or_default();
+        return format!(
+            "{style}{word:<12}{style:#}  {name:<12}  seed {}: {}{detail}\n",
+            bout.seed,
+            bout.result()
+        );
+    }
     let (style, story) = match &record.detail {
         Some(detail) if record.cpu_us.is_some() => (BAD, detail.clone()),
         None if record.cpu_us.is_some() => {

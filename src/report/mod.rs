@@ -3,6 +3,7 @@
 
 mod cases;
 mod file;
+mod standings;
 mod table;
 
 use std::io::{self, Stdout};
@@ -108,7 +109,9 @@ impl Report {
         if let Some((_, junit)) = &mut self.junit {
             junit.add(entry);
         }
-        if !entry.passed() {
+        if let Some(standings) = self.tally.standings().filter(|_| !bar.is_hidden()) {
+            bar.set_message(standings::brief(standings));
+        } else if !entry.passed() {
             bar.set_message(format!("{} failed", self.tally.failed()));
         }
         match &mut self.stdout {
@@ -118,6 +121,11 @@ impl Report {
                 None => Ok(()),
             },
         }
+    }
+
+    /// The figures so far.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
     }
 
     pub fn shrunk(&mut self, shrunk: &Shrunk, evidence: &str) -> io::Result<()> {
@@ -151,7 +159,11 @@ impl Report {
         let stdout = match self.stdout {
             Output::Json(writer) => writer.finish(shrunk, &self.tally),
             Output::Text(printer) => {
-                say!("{}{}", printer.end(), table::table(&self.header, &self.tally))
+                let table = match self.tally.standings() {
+                    Some(standings) => standings::table(&self.header, standings),
+                    None => table::table(&self.header, &self.tally),
+                };
+                say!("{}{table}", printer.end())
             }
         };
         results.and(junit).and(stdout).map(|()| self.tally)
@@ -165,7 +177,7 @@ pub fn title(header: &Header) -> String {
     let rules = header.rules.as_ref().map(|rules| format!(" ({rules})")).unwrap_or_default();
     let mut title = printable(&format!("{game}{rules}: {selection}, seed {seed}{shard}"));
     title.extend(header.about.iter().map(|line| format!("\nfound: {}", printable(line))));
-    if let Some(time_ms) = header.limits.time_ms {
+    if let Some(time_ms) = header.limits.time_ms.filter(|_| header.duel.is_none()) {
         let memory_mb = header.limits.memory_mb;
         title +=
             &format!("\nlimits: {time_ms} ms of processor time and {memory_mb} MB for each case");

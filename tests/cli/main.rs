@@ -7,6 +7,7 @@ mod atcoder;
 mod bundle;
 mod common;
 mod conventions;
+mod duels;
 mod finding_bugs;
 mod folders;
 mod fuzzing;

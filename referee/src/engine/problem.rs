@@ -7,7 +7,7 @@ use super::bot::Bot;
 use super::groups::Group;
 use super::limits::Limits;
 pub use super::random::Draw;
-pub use super::ruling::{Exhibit, Figures, Outcome, Ruling, Silence, Visual};
+pub use super::ruling::{Bout, Exhibit, Figures, Outcome, Ruling, Silence, Visual};
 pub use super::score::{Goal, Score};
 use super::shrink::Shrinker;
 use super::stop::{Halt, Stop};
@@ -87,7 +87,7 @@ pub trait Problem: Sized + Sync {
     /// Offers `shrinker` simpler cases in place of its best failure's last, until it has no more.
     fn simplify(&self, shrinker: &mut Shrinker<Self>) -> Result<(), Halt>;
 
-    /// Starts the bot once, and reports each case in order, up to and with its first failure.
+    /// Starts the bot once, and reports cases in order: at least one, and none after a failure.
     fn play_match(
         &self,
         terms: Terms,

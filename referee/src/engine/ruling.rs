@@ -34,6 +34,8 @@ pub struct Ruling {
     pub exhibits: Vec<Exhibit>,
     /// The bot's processor time, where the judge times the case as a whole.
     pub cpu_us: Option<u64>,
+    /// Who played and who won, in a duel.
+    pub bout: Option<Bout>,
     /// The score, where the judge gives one.
     pub score: Option<Score>,
     /// What the problem's own programs drew of the case, if that was asked for.
@@ -71,6 +73,40 @@ impl Ruling {
     /// The kind of fault.
     pub(crate) fn rule(&self) -> Option<&'static str> {
         self.fault.as_ref().map(|fault| fault.rule)
+    }
+}
+
+/// One game of a duel. Bots are numbered from 0.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Bout {
+    /// What the referee was given.
+    pub seed: u32,
+    /// The bot in each seat.
+    pub seats: [usize; 2],
+    /// `None` in a draw.
+    pub winner: Option<usize>,
+    /// Those that crashed, overran or broke a rule.
+    pub faulted: Vec<usize>,
+}
+
+impl Bout {
+    /// The later of its two bots, whose figures a pairing gives.
+    pub fn challenger(&self) -> usize {
+        self.seats[0].max(self.seats[1])
+    }
+
+    /// Who sat where, by their `commands`.
+    pub fn title(&self, commands: &[String]) -> String {
+        self.seats.map(|bot| format!("{} (bot {})", commands[bot], bot + 1)).join(" against ")
+    }
+
+    /// The result in words.
+    pub fn result(&self) -> String {
+        match self.seats.iter().position(|&bot| Some(bot) == self.winner) {
+            Some(seat) => format!("bot {} won from seat {}", self.seats[seat] + 1, seat + 1),
+            None => "a draw".to_owned(),
+        }
     }
 }
 

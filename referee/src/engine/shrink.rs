@@ -194,7 +194,7 @@ impl<'a, P: Problem> Shrinker<'a, P> {
     /// words that follow "the failure needs", with the case that lacks only that.
     pub fn note_needs(
         &mut self,
-        suspects: fn(&P::Case) -> Vec<(String, P::Case)>,
+        suspects: impl Fn(&P::Case) -> Vec<(String, P::Case)>,
     ) -> Result<(), Halt> {
         let Some((last, earlier)) = self.best.cases.split_last().filter(|_| self.has_gained) else {
             return Ok(());

@@ -22,6 +22,17 @@ pub struct Convention {
     pub(super) leaves_feedback: bool,
     /// Whether an interactor writes `{output}` for a checker.
     pub(super) checks_after_talk: bool,
+    /// How a host tells the result, if it referees two bots.
+    pub(super) duels: Option<Telling>,
+}
+
+/// What a two-player host prints.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Telling {
+    /// An integer for each seat. More wins, and a negative one is that bot's fault.
+    Scores,
+    /// `{"ranks": [0, 1], "errors": [0, 0]}`.
+    Ranks,
 }
 
 /// How one kind of judge is called.
@@ -66,6 +77,7 @@ const NONE: Convention = Convention {
     zero_rejects: false,
     leaves_feedback: false,
     checks_after_talk: false,
+    duels: None,
 };
 
 /// Code Jam's tools, ICPC testing tools, `oj`, and most judges that people write for themselves.
@@ -113,7 +125,24 @@ pub static AHC: Convention = Convention {
 /// Those whose `vis` prints the score as a bare number, as AHC001's does.
 pub static EARLY_AHC: Convention = Convention { score_after: Some(""), ..AHC };
 
-static ALL: [&Convention; 4] = [&PLAIN, &TESTLIB, &KATTIS, &AHC];
+/// CodinGame's referees as cg-brutaltester runs them. An interactor speaks its old protocol.
+static BRUTALTESTER: Convention = Convention {
+    name: "brutaltester",
+    interactor: call("", None, &[]),
+    host: call("-p1 {bot1} -p2 {bot2} -d seed={seed}", None, &[]),
+    duels: Some(Telling::Scores),
+    ..NONE
+};
+
+/// The match scripts of cgarena and psyleague.
+static CGARENA: Convention = Convention {
+    name: "cgarena",
+    host: call("{seed} {bot1} {bot2}", None, &[]),
+    duels: Some(Telling::Ranks),
+    ..NONE
+};
+
+static ALL: [&Convention; 6] = [&PLAIN, &TESTLIB, &KATTIS, &AHC, &BRUTALTESTER, &CGARENA];
 
 impl Convention {
     /// The error lists the names that there are.

@@ -83,7 +83,7 @@ pub(super) fn around(title: &str, path: &Path, spot: &Spot) -> Exhibit {
     lines.extend(after.take(CONTEXT_LINES).map(start_of));
     let width = (spot.line + CONTEXT_LINES as u64).to_string().len();
     let numbered = lines.iter().zip(first..).map(|(line, number)| {
-        format!("{} {number:>width$}  {line}\n", if number == spot.line { '>' } else { ' ' })
+        format!("{} {number:>width$}: {line}\n", if number == spot.line { '>' } else { ' ' })
     });
     Exhibit::new(title, numbered.collect::<String>())
 }

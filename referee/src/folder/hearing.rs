@@ -15,6 +15,7 @@ use super::Folder;
 use super::case::Case;
 use super::convention::Says;
 use super::exhibits::{self, around, head, told};
+use super::fault::fault_of;
 use super::judge::{Judge, Judges, Word};
 use super::program::Program;
 use super::scratch::Scratch;
@@ -25,7 +26,7 @@ use crate::engine::stop::Halt;
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::files::{Held, copy_folder};
 use crate::io::source::InputError;
-use crate::io::text::{duration, printable};
+use crate::io::text::printable;
 
 /// The most of a judge's words that stand in a ruling's one line.
 const DETAIL_CHARS: usize = 300;
@@ -279,44 +280,9 @@ impl<'a> Hearing<'a> {
         Ok(Some(Fault::new(verdict, rule, printable(&detail))))
     }
 
-    /// The limit that the bot broke, or its bad exit.
     fn fault_of(&self, bot: &Ended) -> Option<Fault> {
-        let limits = self.terms.limits;
-        let (verdict, rule, detail) = match bot.breach {
-            Some(Breach::Cpu) => {
-                let limit = limits.time_ms.unwrap_or_default();
-                (
-                    Verdict::Timeout,
-                    "slow",
-                    format!("the bot used over {limit} ms of processor time"),
-                )
-            }
-            Some(Breach::Wall) => {
-                // Only waiting can be the machine's fault, and a score gets no second chance.
-                let rule = if self.folder.settings.goal.is_some() { "idle" } else { Fault::LATE };
-                let (wall, used) = (limits.first_turn_ms, duration(bot.cpu_us));
-                (
-                    Verdict::Timeout,
-                    rule,
-                    format!("the bot was still waiting after {wall} ms, having worked for {used}"),
-                )
-            }
-            Some(Breach::Memory { used_mb }) => {
-                let detail =
-                    format!("the bot used {used_mb} MB; the limit is {} MB", limits.memory_mb);
-                (Verdict::MemoryLimit, "memory", detail)
-            }
-            Some(Breach::Output) => {
-                let limit = self.folder.settings.output_bytes as f64 / f64::from(1 << 20);
-                (Verdict::OutputLimit, "output", format!("the bot wrote over {limit} MiB"))
-            }
-            None => (
-                Verdict::Crash,
-                "crash",
-                format!("the bot {}", bot.exit.as_ref().filter(|_| bot.is_fault())?),
-            ),
-        };
-        Some(Fault::new(verdict, rule, detail))
+        let settings = &self.folder.settings;
+        fault_of(bot, self.terms.limits, settings.output_bytes, settings.goal.is_some())
     }
 
     /// Limits hold for each pass, so the most of any is what counts.

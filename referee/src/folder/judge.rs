@@ -44,6 +44,12 @@ impl Judges {
     /// The error is about the settings.
     pub fn of(settings: &Settings) -> Result<Judges, String> {
         let Settings { checkers, interactor, host, convention, judge_seconds, .. } = settings;
+        if convention.duels.is_some() {
+            return Err(format!(
+                "the {} convention is for two bots; use `stickler duel`",
+                convention.name
+            ));
+        }
         let judge = |role, program: &Program, call: &'static Option<Call>| {
             let lacks = || format!("the {} convention has no {role}", convention.name);
             let call = call.as_ref().ok_or_else(lacks)?;

@@ -9,7 +9,9 @@
 mod case;
 mod convention;
 mod derived;
+mod duel;
 mod exhibits;
+mod fault;
 mod hearing;
 mod judge;
 mod listing;
@@ -32,6 +34,7 @@ use std::sync::Arc;
 
 pub use case::Case;
 pub use convention::Convention;
+pub use duel::{Duel, Seating};
 pub use settings::{KEYS, Settings};
 
 pub use solution::{Showing, Solution};
@@ -52,8 +55,6 @@ use crate::engine::stop::{Halt, Stop};
 use crate::io::files::Held;
 use crate::io::source::InputError;
 
-const DEFAULT_TIME_MS: u64 = 10_000;
-
 /// A problem in a folder, ready to be played.
 ///
 /// Under a host, the running program stands in for the bot, so its `main` must first call
@@ -62,7 +63,7 @@ const DEFAULT_TIME_MS: u64 = 10_000;
 pub struct Folder {
     path: PathBuf,
     name: String,
-    flags: Vec<(String, String)>,
+    invocation: Vec<String>,
     about: Vec<String>,
     settings: Settings,
     limits: Limits,
@@ -93,7 +94,7 @@ impl Folder {
     /// builds its judges. `seed` is the run's.
     pub fn open(path: &Path, flags: &[(String, String)], seed: u64) -> Result<Folder, Halt> {
         let refuse = |cause: String| InputError::new(path.display(), None, cause);
-        let real = path.canonicalize().map_err(|e| refuse(format!("cannot be read: {e}")))?;
+        let name = name_of(path)?;
         let package = package::read(path)?;
         let mut settings = package.settings;
         settings.read_file(path)?;
@@ -107,14 +108,12 @@ impl Folder {
         if let Some(generator) = generator.as_mut().filter(|generator| !has_seed(generator)) {
             generator.added.push("{seed}".to_owned());
         }
-        let mut limits = Limits::whole_case(settings.time_ms.unwrap_or(DEFAULT_TIME_MS));
-        limits.memory_mb = settings.memory_mb.unwrap_or(limits.memory_mb);
         let mut folder = Folder {
             path: path.to_owned(),
-            name: real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned(),
-            flags: flags.to_vec(),
+            name,
+            invocation: settings::invocation(path, flags),
             about: package.notes,
-            limits,
+            limits: settings.limits(),
             seed,
             package_cases: package.cases,
             options: package.options,
@@ -277,6 +276,14 @@ impl Folder {
     }
 }
 
+/// A folder's own name, however its path was written.
+fn name_of(path: &Path) -> Result<String, InputError> {
+    let real = path.canonicalize();
+    let real =
+        real.map_err(|e| InputError::new(path.display(), None, format!("cannot be read: {e}")))?;
+    Ok(real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned())
+}
+
 impl Problem for Folder {
     type Case = Case;
 
@@ -285,13 +292,7 @@ impl Problem for Folder {
     }
 
     fn invocation(&self) -> Vec<String> {
-        let is_due = |key: &str| !["generator", "size", "best", "site"].contains(&key);
-        let flags = self.flags.iter().filter(|(key, _)| is_due(key));
-        let flags = flags.flat_map(|(key, value)| match key == "exact" || value.starts_with('-') {
-            true => vec![format!("--{key}={value}")],
-            false => vec![format!("--{key}"), value.clone()],
-        });
-        [self.path.display().to_string()].into_iter().chain(flags).collect()
+        self.invocation.clone()
     }
 
     fn about(&self) -> Vec<String> {

@@ -9,6 +9,7 @@ use toml::{Spanned, Value};
 
 use super::convention::{Convention, PLAIN};
 use super::program::Program;
+use crate::engine::limits::Limits;
 use crate::engine::problem::Goal;
 use crate::io::source::{InputError, Source};
 use crate::io::text::{quoted, range};
@@ -16,6 +17,7 @@ use crate::io::text::{quoted, range};
 /// The name of the settings file in a folder.
 pub const FILE: &str = "stickler.toml";
 
+const DEFAULT_TIME_MS: u64 = 10_000;
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// Each setting's name as a key and as a flag, what its value is, and what it means.
@@ -26,11 +28,15 @@ pub const KEYS: [(&str, &str, &str); 15] = [
     ("reference", "CMD", "A trusted solution, which answers inputs that have no answer"),
     ("checker", "CMD", "Rules on the bot's output [default: tokens are compared]"),
     ("interactor", "CMD", "Talks with the bot over its stdin and stdout"),
-    ("host", "CMD", "Starts the bot itself, as {bot}"),
-    ("convention", "NAME", "How those three are called and understood [default: plain]"),
+    ("host", "CMD", "Starts the bot itself, as {bot}; in a duel, as {bot1} and {bot2}"),
+    (
+        "convention",
+        "NAME",
+        "How the judge is called: plain (default), testlib, kattis, ahc; for duels, brutaltester or cgarena",
+    ),
     ("tolerance", "ERROR", "Absolute or relative error allowed between numbers"),
     ("exact", "BOOL", "Compare bytes, apart from line endings and blanks at the very end"),
-    ("time-ms", "MS", "Processor time for one case [default: the problem's own, or 10000]"),
+    ("time-ms", "MS", "Processor time for one case or game [default: the problem's own, or 10000]"),
     ("memory-mb", "MB", "Memory for the bot and its children [default: the problem's own, or 768]"),
     ("goal", "max|min", "Which scores are better"),
     ("best", "FILE", "The best score so far on each input, which the run makes or updates"),
@@ -104,6 +110,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Those of a bot on one case.
+    pub(super) fn limits(&self) -> Limits {
+        let limits = Limits::whole_case(self.time_ms.unwrap_or(DEFAULT_TIME_MS));
+        Limits { memory_mb: self.memory_mb.unwrap_or(limits.memory_mb), ..limits }
+    }
+
     /// Applies the `stickler.toml` of `folder`, if it has one.
     pub(super) fn read_file(&mut self, folder: &Path) -> Result<(), InputError> {
         if !folder.join(FILE).exists() {
@@ -192,6 +204,17 @@ impl Settings {
         self.interactor.take_if(|_| !named("interactor") && !are_paired);
         self.checkers.retain(|_| named("checker") || are_paired);
     }
+}
+
+/// The words that name the folder, with those of its `flags` that bear on a verdict.
+pub(super) fn invocation(path: &Path, flags: &[(String, String)]) -> Vec<String> {
+    let is_due = |key: &str| !["generator", "size", "best", "site"].contains(&key);
+    let flags = flags.iter().filter(|(key, _)| is_due(key));
+    let flags = flags.flat_map(|(key, value)| match key == "exact" || value.starts_with('-') {
+        true => vec![format!("--{key}={value}")],
+        false => vec![format!("--{key}"), value.clone()],
+    });
+    [path.display().to_string()].into_iter().chain(flags).collect()
 }
 
 fn text(value: &Value) -> Result<String, String> {

@@ -44,6 +44,11 @@ impl Tool {
         self.program.words.iter().chain(&self.added).any(|word| word.contains(placeholder))
     }
 
+    /// What it may take for a case.
+    pub fn time(&self) -> Duration {
+        Duration::from_secs(self.seconds)
+    }
+
     /// Builds it, the first time.
     pub fn built(&self) -> Result<Bot, Halt> {
         let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
@@ -60,7 +65,7 @@ impl Tool {
             command.args(filled(&word, values));
         }
         command.args(more).current_dir(folder);
-        let wall = Budget::wall(Duration::from_secs(self.seconds));
+        let wall = Budget::wall(self.time());
         Ok(Launch { command, budget: Budget { output_bytes: Some(OUTPUT_BYTES), ..wall } })
     }
 

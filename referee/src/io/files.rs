@@ -44,7 +44,7 @@ impl Held {
     }
 
     /// Writes a copy at `path`, whole or not at all.
-    pub(crate) fn copy_to(&self, path: &Path) -> io::Result<()> {
+    pub fn copy_to(&self, path: &Path) -> io::Result<()> {
         write_whole_with(path, |copy| io::copy(&mut File::open(self.path())?, copy).map(drop))
     }
 }

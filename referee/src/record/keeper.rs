@@ -95,25 +95,31 @@ impl Keeper {
         replay: &Replay,
         file: Option<&Path>,
     ) -> io::Result<Kept> {
-        let mut kept = Kept::default();
-        if let Some(folder) = self.replays.as_ref().filter(|_| self.wants_replay(replay.verdict)) {
-            let path = folder.join(format!("{}.json", replay.file_stem()));
-            write_whole(&path, replay.to_json())?;
-            for (file, is_svg) in drawings(&path).iter().zip([false, true]) {
-                match replay.visual.as_ref().filter(|visual| visual.is_svg == is_svg) {
-                    Some(visual) => write_whole(file, &visual.bytes)?,
-                    // It would be that of an earlier match.
-                    None => drop(fs::remove_file(file)),
-                }
-            }
-            kept.replay = Some(path.display().to_string());
-        }
+        let mut kept = Kept { replay: self.keep_replay(replay)?, ..Kept::default() };
         if replay.verdict != Verdict::Accepted {
             let path = file.map(Path::to_owned).or_else(|| self.save(problem, cases, &replay.name));
             kept.case_file = path.map(|path| path.display().to_string());
             kept.repeat = kept.case_file.as_ref().and_then(|path| self.command(replay, path));
         }
         Ok(kept)
+    }
+
+    /// Saves the replay, if it is wanted, and gives its path.
+    pub fn keep_replay(&self, replay: &Replay) -> io::Result<Option<String>> {
+        let Some(folder) = self.replays.as_ref().filter(|_| self.wants_replay(replay.verdict))
+        else {
+            return Ok(None);
+        };
+        let path = folder.join(format!("{}.json", replay.file_stem()));
+        write_whole(&path, replay.to_json())?;
+        for (file, is_svg) in drawings(&path).iter().zip([false, true]) {
+            match replay.visual.as_ref().filter(|visual| visual.is_svg == is_svg) {
+                Some(visual) => write_whole(file, &visual.bytes)?,
+                // It would be that of an earlier match.
+                None => drop(fs::remove_file(file)),
+            }
+        }
+        Ok(Some(path.display().to_string()))
     }
 
     /// Saves the input on which one of the problem's own programs failed, if there was one.

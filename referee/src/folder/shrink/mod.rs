@@ -20,7 +20,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use self::passes::{Candidate, Oracle};
+use self::passes::{Candidate, Oracle, Place};
 use super::Folder;
 use super::case::{Case, Input};
 use super::hearing::Hearing;
@@ -159,7 +159,7 @@ impl Oracle for Search<'_, '_> {
     fn first<'a>(
         &mut self,
         candidates: impl Iterator<Item = Candidate<'a>> + Send,
-    ) -> Result<Option<((usize, usize), String)>, Halt> {
+    ) -> Result<Option<(Place, String)>, Halt> {
         let (folder, terms, original) = (self.folder, self.terms, &self.original);
         self.shrinker.first(candidates, |candidate| {
             let text = candidate.text()?;

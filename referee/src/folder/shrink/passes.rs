@@ -71,14 +71,16 @@ fn is_simpler(new: &str, old: &str) -> bool {
         .is_lt()
 }
 
+/// The number of an edit's pass, and its own in that.
+pub type Place = (usize, usize);
+
 /// An edit that has not been made yet, so that the oracle's threads can share that work.
 pub struct Candidate<'a> {
     old: &'a str,
     pass: &'a Pass<'a>,
     /// The pass's invalid edits so far, or `usize::MAX` once one was valid.
     invalid: &'a AtomicUsize,
-    /// The number of its pass, and its own in that.
-    pub place: (usize, usize),
+    pub place: Place,
 }
 
 impl Candidate<'_> {
@@ -102,7 +104,7 @@ pub trait Oracle {
     fn first<'a>(
         &mut self,
         candidates: impl Iterator<Item = Candidate<'a>> + Send,
-    ) -> Result<Option<((usize, usize), String)>, Self::End>;
+    ) -> Result<Option<(Place, String)>, Self::End>;
 }
 
 #[derive(Clone, Copy, PartialEq)]

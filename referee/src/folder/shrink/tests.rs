@@ -6,7 +6,7 @@ use std::convert::Infallible;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::passes::{Candidate, Oracle, reduce};
+use super::passes::{Candidate, Oracle, Place, reduce};
 use super::planted;
 
 /// Says whether an input fails, or `None` if it is invalid.
@@ -21,7 +21,7 @@ impl<F: Fn(&str) -> Option<bool>> Oracle for Judge<F> {
     fn first<'a>(
         &mut self,
         mut candidates: impl Iterator<Item = Candidate<'a>> + Send,
-    ) -> Result<Option<((usize, usize), String)>, Infallible> {
+    ) -> Result<Option<(Place, String)>, Infallible> {
         Ok(candidates.find_map(|candidate| {
             let text = candidate.text().filter(|text| self.tried.insert(text.clone()))?;
             let fails = (self.fails)(&text);
@@ -71,7 +71,8 @@ fn brackets_stay_balanced_and_line_endings_stay_as_they_were() {
     let depths = |text: &str| {
         let (stated, brackets) = text.strip_suffix("\r\n")?.split_once("\r\n")?;
         let step = |depth: &mut i32, bracket| {
-            Some(*depth += if bracket == '(' { 1 } else { -1 }).map(|()| *depth)
+            *depth += if bracket == '(' { 1 } else { -1 };
+            Some(*depth)
         };
         let depths = Vec::from_iter(brackets.chars().scan(0, step));
         (stated.parse() == Ok(depths.len())

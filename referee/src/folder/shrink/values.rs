@@ -43,7 +43,7 @@ pub fn passes<'a>(text: &'a Text, level: u32) -> Vec<Pass<'a>> {
             .filter(|spot| is_finest || level == 0 && spot.0 < 2 && text.width(spot.0) <= NARROW),
     );
     passes.push(Pass::new(singles.len() * 2 * LOWER, move |index| {
-        let (spot, with_equals) = (singles[index / (2 * LOWER)], index / LOWER % 2 == 0);
+        let (spot, with_equals) = (singles[index / (2 * LOWER)], index % (2 * LOWER) < LOWER);
         let old = text.number(spot)?;
         let new = lower(old)[index % LOWER];
         let spots = if with_equals { &numbers[..] } else { &[spot] };

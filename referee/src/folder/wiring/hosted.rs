@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::seat::{self, Order, Report, State};
 use super::{Ended, Launch, Side, Trouble, between_files};
+use crate::engine::bot::Bot;
 use crate::engine::stop::Stop;
 use crate::folder::exhibits::tail;
 use crate::os::{guest, words};
@@ -63,6 +64,13 @@ impl Seats {
     /// Keeps what the bot of `seat` writes to stderr from the host, for its own [`Ended::stderr`].
     pub fn set_stderr_aside(&self, seat: usize) -> io::Result<()> {
         fs::File::create(seat::stderr_file(&self.order(seat))).map(drop)
+    }
+
+    /// Those words as one argument. After them, where the seat ignores them, stand the `bot`'s own,
+    /// so that a referee's log shows who sat there.
+    pub fn command(&self, seat: usize, bot: &Bot) -> String {
+        let own = bot.words().into_iter().filter(|word| crate::os::words::is_plain(word));
+        Vec::from_iter(self.words(seat).into_iter().chain(own)).join(" ")
     }
 
     fn order(&self, seat: usize) -> PathBuf {

@@ -22,14 +22,16 @@ impl Junit {
     /// No cases yet.
     pub fn new(header: &Header) -> Junit {
         let game = printable(&header.game);
+        // A duel is one suite, whose failures are the bots' faults.
+        let bots = header.duel.map_or(header.bots.clone(), |_| vec![header.bots.join(" against ")]);
         let suite = |(index, bot): (usize, &String)| {
             let name = format!("{game}: {bot}");
-            let mut suite = TestSuite::new(marked(&name, index, header.bots.len()));
+            let mut suite = TestSuite::new(marked(&name, index, bots.len()));
             suite.add_property(("format", "1")).add_property(("seed", &*header.seed.to_string()));
             suite.set_time(Duration::ZERO);
             suite
         };
-        Junit { suites: header.bots.iter().enumerate().map(suite).collect(), game }
+        Junit { suites: bots.iter().enumerate().map(suite).collect(), game }
     }
 
     /// Adds a case.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{CaseRecords, Header, Shrunk};
+use super::{CaseRecords, DuelTerms, Header, Record, Shrunk, Standings};
 use crate::engine::plan::Shard;
 use crate::io::source::{InputError, Source};
 use crate::record::stored::RESULTS;
@@ -33,6 +33,7 @@ pub struct Merged {
 struct Saved {
     #[serde(flatten)]
     header: Header,
+    #[serde(alias = "games")]
     cases: Vec<CaseRecords>,
     #[serde(default)]
     shrunk: Vec<Shrunk>,
@@ -74,6 +75,17 @@ impl Merged {
         let (_, Saved { mut header, cases: mut entries, shrunk }) =
             merged.ok_or_else(|| InputError::new("results", None, "no file was given"))?;
         entries.sort_by_key(|entry| entry.index);
+        if let Some(mut standings) =
+            header.duel.map(|terms| Standings::new(header.bots.len(), terms))
+        {
+            // A duel is whole at the game that decides its test, however many more its shards played.
+            let decides = |game: &CaseRecords| {
+                standings.add(game);
+                standings.accepted().is_some()
+            };
+            header.total = entries.iter().position(decides).map_or(header.total, |last| last + 1);
+            entries.truncate(header.total);
+        }
         let of = header.shard.map_or(0, |shard| shard.of);
         let absent = (1..=of).filter(|&number| !shards.contains_key(&Some(number)));
         let missing: Vec<Shard> = absent.map(|number| Shard { number, of }).collect();
@@ -89,6 +101,9 @@ impl Merged {
             Err(InputError::new(new.display(), None, cause))
         };
         let header = &mut both.header;
+        if header.duel.or(later.header.duel).is_some() {
+            return refuse("a duel is a comparison already");
+        }
         if later.header.seed != header.seed {
             return refuse(&format!("the seed differs; play it with --seed {}", header.seed));
         }
@@ -138,10 +153,23 @@ impl Saved {
         })?;
         let header = &saved.header;
         let fits = |entry: &CaseRecords| {
-            entry.index < header.total && entry.records().len() == header.bots.len()
+            let is_whole = match (header.duel, entry.records()) {
+                (None, records) => records.len() == header.bots.len(),
+                (Some(_), [Record { bout: Some(bout), .. }]) => {
+                    let is_seated =
+                        bout.winner.iter().chain(&bout.faulted).all(|bot| bout.seats.contains(bot));
+                    is_seated && bout.challenger() < header.bots.len()
+                }
+                _ => false,
+            };
+            entry.index < header.total && is_whole
         };
         let ordered = saved.cases.is_sorted_by(|a, b| a.index < b.index);
-        if header.bots.is_empty() || !ordered || !saved.cases.iter().all(fits) {
+        let most_bots = header.duel.map_or(usize::MAX, |_| DuelTerms::MOST_BOTS);
+        if !(1..=most_bots).contains(&header.bots.len())
+            || !ordered
+            || !saved.cases.iter().all(fits)
+        {
             return Err(
                 source.error(1, "is damaged: its cases do not fit the run that it describes")
             );
@@ -157,6 +185,7 @@ fn difference(a: &Header, b: &Header) -> Option<&'static str> {
         (a.goal != b.goal, "the goal differs"),
         (a.groups != b.groups, "the rules for its score differ"),
         (a.rules != b.rules, "the rules differ"),
+        (a.duel != b.duel, "the duel's test differs"),
         (a.bots != b.bots, "the bot differs"),
         (a.seed != b.seed, "the seed differs"),
         (a.limits != b.limits, "the limits differ"),

@@ -6,6 +6,7 @@ mod comparison;
 mod junit;
 mod merge;
 mod scores;
+mod standings;
 mod summary;
 mod tally;
 mod times;
@@ -19,6 +20,7 @@ pub use comparison::{Change, Finding, Ratio, ScoreRatio};
 pub use junit::Junit;
 pub use merge::Merged;
 pub use scores::{ScoreSummary, Total};
+pub use standings::{DuelTerms, Pairing, Standings};
 pub use summary::Summary;
 pub use tally::Tally;
 pub use times::Times;
@@ -27,7 +29,7 @@ pub use writer::Writer;
 use crate::engine::groups::Group;
 use crate::engine::limits::Limits;
 use crate::engine::plan::{Plan, Shard};
-use crate::engine::problem::{Figures, Goal, Problem, Score};
+use crate::engine::problem::{Bout, Figures, Goal, Problem, Score};
 use crate::engine::run::{Outcome, Run};
 use crate::engine::verdict::Verdict;
 use crate::record::replay::Replay;
@@ -50,6 +52,9 @@ pub struct Header {
     /// The name of its rules, if they are not the usual ones.
     #[serde(default)]
     pub rules: Option<String>,
+    /// Set if the bots play one another. Each case is then one game, with one record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duel: Option<DuelTerms>,
     /// Each bot's command.
     pub bots: Vec<String>,
     /// The seed of the random cases and of the judge.
@@ -86,6 +91,7 @@ impl Run {
             goal: plan.problem().goal(),
             groups: plan.problem().groups().filter(|_| plan.is_listed()),
             rules: plan.problem().rules().map(str::to_owned),
+            duel: None,
             bots: self.bots.iter().map(|bot| bot.label().to_owned()).collect(),
             seed: plan.seed(),
             limits: self.limits,
@@ -153,6 +159,9 @@ impl CaseRecords {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
+    /// Who played and who won, in a duel.
+    #[serde(flatten)]
+    pub bout: Option<Bout>,
     /// The ruling.
     pub verdict: Verdict,
     /// The number of replies asked for.
@@ -214,6 +223,7 @@ impl From<&Outcome> for Record {
         let asked = || played.turns.iter().filter(|turn| !turn.closing);
         let times = |first| asked().filter(move |t| t.first == first).map(|t| t.time_us);
         Record {
+            bout: played.bout.clone(),
             verdict: played.verdict(),
             turns: asked().count(),
             detail: played.fault.as_ref().map(|fault| fault.detail.clone()),

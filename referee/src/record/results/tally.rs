@@ -5,7 +5,9 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::comparison::Comparison;
-use super::{CaseRecords, Finding, Header, Ratio, Record, ScoreRatio, ScoreSummary, Summary};
+use super::{
+    CaseRecords, Finding, Header, Ratio, Record, ScoreRatio, ScoreSummary, Standings, Summary,
+};
 use crate::io::text::counted;
 
 /// The running total of a run's entries, in memory that does not grow with them.
@@ -14,6 +16,8 @@ pub struct Tally {
     summaries: Vec<Summary>,
     /// For each bot after the first.
     comparisons: Vec<Comparison>,
+    /// In a duel, this is all that there is.
+    standings: Option<Standings>,
     shares_processes: bool,
     passed: usize,
     failed: usize,
@@ -26,6 +30,7 @@ impl Tally {
         Tally {
             summaries: vec![Summary::default(); bots],
             comparisons: vec![Comparison::default(); bots.saturating_sub(1)],
+            standings: None,
             shares_processes: false,
             passed: 0,
             failed: 0,
@@ -35,6 +40,12 @@ impl Tally {
 
     /// No entries yet, for the run that `header` describes.
     pub fn of(header: &Header) -> Tally {
+        if let Some(terms) = header.duel {
+            return Tally {
+                standings: Some(Standings::new(header.bots.len(), terms)),
+                ..Tally::new(0)
+            };
+        }
         let mut tally = Tally::new(header.bots.len());
         tally.summaries.iter_mut().for_each(|summary| summary.score = ScoreSummary::new(header));
         tally.comparisons.fill(Comparison::new(header.goal, header.joined));
@@ -43,6 +54,11 @@ impl Tally {
 
     /// Counts a case.
     pub fn add(&mut self, entry: &CaseRecords) {
+        if let Some(standings) = &mut self.standings {
+            // A lost game is no failure.
+            self.passed += 1;
+            return standings.add(entry);
+        }
         *(if entry.passed() { &mut self.passed } else { &mut self.failed }) += 1;
         self.differing += usize::from(entry.differs());
         self.summaries
@@ -56,7 +72,12 @@ impl Tally {
         }
     }
 
-    /// One for each bot.
+    /// A duel's figures.
+    pub fn standings(&self) -> Option<&Standings> {
+        self.standings.as_ref()
+    }
+
+    /// One for each bot, unless it is a duel.
     pub fn summaries(&self) -> &[Summary] {
         &self.summaries
     }
@@ -128,6 +149,9 @@ impl fmt::Display for Tally {
 /// A lone bot's summary stands for the run; a comparison lists them.
 impl Serialize for Tally {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(standings) = &self.standings {
+            return standings.serialize(serializer);
+        }
         if let [only] = &self.summaries[..] {
             return only.serialize(serializer);
         }

@@ -27,7 +27,8 @@ impl<W: Write> Writer<W> {
     pub fn new(output: W, header: &Header) -> io::Result<Self> {
         let mut opening = serde_json::to_string(&Stamped { stamp: RESULTS, contents: header })?;
         opening.pop();
-        Ok(Writer { output, opening: Some(opening + ",\"cases\":[\n") })
+        let list = if header.duel.is_some() { "games" } else { "cases" };
+        Ok(Writer { output, opening: Some(format!("{opening},\"{list}\":[\n")) })
     }
 
     /// Adds a case.

@@ -4,6 +4,7 @@
 //! Other people's text is made printable and then escaped by the templates. Should that ever
 //! fail, the page's policy still runs no script and applies no style but its own.
 
+mod duel;
 mod exhibits;
 mod film;
 mod listing;

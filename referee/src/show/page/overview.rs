@@ -14,6 +14,9 @@ const STYLE: &str = include_str!("overview.css");
 
 /// The run as one HTML file. `pages` gives the links of the matches that it lists.
 pub fn overview(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> String {
+    if let Some((terms, standings)) = run.header.duel.zip(tally.standings()) {
+        return super::duel::duel(run, terms, standings, pages);
+    }
     let Header { game, selection, seed, limits, total, .. } = &run.header;
     let times = match limits.time_ms {
         Some(ms) => vec![("processor time", ms)],

@@ -44,7 +44,11 @@ enum Told<'a> {
     Shrunk(&'a Shrunk),
 }
 
-impl Match<'_> {
+impl<'a> Match<'a> {
+    pub(super) fn of(game: &'a str, bot: &'a str, record: &'a Record) -> Self {
+        Match { game, bot, detail: record.detail.as_deref(), told: Told::Case(record) }
+    }
+
     /// Whether `replay` is of this very match. A later run saves its own match of the same case
     /// under the same name, and if it ends alike then only the microseconds tell the two apart.
     pub fn is(&self, replay: &Replay) -> bool {

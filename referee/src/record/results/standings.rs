@@ -1,0 +1,218 @@
+//! A duel's figures, in memory that does not grow with its games. Only whole pairs count.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::json;
+
+use super::CaseRecords;
+use crate::engine::problem::Bout;
+use crate::io::text::counted;
+use crate::record::elo::{Hypothesis, LLR_BOUND, Pentanomial, Sprt};
+
+/// With fewer pairs the interval, which assumes many, is too narrow to rest a claim on.
+const FEWEST_PAIRS: u64 = 20;
+
+/// What results say of a duel before its first game.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DuelTerms {
+    /// The test that may end it early.
+    pub sprt: Option<Sprt>,
+}
+
+impl DuelTerms {
+    /// The most bots in a duel: 2,016 pairings.
+    pub const MOST_BOTS: usize = 64;
+}
+
+/// How a later bot did against an earlier one.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// The later bot, from 0.
+    pub bot: usize,
+    /// The earlier one.
+    pub against: usize,
+    /// The later bot's losses, draws and wins.
+    pub games: [u64; 3],
+    /// Its pairs.
+    pub pentanomial: Pentanomial,
+}
+
+impl Pairing {
+    /// Its Elo with the interval, in words.
+    pub fn lead(&self) -> String {
+        let [low, high] = self.pentanomial.interval();
+        let end = |elo: Option<f64>, infinite: &str| {
+            elo.map_or(infinite.to_owned(), |elo| format!("{elo:+.1}"))
+        };
+        match (self.pentanomial.elo(), self.games) {
+            (Some(elo), _) => {
+                format!("{elo:+.1} (95% interval {} to {})", end(low, "-∞"), end(high, "+∞"))
+            }
+            (None, [0, 0, 0]) => "unknown, with no whole pair played".to_owned(),
+            (None, _) => "not finite, after a clean sweep".to_owned(),
+        }
+    }
+
+    /// Who is shown to be stronger, when it is one of so many pairings.
+    fn finding(&self, pairings: usize) -> String {
+        let (bot, against, pairs) = (self.bot + 1, self.against + 1, self.pentanomial.pairs());
+        let [low, high] = self.pentanomial.interval();
+        let stronger = match self.games {
+            _ if pairs < FEWEST_PAIRS => None,
+            [0, 0, _] => Some((bot, against)),
+            [_, 0, 0] => Some((against, bot)),
+            _ if low.is_some_and(|low| low > 0.0) => Some((bot, against)),
+            _ => high.filter(|&high| high < 0.0).map(|_| (against, bot)),
+        };
+        let pairs = counted(pairs as usize, "pair");
+        match stronger {
+            Some((first, second)) if pairings == 1 => {
+                format!("Bot {first} is stronger than bot {second}, by {pairs} of games.")
+            }
+            Some((first, second)) => {
+                format!("Bot {first} is ahead of bot {second}, by {pairs} of games taken alone.")
+            }
+            None => format!(
+                "{pairs} of games cannot tell whether bot {bot} or bot {against} is stronger."
+            ),
+        }
+    }
+}
+
+/// The running total of a duel's games.
+#[derive(Debug, Clone)]
+pub struct Standings {
+    pairings: BTreeMap<(usize, usize), Pairing>,
+    faults: Vec<u64>,
+    sprt: Option<Sprt>,
+    accepted: Option<Hypothesis>,
+    /// The first game of a pair, with its place in the run.
+    half: Option<(usize, Bout)>,
+    /// The games so far, for as long as none is missing. A test may not skip any.
+    unbroken: Option<usize>,
+}
+
+impl Standings {
+    /// No games yet, between so many bots.
+    pub fn new(bots: usize, terms: DuelTerms) -> Standings {
+        let pairings = Standings::pairings_of(bots)
+            .map(|[against, bot]| ((bot, against), Pairing { bot, against, ..Pairing::default() }));
+        Standings {
+            pairings: pairings.collect(),
+            faults: vec![0; bots],
+            sprt: terms.sprt,
+            accepted: None,
+            half: None,
+            unbroken: Some(0),
+        }
+    }
+
+    /// Each two of so many bots, the earlier first.
+    pub fn pairings_of(bots: usize) -> impl Iterator<Item = [usize; 2]> {
+        (0..bots).flat_map(|later| (0..later).map(move |earlier| [earlier, later]))
+    }
+
+    /// Counts a game, unless the test has decided.
+    pub fn add(&mut self, game: &CaseRecords) {
+        let bout = game.records().first().and_then(|record| record.bout.as_ref());
+        let Some(second) = bout.filter(|_| self.accepted.is_none()) else { return };
+        self.unbroken = self.unbroken.filter(|&games| games == game.index).map(|games| games + 1);
+        second.faulted.iter().for_each(|&bot| self.faults[bot] += 1);
+        let half = self.half.replace((game.index, second.clone()));
+        let Some((_, first)) = half.filter(|(index, _)| index % 2 == 0 && index + 1 == game.index)
+        else {
+            return;
+        };
+        let bot = second.challenger();
+        let Some(pairing) = self.pairings.get_mut(&(bot, second.seats[0].min(second.seats[1])))
+        else {
+            return;
+        };
+        let halves = [&first, second]
+            .map(|bout| bout.winner.map_or(1, |winner| 2 * usize::from(winner == bot)));
+        halves.iter().for_each(|&result| pairing.games[result] += 1);
+        pairing.pentanomial.0[halves[0] + halves[1]] += 1;
+        self.accepted = self
+            .sprt
+            .filter(|_| self.unbroken.is_some())
+            .and_then(|sprt| sprt.accepts(pairing.pentanomial));
+    }
+
+    /// Each pairing's figures.
+    pub fn pairings(&self) -> impl Iterator<Item = &Pairing> {
+        self.pairings.values()
+    }
+
+    /// The games in which each bot was at fault.
+    pub fn faults(&self) -> &[u64] {
+        &self.faults
+    }
+
+    /// The bots with their points and games, the best first. A draw is half a point.
+    pub fn ranking(&self) -> Vec<(usize, f64, u64)> {
+        let mut bots = Vec::from_iter((0..self.faults.len()).map(|bot| (bot, 0.0, 0)));
+        for &Pairing { bot, against, games: [losses, draws, wins], .. } in self.pairings() {
+            for (bot, won) in [(bot, wins), (against, losses)] {
+                bots[bot].1 += won as f64 + draws as f64 / 2.0;
+                bots[bot].2 += losses + draws + wins;
+            }
+        }
+        let share = |&(_, points, games): &(usize, f64, u64)| points / games.max(1) as f64;
+        bots.sort_by(|a, b| share(b).total_cmp(&share(a)));
+        bots
+    }
+
+    /// The test's log-likelihood ratio, if there is a test.
+    pub fn llr(&self) -> Option<f64> {
+        Some(self.sprt?.llr(self.pairings().next()?.pentanomial))
+    }
+
+    /// What the test has accepted.
+    pub fn accepted(&self) -> Option<Hypothesis> {
+        self.accepted
+    }
+
+    /// What is shown, in a sentence for the test or for each pairing.
+    pub fn findings(&self) -> Vec<String> {
+        let Some((Sprt { elo0, elo1 }, llr)) = self.sprt.zip(self.llr()) else {
+            return self.pairings().map(|pairing| pairing.finding(self.pairings.len())).collect();
+        };
+        let figures = format!("LLR {llr:.2}; the test ends at ±{LLR_BOUND:.2}");
+        vec![match self.accepted {
+            Some(Hypothesis::H1) => format!(
+                "H1 is accepted: bot 2 leads bot 1 by {elo1} Elo rather than {elo0} ({figures})."
+            ),
+            Some(Hypothesis::H0) => format!(
+                "H0 is accepted: bot 2 leads bot 1 by {elo0} Elo rather than {elo1} ({figures})."
+            ),
+            None if self.unbroken.is_none() => {
+                "The test cannot decide while games are missing.".to_owned()
+            }
+            None => format!("The test has not decided between {elo0} and {elo1} Elo ({figures})."),
+        }]
+    }
+}
+
+impl Serialize for Standings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let pairing =
+            |&Pairing { bot, against, games: [losses, draws, wins], pentanomial }: &Pairing| {
+                json!({
+                    "bot": bot, "against": against, "wins": wins, "draws": draws, "losses": losses,
+                    "pentanomial": pentanomial, "elo": pentanomial.elo(), "interval": pentanomial.interval(),
+                })
+            };
+        let rank = |(bot, points, games)| json!({"bot": bot, "points": points, "games": games});
+        let summary = json!({
+            "pairings": Vec::from_iter(self.pairings().map(pairing)),
+            "ranking": Vec::from_iter(self.ranking().into_iter().map(rank)),
+            "faults": self.faults,
+            "sprt": self.llr().map(|llr| json!({"llr": llr, "accepted": self.accepted})),
+            "findings": self.findings(),
+        });
+        summary.serialize(serializer)
+    }
+}

@@ -1,0 +1,177 @@
+//! The page of a duel: what it shows, the standing, how the figures moved, and the lost games.
+
+use maud::{Markup, html};
+
+use super::rows::{Match, ReplayPages};
+use super::{badge, document, href, masthead, notes};
+use crate::engine::problem::Bout;
+use crate::io::text::{counted, printable};
+use crate::record::elo::LLR_BOUND;
+use crate::record::results::{DuelTerms, Merged, Pairing, Record, Standings};
+
+const STYLE: &str = concat!(include_str!("overview.css"), include_str!("duel.css"));
+const MOST_POINTS: usize = 200;
+const MOST_CHARTS: usize = 10;
+const MOST_LISTED: usize = 500;
+
+pub fn duel(
+    run: &Merged,
+    terms: DuelTerms,
+    standings: &Standings,
+    pages: &mut impl ReplayPages,
+) -> String {
+    let header = &run.header;
+    let (played, history) = (run.entries.len(), history(run, terms));
+    let body = html! {
+        (masthead(&format!("{} duel", header.game), &counted(played, "game"), &[("seed", header.seed.to_string())]))
+        main {
+            section #outcome.card {
+                @for finding in standings.findings() { p { strong { (finding) } } }
+                @if played < header.total {
+                    p.partial { "Incomplete: the results hold " (played) " of " (header.total) " games." }
+                }
+            }
+            (standing(run, standings))
+            div.bots {
+                @for (number, pairing) in standings.pairings().enumerate().take(MOST_CHARTS) {
+                    (card(pairing, history.iter().filter_map(|then| then.pairings().nth(number))))
+                }
+                @if let Some(llr) = standings.llr() {
+                    section #test.card {
+                        h2 { "The test" small { "log-likelihood ratio " (format!("{llr:.2}")) } }
+                        @let points = history.iter().filter_map(|then| Some((then.pairings().next()?.pentanomial.pairs(), [then.llr(); 3])));
+                        (chart(&Vec::from_iter(points), &[(LLR_BOUND, "H1"), (-LLR_BOUND, "H0")]))
+                    }
+                }
+            }
+            (lost(run, pages))
+        }
+    };
+    document(&format!("{}: duel", header.game), STYLE, None, body)
+}
+
+/// The standings at even steps through the games, and at their end.
+fn history(run: &Merged, terms: DuelTerms) -> Vec<Standings> {
+    let mut standings = Standings::new(run.header.bots.len(), terms);
+    let steps = run.entries.chunks(2 * run.entries.len().div_ceil(2 * MOST_POINTS).max(1));
+    let after = |games: &[_]| {
+        games.iter().for_each(|game| standings.add(game));
+        standings.clone()
+    };
+    steps.map(after).collect()
+}
+
+fn standing(run: &Merged, standings: &Standings) -> Markup {
+    html! {
+        section #standing.card {
+            h2 { "Standing" }
+            table {
+                tr { th { "Bot" } th { "Points" } th { "Games" } th { "Faults" } }
+                @for (bot, points, games) in standings.ranking() {
+                    tr {
+                        td { (bot + 1) " " code { (printable(&run.header.bots[bot])) } }
+                        td { (points) } td { (games) } td { (standings.faults()[bot]) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn card<'a>(pairing: &Pairing, history: impl Iterator<Item = &'a Pairing>) -> Markup {
+    let point = |then: &Pairing| {
+        let [low, high] = then.pentanomial.interval();
+        (then.pentanomial.pairs(), [low, then.pentanomial.elo(), high])
+    };
+    let [losses, draws, wins] = pairing.games;
+    html! {
+        section.card.pairing {
+            h2 { "Bot " (pairing.bot + 1) " against bot " (pairing.against + 1) small { "Elo " (pairing.lead()) } }
+            p.quiet {
+                (wins) " won, " (draws) " drawn, " (losses) " lost. Pairs worth 0, ½, 1, 1½ and 2 points: "
+                (pairing.pentanomial.0.map(|count| count.to_string()).join(", ")) "."
+            }
+            (chart(&Vec::from_iter(history.map(point)), &[(0.0, "even")]))
+        }
+    }
+}
+
+/// A line within a band, over the number of pairs. The band is clipped to where it is in the later
+/// three quarters, since it starts very wide.
+fn chart(points: &[(u64, [Option<f64>; 3])], marks: &[(f64, &str)]) -> Markup {
+    let Some(&(pairs @ 1.., _)) =
+        points.last().filter(|_| points.iter().any(|point| point.1[1].is_some()))
+    else {
+        return html! {};
+    };
+    let settled = points[points.len() / 4..].iter().flat_map(|point| point.1).flatten();
+    let (low, high) = settled
+        .chain(marks.iter().map(|mark| mark.0))
+        .fold((-1.0, 1.0), |(low, high), value: f64| (value.min(low), value.max(high)));
+    let y = |value: f64| 8.0 + 84.0 * (high - value) / (high - low);
+    let place = |at: u64, value: f64| {
+        format!("{:.2},{:.2} ", 100.0 * at as f64 / pairs as f64, y(value).clamp(0.0, 100.0))
+    };
+    let finite = || points.iter().filter(|point| point.1[1].is_some());
+    let line: String = finite().filter_map(|(at, values)| Some(place(*at, values[1]?))).collect();
+    let upper = finite().map(|(at, values)| place(*at, values[2].unwrap_or(f64::INFINITY)));
+    let band: String = upper
+        .chain(
+            finite().rev().map(|(at, values)| place(*at, values[0].unwrap_or(f64::NEG_INFINITY))),
+        )
+        .collect();
+    html! {
+        svg.chart role="img" aria-label={ "Its course over " (counted(pairs as usize, "pair")) } {
+            svg viewBox="0 0 100 100" preserveAspectRatio="none" { polygon points=(band) {} polyline points=(line) {} }
+            @for &(value, label) in marks {
+                @let at = format!("{:.2}%", y(value));
+                line x1="0" x2="100%" y1=(at) y2=(at) {}
+                text x="100%" y=(at) dx="4" dy="4" { (label) }
+            }
+            @for value in [low, high].into_iter().filter(|value| marks.iter().all(|mark| (y(mark.0) - y(*value)).abs() > 9.0)) {
+                text x="100%" y=(format!("{:.2}%", y(value))) dx="4" dy="4" { (format!("{value:+.0}")) }
+            }
+            text y="100%" dy="14" { "0" }
+            text.end x="100%" y="100%" dy="14" { (counted(pairs as usize, "pair")) }
+        }
+    }
+}
+
+/// Games with a fault, and then the others that a pairing's later bot lost.
+fn lost(run: &Merged, pages: &mut impl ReplayPages) -> Markup {
+    let records = run.entries.iter().flat_map(|game| game.records());
+    let is_lost = |(_, bout): &(&Record, &Bout)| {
+        !bout.faulted.is_empty() || bout.winner.is_some_and(|winner| winner != bout.challenger())
+    };
+    let mut games = Vec::from_iter(
+        records.filter_map(|record| Some((record, record.bout.as_ref()?))).filter(is_lost),
+    );
+    games.sort_by_key(|(_, bout)| bout.faulted.is_empty());
+    html! {
+        section #lost.card {
+            h2 {
+                "Lost games"
+                small { (games.len()) " with a fault, or lost by the later bot" @if games.len() > MOST_LISTED { "; the first " (MOST_LISTED) } }
+            }
+            @for (record, bout) in games.into_iter().take(MOST_LISTED) {
+                article.case {
+                    h3 { "seed " (bout.seed) }
+                    div.match {
+                        div.story {
+                            (bout.result())
+                            @if let Some(detail) = &record.detail { " " (badge(record.verdict)) " " (printable(detail)) }
+                            (notes(&record.notes))
+                            @if let Some(command) = &record.repeat { details { summary { "Repeat it" } code.repeat { (printable(command)) } } }
+                        }
+                        @let title = bout.title(&run.header.bots);
+                        @match record.replay.as_ref().map(|path| pages.page(path, Match::of(&run.header.game, &title, record))) {
+                            Some(Ok(page)) => a.link href=(href(&page)) { "Replay" },
+                            Some(Err(cause)) => p.lost.quiet { "No replay: " (printable(&cause)) },
+                            None => {}
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

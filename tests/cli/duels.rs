@@ -1,0 +1,203 @@
+//! Duels: each kind of referee, fair seats, faults, the test that stops one, and its records.
+
+use serde_json::{Value, json};
+
+use crate::common::{Folder, assert_has};
+use crate::folders::holding;
+
+/// Referees of a game in which each bot says a number, and the higher wins.
+fn arena() -> Folder {
+    let compare = |seats: &str| format!("a=$(echo | $one); b=$(echo | $two); {seats}");
+    holding(&[
+        (
+            "new.sh",
+            &format!(
+                "one=$2; two=$4; {}",
+                compare(
+                    r#"echo starting; echo ${a:--1}; echo ${b:--1}; echo $6; [ -z "$8" ] || echo "log $6" > "$8""#
+                )
+            ),
+        ),
+        (
+            "script.sh",
+            &format!(
+                "one=$2; two=$3; {}",
+                compare(
+                    r#"echo "{\"ranks\": [$((a < b)), $((b < a))], \"errors\": [$((a < 0)), 0]}""#
+                )
+            ),
+        ),
+        (
+            "old.sh",
+            r"read start; printf '###Input 0\n###\n###Input 1\ngo\n###Output 0 1\n'; read a; echo '###Output 1 1'; read b
+              if [ $a = $b ]; then echo '###End 01'; elif [ $a -gt $b ]; then echo '###End 0 1'; else echo '###Error 0 too low' >&2; echo '###End 1 0'; fi",
+        ),
+        ("my bots/say.sh", "read line; echo $1"),
+    ])
+}
+
+const REFEREES: [&str; 3] = [
+    "--convention brutaltester --host 'sh new.sh'",
+    "--convention cgarena --host 'sh script.sh'",
+    "--convention brutaltester --interactor 'sh old.sh {seed}' --time-ms 60000",
+];
+
+fn saying(numbers: &[i32]) -> String {
+    numbers.iter().map(|number| format!(r#" --bot "sh 'my bots/say.sh' {number}""#)).collect()
+}
+
+fn games(results: &Value, key: &str) -> Value {
+    results["games"].as_array().unwrap().iter().map(|game| game[key].clone()).collect()
+}
+
+#[test]
+fn each_kind_of_referee_plays_every_seed_from_both_seats_in_every_pairing() {
+    for referee in REFEREES {
+        let results = arena().json(&format!("duel . {referee} -n 1 {}", saying(&[1, 5, 1])), 0);
+        assert_eq!(
+            games(&results, "seats"),
+            json!([[0, 1], [1, 0], [0, 2], [2, 0], [1, 2], [2, 1]]),
+            "{referee}"
+        );
+        assert_eq!(games(&results, "winner"), json!([1, 1, null, null, 1, 1]));
+        assert_eq!(games(&results, "faulted"), json!([[], [], [], [], [], []]));
+        assert_eq!(games(&results, "seed")[0], games(&results, "seed")[5]);
+        let sweep = json!({"bot": 1, "against": 0, "wins": 2, "draws": 0, "losses": 0, "pentanomial": [0, 0, 0, 0, 1], "elo": null, "interval": [null, null]});
+        assert_eq!(results["summary"]["pairings"][0], sweep);
+        assert_eq!(results["summary"]["ranking"][0], json!({"bot": 1, "points": 4.0, "games": 4}));
+    }
+}
+
+#[test]
+fn a_bot_that_crashes_or_overruns_loses_and_its_line_repeats_the_game() {
+    let faults = [
+        (REFEREES[0], "sh -c 'exit 3'", "", "crash"),
+        (REFEREES[0], "true", "", "wrong-answer"),
+        (REFEREES[2], "true", "", "crash"),
+        (REFEREES[2], "sleep 600", "--first-turn-ms 700", "timeout"),
+        (&REFEREES[2].replace("60000", "200"), "sh -c 'while :; do :; done'", "", "timeout"),
+    ];
+    for (referee, bot, flags, verdict) in faults {
+        let folder = arena();
+        let results = folder
+            .json(&format!("duel . {referee} -n 1 {flags} --bot \"{bot}\" {}", saying(&[0])), 0);
+        let game = &results["games"][0];
+        assert_eq!(
+            [&game["winner"], &game["faulted"], &game["verdict"]],
+            [&json!(1), &json!([0]), &json!(verdict)],
+            "{bot}"
+        );
+        let repeat = game["repeat"].as_str().unwrap().split_once(" duel ").unwrap().1;
+        assert_has(
+            folder.stdout(&format!("duel {repeat}"), 0),
+            &format!("seed {}: bot 2 won from seat 2; bot 1: ", game["seed"]),
+        );
+    }
+}
+
+#[test]
+fn a_broken_referee_or_set_up_is_refused_and_never_a_draw() {
+    let refusals = [
+        ("brutaltester --host 'sh -c \"echo oops\"'", "gave no result"),
+        ("brutaltester --host 'sh -c \"echo 1; echo 1; exit 4\"'", "exited with code 4"),
+        ("brutaltester --host 'sh -c \"seq 3\"'", "more than two seats"),
+        ("cgarena --host 'echo {bot1} {bot2} {bot3}'", "more than two seats"),
+        ("cgarena --host true", "gave no result"),
+        ("brutaltester --interactor true", "exited with code 0 before ###End"),
+        ("brutaltester --interactor \"echo '###Input 2'\"", "more than two seats"),
+        ("brutaltester --interactor \"echo '###End 0'\"", "gave no result"),
+        ("plain --host true", "a duel needs --convention"),
+        ("cgarena --host 'sh script.sh' --bot ./absent", "cannot start the bot"),
+        ("cgarena --host 'sh script.sh' --bot true --sprt 0..5", "exactly two bots"),
+    ];
+    for (flags, cause) in refusals {
+        assert_has(
+            arena().refusal(&format!("duel . -n 1 {} --convention {flags}", saying(&[1, 2]))),
+            cause,
+        );
+    }
+}
+
+#[test]
+fn a_referee_that_plays_another_seed_draws_a_warning_with_the_line_that_mends_it() {
+    let folder = arena();
+    folder.write("deaf.sh", r#"echo 0; echo 0; [ $5 = -seed ] && echo seed=$6 || echo seed=-7"#);
+    let warnings = |flags: &str| {
+        let run = folder
+            .stickler(&format!(
+                "duel . -n 2 --convention brutaltester {flags} --bot true --bot true"
+            ))
+            .assert()
+            .code(0);
+        String::from_utf8_lossy(&run.get_output().stderr).into_owned()
+    };
+    let warning = warnings("--host 'sh deaf.sh'");
+    assert_eq!(warning.matches("but played -7").count(), 1);
+    folder.write("stickler.toml", warning.lines().last().unwrap());
+    assert_eq!(warnings(""), "");
+    assert_has(warnings("--interactor \"echo '###End 01'\""), "gets no seed");
+}
+
+#[test]
+fn a_test_decides_alike_at_any_number_of_jobs_and_from_shards() {
+    let folder = arena();
+    let line = format!("duel . {} --seed 3 --sprt -200..200 {}", REFEREES[2], saying(&[1, 2]));
+    let alone = folder.json(&format!("{line} -j 1"), 0);
+    assert_eq!(
+        (&alone["summary"]["sprt"]["accepted"], alone["games"].as_array().unwrap().len()),
+        (&json!("H1"), 6)
+    );
+    for shard in 1..=2 {
+        folder.stdout(&format!("{line} -n 6 --shard {shard}/2 --results {shard}.json"), 0);
+    }
+    for other in [
+        folder.json(&format!("{line} -j 4 --results all.json"), 0),
+        folder.json("report 2.json 1.json", 0),
+        folder.json("report all.json", 0),
+    ] {
+        assert_eq!(
+            (&other["summary"], games(&other, "seed")),
+            (&alone["summary"], games(&alone, "seed"))
+        );
+    }
+    assert_has(folder.stdout("report all.json", 0), "not finite, after a clean sweep");
+    assert_has(folder.refusal("report 1.json"), "shard 2/2 is missing");
+}
+
+#[test]
+fn replays_keep_the_log_or_the_dialogue_and_the_page_lists_the_lost_games() {
+    let folder = arena();
+    let hosted =
+        folder.json(&format!("duel . {} -n 1 --replays r {}", REFEREES[0], saying(&[1, 2])), 0);
+    let game = &hosted["games"][1];
+    assert_eq!(
+        folder.read(&game["replay"].as_str().unwrap().replace(".json", ".log")),
+        format!("log seed={}\n", game["seed"])
+    );
+
+    let line = format!(
+        "duel . {} -n 1 --replays r --results run.json {} --bot 'echo 1 # <b>'",
+        REFEREES[2],
+        saying(&[2])
+    );
+    let replay = folder.json(&line, 0)["games"][1]["replay"].take();
+    let text = folder.stdout(&format!("view {replay}"), 0);
+    ["bot 1 won from seat 2", "judge> ###Output 1 1", "bot> 2", "says of bot 2: \"too low\""]
+        .iter()
+        .for_each(|part| assert_has(&text, part));
+    folder.stdout("report run.json -o run.html", 0);
+    let page = folder.read("run.html");
+    assert_eq!((page.matches(">Replay</a>").count(), page.contains("<b>")), (2, false));
+    assert_has(page, "# &lt;b&gt;");
+}
+
+#[test]
+#[ignore = "slow: builds three C++ programs"]
+fn the_example_s_careful_bot_is_shown_to_be_stronger() {
+    let ends = "$ROOT/examples/problems/ends";
+    let line = format!(
+        "duel {ends} --bot {ends}/greedy.cpp --bot {ends}/careful.cpp --sprt 0..20 --seed 1"
+    );
+    let summary = Folder::new().json(&line, 0)["summary"].take();
+    assert_eq!((&summary["sprt"]["accepted"], &summary["faults"]), (&json!("H1"), &json!([0, 0])));
+}
