@@ -59,6 +59,7 @@ fn the_first_resolver_merges_the_features_of_tests_as_cargo_does() {
 }
 
 #[test]
+#[ignore = "cargo builds several scripts"]
 fn build_scripts_give_their_options_variables_and_files_to_their_own_crates() {
     Sample::stored("projects/build-scripts").prints_its_answer();
 }

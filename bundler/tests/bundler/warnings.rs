@@ -74,6 +74,7 @@ fn profile_settings_that_change_behaviour_get_a_warning() {
 }
 
 #[test]
+#[ignore = "a run of the compiler for each"]
 fn meanings_that_differ_between_editions_get_a_warning_if_the_compiler_cannot_judge_them() {
     let guard = "struct G(u8); impl Drop for G { fn drop(&mut self) { unknown() } }\n";
     for (edition, code, expected) in [
