@@ -132,6 +132,7 @@ impl Project {
     pub fn for_site(mut self, site: Site) -> Project {
         let options = site.cfg.iter().map(|option| (option.name.clone(), option.value.clone()));
         self.crates.iter_mut().for_each(|krate| krate.cfg.extend(options.clone()));
+        site.file.iter().for_each(|file| self.files.note(file));
         Project { site, ..self }
     }
 

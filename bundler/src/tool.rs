@@ -1,15 +1,20 @@
 //! Finds and runs `cargo`, `rustc` and clippy.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use crate::error::{Error, Result};
 use crate::site::Release;
 
-/// Which of rustup's toolchains runs, where that is not left to rustup.
+/// Which of rustup's toolchains runs.
 #[derive(Debug, Clone, Default)]
-pub struct Toolchain(Option<String>);
+pub struct Toolchain {
+    /// Rustup chooses by the current folder, so every tool runs in the project's.
+    folder: Option<PathBuf>,
+    /// What overrules that choice.
+    name: Option<String>,
+}
 
 impl Toolchain {
     /// The one for a project in `folder`. Contest libraries pin the Rust that their site once had;
@@ -18,11 +23,13 @@ impl Toolchain {
         let pins = |folder: &Path| {
             ["rust-toolchain", "rust-toolchain.toml"].iter().any(|name| folder.join(name).is_file())
         };
-        let pinned = || release(Toolchain::default().command("rustc").current_dir(folder));
-        if !folder.ancestors().any(pins) || pinned() >= Some(Release::EDITION_2024) {
-            return Toolchain::default();
+        let mut toolchain = Toolchain { folder: Some(folder.to_owned()), name: None };
+        if folder.ancestors().any(pins)
+            && release(&mut toolchain.start("rustc".into())) < Some(Release::EDITION_2024)
+        {
+            toolchain.name = rustup(&["default"]).split_whitespace().next().map(str::to_owned);
         }
-        Toolchain(rustup(&["default"]).split_whitespace().next().map(str::to_owned))
+        toolchain
     }
 
     /// A command for the tool `name`, or for what a variable such as `RUSTC` puts in its place.
@@ -31,8 +38,13 @@ impl Toolchain {
     }
 
     pub fn start(&self, program: OsString) -> Command {
-        let mut command = Command::new(program);
-        command.stdin(Stdio::null()).envs(self.0.iter().map(|name| ("RUSTUP_TOOLCHAIN", name)));
+        let is_path = Path::new(&program).components().count() > 1;
+        let absolute = std::path::absolute(&program).ok().filter(|_| is_path);
+        let mut command = Command::new(absolute.map_or(program, OsString::from));
+        command.stdin(Stdio::null()).envs(self.name.iter().map(|name| ("RUSTUP_TOOLCHAIN", name)));
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
         command
     }
 }

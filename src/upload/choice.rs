@@ -9,7 +9,7 @@ use stickler_bundler::{
 };
 use stickler_referee::text::printable;
 
-use super::Bot;
+use super::{Bot, abortable};
 use crate::game::GameName;
 
 /// The files of games/ and bot/, as `(path, text)`.
@@ -124,7 +124,7 @@ impl ProjectArgs {
             })?,
             (site, _) => site.unwrap_or_default(),
         };
-        let project = workspace.open(&selection, &options)?;
+        let project = abortable(|| workspace.open(&selection, &options))?;
         let kind = if options.example.is_some() { "example" } else { "binary" };
         let (name, package, path) =
             (project.binary(), project.package(), selection.manifest.display());

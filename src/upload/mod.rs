@@ -136,8 +136,12 @@ pub fn settle(outcome: anyhow::Result<Status>) -> anyhow::Result<Status> {
     }
 }
 
-/// Bundles a project. That leaves nothing to clean up, so Ctrl-C ends the process at once.
 fn flatten(project: &Project, layout: Layout, trim: bool) -> Result<Bundle, Error> {
+    abortable(|| if trim { project.bundle_trimmed(layout) } else { project.bundle(layout) })
+}
+
+/// Does work that writes nothing of the user's, so that Ctrl-C can end the process at once.
+fn abortable<T>(work: impl FnOnce() -> T) -> T {
     let (working, finished) = mpsc::channel::<()>();
     thread::spawn(move || {
         while finished.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
@@ -146,7 +150,7 @@ fn flatten(project: &Project, layout: Layout, trim: bool) -> Result<Bundle, Erro
             }
         }
     });
-    let bundle = if trim { project.bundle_trimmed(layout) } else { project.bundle(layout) };
+    let outcome = work();
     drop(working);
-    bundle
+    outcome
 }

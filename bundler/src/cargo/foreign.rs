@@ -56,9 +56,15 @@ fn complete(graph: &mut Graph, spurned: BTreeSet<usize>) -> Result<(Project, Out
     (graph.taken, graph.spurned) = (BTreeSet::new(), spurned);
     loop {
         let project = graph.project()?;
+        let is_in_doubt = |id: usize| {
+            let node = &graph.nodes[id];
+            let is_absent =
+                node.is_proc_macro || node.folder.is_none() && !graph.taken.contains(&id);
+            if graph.is_offered(id) { is_mismatched(graph, id) } else { is_absent }
+        };
         // What else is wrong with the project is for bundling to say.
-        let has_any = graph.nodes.iter().any(|node| node.folder.is_none() || node.is_proc_macro);
-        let outside = has_any.then(|| project.survey().ok()).flatten().unwrap_or_default();
+        let survey = (0..graph.nodes.len()).any(is_in_doubt).then(|| project.survey().ok());
+        let outside = survey.flatten().unwrap_or_default();
         refuse_macros(graph, &outside)?;
         if outside.absent.is_empty() {
             return Ok((project, outside));

@@ -109,11 +109,9 @@ struct Build<'a> {
     binary: &'a Target,
 }
 
-/// Cargo looks for its settings from the current folder, so it runs in the project's.
 fn cargo(toolchain: &Toolchain, subcommand: &str, manifest: &Path) -> Command {
     let mut command = toolchain.command("cargo");
     command.args([subcommand, "--color=never", "--manifest-path"]).arg(manifest);
-    command.current_dir(manifest.parent().unwrap_or(manifest));
     command
 }
 

@@ -60,9 +60,7 @@ impl Recipe {
 
     /// Cargo on another manifest, with this project's settings.
     pub fn cargo(&self, subcommand: &str, manifest: &Path) -> Command {
-        let mut command = cargo(&self.toolchain, subcommand, manifest);
-        command.current_dir(self.manifest.parent().unwrap_or(manifest));
-        command
+        cargo(&self.toolchain, subcommand, manifest)
     }
 
     pub(super) fn command(&self, subcommand: &str) -> Command {

@@ -1,0 +1,164 @@
+//! A site that takes one Rust file: its compiler, its crates and its limit. Each is a TOML file,
+//! and the built-in ones are in `sites/`, beside this crate's sources.
+
+mod values;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+pub(crate) use values::Release;
+use values::{Cfg, Editions, Format, Offered, Parsed};
+
+use crate::error::{Error, Result};
+use crate::files::Files;
+
+/// The first is assumed where no site is named.
+const BUILT_IN: [(&str, &str); 5] = [
+    ("codingame", include_str!("../../sites/codingame.toml")),
+    ("atcoder", include_str!("../../sites/atcoder.toml")),
+    ("codeforces", include_str!("../../sites/codeforces.toml")),
+    ("kattis", include_str!("../../sites/kattis.toml")),
+    ("library-checker", include_str!("../../sites/library-checker.toml")),
+];
+
+/// What a site builds an upload with, and how long the upload may be.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Site {
+    #[serde(default, rename = "format")]
+    _format: Format,
+    #[serde(default)]
+    name: String,
+    pub(crate) rust: Release,
+    #[serde(rename = "edition")]
+    pub(crate) editions: Editions,
+    limit: usize,
+    pub(crate) unit: Unit,
+    #[serde(default)]
+    pub(crate) cfg: Vec<Cfg>,
+    /// By package name.
+    #[serde(default)]
+    pub(crate) crates: BTreeMap<String, Offered>,
+    /// The file that it was read from, unless it is built in.
+    #[serde(skip)]
+    pub(crate) file: Option<PathBuf>,
+    /// Nobody named this site: a bundle keeps its own edition, and the site's objections to it are
+    /// only warnings.
+    #[serde(skip)]
+    pub(crate) is_assumed: bool,
+}
+
+impl Site {
+    /// The names of the built-in sites.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.into_iter().map(|(name, _)| name)
+    }
+
+    /// The built-in site of this name, or else the one in this file, from `folder`.
+    pub fn find(name: &str, folder: &Path) -> std::result::Result<Site, Error> {
+        if let Some((name, text)) = BUILT_IN.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))
+        {
+            return Site::parse(text, Path::new(name));
+        }
+        let path = folder.join(name);
+        let read = Files::default().read(&path).map_err(|error| {
+            Error::Project(match path.extension() {
+                Some(_) => format!("{}: cannot read the site: {error}", path.display()),
+                None => {
+                    let names = Vec::from_iter(Site::names()).join(", ");
+                    format!("there is no site `{name}`; expected {names} or a .toml file")
+                }
+            })
+        })?;
+        let text = String::from_utf8(read).map_err(|_| {
+            Error::Project(format!("{}: this is not UTF-8, which TOML must be", path.display()))
+        })?;
+        Ok(Site { file: Some(path.clone()), ..Site::parse(&text, &path)? })
+    }
+
+    fn parse(text: &str, path: &Path) -> Result<Site> {
+        let mut site: Site = toml::from_str(text).map_err(|error| {
+            let start = error.span().map_or(0, |span| span.start);
+            let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
+            Error::Project(format!("{}:{line}: {}", path.display(), error.message().trim_end()))
+        })?;
+        if site.name.is_empty() {
+            site.name = path.file_stem().unwrap_or_default().display().to_string();
+        }
+        Ok(site)
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether somebody chose it. Otherwise it is the [`Default`].
+    pub fn is_named(&self) -> bool {
+        !self.is_assumed
+    }
+
+    /// The greatest size of an upload, in [`Site::unit`].
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
+    /// What the limit counts.
+    pub fn unit(&self) -> Unit {
+        if self.is_assumed { Unit::Characters } else { self.unit }
+    }
+}
+
+/// What stands in when no site is named: CodinGame's crates and limit, and the project's edition.
+impl Default for Site {
+    fn default() -> Site {
+        let site = Site::find(BUILT_IN[0].0, Path::new(""));
+        Site { is_assumed: true, ..site.expect("the built-in sites are tested") }
+    }
+}
+
+/// What a site counts in an upload.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+#[non_exhaustive]
+pub enum Unit {
+    /// Bytes of UTF-8.
+    Bytes,
+    /// Unicode scalar values.
+    Characters,
+    /// UTF-16 code units, which is what Java and JavaScript call characters.
+    Utf16,
+}
+
+impl Unit {
+    /// The size of `text`.
+    pub fn count(self, text: &str) -> usize {
+        match self {
+            Unit::Bytes => text.len(),
+            Unit::Characters => text.chars().count(),
+            Unit::Utf16 => text.encode_utf16().count(),
+        }
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Unit::Bytes { "bytes" } else { "characters" })
+    }
+}
+
+impl TryFrom<String> for Unit {
+    type Error = String;
+
+    fn try_from(text: String) -> Parsed<Unit> {
+        match text.to_ascii_lowercase().as_str() {
+            "bytes" => Ok(Unit::Bytes),
+            "characters" => Ok(Unit::Characters),
+            "utf-16" | "utf16" => Ok(Unit::Utf16),
+            _ => Err(format!("unit is {text:?}; expected \"bytes\", \"characters\" or \"utf-16\"")),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The values in a site's file. Each checks itself as it is read, so that an error has its line.
+
+use std::fmt;
+
+use cargo_metadata::semver::Version;
+use serde::Deserialize;
+
+use crate::project::Edition;
+
+pub type Parsed<T> = std::result::Result<T, String>;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(try_from = "i64")]
+pub struct Format;
+
+impl TryFrom<i64> for Format {
+    type Error = String;
+
+    fn try_from(number: i64) -> Parsed<Format> {
+        (number == 1).then_some(Format).ok_or(format!("format is {number}; this Stickler reads 1"))
+    }
+}
+
+/// Rust 1.N. A patch release adds nothing that a program could use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Release(pub u16);
+
+impl Release {
+    /// The first that has edition 2024.
+    pub const EDITION_2024: Release = Release(85);
+
+    /// Reads the start of `1.90`, `1.90.0` or `1.90-x86_64-unknown-linux-gnu`.
+    pub fn starting(text: &str) -> Option<Release> {
+        text.strip_prefix("1.")?.split(['.', '-', ' ']).next()?.parse().ok().map(Release)
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", self.0)
+    }
+}
+
+impl TryFrom<toml::Value> for Release {
+    type Error = &'static str;
+
+    /// As a number, 1.90 could not be told from 1.9.
+    fn try_from(value: toml::Value) -> std::result::Result<Release, Self::Error> {
+        value.as_str().and_then(Release::starting).ok_or("expected rust in quotes, like \"1.90\"")
+    }
+}
+
+/// The editions on offer, oldest first; at least one.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Editions(Vec<Edition>);
+
+impl Editions {
+    /// The oldest that is not before `wanted`, or else the newest.
+    pub fn nearest(&self, wanted: Edition) -> Edition {
+        self.0[self.0.partition_point(|&edition| edition < wanted).min(self.0.len() - 1)]
+    }
+}
+
+impl TryFrom<toml::Value> for Editions {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> std::result::Result<Editions, Self::Error> {
+        let edition = |value: &toml::Value| {
+            let number = value.as_integer().map(|year| year.to_string());
+            Edition::of_year(number.as_deref().or(value.as_str())?).filter(|&e| e > Edition::E2015)
+        };
+        let listed = value.as_array().map_or(std::slice::from_ref(&value), |list| list);
+        let editions: Option<Vec<_>> = listed.iter().map(edition).collect();
+        let mut editions = editions
+            .filter(|editions| !editions.is_empty())
+            .ok_or("expected edition \"2018\", \"2021\" or \"2024\", or a list of those")?;
+        editions.sort();
+        Ok(Editions(editions))
+    }
+}
+
+/// A `--cfg` option: `name` or `name="value"`.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Cfg {
+    pub name: String,
+    pub value: Option<String>,
+}
+
+impl TryFrom<String> for Cfg {
+    type Error = String;
+
+    fn try_from(text: String) -> Parsed<Cfg> {
+        let (name, value) = text.split_once('=').map_or((&*text, None), |(n, v)| (n, Some(v)));
+        let value = value.map(|value| syn::parse_str(value).map(|text: syn::LitStr| text.value()));
+        match (syn::parse_str::<syn::Ident>(name), value.transpose()) {
+            (Ok(name), Ok(value)) => Ok(Cfg { name: name.to_string(), value }),
+            _ => Err(format!("cfg is {text:?}; expected `name` or `name=\"value\"`")),
+        }
+    }
+}
+
+impl fmt::Display for Cfg {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.value.iter().try_for_each(|value| write!(f, "={value:?}"))
+    }
+}
+
+/// A registry crate that the site links, so that it stays outside the bundle.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Offered {
+    pub version: Version,
+    /// Beside its default ones.
+    pub features: Vec<String>,
+    /// Packages that the site lacks, but all of whose items this crate passes on.
+    pub reexports: Vec<String>,
+}
+
+impl TryFrom<toml::Value> for Offered {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Parsed<Offered> {
+        #[derive(Default, Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "a version, or a table with one")]
+        struct Written {
+            version: String,
+            #[serde(default)]
+            features: Vec<String>,
+            #[serde(default)]
+            reexports: Vec<String>,
+        }
+        let Written { version, features, reexports } = match value {
+            toml::Value::String(version) => Written { version, ..Written::default() },
+            table => table.try_into().map_err(|e: toml::de::Error| e.message().to_owned())?,
+        };
+        match version.trim_start_matches('=').parse() {
+            Ok(version) => Ok(Offered { version, features, reexports }),
+            Err(_) => Err(format!("version is {version:?}; expected an exact one, like \"0.9.2\"")),
+        }
+    }
+}
