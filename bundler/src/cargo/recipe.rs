@@ -77,7 +77,13 @@ impl Recipe {
 
     /// Whether the compiler finds an error in the project as it stands, without bundling.
     pub fn is_broken(&self) -> bool {
-        let printed = self.check().output().map(|output| output.stdout).unwrap_or_default();
+        // `RUSTC` may name the site's compiler, which is not the one that the project is built with.
+        let printed = self
+            .check()
+            .env_remove("RUSTC")
+            .output()
+            .map(|output| output.stdout)
+            .unwrap_or_default();
         Message::parse_stream(&printed[..]).any(
             |said| matches!(said, Ok(Message::CompilerMessage(said)) if is_error(&said.message)),
         )
