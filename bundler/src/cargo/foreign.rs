@@ -51,9 +51,11 @@ pub fn settle(build: &Build) -> Result<Project> {
     Ok(project)
 }
 
-/// The project with each absent crate that it needs. The `spurned` count as absent from the site.
+/// The project with each absent crate that it needs. The `spurned` count as absent from the site,
+/// and are known to be needed, so they and theirs are not found one layer at a time.
 fn complete(graph: &mut Graph, spurned: BTreeSet<usize>) -> Result<(Project, Outside)> {
-    (graph.taken, graph.spurned) = (BTreeSet::new(), spurned);
+    graph.taken = spurned.iter().flat_map(|&id| beneath(graph, id)).collect();
+    graph.spurned = spurned;
     loop {
         let project = graph.project()?;
         let is_in_doubt = |id: usize| {
@@ -141,12 +143,7 @@ fn is_mismatched(graph: &Graph, id: usize) -> bool {
 fn families(graph: &Graph, used: &[usize]) -> Vec<BTreeSet<usize>> {
     let mut families: Vec<BTreeSet<usize>> = Vec::new();
     for &id in used {
-        let (mut family, mut pending) = (BTreeSet::new(), vec![id]);
-        while let Some(id) = pending.pop() {
-            if family.insert(id) {
-                pending.extend(&graph.nodes[id].dependencies);
-            }
-        }
+        let mut family = beneath(graph, id);
         family.retain(|&id| is_mismatched(graph, id));
         let related = Vec::from_iter(families.extract_if(.., |other| !other.is_disjoint(&family)));
         families.push(related.into_iter().flatten().chain(family).collect());
@@ -154,6 +151,17 @@ fn families(graph: &Graph, used: &[usize]) -> Vec<BTreeSet<usize>> {
     families.sort_by_key(|family| std::cmp::Reverse(family.len()));
     let all = (families.len() > 1).then(|| families.iter().flatten().copied().collect());
     families.into_iter().chain(all).collect()
+}
+
+/// A node and all that it depends on.
+fn beneath(graph: &Graph, id: usize) -> BTreeSet<usize> {
+    let (mut found, mut pending) = (BTreeSet::new(), vec![id]);
+    while let Some(id) = pending.pop() {
+        if found.insert(id) {
+            pending.extend(&graph.nodes[id].dependencies);
+        }
+    }
+    found
 }
 
 /// `None` if the compiler cannot be asked.

@@ -211,7 +211,9 @@ impl Linker<'_> {
             self.homes(head).iter().flat_map(|&k| names.preludes[k].get(name)).collect();
         meanings.dedup();
         let is_certain = path.colons.is_some()
-            || is_path && !names.type_names.contains(name) && context.quoting < Quoting::Panic;
+            || is_path
+                && (!names.type_names.contains(name) || self.is_in_made_module(head))
+                && context.quoting < Quoting::Panic;
         if let ([dependency], true) = (&meanings[..], is_certain) {
             if let Some(start) = self.dependency_path(dependency, head) {
                 let at_root = context.module == self.project.main().root() && !context.in_macro;
@@ -231,6 +233,23 @@ impl Linker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether `head` is in a module that a macro writes, and that has no other meaning for that
+    /// name. An import beside the macro's call would not reach it there.
+    fn is_in_made_module(&self, head: usize) -> bool {
+        let (tokens, name) = (self.tokens, self.tokens[head].name());
+        let Some(id) = self.names.contexts[head].rules else { return false };
+        let keywords = self.names.macros.definitions[id].body.start..head;
+        let opens = keywords.rev().filter(|&index| tokens[index].is("mod"));
+        let opens = opens.map(|keyword| keyword + 2 + usize::from(tokens[keyword + 1].is("$")));
+        let mut bodies = opens.filter(|&open| tokens[open].is("{")).map(|open| tokens.inside(open));
+        bodies.find(|body| body.contains(&head)).is_some_and(|mut body| {
+            !body.any(|index| {
+                tokens.reads(index, &["::", "*"])
+                    || tokens[index].name() == name && !tokens.at(index + 1).is("::")
+            })
+        })
     }
 
     /// Makes `use old;` still bind `old` when it has become `use crate::new;`.
