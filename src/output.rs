@@ -15,6 +15,7 @@ use stickler_referee::cases;
 use stickler_referee::files::write_whole;
 use stickler_referee::results::Header;
 use stickler_referee::text::printable;
+use stickler_referee::words;
 
 /// An option that names something to write.
 pub struct Output<'a> {
@@ -130,7 +131,7 @@ pub fn lock(file: &File) -> io::Result<()> {
 /// The files that a word of a command may mean: itself, a program on `PATH`, a part as in
 /// `--book=FILE` or a shell's script, or a module as in `java Main`.
 fn paths_in(word: &str) -> Vec<PathBuf> {
-    let quoted = shlex::split(word).unwrap_or_default();
+    let quoted = words::split(word).unwrap_or_default();
     let parts = word.split(|c: char| c.is_whitespace() || "=:,;|&<>()'\"".contains(c));
     let parts =
         parts.chain(quoted.iter().map(String::as_str)).chain(word.split_once('=').unzip().1);

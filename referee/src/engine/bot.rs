@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, is_separator};
 use std::process::Command;
 use std::str::FromStr;
 
@@ -73,8 +73,11 @@ impl Bot {
         let _ = File::open(path).and_then(|file| file.take(200).read_to_end(&mut start));
         let start = String::from_utf8_lossy(&start);
         Some(match start.split('\n').next().and_then(|line| line.strip_prefix("#!")) {
-            _ if is_missing && !program.contains('/') => {
+            _ if is_missing && !program.contains(is_separator) => {
                 format!("{program} is not on PATH; write ./{program}")
+            }
+            _ if !os::RUNS_SCRIPTS && !start.contains('\0') => {
+                format!("{program} is a script; name its interpreter")
             }
             _ if error.kind() == ErrorKind::PermissionDenied => {
                 format!("{program} is not executable; use chmod +x, or name its interpreter")

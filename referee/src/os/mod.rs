@@ -15,6 +15,7 @@
 pub mod clock;
 mod exit;
 pub mod interrupt;
+mod names;
 mod process;
 #[cfg(unix)]
 mod unix;
@@ -25,15 +26,13 @@ pub mod words;
 use std::time::Duration;
 
 pub use exit::Exit;
+pub use names::*;
 pub use process::{Arrived, Process};
 pub use system::{Child, Inlet, Outlet, PipeId, SETTLING, guest, is_hung_up, limits, pipe, wait};
 #[cfg(unix)]
 use unix as system;
 #[cfg(windows)]
 use windows as system;
-
-/// The file that reads the user's keyboard, whatever stdin is.
-pub const KEYBOARD: &str = if cfg!(windows) { "CONIN$" } else { "/dev/tty" };
 
 /// A pipe's capacity on Linux, so that one read empties it.
 pub const PIPE_BYTES: usize = 64 << 10;

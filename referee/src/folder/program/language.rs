@@ -6,11 +6,13 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use super::sources::shebang;
+use crate::os;
 
 /// How one language is built and run.
 ///
 /// In its commands `{tool}` is the compiler, `{runner}` the virtual machine, `{out}` the build's
 /// folder, `{main}` the first source, `{sources}` all of them, and `{class}` Java's main class.
+/// `{stack}` gives a large stack, where that is the linker's to give.
 #[derive(Debug)]
 pub(super) struct Language {
     /// Its name in the Kattis format.
@@ -33,7 +35,7 @@ static LANGUAGES: [Language; 7] = [
         extensions: &["c"],
         tool: &["gcc", "clang", "cc"],
         runner: &[],
-        build: "{tool} -std=gnu17 -O2 -w -DONLINE_JUDGE -MD {headers} -o {out}/main {sources} -lm",
+        build: "{tool} -std=gnu17 -O2 -w -DONLINE_JUDGE -MD {headers} -o {out}/main {sources} -lm {stack}",
         run: "{out}/main",
     },
     Language {
@@ -41,7 +43,7 @@ static LANGUAGES: [Language; 7] = [
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         tool: &["g++", "clang++", "c++"],
         runner: &[],
-        build: "{tool} -std=gnu++2b -O2 -w -DONLINE_JUDGE -pthread -MD {headers} -o {out}/main {sources}",
+        build: "{tool} -std=gnu++2b -O2 -w -DONLINE_JUDGE -pthread -MD {headers} -o {out}/main {sources} {stack}",
         run: "{out}/main",
     },
     Language {
@@ -63,7 +65,7 @@ static LANGUAGES: [Language; 7] = [
     Language {
         code: "python3",
         extensions: &["py", "py3"],
-        tool: &["python3", "pypy3", "python"],
+        tool: &os::PYTHONS,
         runner: &[],
         build: PYTHON_CHECK,
         run: "{tool} -B {main}",

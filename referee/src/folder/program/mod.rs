@@ -16,7 +16,7 @@ mod language;
 mod sources;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::OnceLock;
 
 use language::Language;
@@ -123,7 +123,7 @@ impl Program {
             Kind::Cargo => cargo::build(self)?,
             Kind::Ready if self.packaged => sources::starting(&path),
             // As in a shell, a file here does not hide a command of its name.
-            Kind::Ready if !first.contains('/') && which::which(first).is_ok() => {
+            Kind::Ready if !first.contains(is_separator) && which::which(first).is_ok() => {
                 vec![first.into()]
             }
             Kind::Ready => vec![self.anchored(first)],
@@ -157,7 +157,8 @@ impl Program {
     fn kind(&self) -> Kind {
         let (path, first) = (self.path(), self.words.first().map_or("", String::as_str));
         let has = |name| path.join(name).is_file();
-        let is_command = || !self.packaged && !first.contains('/') && which::which(first).is_ok();
+        let is_command =
+            || !self.packaged && !first.contains(is_separator) && which::which(first).is_ok();
         if let Some(code) = self.language.as_ref().filter(|_| path.exists()) {
             Language::called(code).map_or(Kind::Ready, Kind::Sources)
         } else if path.is_file() {
@@ -179,7 +180,8 @@ impl Program {
     /// The word as an absolute path, if it names a file or is plainly meant as a folder.
     fn anchored(&self, word: &str) -> String {
         let path = absolute(&self.base.join(word));
-        let is_folder = (word == "." || word == ".." || word.contains('/')) && path.is_dir();
+        let is_folder =
+            (word == "." || word == ".." || word.contains(is_separator)) && path.is_dir();
         if path.is_file() || is_folder { text(&path) } else { word.to_owned() }
     }
 

@@ -10,6 +10,7 @@ use super::cache::{self, Made};
 use super::language::Language;
 use super::{Program, absolute, announce, is_executable, text};
 use crate::engine::stop::Halt;
+use crate::os;
 
 /// The variables that change which headers a compiler finds.
 const SEARCH_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
@@ -64,6 +65,7 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
                 "{tool}" => vec![text(&tool)],
                 "{runner}" => vec![text(&runner)],
                 "{main}" => vec![text(main)],
+                "{stack}" => os::STACK_FLAG.into_iter().map(str::to_owned).collect(),
                 "{class}" => vec![class.to_owned()],
                 "{sources}" => sources.iter().map(|file| text(file)).collect(),
                 "{headers}" => headers.iter().map(|it| format!("-I{}", text(it))).collect(),

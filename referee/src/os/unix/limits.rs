@@ -52,7 +52,12 @@ pub fn caveats(memory_mb: u64, in_folder: bool) -> Vec<String> {
     let unmeasured = (!kernel::can_measure()).then(|| unmeasured.to_owned());
     let most =
         getrlimit(Resource::Stack).maximum.filter(|&most| in_folder && most < stack_for(memory_mb));
-    let shallow = most.map(|most| format!("this system keeps a stack to {} MB", most >> 20));
+    let shallow = most.map(|most| {
+        format!(
+            "this system keeps a stack to {} MB, unless a program is linked with more",
+            most >> 20
+        )
+    });
     unmeasured.into_iter().chain(shallow).collect()
 }
 

@@ -31,7 +31,8 @@ pub fn allow_stack(_: u64) {}
 /// What cannot be held to here, for a run whose bots are timed by the processor and have a stack as
 /// large as their memory, if `in_folder`.
 pub fn caveats(_: u64, in_folder: bool) -> Vec<String> {
-    let stack = "on Windows a bot has the stack that it was linked with, whatever its memory limit";
+    let stack =
+        "on Windows a stack is fixed by the linker: 512 MB for C and C++ that Stickler builds";
     let time = "Wine does not count processor time, so only the clock stops a bot";
     let caveats = [(stack, in_folder), (time, in_folder && is_wine())];
     caveats.into_iter().filter(|&(_, holds)| holds).map(|(text, _)| text.to_owned()).collect()
