@@ -71,6 +71,6 @@ int main(int argc, char **argv) {
     }
     if (is("parent")) leave_child();
     if (is("wrong") || is("parent")) say("I 0 0 5 5");
-    if (is("malformed")) say("hello");
+    if (is("garble")) say("hello");
     Sleep(INFINITE);
 }

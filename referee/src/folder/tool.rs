@@ -15,9 +15,12 @@ use crate::engine::problem::Exhibit;
 use crate::engine::stop::{Breakdown, Halt, Stop};
 use crate::io::source::InputError;
 use crate::io::text::printable;
+use crate::os;
 
 /// The most that it may write to its stdout.
 const OUTPUT_BYTES: u64 = 1 << 30;
+/// It may have more, since a stack that was allowed to a bot is never taken back.
+const STACK_MB: u64 = 256;
 const LAST_LINES: usize = 12;
 
 /// What each placeholder stands for. One that is a whole argument may stand for several words.
@@ -58,6 +61,7 @@ impl Tool {
 
     /// It as it works in `folder`, with its placeholders filled and `more` arguments.
     pub fn launch(&self, values: &Values, more: &[String], folder: &Path) -> Result<Launch, Halt> {
+        os::limits::allow_stack(STACK_MB);
         let own = self.built()?.command();
         let mut command = Command::new(own.get_program());
         let words = own.get_args().map(|word| word.to_string_lossy());

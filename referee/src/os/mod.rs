@@ -46,6 +46,14 @@ pub struct Usage {
     pub memory_kb: Option<u64>,
 }
 
+/// The bytes that a process and its descendants have moved, through pipes and files alike.
+/// Only Linux tells; elsewhere they are 0.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Traffic {
+    pub read: u64,
+    pub written: u64,
+}
+
 /// What a thread is doing. Of several, the greatest speaks for all.
 ///
 /// Only Linux tells them apart. Elsewhere, whatever does not run is taken to listen.

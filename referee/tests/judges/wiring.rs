@@ -174,6 +174,17 @@ fn a_rejection_stops_the_bot_and_an_acceptance_does_not() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_talk_is_over_the_output_limit_only_as_a_flood_that_the_judge_reads() {
+    let breach = |bot| {
+        let bot = sh(bot, Budget { output_bytes: Some(99), ..AMPLE });
+        meet(bot, sh("cat >/dev/null", AMPLE), false).bot.breach
+    };
+    assert_eq!(breach("yes"), Some(Breach::Output));
+    assert_eq!(breach("seq 1000; head -c 99000000 /dev/zero >/dev/null; sleep 0.1"), None);
+}
+
+#[test]
 fn the_bot_sees_at_once_that_the_judge_has_closed_its_output() {
     let judge = sh("echo 1; exec >&-; read a; [ $a = seen ]", AMPLE);
     assert!(meet(sh("cat >/dev/null; echo seen", AMPLE), judge, false).judge.is_clean());

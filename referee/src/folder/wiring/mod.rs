@@ -48,7 +48,7 @@ pub struct Budget {
     pub wall: Duration,
     /// Resident memory. The stack may grow as large.
     pub memory_mb: Option<u64>,
-    /// What it writes to its output file, or to a judge that has gone.
+    /// What it writes to its output file, to a judge that has gone, or in a flood to one that reads.
     pub output_bytes: Option<u64>,
 }
 

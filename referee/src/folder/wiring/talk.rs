@@ -71,6 +71,7 @@ pub fn talk(
             let doing = (bot.sample(&bot_pipes), judge.sample(&judge_pipes));
             let (bot_idles, judge_idles) = idlers(doing, bot.has_run() && judge.has_run());
             judge.notice_exit()?;
+            bot.count_flood(&mut judge);
             judge.charge(tick, judge_idles)?;
             bot.charge(tick, bot_idles)?;
             veil.consider(&judge, doing.1, tick);

@@ -17,6 +17,8 @@ use crate::os::{self, Activity, Child, Inlet, PIPE_BYTES, PipeId, Usage, clock};
 pub const TICK: Duration = Duration::from_millis(20);
 /// One sample speaks for no more than this, however long we were kept from taking it.
 const LONGEST_TICK: Duration = Duration::from_millis(100);
+/// Contest systems let a talk run past a problem's output limit, so a shorter one never counts.
+const FLOOD_BYTES: u64 = 64 << 20;
 /// Enough to empty any pipe, and an end to reading from a process that we could not kill.
 const LAST_READS: usize = 32;
 
@@ -48,6 +50,7 @@ pub struct Watched {
     started: Instant,
     stderr_pipe: Inlet,
     stderr: Stderr,
+    stderr_bytes: u64,
     /// Its output, once nobody else reads that.
     unread: Inlet,
     output: Option<File>,
@@ -81,6 +84,7 @@ impl Watched {
             started,
             stderr_pipe,
             stderr: Stderr::default(),
+            stderr_bytes: 0,
             unread: Inlet::default(),
             output: None,
             output_bytes: 0,
@@ -115,7 +119,10 @@ impl Watched {
     /// Returns whether there was anything.
     fn read(&mut self) -> io::Result<bool> {
         let buffer = &mut [0; PIPE_BYTES];
-        let stderr = self.stderr_pipe.read(buffer)?.map(|bytes| self.stderr.push(bytes));
+        let stderr = self.stderr_pipe.read(buffer)?.map(|bytes| {
+            self.stderr_bytes += bytes.len() as u64;
+            self.stderr.push(bytes);
+        });
         let unread = self.unread.read(buffer)?.map(|bytes| self.output_bytes += bytes.len() as u64);
         Ok(stderr.or(unread).is_some())
     }
@@ -151,6 +158,17 @@ impl Watched {
         self.has_run = usage.cpu > self.usage.cpu;
         self.record(usage);
         Some(activity)
+    }
+
+    /// Counts its talk with `judge` as output, if that has become a flood. We do not see the talk,
+    /// but it is no more than the one has written, or than the other has read.
+    pub fn count_flood(&mut self, judge: &mut Watched) {
+        if self.ended.is_none() && judge.ended.is_none() {
+            let written = self.child.traffic().written.saturating_sub(self.stderr_bytes);
+            if written > FLOOD_BYTES && judge.child.traffic().read > FLOOD_BYTES {
+                self.output_bytes = written;
+            }
+        }
     }
 
     /// Whether it has used a processor between the last two samples.

@@ -14,7 +14,7 @@ use rustix::process::{self as sys, Pid, Signal, WaitId, WaitIdOptions};
 
 use super::roll::{self, Entry};
 use super::{Inlet, PipeId, kernel, limits, signals};
-use crate::os::{Activity, Exit, Usage};
+use crate::os::{Activity, Exit, Traffic, Usage};
 
 /// How many times we go after what a dying family has started meanwhile.
 const SWEEPS: usize = 100;
@@ -82,6 +82,10 @@ impl Child {
         let members = self.census();
         let usage = kernel::usage(&members, limit_kb);
         (usage, kernel::activity(&members, pipes).unwrap_or(Activity::Listening))
+    }
+
+    pub fn traffic(&mut self) -> Traffic {
+        kernel::traffic(&self.census())
     }
 
     /// The members, whose groups go on the roll. A group without any is struck, as its ID is free.

@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustix::process::{Pid, getpgrp, test_kill_process};
 
 use super::PipeId;
-use crate::os::{Activity, Usage};
+use crate::os::{Activity, Traffic, Usage};
 
 /// How long a process must be seen to listen before that is believed.
 pub const SETTLING: Duration = Duration::from_millis(100);
@@ -58,6 +58,10 @@ pub fn can_measure() -> bool {
 
 pub fn usage(_: &[Pid], _: u64) -> Usage {
     Usage::default()
+}
+
+pub fn traffic(_: &[Pid]) -> Traffic {
+    Traffic::default()
 }
 
 pub fn activity(_: &[Pid], _: &[PipeId]) -> Option<Activity> {

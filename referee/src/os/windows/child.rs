@@ -19,7 +19,7 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::{Inlet, PipeId, check, is_signalled, own};
-use crate::os::{Activity, Exit, Usage};
+use crate::os::{Activity, Exit, Traffic, Usage};
 
 /// Processor time is counted in steps of 16 ms, so one that runs shows progress within this.
 const PROGRESS: Duration = Duration::from_millis(50);
@@ -111,6 +111,10 @@ impl Child {
         let usage = self.usage(limit_kb);
         let runs = self.progressed.elapsed() < PROGRESS;
         (usage, if runs { Activity::Running } else { Activity::Listening })
+    }
+
+    pub fn traffic(&mut self) -> Traffic {
+        Traffic::default()
     }
 
     fn find_others(&mut self) {

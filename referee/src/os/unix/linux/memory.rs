@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustix::process::{Pid, getpid};
 
-use super::{Stat, read, threads};
+use super::{Stat, figure, read, threads};
 
 /// The kernel's counts of resident pages lag by a few pages for each processor.
 const COUNTING_SLACK_KB: u64 = 2048;
@@ -95,9 +95,4 @@ pub fn own_peak_kb(reported_kb: u64) -> Option<u64> {
         OURS_KB.fetch_max(Resident::of(getpid())?.peak_kb, Relaxed);
     }
     is_above(OURS_KB.load(Relaxed)).then_some(reported_kb)
-}
-
-fn figure(text: &str, label: &str) -> Option<u64> {
-    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
-    rest.split_whitespace().next()?.parse().ok()
 }

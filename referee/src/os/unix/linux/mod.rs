@@ -16,7 +16,7 @@ pub use memory::own_peak_kb;
 use rustix::process::{self as sys, Pid, PidfdFlags, Signal};
 
 use super::PipeId;
-use crate::os::Usage;
+use crate::os::{Traffic, Usage};
 
 /// How long a process must be seen to listen before that is believed.
 pub const SETTLING: Duration = Duration::ZERO;
@@ -96,6 +96,12 @@ pub fn usage(members: &[Pid], limit_kb: u64) -> Usage {
     }
 }
 
+pub fn traffic(members: &[Pid]) -> Traffic {
+    let accounts: Vec<String> = members.iter().map(|&pid| read(pid, "io")).collect();
+    let sum = |label| accounts.iter().filter_map(|account| figure(account, label)).sum();
+    Traffic { read: sum("rchar:"), written: sum("wchar:") }
+}
+
 /// To the nanosecond, where `stat` counts hundredths of a second.
 #[allow(unsafe_code)]
 fn own_cpu(pid: Pid) -> Option<Duration> {
@@ -141,6 +147,11 @@ impl Stat {
 fn read(pid: Pid, file: &str) -> String {
     let bytes = fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default();
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn figure(text: &str, label: &str) -> Option<u64> {
+    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
+    rest.split_whitespace().next()?.parse().ok()
 }
 
 fn parse(text: &str) -> Option<Pid> {
