@@ -1,8 +1,9 @@
-/* Wine 8 lacks bcryptprimitives.dll, from which Rust's standard library takes this function. */
+/* Wine 8 lacks bcryptprimitives.dll, from which Rust's standard library takes ProcessPrng. */
 #include <windows.h>
 
-#include <ntsecapi.h>
+/* RtlGenRandom, by the name under which it is exported. */
+BOOLEAN NTAPI SystemFunction036(PVOID data, ULONG length);
 
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T length) {
-    return RtlGenRandom(data, (ULONG)length);
+  return SystemFunction036(data, (ULONG)length);
 }
