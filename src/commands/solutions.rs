@@ -52,8 +52,7 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
     header.limits.caveats().into_iter().for_each(console::warn);
 
     interrupt::watch()?;
-    let built: Vec<_> =
-        all.par_iter().map(|it| it.can_be_judged().map(|()| it.program.build())).collect();
+    let built: Vec<_> = all.par_iter().map(Solution::built).collect();
     let width =
         all.iter().map(|it| ::console::measure_text_width(&printable(&it.name))).max().unwrap_or(0);
     let named = |name: &str| {

@@ -241,3 +241,15 @@ fn what_is_malformed_or_unsupported_is_refused_with_its_file_and_cause() {
         assert_has(folder.refusal("judge p --bot cat"), expected);
     }
 }
+
+#[test]
+fn a_solution_in_python_2_is_played_or_skipped_but_never_a_miss() {
+    let folder = package("", &[("secret/1", "x")]);
+    folder.write("p/submissions/accepted/a.py", "print raw_input()");
+    let results = folder.json("judge p --solutions", 0);
+    let skipped = &results["skipped"][0]["reason"];
+    assert!(
+        skipped.to_string().contains("python2") || results["summary"]["passed"] == 1,
+        "{results}"
+    );
+}

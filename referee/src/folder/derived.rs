@@ -228,6 +228,8 @@ impl Folder {
         for name in ["problem.yaml", "problem.xml"] {
             read.push(std::path::absolute(self.path.join(name))?);
         }
-        Ok((format!("{read:?} {}", self.limits.memory_mb), read))
+        let options =
+            Vec::from_iter(cases.iter().map(|case| (self.comparison(case), &case.options)));
+        Ok((format!("{read:?} {options:?} {}", self.limits.memory_mb), read))
     }
 }

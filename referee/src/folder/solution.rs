@@ -8,8 +8,10 @@ use serde::Serialize;
 
 use super::Folder;
 use super::program::Program;
+use crate::engine::bot::Bot;
 use crate::engine::groups::{Grade, Played};
 use crate::engine::problem::Score;
+use crate::engine::stop::Halt;
 use crate::engine::verdict::Verdict::{self, *};
 use crate::record::results::Record;
 
@@ -78,12 +80,23 @@ impl Solution {
         Solution { name, label: label.to_owned(), program, ..Solution::default() }
     }
 
-    /// Says why not, if its label or its language is unknown.
-    pub fn can_be_judged(&self) -> Result<(), String> {
+    /// The result of its build, or why it is skipped: its label or its language is unknown here.
+    pub fn built(&self) -> Result<Result<Bot, Halt>, String> {
         if self.first.is_empty() && self.demands.is_empty() && !self.is_partial {
             return Err("its label is unknown".to_owned());
         }
-        self.program.can_run()
+        self.program.can_run()?;
+        match self.program.build() {
+            // Older packages hold Python 2 with nothing to say so but its print statements.
+            Err(Halt::CannotBuild { cause, .. })
+                if cause.contains("Missing parentheses in call") =>
+            {
+                let older =
+                    Program { language: Some("python2".to_owned()), ..self.program.clone() };
+                older.can_run().map(|()| older.build())
+            }
+            built => Ok(built),
+        }
     }
 
     /// Whether the cases after its first failure still matter.

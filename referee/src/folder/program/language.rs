@@ -28,7 +28,8 @@ pub(super) struct Language {
 /// Finds syntax errors, and unlike `py_compile` writes no file.
 const PYTHON_CHECK: &str = "{tool} -c \"import sys; [compile(open(f, 'rb').read(), f, 'exec') for f in sys.argv[1:]]\" {main}";
 
-/// Java and Node keep a stack limit of their own, which is set near its most.
+/// Java and Node keep a stack limit of their own, which is set near its most. Java's heap starts
+/// small, or on a large machine garbage alone would break the memory limit.
 static LANGUAGES: [Language; 7] = [
     Language {
         code: "c",
@@ -60,7 +61,7 @@ static LANGUAGES: [Language; 7] = [
         tool: &["javac"],
         runner: &["java"],
         build: "{tool} -encoding UTF-8 -nowarn -d {out} {sources}",
-        run: "{runner} -Xss1g -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -cp {out} {class}",
+        run: "{runner} -Xss1g -Xms64m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -cp {out} {class}",
     },
     Language {
         code: "python3",

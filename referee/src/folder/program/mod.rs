@@ -166,7 +166,7 @@ impl Program {
             Language::of(&path).filter(|_| !is_script).map_or(Kind::Ready, Kind::Sources)
         } else if first.is_empty() || !path.is_dir() || is_command() {
             Kind::Ready
-        } else if has("build") || has("run") {
+        } else if (has("build") || has("run")) && (self.packaged || !has("Cargo.toml")) {
             Kind::Scripts
         } else if has("Cargo.toml") {
             Kind::Cargo
