@@ -95,7 +95,8 @@ fn copy(outline: &Outline) -> (String, Vec<usize>) {
         let is_restricted = tokens.at(index + 1).is("(")
             && tokens.at(index + 2).is_any(&["crate", "in", "self", "super"])
             && !tokens.at(index + 3).is("::");
-        let text = if token.is("pub") && !is_restricted { "pub(crate)" } else { &token.text };
+        let is_keyword = token.is("pub") && !tokens.before(index).is("$");
+        let text = if is_keyword && !is_restricted { "pub(crate)" } else { &token.text };
         source.extend([text, &token.trail]);
     }
     (source, offsets)
