@@ -6,7 +6,8 @@ use std::process::Command;
 
 use crate::common::{Folder, PATIENT, STICKLER, assert_has, root};
 
-/// Runs the page's `sh` blocks in a folder that has the examples, with generous time limits.
+/// Runs the page's `sh` blocks in a folder that has the examples, with generous time limits. Every
+/// command must succeed, except that fuzzing an example that is wrong on purpose must find it out.
 fn run_examples(page: &str) {
     let text = fs::read_to_string(root().join(page)).unwrap();
     let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
@@ -19,13 +20,19 @@ fn run_examples(page: &str) {
     let patient = format!(
         "PATH=$PWD:$PATH
          stickler() {{
-           case $1 in
-             ship|judge|fuzz|compare) command stickler \"$@\" {PATIENT} ;;
+           case \"$1 $2\" in
+             view*|report*|solve*|bot*|bundle*|example*) ;;
+             *\\ tetrasticks|*\\ tetris|*\\ 1010) set -- \"$@\" {PATIENT} ;;
+             *) set -- \"$@\" --time-ms 120000 ;;
+           esac
+           case $* in
+             fuzz*wrong.py*|fuzz*skeleton.py*) command stickler \"$@\" && return 1; test $? = 1 ;;
              *) command stickler \"$@\" ;;
            esac
          }}\n"
     );
     let mut shell = Command::new("sh");
+    shell.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     let output =
         shell.args(["-exc", &(patient + &script)]).current_dir(folder.path("")).output().unwrap();
     assert!(output.status.success(), "{page}:\n{}", String::from_utf8_lossy(&output.stderr));
@@ -38,9 +45,19 @@ fn the_readme_examples_run() {
 }
 
 #[test]
-#[ignore = "slow: plays a whole suite in Python"]
-fn the_examples_of_testing_a_bot_run() {
-    run_examples("docs/your-bot.md");
+#[ignore = "slow: builds and plays the example bots"]
+fn the_examples_of_the_games_run() {
+    for page in ["README", "tetrasticks", "tetris", "1010", "1010-judge"] {
+        run_examples(&format!("docs/games/{page}.md"));
+    }
+}
+
+#[test]
+#[ignore = "slow: builds and plays the example bots, and needs GNU parallel"]
+fn the_examples_of_the_other_pages_run() {
+    for page in ["your-bot", "folders", "packages", "fuzzing", "duels", "replays", "machines"] {
+        run_examples(&format!("docs/{page}.md"));
+    }
 }
 
 /// The pages in a folder and below it.
