@@ -62,8 +62,8 @@ impl Part {
     }
 }
 
-/// Every guess, the likeliest first.
-pub fn guesses(text: &Text) -> Vec<Count> {
+/// The guesses, the likeliest first. With `only_tests`, those that take it for a file of tests.
+pub fn guesses(text: &Text, only_tests: bool) -> Vec<Count> {
     let end = text.lines.len();
     if end == 0 {
         return Vec::new();
@@ -88,6 +88,9 @@ pub fn guesses(text: &Text) -> Vec<Count> {
         parts: vec![Part::Lines(starts.clone())],
     };
     let mut counts = Vec::from_iter(splits.iter().map(tests));
+    if only_tests {
+        return counts;
+    }
     for (_, starts) in splits.iter().filter(|(_, starts)| starts.len() <= MOST_TESTS_OPENED + 1) {
         counts.extend(starts.windows(2).flat_map(|test| stated_in(text, test[0]..test[1])));
     }
@@ -124,10 +127,11 @@ fn stated_in(text: &Text, scope: Range<usize>) -> Vec<Count> {
             spot.0 < scope.start + 2
                 || part.entries(text) == items && part.lines().start == lines.start
         });
+        parts.retain(|part| items > 1 || part.lines() == lines);
         parts.sort_by_key(|part| part.entries(text) != items);
         parts.truncate(MOST_PARTS);
         let is_alone = text.width(scope.start) == 1;
-        let may_only_be_referred_to = spot.0 <= scope.start + usize::from(is_alone);
+        let may_only_be_referred_to = items > 1 && spot.0 <= scope.start + usize::from(is_alone);
         (may_only_be_referred_to || !parts.is_empty()).then_some(Count {
             spot: Some(spot),
             items,

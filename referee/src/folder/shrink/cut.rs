@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::counts::{Count, Part};
 use super::text::{Draft, NARROW, Spot, Text};
+use super::values::rank;
 
 /// The heir of an item that leaves none.
 const NOBODY: usize = usize::MAX;
@@ -31,6 +32,16 @@ pub struct Links {
     pub spot: Option<Spot>,
 }
 
+/// What becomes of the numbers that are left in a list.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rest {
+    Same,
+    /// Their ranks, which keeps a permutation one.
+    Ranks,
+    /// The highest of the list, which keeps a sum too large.
+    Highest,
+}
+
 #[derive(Clone)]
 pub struct Cut<'a> {
     pub text: &'a Text<'a>,
@@ -40,8 +51,7 @@ pub struct Cut<'a> {
     pub labels: BTreeSet<Column>,
     /// The label of the first item.
     pub first: usize,
-    /// Whether what is left of each list is replaced by its ranks, which keeps a permutation one.
-    pub ranks: bool,
+    pub rest: Rest,
     pub links: Option<Links>,
 }
 
@@ -190,16 +200,18 @@ impl Cut<'_> {
             }
             Part::Tokens(lines, from) => {
                 for line in lines.clone() {
-                    if self.ranks {
-                        let spots = (0..entries)
-                            .filter(|&entry| stays(entry))
-                            .map(|entry| (line, from + entry));
-                        super::values::rank(
-                            self.text,
-                            draft,
-                            &Vec::from_iter(spots),
-                            self.first as i64,
-                        );
+                    let spots = (0..entries).map(|entry| (line, from + entry));
+                    let left = spots.clone().filter(|spot| stays(spot.1 - from));
+                    match self.rest {
+                        Rest::Same => {}
+                        Rest::Ranks => {
+                            rank(self.text, draft, &Vec::from_iter(left), self.first as i64)
+                        }
+                        Rest::Highest => {
+                            let highest = spots.filter_map(|spot| self.text.number(spot)).max();
+                            left.zip(highest.iter().cycle())
+                                .for_each(|(spot, to)| draft.set(spot, to));
+                        }
                     }
                     let mut place = 0..;
                     let is_kept = |place: usize| place < *from || stays(place - from);

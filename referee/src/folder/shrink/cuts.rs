@@ -1,9 +1,10 @@
 //! The passes that cut: each guessed count, with each guess at its lists and its labels.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::counts::{Count, Part};
-use super::cut::{Column, Cut, Links};
+use super::cut::{Column, Cut, Links, Rest};
 use super::passes::{Pass, Windows};
 use super::text::Text;
 
@@ -24,22 +25,28 @@ pub fn passes<'a>(
             parts,
             labels: BTreeSet::new(),
             first: 1,
-            ranks: false,
+            rest: Rest::Same,
             links: None,
         };
-        let items = Windows::of(count.items, level);
+        let (items, all_links) = (Windows::of(count.items, level), links(text, count, counts));
+        // Any number that is larger than some others could pass for a count of unlisted items.
+        let may_be_unlisted =
+            !all_links.is_empty() || thorough && count.spot.is_some_and(|spot| spot.0 == 0);
         for parts in choices(count, thorough).into_iter().filter(|_| items.count > 0) {
             let cuts = labelled(&bare(parts), counts, thorough);
-            for cut in
-                cuts.into_iter().filter(|cut| !cut.parts.is_empty() || !cut.labels.is_empty())
+            for cut in cuts
+                .into_iter()
+                .filter(|cut| !cut.parts.is_empty() || may_be_unlisted && !cut.labels.is_empty())
             {
                 passes.push(match level {
                     0 if !cut.labels.is_empty() => Pass::new(1, move |_| cut.without_unused()),
+                    // Cutting them all seldom leaves a valid input.
+                    0 if !thorough => continue,
                     _ => Pass::new(items.count, move |index| cut.without(items.nth(index))),
                 });
             }
         }
-        for links in links(text, count, counts) {
+        for links in all_links {
             let is_apart = |part: &&Part| {
                 part.lines().end <= links.lines.start || part.lines().start >= links.lines.end
             };
@@ -84,8 +91,7 @@ fn choices(count: &Count, thorough: bool) -> Vec<Vec<&Part>> {
     sets.filter(|set| thorough || is_likely(set)).map(parts).collect()
 }
 
-/// The cut with each guess at which numbers are labels. A column can hold them only if all its
-/// numbers could.
+/// The cut with each guess at which numbers are labels.
 fn labelled<'a>(bare: &Cut<'a>, counts: &[Count], thorough: bool) -> Vec<Cut<'a>> {
     let (text, items) = (bare.text, bare.count.items as i64);
     let is_count = |spot| {
@@ -94,43 +100,55 @@ fn labelled<'a>(bare: &Cut<'a>, counts: &[Count], thorough: bool) -> Vec<Cut<'a>
                 && other.parts.iter().any(|part| part.entries(text) == other.items)
         })
     };
-    let mut fits: BTreeMap<Column, bool> = BTreeMap::new();
+    // For each column, how many of its tokens could be labels, and how many it has.
+    let mut fits: BTreeMap<Column, (usize, usize)> = BTreeMap::new();
     for (spot, column) in bare.columns() {
         let is_stated =
             matches!(column, Column::Header(_) | Column::Narrow(1, _)) && is_count(spot);
-        *fits.entry(column).or_insert(true) &=
-            !is_stated && text.number(spot).is_some_and(|label| (-1..=items).contains(&label));
+        let (labels, tokens) = fits.entry(column).or_default();
+        *labels += usize::from(
+            !is_stated && text.number(spot).is_some_and(|label| (-1..=items).contains(&label)),
+        );
+        *tokens += 1;
     }
-    let (may_rank, mut cuts) = (fits.get(&Column::Own) == Some(&true), Vec::<Cut>::new());
-    let mut guess = |ranks, is_label: &dyn Fn(Column) -> bool| {
-        let labels = fits
-            .iter()
-            .filter(|&(&column, &fits)| fits && is_label(column))
-            .map(|at| *at.0)
-            .collect();
-        let mut cut = Cut { labels, ranks, ..bare.clone() };
+    let is_pure = |column| fits.get(&column).is_some_and(|(labels, tokens)| labels == tokens);
+    let ranks = if is_pure(Column::Own) { Rest::Ranks } else { Rest::Same };
+    let mut cuts = Vec::<Cut>::new();
+    let mut mixed = |rest, is_label: &dyn Fn(Column) -> bool| {
+        let labels = fits.keys().copied().filter(|&column| is_label(column)).collect();
+        let mut cut = Cut { labels, rest, ..bare.clone() };
         let mentions = |label, cut: &Cut| {
-            let own = cut.columns().filter(|at| ranks && at.1 == Column::Own).map(|at| at.0);
+            let own = cut
+                .columns()
+                .filter(|at| rest == Rest::Ranks && at.1 == Column::Own)
+                .map(|at| at.0);
             cut.label_spots().chain(own).any(|spot| text.number(spot) == Some(label))
         };
-        let (has_zero, has_last) = (mentions(0, &cut), mentions(items, &cut));
+        let pure = Cut {
+            labels: cut.labels.iter().copied().filter(|&column| is_pure(column)).collect(),
+            ..cut.clone()
+        };
+        let (has_zero, has_last) = (mentions(0, &pure), mentions(items, &pure));
         cut.first = usize::from(has_last || !has_zero);
-        if !cuts.iter().any(|other| (&other.labels, other.ranks) == (&cut.labels, ranks)) {
+        if !cuts.iter().any(|other| (&other.labels, other.rest) == (&cut.labels, rest)) {
             let is_in_doubt =
                 thorough && !has_last && !(cut.labels.is_empty() && cut.links.is_none());
-            cuts.extend(
-                is_in_doubt
-                    .then(|| Cut { first: 1 - cut.first, ..cut.clone() })
-                    .into_iter()
-                    .chain([cut])
-                    .rev(),
-            );
+            let other = is_in_doubt.then(|| Cut { first: 1 - cut.first, ..cut.clone() });
+            cuts.extend([cut].into_iter().chain(other));
         }
     };
-    guess(false, &|column| matches!(column, Column::Header(_) | Column::Narrow(..)));
-    guess(false, &|_| false);
-    guess(may_rank, &|column| matches!(column, Column::Header(_) | Column::Narrow(..)));
-    guess(false, &|_| true);
+    // Where queries are of several kinds, a column may hold labels in only some lines.
+    mixed(Rest::Same, &|column| {
+        matches!(column, Column::Header(_) | Column::Narrow(..))
+            && fits[&column].0 * 4 >= fits[&column].1
+            && (is_pure(column) || bare.links.is_none())
+    });
+    let mut guess = |rest, is_label: &dyn Fn(Column) -> bool| {
+        mixed(rest, &|column| is_pure(column) && is_label(column))
+    };
+    guess(Rest::Same, &|_| false);
+    guess(ranks, &|column| matches!(column, Column::Header(_) | Column::Narrow(..)));
+    guess(Rest::Same, &|_| true);
     if thorough {
         let masks: [fn(usize, usize) -> bool; 7] = [
             |_, _| true,
@@ -143,13 +161,14 @@ fn labelled<'a>(bare: &Cut<'a>, counts: &[Count], thorough: bool) -> Vec<Cut<'a>
         ];
         for mask in masks {
             guess(
-                false,
+                Rest::Same,
                 &|column| matches!(column, Column::Narrow(width, place) if mask(width, place)),
             );
         }
-        guess(false, &|column| column == Column::Own);
-        guess(false, &|column| matches!(column, Column::Header(_)));
-        guess(may_rank, &|_| false);
+        guess(Rest::Same, &|column| column == Column::Own);
+        guess(Rest::Same, &|column| matches!(column, Column::Header(_)));
+        guess(ranks, &|_| false);
+        guess(if fits.contains_key(&Column::Own) { Rest::Highest } else { Rest::Same }, &|_| false);
     }
     cuts
 }
@@ -175,7 +194,7 @@ fn links(text: &Text, count: &Count, counts: &[Count]) -> Vec<Links> {
             }
         }
     }
-    found.sort_by_key(|links| links.spot.is_none());
+    found.sort_by_key(|links| (Reverse(links.lines.len()), links.spot.is_none()));
     found.truncate(MOST_LINKS);
     found
 }

@@ -109,6 +109,8 @@ pub trait Oracle {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
+    /// Whole tests go first, since guesses at the structure of many at once are poor.
+    Tests,
     Cuts,
     Values,
     ThoroughCuts,
@@ -119,18 +121,18 @@ pub fn reduce<O: Oracle>(mut text: String, oracle: &mut O) -> Result<String, O::
     let mut patience = PATIENCE;
     loop {
         let (before, mut has_waited) = (text.clone(), false);
-        for stage in [Stage::Cuts, Stage::Values, Stage::ThoroughCuts] {
+        for stage in [Stage::Tests, Stage::Cuts, Stage::Values, Stage::ThoroughCuts] {
             if stage == Stage::ThoroughCuts && text != before {
                 break;
             }
             let (mut level, mut size) = (0, text.len());
             while 1 << level < 2 * text.len().max(1) {
-                let old = text.clone();
+                let old = text.len();
                 has_waited |= sweep(&mut text, stage, level, patience, oracle)?;
                 // What has become much smaller may have a new structure, and coarse edits are cheap.
                 if 4 * text.len() < 3 * size {
                     (level, size) = (0, text.len());
-                } else if text == old {
+                } else if 20 * text.len() > 19 * old {
                     level += 1;
                 }
             }
@@ -156,7 +158,11 @@ fn sweep<O: Oracle>(
     loop {
         let found = {
             let parsed = Text::new(text);
-            let counts = if stage == Stage::Values { Vec::new() } else { counts::guesses(&parsed) };
+            let counts = if stage == Stage::Values {
+                Vec::new()
+            } else {
+                counts::guesses(&parsed, stage == Stage::Tests)
+            };
             let passes = match stage {
                 Stage::Values => values::passes(&parsed, level),
                 _ => cuts::passes(&parsed, &counts, level, stage == Stage::ThoroughCuts),

@@ -9,6 +9,9 @@ use super::text::{Draft, NARROW, Spot, Text, number};
 /// The largest groups of numbers, beyond which a large input is not worth the time.
 const MOST_GROUPS: usize = 12;
 
+/// The most characters of which every two are swapped.
+const MOST_SWAPPED: usize = 40;
+
 /// Replaces the numbers at `spots` by their ranks, the least by `first`.
 pub fn rank(text: &Text, draft: &mut Draft, spots: &[Spot], first: i64) {
     let numbers = || spots.iter().filter_map(|&spot| Some((spot, text.number(spot)?)));
@@ -34,6 +37,7 @@ pub fn passes<'a>(text: &'a Text, level: u32) -> Vec<Pass<'a>> {
         });
     }
     passes.push(letters(text, level));
+    passes.extend((level == 0).then(|| swaps(text)));
     // Those of the header may bound all the others, so they do not wait for the finest level.
     let is_finest = Windows::of(numbers.len(), level).is_finest();
     let singles = Vec::from_iter(
@@ -110,11 +114,8 @@ fn lower(number: i64) -> [i64; LOWER] {
 /// At level 0, letters become `a`, `b`, `c` in their order. Then stretches of the words become
 /// one of their two plainest characters.
 fn letters<'a>(text: &'a Text, level: u32) -> Pass<'a> {
-    let token = |(line, place): Spot| text.lines[line][place];
-    let words = Vec::from_iter(
-        text.spots(0..text.lines.len()).filter(|&spot| number(token(spot)).is_none()),
-    );
-    let all = || words.iter().flat_map(|&spot| token(spot).chars());
+    let words = Vec::from_iter(words(text));
+    let all = || words.iter().flat_map(|(_, word)| word.chars());
     let mut alphabet = Vec::from_iter(BTreeSet::from_iter(all()));
     alphabet.sort_by_key(|&letter| weight(letter));
     let windows = Windows::of(all().count(), level);
@@ -126,8 +127,8 @@ fn letters<'a>(text: &'a Text, level: u32) -> Pass<'a> {
             if letter.is_ascii_alphabetic() { (first as u8 + rank as u8) as char } else { letter }
         };
         let (mut draft, mut place) = (text.draft(), 0..);
-        for &spot in &words {
-            let simpler = token(spot).chars().map(|letter| match place.next() {
+        for &(spot, word) in &words {
+            let simpler = word.chars().map(|letter| match place.next() {
                 _ if level == 0 => renamed(letter),
                 Some(place) if window.contains(&place) && weight(plain) < weight(letter) => plain,
                 _ => letter,
@@ -136,4 +137,26 @@ fn letters<'a>(text: &'a Text, level: u32) -> Pass<'a> {
         }
         Some(draft.finish())
     })
+}
+
+/// Swaps two characters of the words, which moves a grid's marks to where a row or column can go.
+fn swaps<'a>(text: &'a Text) -> Pass<'a> {
+    let words = Vec::from_iter(words(text));
+    let letters =
+        Vec::from_iter(words.iter().flat_map(|(_, word)| word.chars()).take(MOST_SWAPPED + 1));
+    let count = if letters.len() > MOST_SWAPPED { 0 } else { letters.len() };
+    Pass::new(count * count, move |index| {
+        let (mut letters, mut draft) = (letters.clone(), text.draft());
+        letters.swap(index / count, count - 1 - index % count);
+        for &(spot, word) in &words {
+            draft.set(spot, String::from_iter(letters.drain(..word.chars().count())));
+        }
+        Some(draft.finish())
+    })
+}
+
+/// The tokens that are no numbers.
+fn words<'a>(text: &'a Text) -> impl Iterator<Item = (Spot, &'a str)> {
+    let tokens = text.spots(0..text.lines.len()).map(|spot| (spot, text.lines[spot.0][spot.1]));
+    tokens.filter(|(_, token)| number(token).is_none())
 }
