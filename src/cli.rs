@@ -32,9 +32,9 @@ impl Cli {
         match self {
             Cli::Ship(args) => commands::ship::run(args),
             Cli::Bundle(args) => commands::bundle::run(args),
-            Cli::Judge(args) => commands::judge::run(args),
-            Cli::Fuzz(args) => commands::fuzz::run(args),
-            Cli::Compare(args) => commands::compare::run(args),
+            Cli::Judge(args) => commands::judge::run(&args),
+            Cli::Fuzz(args) => commands::fuzz::run(&args),
+            Cli::Compare(args) => commands::compare::run(&args),
             Cli::Duel(args) => commands::duel::run(args),
             Cli::Solve(args) => commands::solve::run(args),
             Cli::Play(args) => commands::play::run(args),

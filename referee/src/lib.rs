@@ -15,7 +15,7 @@
 //! let mut plan = Plan::<Tetris>::new(0, None);
 //! plan.list(Tetris.suite());
 //! let run = Run::new(vec!["yes -- -1".parse()?], Tetris::LIMITS, 1);
-//! let end = run.play(&plan, |judged| match judged.outcomes[0].played.verdict() {
+//! let end = run.play(&plan, |case| match case.outcomes[0].played.verdict() {
 //!     Verdict::Accepted => ControlFlow::Continue(()),
 //!     verdict => ControlFlow::Break(verdict),
 //! })?;
@@ -25,13 +25,15 @@
 //!
 //! | Job | Modules |
 //! |---|---|
-//! | The games: cases, rulings and drawings | [`game`], [`tetrasticks`], [`tetris`], [`tenten`] |
-//! | One case, played to its verdict | [`play`], [`verdict`], [`random`] |
-//! | A process as turns | [`bot`], [`channel`], [`limits`], [`stop`], [`interrupt`] |
-//! | Many cases | [`cases`], [`plan`], [`run`], [`shrink`], [`groups`] |
-//! | What is saved | [`results`], [`replay`], [`best`], [`files`] |
-//! | What is shown | [`story`], [`picture`], [`page`] |
-//! | Other people's text, in and out | [`source`], [`text`] |
+//! | What is judged | [`problem`]: any problem; [`folder`]: one in a folder; [`game`], [`tetrasticks`], [`tetris`], [`tenten`] |
+//! | Who plays, and within what | [`bot`], [`limits`], [`stop`], [`interrupt`] |
+//! | Many cases | [`plan`], [`run`], [`shrink`], [`cases`], [`groups`], [`random`] |
+//! | One case of a game | [`play`], [`channel`], [`verdict`] |
+//! | What is saved | [`results`], [`replay`], [`keeper`], [`best`], [`elo`] |
+//! | What is shown | [`story`], [`evidence`], [`picture`], [`page`] |
+//! | Other people's files | [`source`] |
+//!
+//! The folders behind these names are layers, which `docs/architecture.md` describes.
 
 mod builtin;
 mod engine;
@@ -43,10 +45,16 @@ mod show;
 
 pub use builtin::{cases, channel, game, picture, play, tenten, tetrasticks, tetris};
 pub use engine::{bot, groups, limits, plan, problem, random, run, stop, verdict};
-pub use io::{files, source, text};
-pub use os::{KEYBOARD, interrupt, words};
+pub use io::source;
+pub use os::interrupt;
 pub use record::{best, elo, keeper, replay, results};
 pub use show::{evidence, page, story};
+// Plumbing that the command line shares.
+#[doc(hidden)]
+pub use {
+    io::{files, text},
+    os::{KEYBOARD, words},
+};
 
 /// Making a failure small.
 pub mod shrink {

@@ -31,6 +31,7 @@ const SHOWN: usize = 3;
 
 /// Play bots against one another under a two-player game's referee, and tell which is stronger
 #[derive(clap::Args)]
+#[command(mut_arg("first_turn_ms", of_replies), mut_arg("turn_ms", of_replies))]
 #[command(after_help = "Examples:
   stickler duel arena --bot ./old --bot ./new --sprt 0..20
   stickler duel . --convention brutaltester --host 'java -jar referee.jar' --bot a.cpp --bot b.cpp")]
@@ -82,6 +83,13 @@ pub struct Args {
     /// Taken as `judge` takes it; every game is saved anyway
     #[arg(long, requires = "replays", hide = true)]
     all_replays: bool,
+}
+
+/// A limit on replies, as it holds in a duel.
+fn of_replies(flag: clap::Arg) -> clap::Arg {
+    let which = if flag.get_id() == "turn_ms" { "each later reply" } else { "a bot's first reply" };
+    flag.help(format!("Time for {which}, unless a host times the bots [default: no limit]"))
+        .help_heading("Limits")
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {

@@ -1,12 +1,9 @@
 //! `stickler fuzz`: a bot against random cases.
 
-use std::time::Duration;
-
 use stickler_referee::bot::Bot;
 
-use crate::game::{ProblemName, ProblemParser, with_game};
-use crate::judging::folder::{self, Cases};
-use crate::judging::{FuzzOptions, Fuzzable, Judging, RunOptions};
+use crate::game::{ProblemName, ProblemParser};
+use crate::judging::{Otherwise, RandomOptions, Request, RunOptions};
 use crate::status::Status;
 
 /// Play a bot against random cases, and shrink its first failures
@@ -29,25 +26,14 @@ pub struct Args {
     shrink_time: u32,
 
     #[command(flatten)]
-    fuzz: FuzzOptions,
+    random: RandomOptions,
 
     #[command(flatten)]
     options: RunOptions,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    let shrink_budget = Duration::from_secs(args.shrink_time.into());
-    match &args.problem {
-        &ProblemName::Game(game) => with_game!(game, fuzz(args, shrink_budget)),
-        ProblemName::Folder(path) => {
-            let bots = Vec::from_iter(args.bot);
-            folder::conduct(path, Cases::Random, &args.fuzz, bots, shrink_budget, &args.options)
-        }
-    }
-}
-
-fn fuzz<G: Fuzzable>(args: Args, shrink_budget: Duration) -> anyhow::Result<Status> {
-    let plan = args.fuzz.plan::<G>(&args.options)?;
-    let run = args.options.run::<G>(args.bot)?;
-    Judging::new(&run, &plan, &[], &args.options)?.shrinking(shrink_budget).conduct()
+pub fn run(Args { problem, bot, shrink_time, random, options }: &Args) -> anyhow::Result<Status> {
+    let (bots, otherwise) = (bot.as_slice(), Otherwise::Random);
+    Request { problem, bots, cases: &[], otherwise, random, shrink_seconds: *shrink_time, options }
+        .conduct()
 }

@@ -94,7 +94,7 @@ fn ship_folder(args: &Args, path: &Path) -> anyhow::Result<Status> {
     let flags =
         [args.settings.0.clone(), args.limits.folder_flags()?, Vec::from_iter(size)].concat();
     let mut folder = Folder::open(path, &flags, args.seed)?;
-    output::check_main(args.output.as_deref(), &folder.inputs())?;
+    output::check_main(args.output.as_deref(), &folder.inputs(&[]))?;
     let bot = args.project.choose(None, folder.settings().site.as_deref())?;
     ensure!(
         bot.project.site().is_named(),

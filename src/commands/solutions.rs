@@ -40,7 +40,7 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
         "{} has no solutions; those of Kattis and Polygon packages are known",
         path.display()
     );
-    let header = options.run_of(Vec::new(), folder.limits())?.header(&plan);
+    let header = options.run(&[], folder.limits())?.header(&plan);
     let tell = |text: String| {
         if json {
             note!("{text}");
@@ -110,7 +110,7 @@ fn play(
     options: &RunOptions,
 ) -> anyhow::Result<Showing> {
     let (folder, mut records) = (plan.problem(), Vec::new());
-    let mut run = options.run_of(Vec::new(), folder.limits())?;
+    let mut run = options.run(&[], folder.limits())?;
     run.bots.push(bot);
     let bar = progress::bar(plan.count() as u64).with_message(printable(&solution.name));
     let end = run.play(plan, |case| {

@@ -1,18 +1,33 @@
 //! The options that choose a built-in game's rules, or some of its cases.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, bail};
 use stickler_games::tenten::Order;
 use stickler_referee::game::Game;
 use stickler_referee::tenten::{Function, TenTen};
 use stickler_referee::tetrasticks::Tetrasticks;
 use stickler_referee::tetris::Tetris;
+use stickler_referee::text::range;
+
+use super::RandomOptions;
+
+pub const HEADING: &str = "Built-in games only";
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "One game's options")]
+#[command(next_help_heading = HEADING)]
 pub struct GameOptions {
     /// Tetrasticks: play only boards that the official tests could hold
     #[arg(long)]
     official: bool,
+
+    /// Tetrasticks: pieces left to place in random cases, both ends included [default: 1..15]
+    #[arg(long, value_name = "A..B", value_parser = range)]
+    remaining: Option<RangeInclusive<usize>>,
+
+    /// 1010: the number of blocks in random cases, up to 50 [default: 1..4 for highest, 1..8 for greedy]
+    #[arg(long, value_name = "A..B", value_parser = range)]
+    blocks: Option<RangeInclusive<usize>>,
 
     /// 1010: greedy play must drop each group of three in its best order
     #[arg(long)]
@@ -36,6 +51,8 @@ impl GameOptions {
     pub fn check(&self, problem: &str) -> anyhow::Result<()> {
         let only_for = [
             ("--official", self.official, Tetrasticks::NAME),
+            ("--remaining", self.remaining.is_some(), Tetrasticks::NAME),
+            ("--blocks", self.blocks.is_some(), TenTen::NAME),
             ("--any-order", self.any_order, TenTen::NAME),
             ("--task", self.task.is_some(), TenTen::NAME),
         ];
@@ -45,10 +62,18 @@ impl GameOptions {
         }
     }
 
-    /// `game` as the options set it.
-    pub fn apply<G: Adjustable>(&self, game: G) -> anyhow::Result<G> {
+    /// The game as the options set it.
+    pub fn game<G: Adjustable>(&self, random: &RandomOptions) -> anyhow::Result<G> {
         self.check(G::NAME)?;
-        game.adjusted(self)
+        if random.size.is_some() && G::NAME != TenTen::NAME {
+            bail!("--size is an option of 1010 and of folders, not of {}", G::NAME);
+        }
+        G::adjusted(self, random)
+    }
+
+    /// One that was given, and means nothing unless cases are random.
+    pub fn shaping(&self) -> Option<&'static str> {
+        self.remaining.as_ref().map(|_| "--remaining").or(self.blocks.as_ref().map(|_| "--blocks"))
     }
 
     /// The options that change the rules, which the built-in bot needs too.
@@ -59,14 +84,16 @@ impl GameOptions {
 
 /// A game that reads its own among the [`GameOptions`].
 pub trait Adjustable: Game {
-    fn adjusted(self, _: &GameOptions) -> anyhow::Result<Self> {
-        Ok(self)
+    fn adjusted(_: &GameOptions, _: &RandomOptions) -> anyhow::Result<Self> {
+        Ok(Self::default())
     }
 }
 
 impl Adjustable for Tetrasticks {
-    fn adjusted(self, options: &GameOptions) -> anyhow::Result<Self> {
-        let game = if options.official { self.only_official() } else { Some(self) };
+    fn adjusted(options: &GameOptions, _: &RandomOptions) -> anyhow::Result<Self> {
+        let game = options.remaining.clone().map_or(Some(Self::default()), Self::with_remaining);
+        let game = game.context("--remaining must lie within 1..15")?;
+        let game = if options.official { game.only_official() } else { Some(game) };
         game.context("the official tests have 1, 3, 7 or 15 pieces left, and --remaining has none")
     }
 }
@@ -74,8 +101,21 @@ impl Adjustable for Tetrasticks {
 impl Adjustable for Tetris {}
 
 impl Adjustable for TenTen {
-    fn adjusted(self, options: &GameOptions) -> anyhow::Result<Self> {
-        let game = self.with_order(if options.any_order { Order::Any } else { Order::AsGiven });
+    fn adjusted(options: &GameOptions, random: &RandomOptions) -> anyhow::Result<Self> {
+        let outside = |flag, bounds: RangeInclusive<usize>| {
+            format!("{flag} must lie within {}..{}", bounds.start(), bounds.end())
+        };
+        let mut game = TenTen::default().with_order(if options.any_order {
+            Order::Any
+        } else {
+            Order::AsGiven
+        });
+        if let Some(sizes) = random.size.clone() {
+            game = game.with_sizes(sizes).context(outside("--size", TenTen::SIZES))?;
+        }
+        if let Some(blocks) = options.blocks.clone() {
+            game = game.with_blocks(blocks).context(outside("--blocks", TenTen::BLOCKS))?;
+        }
         Ok(match options.task {
             Some(Task::Highest) => game.with_only(Function::HighestScore),
             Some(Task::Greedy) => game.with_only(Function::PlayGreedy),

@@ -1,10 +1,10 @@
 //! Conducts a run for `judge`, `fuzz`, `compare` and `ship`: plays the plan, keeps what failed,
 //! and feeds the report.
 
-pub mod folder;
-mod fuzzing;
 mod games;
 mod options;
+mod random;
+mod request;
 mod settings;
 mod shrinking;
 mod silence;
@@ -28,8 +28,10 @@ use stickler_referee::shrink::Failure;
 use stickler_referee::stop::{Halt, Stop};
 use stickler_referee::text::{indented, printable_lines};
 
-pub use self::fuzzing::{FuzzOptions, Fuzzable, run_seed};
+pub use self::games::HEADING as GAMES_ONLY;
 pub use self::options::{LimitOptions, RunOptions, cores, jobs_parser, own_name};
+pub use self::random::{RandomOptions, run_seed};
+pub use self::request::{Otherwise, Request};
 pub use self::settings::SettingFlags;
 use self::silence::Silences;
 use crate::output::{self, Kind, Output, Used};

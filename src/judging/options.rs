@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::builder::RangedU64ValueParser;
 use stickler_referee::bot::Bot;
 use stickler_referee::folder::program::built;
@@ -15,7 +15,7 @@ use stickler_referee::problem::Problem;
 use stickler_referee::run::Run;
 
 use super::SettingFlags;
-use super::games::GameOptions;
+use super::games::{self, GameOptions};
 use crate::output::{Kind, Output};
 use crate::report::ReportOptions;
 
@@ -24,12 +24,14 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitOptions {
-    /// Games and duels: time for a bot's first reply, start-up included [default: the game's]
+    /// Time for a bot's first reply, start-up included [default: the game's]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
+    #[arg(help_heading = games::HEADING)]
     pub first_turn_ms: Option<u64>,
 
-    /// Games and duels: time for each later reply [default: the game's]
+    /// Time for each later reply [default: the game's]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
+    #[arg(help_heading = games::HEADING)]
     pub turn_ms: Option<u64>,
 
     /// Memory that a bot and its children may use [default: the problem's own, or 768]
@@ -99,7 +101,7 @@ pub struct RunOptions {
     pub limits: LimitOptions,
 
     #[command(flatten)]
-    settings: SettingFlags,
+    pub settings: SettingFlags,
 
     #[command(flatten)]
     pub report: ReportOptions,
@@ -118,18 +120,6 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    /// A run of `bots`, or of the game's built-in bot if there are none.
-    pub fn run<G: Game>(&self, bots: impl IntoIterator<Item = Bot>) -> anyhow::Result<Run> {
-        self.settings.refuse_for(G::NAME)?;
-        let mut bots = Vec::from_iter(bots);
-        if bots.is_empty() {
-            let stickler = std::env::current_exe().context("cannot find the built-in bot")?;
-            let words = Vec::from_iter(["bot", G::NAME].into_iter().chain(self.games.rules()));
-            bots.push(Bot::new(BUILT_IN, stickler, &words));
-        }
-        self.run_of(bots, self.limits.limits::<G>())
-    }
-
     /// Every setting that they give a folder.
     pub fn folder_flags(&self) -> anyhow::Result<Vec<(String, String)>> {
         self.games.check("a folder")?;
@@ -137,7 +127,7 @@ impl RunOptions {
     }
 
     /// A run of `bots`, which are built first if they are sources.
-    pub fn run_of(&self, bots: Vec<Bot>, limits: Limits) -> anyhow::Result<Run> {
+    pub fn run(&self, bots: &[Bot], limits: Limits) -> anyhow::Result<Run> {
         let bots = bots.iter().map(built).collect::<Result<_, _>>()?;
         let mut run = Run::new(bots, limits, self.jobs.unwrap_or_else(cores));
         run.retry = !self.no_retry;
@@ -173,7 +163,7 @@ impl RunOptions {
 }
 
 /// What reports call the default bot.
-const BUILT_IN: &str = "the built-in bot";
+pub const BUILT_IN: &str = "the built-in bot";
 
 /// The word by which we were started, for commands that start us again.
 pub fn own_name() -> String {

@@ -13,7 +13,7 @@ const OF_A_DUEL: [&str; 4] = ["interactor", "host", "convention", "time-ms"];
 pub struct SettingFlags<const DUEL: bool = false>(pub Vec<(String, String)>);
 
 impl SettingFlags {
-    pub const HEADING: &str = "Folders only (each is also a key of stickler.toml)";
+    pub const HEADING: &str = "Folders only";
 
     /// Fails if any was given, since a built-in game has its own judge and limits.
     pub fn refuse_for(&self, game: &str) -> anyhow::Result<()> {

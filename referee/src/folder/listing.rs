@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Folder;
 use super::case::{Case, Input};
 use super::judge::Judges;
 use super::package::plain;
+use super::tool::Tool;
+use super::{Folder, settings};
 use crate::engine::problem::Draw;
 use crate::engine::stop::Halt;
 use crate::io::files::Held;
@@ -38,6 +39,31 @@ impl Folder {
         }
         self.check_answers(&cases)?;
         Ok(cases)
+    }
+
+    /// The files that judging it and the cases at `paths` reads, which no output may replace.
+    pub fn inputs(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        // Those of a list of seeds are in the cache, and need not be made for this.
+        let list = self.settings.seed_list.as_ref().map(|(_, list)| list.clone());
+        let are_stored = list.is_none() || !self.settings.cases.is_empty();
+        let mut cases = if are_stored { self.own_cases().unwrap_or_default() } else { Vec::new() };
+        let named = paths.iter().filter(|path| path.is_file());
+        cases.extend(named.filter_map(|path| plain::named(path, &self.options).ok()));
+        let files = cases.iter().flat_map(|case| case.input().into_iter().chain(case.answer.get()));
+        let tools = self.judges.all().map(|judge| &judge.tool);
+        let tools = tools.chain(&self.generator).chain(&self.validators).chain(&self.reference);
+        let named = tools.flat_map(|Tool { program, .. }| {
+            program.words.iter().map(|word| program.base.join(word))
+        });
+        let described =
+            [settings::FILE, "problem.yaml", "problem.xml"].map(|name| self.path.join(name));
+        files
+            .map(|file| file.path().to_owned())
+            .chain(named)
+            .chain(described)
+            .chain(list)
+            .filter(|path| path.is_file())
+            .collect()
     }
 
     /// Whether the judge can play with no case, as one does that holds its own.

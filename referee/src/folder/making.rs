@@ -11,10 +11,40 @@ use super::tool::Tool;
 use crate::engine::problem::Draw;
 use crate::engine::stop::{Halt, Stop};
 use crate::io::files::Held;
+use crate::io::source::InputError;
 
 const REFERENCE_MB: u64 = 4096;
 
 impl Folder {
+    /// Fails, saying what to add, unless it can make random cases and judge them.
+    pub fn prepare_to_generate(&mut self) -> Result<(), Halt> {
+        let refuse = |cause: &str| Err(InputError::new(self.path.display(), None, cause).into());
+        let Some(generator) = &self.generator else {
+            let cause = "has no generator; give a program that prints one input with --generator";
+            return if self.needs_no_input() { Ok(()) } else { refuse(cause) };
+        };
+        match (generator.takes("{size}"), self.settings.size.is_some()) {
+            (true, false) => {
+                return refuse("the generator takes {size}; give its range with --size A..B");
+            }
+            (false, true) => {
+                return refuse("size is set, but the generator's command has no {size}");
+            }
+            _ => {}
+        }
+        if self.reference.is_none() && self.judges.all().next().is_none() {
+            return refuse(
+                "nothing can judge a generated input; give a --reference or a --checker",
+            );
+        }
+        if self.reference.is_none() && self.judges.take("{answer}") {
+            self.about
+                .push("generated inputs have no answer, so the judge gets an empty one".into());
+        }
+        let mut tools = [generator].into_iter().chain(&self.validators).chain(&self.reference);
+        tools.try_for_each(|tool| tool.built().map(drop))
+    }
+
     /// The `{size}` of a random case: it grows evenly over the whole run.
     pub(super) fn size(&self, Draw { index, count, .. }: Draw) -> Option<usize> {
         let (least, most) = self.settings.size.clone()?.into_inner();

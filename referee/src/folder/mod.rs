@@ -1,10 +1,9 @@
 //! Other people's problems, judged from their folders unchanged.
 //!
-//! ```text
-//! package ─► settings ─► Folder ─► listing, making ─► hearing ─► wiring
-//! what is    and then              which cases        one case   processes
-//! found      the user's                               by its judge's convention
-//! ```
+//! [`Folder::open`] reads what a folder holds (`package`), lets the user's `settings` overrule that,
+//! and builds its programs (`program`). A run then takes its cases from `listing` or `making`, and
+//! plays each in a `hearing`: the `wiring` runs the processes, and a `judge` is understood by its
+//! `convention`. A [`Duel`] uses the same settings and wiring for two bots.
 
 mod case;
 mod convention;
@@ -17,6 +16,7 @@ mod judge;
 mod listing;
 mod making;
 mod package;
+mod problem;
 pub mod program;
 mod scratch;
 mod seeds;
@@ -26,9 +26,9 @@ mod solution;
 mod tokens;
 mod tool;
 mod visual;
+#[doc(hidden)]
 pub mod wiring;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -36,11 +36,11 @@ pub use case::Case;
 pub use convention::Convention;
 pub use duel::{Duel, Seating};
 pub use settings::{KEYS, Settings};
-
 pub use solution::{Showing, Solution};
+#[doc(inline)]
+pub use wiring::seat::serve_if_asked;
 
-use self::case::{Input, Options};
-use self::hearing::Hearing;
+use self::case::Options;
 use self::judge::Judges;
 use self::program::Program;
 use self::scratch::Scratches;
@@ -49,16 +49,14 @@ use self::tool::Tool;
 use crate::engine::bot::Bot;
 use crate::engine::groups::Group;
 use crate::engine::limits::Limits;
-use crate::engine::problem::{Draw, Exhibit, Goal, Listed, Outcome, Problem, Ruling, Score, Terms};
-use crate::engine::shrink::Shrinker;
-use crate::engine::stop::{Halt, Stop};
-use crate::io::files::Held;
+use crate::engine::problem::Score;
+use crate::engine::stop::Halt;
 use crate::io::source::InputError;
 
 /// A problem in a folder, ready to be played.
 ///
 /// Under a host, the running program stands in for the bot, so its `main` must first call
-/// [`wiring::seat::serve_if_asked`].
+/// [`serve_if_asked`].
 #[derive(Debug)]
 pub struct Folder {
     path: PathBuf,
@@ -179,58 +177,6 @@ impl Folder {
         Ok(!self.own_cases()?.is_empty())
     }
 
-    /// Fails, saying what to add, unless it can make random cases and judge them.
-    pub fn prepare_to_generate(&mut self) -> Result<(), Halt> {
-        let refuse = |cause: &str| Err(InputError::new(self.path.display(), None, cause).into());
-        let Some(generator) = &self.generator else {
-            let cause = "has no generator; give a program that prints one input with --generator";
-            return if self.needs_no_input() { Ok(()) } else { refuse(cause) };
-        };
-        match (generator.takes("{size}"), self.settings.size.is_some()) {
-            (true, false) => {
-                return refuse("the generator takes {size}; give its range with --size A..B");
-            }
-            (false, true) => {
-                return refuse("size is set, but the generator's command has no {size}");
-            }
-            _ => {}
-        }
-        if self.reference.is_none() && self.judges.all().next().is_none() {
-            return refuse(
-                "nothing can judge a generated input; give a --reference or a --checker",
-            );
-        }
-        if self.reference.is_none() && self.judges.take("{answer}") {
-            self.about
-                .push("generated inputs have no answer, so the judge gets an empty one".into());
-        }
-        let mut tools = [generator].into_iter().chain(&self.validators).chain(&self.reference);
-        tools.try_for_each(|tool| tool.built().map(drop))
-    }
-
-    /// The files that judging it reads, which no output may replace.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        // Those of a list of seeds are in the cache, and need not be made for this.
-        let list = self.settings.seed_list.as_ref().map(|(_, list)| list.clone());
-        let are_stored = list.is_none() || !self.settings.cases.is_empty();
-        let cases = if are_stored { self.own_cases().unwrap_or_default() } else { Vec::new() };
-        let files = cases.iter().flat_map(|case| case.input().into_iter().chain(case.answer.get()));
-        let tools = self.judges.all().map(|judge| &judge.tool);
-        let tools = tools.chain(&self.generator).chain(&self.validators).chain(&self.reference);
-        let named = tools.flat_map(|Tool { program, .. }| {
-            program.words.iter().map(|word| program.base.join(word))
-        });
-        let described =
-            [settings::FILE, "problem.yaml", "problem.xml"].map(|name| self.path.join(name));
-        files
-            .map(|file| file.path().to_owned())
-            .chain(named)
-            .chain(described)
-            .chain(list)
-            .filter(|path| path.is_file())
-            .collect()
-    }
-
     /// How outputs are ruled on, in words.
     fn judging(&self) -> String {
         let judges = self
@@ -282,113 +228,4 @@ fn name_of(path: &Path) -> Result<String, InputError> {
     let real =
         real.map_err(|e| InputError::new(path.display(), None, format!("cannot be read: {e}")))?;
     Ok(real.file_name().unwrap_or(real.as_os_str()).to_string_lossy().into_owned())
-}
-
-impl Problem for Folder {
-    type Case = Case;
-
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn invocation(&self) -> Vec<String> {
-        self.invocation.clone()
-    }
-
-    fn about(&self) -> Vec<String> {
-        self.about.clone()
-    }
-
-    fn groups(&self) -> Option<Group> {
-        self.groups.clone()
-    }
-
-    fn limits(&self) -> Limits {
-        self.limits
-    }
-
-    fn goal(&self) -> Option<Goal> {
-        self.settings.goal
-    }
-
-    fn best(&self) -> Option<&Path> {
-        self.settings.best.as_deref()
-    }
-
-    fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<Case>>>, Halt> {
-        let listed = |case: Case| Listed {
-            name: case.name.clone(),
-            file: case.file.clone(),
-            seed: None,
-            case,
-        };
-        Ok(vec![self.cases(paths)?.into_iter().map(listed).collect()])
-    }
-
-    fn random_case(&self, draw: Draw, stop: &Stop) -> Result<Case, Halt> {
-        self.draw(draw, stop)
-    }
-
-    fn recipe(&self) -> String {
-        format!("{:?}", (self.settings.generator.as_ref().map(|g| &g.label), &self.settings.size))
-    }
-
-    fn text(&self, case: &Case) -> String {
-        match &case.input {
-            Input::File(input) => exhibits::head(input.path()),
-            Input::Seed(seed) => format!("seed {seed}\n"),
-        }
-    }
-
-    fn identity(&self, case: &Case) -> String {
-        case.digest().to_owned()
-    }
-
-    fn bytes(&self, case: &Case) -> u64 {
-        case.input().map_or(0, Held::bytes)
-    }
-
-    fn save(&self, cases: &[Case], stem: &Path) -> io::Result<PathBuf> {
-        cases[0].save(stem)
-    }
-
-    fn simplify(&self, shrinker: &mut Shrinker<Folder>) -> Result<(), Halt> {
-        shrink::simplify(self, shrinker)
-    }
-
-    fn play_match(
-        &self,
-        terms: Terms,
-        cases: &[Case],
-        report: &mut dyn FnMut(Outcome),
-    ) -> Result<(), Halt> {
-        Hearing::play(self, terms, &cases[0], false).map(report)
-    }
-
-    /// An interactor's talk went over direct pipes, so the case is played again to record it.
-    fn explain(&self, terms: Terms, case: &Case, ruling: &mut Ruling) {
-        let input = case.input().map(|_| Exhibit::new("input", self.text(case)));
-        let again = matches!(self.judges, Judges::Interactor(..))
-            .then(|| Hearing::play(self, terms, case, true));
-        let again = again
-            .and_then(Result::ok)
-            .map(|outcome| outcome.played)
-            .unwrap_or_else(|| ruling.clone());
-        if again.verdict() != ruling.verdict() {
-            let verdict = again.verdict();
-            ruling
-                .notes
-                .push(format!("the dialogue is that of a second play, which ended in {verdict}"));
-        }
-        ruling.silence.take_if(|_| again.silence.is_none());
-        let dialogues = again.exhibits.into_iter().filter(|exhibit| exhibit.title == "dialogue");
-        ruling.exhibits.splice(..0, input.into_iter().chain(dialogues));
-        let lacks_answer = !ruling.exhibits.iter().any(|exhibit| exhibit.title == "answer");
-        let answer = case.answer.get().filter(|_| lacks_answer && !self.judges.are_interactive());
-        let place = ruling.exhibits.iter().take_while(|exhibit| exhibit.title != "stderr").count();
-        ruling.exhibits.splice(
-            place..place,
-            answer.map(|answer| Exhibit::new("answer", exhibits::head(answer.path()))),
-        );
-    }
 }

@@ -1,0 +1,124 @@
+//! A folder as the engine sees it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::case::{Case, Input};
+use super::hearing::Hearing;
+use super::judge::Judges;
+use super::{Folder, exhibits, shrink};
+use crate::engine::groups::Group;
+use crate::engine::limits::Limits;
+use crate::engine::problem::{Draw, Exhibit, Goal, Listed, Outcome, Problem, Ruling, Terms};
+use crate::engine::shrink::Shrinker;
+use crate::engine::stop::{Halt, Stop};
+use crate::io::files::Held;
+
+impl Problem for Folder {
+    type Case = Case;
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn invocation(&self) -> Vec<String> {
+        self.invocation.clone()
+    }
+
+    fn about(&self) -> Vec<String> {
+        self.about.clone()
+    }
+
+    fn groups(&self) -> Option<Group> {
+        self.groups.clone()
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    fn goal(&self) -> Option<Goal> {
+        self.settings.goal
+    }
+
+    fn best(&self) -> Option<&Path> {
+        self.settings.best.as_deref()
+    }
+
+    fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<Case>>>, Halt> {
+        let listed = |case: Case| Listed {
+            name: case.name.clone(),
+            file: case.file.clone(),
+            seed: None,
+            case,
+        };
+        Ok(vec![self.cases(paths)?.into_iter().map(listed).collect()])
+    }
+
+    fn random_case(&self, draw: Draw, stop: &Stop) -> Result<Case, Halt> {
+        self.draw(draw, stop)
+    }
+
+    fn recipe(&self) -> String {
+        format!("{:?}", (self.settings.generator.as_ref().map(|g| &g.label), &self.settings.size))
+    }
+
+    fn text(&self, case: &Case) -> String {
+        match &case.input {
+            Input::File(input) => exhibits::head(input.path()),
+            Input::Seed(seed) => format!("seed {seed}\n"),
+        }
+    }
+
+    fn identity(&self, case: &Case) -> String {
+        case.digest().to_owned()
+    }
+
+    fn bytes(&self, case: &Case) -> u64 {
+        case.input().map_or(0, Held::bytes)
+    }
+
+    fn save(&self, cases: &[Case], stem: &Path) -> io::Result<PathBuf> {
+        cases[0].save(stem)
+    }
+
+    fn simplify(&self, shrinker: &mut Shrinker<Folder>) -> Result<(), Halt> {
+        shrink::simplify(self, shrinker)
+    }
+
+    fn play_match(
+        &self,
+        terms: Terms,
+        cases: &[Case],
+        report: &mut dyn FnMut(Outcome),
+    ) -> Result<(), Halt> {
+        Hearing::play(self, terms, &cases[0], false).map(report)
+    }
+
+    /// An interactor's talk went over direct pipes, so the case is played again to record it.
+    fn explain(&self, terms: Terms, case: &Case, ruling: &mut Ruling) {
+        let input = case.input().map(|_| Exhibit::new("input", self.text(case)));
+        let again = matches!(self.judges, Judges::Interactor(..))
+            .then(|| Hearing::play(self, terms, case, true));
+        let again = again
+            .and_then(Result::ok)
+            .map(|outcome| outcome.played)
+            .unwrap_or_else(|| ruling.clone());
+        if again.verdict() != ruling.verdict() {
+            let verdict = again.verdict();
+            ruling
+                .notes
+                .push(format!("the dialogue is that of a second play, which ended in {verdict}"));
+        }
+        ruling.silence.take_if(|_| again.silence.is_none());
+        let dialogues = again.exhibits.into_iter().filter(|exhibit| exhibit.title == "dialogue");
+        ruling.exhibits.splice(..0, input.into_iter().chain(dialogues));
+        let lacks_answer = !ruling.exhibits.iter().any(|exhibit| exhibit.title == "answer");
+        let answer = case.answer.get().filter(|_| lacks_answer && !self.judges.are_interactive());
+        let place = ruling.exhibits.iter().take_while(|exhibit| exhibit.title != "stderr").count();
+        ruling.exhibits.splice(
+            place..place,
+            answer.map(|answer| Exhibit::new("answer", exhibits::head(answer.path()))),
+        );
+    }
+}
