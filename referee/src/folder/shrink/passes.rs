@@ -132,7 +132,7 @@ pub fn reduce<O: Oracle>(mut text: String, oracle: &mut O) -> Result<String, O::
                 // What has become much smaller may have a new structure, and coarse edits are cheap.
                 if 4 * text.len() < 3 * size {
                     (level, size) = (0, text.len());
-                } else if 20 * text.len() > 19 * old {
+                } else if 20 * text.len() >= 19 * old {
                     level += 1;
                 }
             }

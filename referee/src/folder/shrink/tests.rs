@@ -67,6 +67,11 @@ fn each_shape_does_so_from_many_inputs() {
 }
 
 #[test]
+fn an_input_can_shrink_to_nothing() {
+    assert_eq!(shrunk("1\n5\n", |_| Some(true)).0, "");
+}
+
+#[test]
 fn brackets_stay_balanced_and_line_endings_stay_as_they_were() {
     let depths = |text: &str| {
         let (stated, brackets) = text.strip_suffix("\r\n")?.split_once("\r\n")?;
