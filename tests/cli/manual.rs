@@ -21,7 +21,7 @@ fn run_examples(page: &str) {
         "PATH=$PWD:$PATH
          stickler() {{
            case \"$1 $2\" in
-             view*|report*|solve*|bot*|bundle*|example*) ;;
+             play*|view*|report*|solve*|bot*|bundle*|example*) ;;
              *\\ tetrasticks|*\\ tetris|*\\ 1010) set -- \"$@\" {PATIENT} ;;
              *) set -- \"$@\" --time-ms 120000 ;;
            esac
