@@ -45,18 +45,14 @@ fn the_readme_examples_run() {
 }
 
 #[test]
-#[ignore = "slow: builds and plays the example bots"]
-fn the_examples_of_the_games_run() {
-    for page in ["README", "tetrasticks", "tetris", "1010", "1010-judge"] {
-        run_examples(&format!("docs/games/{page}.md"));
-    }
-}
-
-#[test]
 #[ignore = "slow: builds and plays the example bots, and needs GNU parallel"]
-fn the_examples_of_the_other_pages_run() {
-    for page in ["your-bot", "folders", "packages", "fuzzing", "duels", "replays", "machines"] {
-        run_examples(&format!("docs/{page}.md"));
+fn the_examples_of_every_page_run() {
+    let has_examples = |page: &PathBuf| fs::read_to_string(page).unwrap().contains("```sh\n");
+    let pages: Vec<PathBuf> =
+        pages(&root().join("docs")).into_iter().filter(has_examples).collect();
+    assert!(!pages.is_empty());
+    for page in pages {
+        run_examples(page.to_str().unwrap());
     }
 }
 
