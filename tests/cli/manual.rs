@@ -20,10 +20,11 @@ fn run_examples(page: &str) {
     let patient = format!(
         "PATH=$PWD:$PATH
          stickler() {{
-           case \"$1 $2\" in
-             play*|view*|report*|solve*|bot*|bundle*|example*) ;;
-             *\\ tetrasticks|*\\ tetris|*\\ 1010) set -- \"$@\" {PATIENT} ;;
-             *) set -- \"$@\" --time-ms 120000 ;;
+           case $1 in ship|judge|fuzz|compare|duel)
+             case $2 in
+               tetrasticks|tetris|1010) set -- \"$@\" {PATIENT} ;;
+               *) set -- \"$@\" --time-ms 120000 ;;
+             esac
            esac
            case $* in
              fuzz*wrong.py*|fuzz*skeleton.py*) command stickler \"$@\" && return 1; test $? = 1 ;;
