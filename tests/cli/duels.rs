@@ -102,6 +102,7 @@ fn a_broken_referee_or_set_up_is_refused_and_never_a_draw() {
         ("brutaltester --host 'sh -c \"echo 1; echo 1; exit 4\"'", "exited with code 4"),
         ("brutaltester --host 'sh -c \"seq 3\"'", "more than two seats"),
         ("cgarena --host 'echo {bot1} {bot2} {bot3}'", "more than two seats"),
+        ("brutaltester --host 'sh -c \"echo -1 -1\"'", "started neither"),
         ("cgarena --host true", "gave no result"),
         ("brutaltester --interactor true", "exited with code 0 before ###End"),
         ("brutaltester --interactor \"echo '###Input 2'\"", "more than two seats"),

@@ -61,6 +61,9 @@ pub(super) fn play(
     let told = if telling == Telling::Scores { scores(&said) } else { ranks(&said) };
     match told[..] {
         [_, _, _, ..] => return Err(duel.breakdown(MORE_SEATS, &words, game)),
+        [(_, true), (_, true)] if ends.bots.iter().all(Option::is_none) => {
+            return Err(duel.breakdown("blamed both bots, but started neither", &words, game));
+        }
         [first, second] if ends.host.is_clean() => {
             ending.ranks = [first.0, second.0];
             for (fault, _) in
