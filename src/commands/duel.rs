@@ -31,7 +31,7 @@ const SHOWN: usize = 3;
 
 /// Play bots against one another under a two-player game's referee, and tell which is stronger
 #[derive(clap::Args)]
-#[command(mut_arg("first_turn_ms", of_replies), mut_arg("turn_ms", of_replies))]
+#[command(mut_args(as_in_a_duel))]
 #[command(after_help = "Examples:
   stickler duel arena --bot ./old --bot ./new --sprt 0..20
   stickler duel . --convention brutaltester --host 'java -jar referee.jar' --bot a.cpp --bot b.cpp")]
@@ -85,11 +85,15 @@ pub struct Args {
     all_replays: bool,
 }
 
-/// A limit on replies, as it holds in a duel.
-fn of_replies(flag: clap::Arg) -> clap::Arg {
-    let which = if flag.get_id() == "turn_ms" { "each later reply" } else { "a bot's first reply" };
-    flag.help(format!("Time for {which}, unless a host times the bots [default: no limit]"))
-        .help_heading("Limits")
+/// Rewords the limits on replies, whose help is written for the built-in games.
+fn as_in_a_duel(flag: clap::Arg) -> clap::Arg {
+    let which = match flag.get_id().as_str() {
+        "first_turn_ms" => "a bot's first reply",
+        "turn_ms" => "each later reply",
+        _ => return flag,
+    };
+    let help = format!("Time for {which}, unless a host times the bots [default: no limit]");
+    flag.help(help).help_heading("Limits")
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
