@@ -1,37 +1,54 @@
-//! Lists the real sources of the built-in bots for `include_str!`, so that the binary can bundle
-//! them away from the checkout and no second copy can go stale.
+//! Lists the built-in bots' real sources and the examples for `include_str!` and `include_bytes!`,
+//! so that the binary has them away from the checkout and no second copy can go stale.
 //!
-//! The two packages report their folders through their `links` keys. A path like `../games` would
-//! not survive `cargo package`.
+//! The bots' two packages report their folders through their `links` keys. A path like `../games`
+//! would not survive `cargo package`.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+/// What running an example may leave beside it.
+const LITTER: [&str; 4] = ["__pycache__", "stickler-failures", "dist", "target"];
+
+/// A file's name, with `/` between its parts, and where it is.
+type Entry = (String, PathBuf);
+
 fn main() -> io::Result<()> {
-    let mut entries = Vec::new();
-    for (package, variable) in
-        [("games", "DEP_STICKLER_GAMES_SOURCES"), ("bot", "DEP_STICKLER_BOT_SOURCES")]
-    {
-        let folder =
-            PathBuf::from(env::var_os(variable).expect("the package's build script sets this"));
-        println!("cargo::rerun-if-changed={}", folder.display());
-        list(&folder, &format!("{package}/src"), &mut entries)?;
-    }
-    entries.sort();
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets this"));
-    fs::write(out.join("bot_sources.rs"), format!("&[\n{}]\n", entries.concat()))
+    let mut sources = list(&given("DEP_STICKLER_GAMES_SOURCES"), "games/src")?;
+    sources.extend(list(&given("DEP_STICKLER_BOT_SOURCES"), "bot/src")?);
+    sources.retain(|(name, _)| name.ends_with(".rs"));
+    write("bot_sources.rs", "include_str", sources)?;
+
+    let examples = list(&given("CARGO_MANIFEST_DIR").join("examples"), "examples")?;
+    write("examples.rs", "include_bytes", examples)
 }
 
-/// Adds a `(name, text)` entry for each Rust file below `folder`, which is called `name`.
-fn list(folder: &Path, name: &str, entries: &mut Vec<String>) -> io::Result<()> {
+fn given(variable: &str) -> PathBuf {
+    env::var_os(variable).expect("cargo, or a package's build script, sets this").into()
+}
+
+/// The files below `folder`, which is called `name`, but for hidden ones and litter.
+fn list(folder: &Path, name: &str) -> io::Result<Vec<Entry>> {
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let mut entries = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let (path, name) = (entry.path(), format!("{name}/{}", entry.file_name().display()));
+        let (path, own) = (entry.path(), entry.file_name().display().to_string());
+        if own.starts_with('.') || LITTER.contains(&own.as_str()) {
+            continue;
+        }
         if path.is_dir() {
-            list(&path, &name, entries)?;
-        } else if path.is_file() && name.ends_with(".rs") {
-            entries.push(format!("({name:?}, include_str!({path:?})),\n"));
+            entries.extend(list(&path, &format!("{name}/{own}"))?);
+        } else if path.is_file() {
+            entries.push((format!("{name}/{own}"), path));
         }
     }
-    Ok(())
+    Ok(entries)
+}
+
+/// Writes a slice of `(name, contents)`, in the order of the names.
+fn write(file: &str, include: &str, mut entries: Vec<Entry>) -> io::Result<()> {
+    entries.sort();
+    let rows = entries.iter().map(|(name, path)| format!("({name:?}, {include}!({path:?})),\n"));
+    fs::write(given("OUT_DIR").join(file), format!("&[\n{}]\n", String::from_iter(rows)))
 }

@@ -24,6 +24,7 @@ pub enum Cli {
     Bot(commands::bot::Args),
     View(commands::view::Args),
     Report(commands::report::Args),
+    Example(commands::example::Args),
     Completions(commands::completions::Args),
 }
 
@@ -41,6 +42,7 @@ impl Cli {
             Cli::Bot(args) => commands::bot::run(args),
             Cli::View(args) => commands::view::run(args),
             Cli::Report(args) => commands::report::run(args),
+            Cli::Example(args) => commands::example::run(args),
             Cli::Completions(args) => commands::completions::run(args),
         }
     }

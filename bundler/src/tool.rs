@@ -1,6 +1,7 @@
 //! Finds and runs `cargo`, `rustc` and clippy.
 
 use std::ffi::OsString;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -77,7 +78,15 @@ pub fn release(rustc: &mut Command) -> Option<Release> {
 pub fn run(command: &mut Command) -> Result<Output> {
     command.output().map_err(|error| {
         let program = command.get_program().display();
-        Error::Tool(format!("cannot run `{program}`: {error}; is Rust installed and on the PATH?"))
+        // A missing folder to run in gives the same error as a missing program.
+        let has_folder = command.get_current_dir().is_none_or(|folder| folder.is_dir());
+        Error::Tool(if error.kind() == ErrorKind::NotFound && has_folder {
+            format!(
+                "this needs {program}, which was not found; install Rust from https://rustup.rs"
+            )
+        } else {
+            format!("cannot run `{program}`: {error}")
+        })
     })
 }
 

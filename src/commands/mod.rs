@@ -5,6 +5,7 @@ pub mod bundle;
 pub mod compare;
 pub mod completions;
 pub mod duel;
+pub mod example;
 pub mod fuzz;
 pub mod judge;
 pub mod play;

@@ -12,6 +12,7 @@ mod finding_bugs;
 mod folders;
 mod fuzzing;
 mod hosts;
+mod installed;
 mod junit;
 mod kattis;
 mod kattis_groups;

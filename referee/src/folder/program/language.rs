@@ -124,7 +124,9 @@ pub(super) fn find(names: &[&str]) -> Result<PathBuf, String> {
     let found = names
         .iter()
         .find_map(|name| known.entry(name.to_string()).or_insert_with(|| locate(name)).clone());
-    found.ok_or_else(|| format!("it needs {}, which was not found", names[0]))
+    let is_rust = matches!(names, ["rustc" | "cargo"]);
+    let advice = if is_rust { "; install Rust from https://rustup.rs" } else { "" };
+    found.ok_or_else(|| format!("it needs {}, which was not found{advice}", names[0]))
 }
 
 /// Goes past a version manager's stand-in. That may take longer to start than a case to run, stays
