@@ -8,7 +8,7 @@ use crate::common::{Folder, PATIENT, STICKLER, assert_has, root};
 
 /// Runs the page's `sh` blocks in a folder that has the examples, with generous time limits. Every
 /// command must succeed, except that fuzzing an example that is wrong on purpose must find it out.
-fn run_examples(page: &str) {
+fn run_examples(page: &str) -> Folder {
     let text = fs::read_to_string(root().join(page)).unwrap();
     let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let script: String = blocks.collect();
@@ -37,6 +37,7 @@ fn run_examples(page: &str) {
     let output =
         shell.args(["-exc", &(patient + &script)]).current_dir(folder.path("")).output().unwrap();
     assert!(output.status.success(), "{page}:\n{}", String::from_utf8_lossy(&output.stderr));
+    folder
 }
 
 #[test]
@@ -62,6 +63,18 @@ fn pages(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = paths.flat_map(|path| if path.is_dir() { pages(&path) } else { vec![path] });
     files.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_recipe_for_gnu_parallel_gives_what_one_run_does() {
+    let folder = run_examples("docs/machines.md");
+    let ends = "examples/problems/ends";
+    let duel = format!("duel {ends} --bot {ends}/greedy.cpp --bot {ends}/careful.cpp");
+    let whole = folder.json(&format!("{duel} -n 200 --seed 1"), 0);
+    let merged = folder.json("report part-1.json part-2.json part-3.json part-4.json", 0);
+    assert_eq!(merged["games"].as_array().unwrap().len(), 400);
+    assert_eq!(merged["summary"], whole["summary"]);
 }
 
 #[test]
