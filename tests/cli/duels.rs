@@ -96,6 +96,17 @@ fn a_bot_that_crashes_or_overruns_loses_and_its_line_repeats_the_game() {
 }
 
 #[test]
+fn a_bot_that_crashes_once_the_game_is_over_keeps_its_win() {
+    let endless = r#"--bot "sh -c 'read line; echo 9; cat; exit 1'""#;
+    let results =
+        arena().json(&format!("duel . {} -n 1 {endless} {}", REFEREES[0], saying(&[1])), 0);
+    assert_eq!(
+        [games(&results, "winner"), games(&results, "faulted")],
+        [json!([0, 0]), json!([[], []])]
+    );
+}
+
+#[test]
 fn a_broken_referee_or_set_up_is_refused_and_never_a_draw() {
     let refusals = [
         ("brutaltester --host 'sh -c \"echo oops\"'", "gave no result"),

@@ -66,11 +66,16 @@ pub(super) fn play(
         }
         [first, second] if ends.host.is_clean() => {
             ending.ranks = [first.0, second.0];
-            for (fault, _) in
-                ending.faults.iter_mut().zip([first, second]).filter(|(_, told)| told.1)
+            for ((fault, bot), (_, is_blamed)) in
+                ending.faults.iter_mut().zip(&ends.bots).zip([first, second])
             {
-                let detail = "the referee blames it for a late, missing or illegal move";
-                fault.get_or_insert(Fault::new(Verdict::WrongAnswer, "blamed", detail));
+                if is_blamed {
+                    let detail = "the referee blames it for a late, missing or illegal move";
+                    fault.get_or_insert(Fault::new(Verdict::WrongAnswer, "blamed", detail));
+                } else if bot.as_ref().is_some_and(|bot| bot.had_no_input && bot.breach.is_none()) {
+                    // Most bots read for ever, and so crash when the game is over.
+                    *fault = None;
+                }
             }
         }
         // One bot's crash may take a careless referee along, but it was first.

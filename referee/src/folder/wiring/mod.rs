@@ -91,6 +91,8 @@ pub struct Ended {
     pub wall_us: u64,
     /// Its most memory; `None` if it was too brief and small to be measured.
     pub peak_kb: Option<u64>,
+    /// Whether a host had closed its input by then.
+    pub had_no_input: bool,
     /// The start and end of its stderr.
     pub stderr: String,
 }

@@ -170,9 +170,9 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
             report(State::Running(process::id()), reported.clone())?;
         }
     }
-    let ended = bot.finish()?;
+    let ended = Ended { had_no_input: guest::input_has_ended(), ..bot.finish()? };
     let exit = ended.exit.clone();
-    if ended.is_fault() && (guest::input_has_ended() || guest::output_is_refused(Duration::ZERO)) {
+    if ended.is_fault() && (ended.had_no_input || guest::output_is_refused(Duration::ZERO)) {
         report(State::Deserted, ended.clone())?;
         // A host that still reads had merely sent all of the input.
         if guest::output_is_refused(HANGING_UP) {
