@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(value_parser = ProblemParser)]
     problem: ProblemName,
 
-    /// Case files, replays, or folders of them [default: a folder's own, or random cases]
+    /// Case files, a game's replays, or folders of them [default: a folder's own, or random cases]
     #[arg(value_name = "CASE", conflicts_with = "count")]
     cases: Vec<PathBuf>,
 

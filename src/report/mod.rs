@@ -66,6 +66,7 @@ pub enum Listing {
 pub struct Report {
     header: Header,
     tally: Tally,
+    is_cut_short: bool,
     stdout: Output,
     results: Option<Writer<ResultsFile>>,
     junit: Option<(PathBuf, Junit)>,
@@ -89,6 +90,7 @@ impl Report {
         Ok(Report {
             header: header.clone(),
             tally: Tally::of(header),
+            is_cut_short: false,
             stdout,
             results: results.map(|file| Writer::new(file, header)).transpose()?,
             junit: options.junit.clone().map(|path| (path, Junit::new(header))),
@@ -147,6 +149,7 @@ impl Report {
 
     /// Notes that cases are missing where only a program will look: in the JUnit file.
     pub fn cut_short(&mut self, why: &str) {
+        self.is_cut_short = true;
         if let Some((_, junit)) = &mut self.junit {
             junit.cut_short(why);
         }
@@ -158,6 +161,12 @@ impl Report {
         let junit = self.junit.map_or(Ok(()), |(path, junit)| junit.save(&path));
         let stdout = match self.stdout {
             Output::Json(writer) => writer.finish(shrunk, &self.tally),
+            // Figures of nothing would only hide the cause.
+            Output::Text(_)
+                if self.is_cut_short && self.tally.passed() + self.tally.failed() == 0 =>
+            {
+                Ok(())
+            }
             Output::Text(printer) => {
                 let table = match self.tally.standings() {
                     Some(standings) => standings::table(&self.header, standings),

@@ -76,6 +76,8 @@ fn a_wrong_answer_shows_the_input_both_outputs_and_a_line_that_repeats_it() {
     assert!(!text.contains('\x1b'));
 
     let case = &folder.json(line, 1)["cases"][0];
+    let replay = &case["replay"];
+    assert_has(folder.refusal(&format!("judge 'my p' {replay} --bot cat")), "expected a case");
     let saved = case["case_file"].as_str().unwrap();
     assert_eq!(
         (folder.read(saved), folder.read(&saved.replace(".in", ".ans"))),

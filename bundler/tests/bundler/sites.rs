@@ -106,7 +106,8 @@ fn an_item_newer_than_the_sites_rust_is_named_with_its_place() {
 #[ignore = "several runs of the compiler"]
 fn the_check_for_a_site_has_no_debug_assertions() {
     let main = "#[cfg(debug_assertions)] fn trace() {}\nfn main() { trace() }";
-    let bundle = Sample::of_main(main).on("kattis").bundle().unwrap();
+    let sample = Sample::of_main(main).on("kattis");
+    let bundle = sample.bundle().unwrap();
     assert_has(
         &failed_check(bundle.check(Profile::Unoptimised)),
         &["the bundle does not", "main.rs:2:"],

@@ -21,6 +21,7 @@ use crate::folder::tokens::Blanks;
 use crate::io::files::{Held, counting_order};
 use crate::io::source::{InputError, Source};
 use crate::record::keeper::FAILURES;
+use crate::record::stored;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -60,6 +61,10 @@ pub fn find(folder: &Path, options: &Arc<Options>) -> Result<Vec<Case>, Halt> {
 
 /// The case in a file that a user has named, whatever its extension.
 pub fn named(path: &Path, options: &Arc<Options>) -> Result<Case, Halt> {
+    if lower(path.extension()) == "json" {
+        // A replay holds only the start of its input, and would otherwise be taken for one.
+        Source::read(path).iter().try_for_each(stored::check_case_file)?;
+    }
     let absolute = std::path::absolute(path)?;
     let own = absolute.parent().unwrap_or(&absolute);
     let folders = [own.to_owned(), own.with_file_name("out")].map(std::fs::read_dir);

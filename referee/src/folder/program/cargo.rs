@@ -19,7 +19,7 @@ pub(super) fn build(program: &Program) -> Result<Vec<String>, Halt> {
     let recipe = format!("{rustc:?} {:?}", std::env::var_os("RUSTFLAGS"));
     // The default binary comes first, or an empty word if there is none.
     let binaries = cache::entry(&format!("{home:?}"), &recipe, Some(&home), |out| {
-        announce(&format!("building {}", program.label));
+        announce(&format!("building {}", program.source()));
         let mut made = compile(program, &home, out)?;
         made.read.push(rustc.clone());
         Ok(made)

@@ -149,6 +149,11 @@ impl Program {
         places.flat_map(|place| sources::files(&place)).collect()
     }
 
+    /// What messages call its source, without any arguments.
+    fn source(&self) -> &str {
+        if self.words.len() > 1 { &self.words[0] } else { &self.label }
+    }
+
     /// Where the first word points.
     fn path(&self) -> PathBuf {
         absolute(&self.base.join(self.words.first().map_or("", String::as_str)))

@@ -74,7 +74,7 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
             shlex::Shlex::new(command).flat_map(fill).collect()
         };
         if language.build.contains("{out}") {
-            announce(&format!("building {}", program.label));
+            announce(&format!("building {}", program.source()));
         }
         cache::run(program, &fill(language.build, ""), out, out)?;
         let class = if language.run.contains("{class}") {
@@ -101,7 +101,7 @@ pub(super) fn build_by_script(program: &Program) -> Result<Vec<String>, Halt> {
         |out| {
             let folder = copy(program, &own, out)?;
             if folder.join("build").is_file() {
-                announce(&format!("building {}", program.label));
+                announce(&format!("building {}", program.source()));
                 cache::run(program, &starting(&folder.join("build")), &folder, out)?;
             }
             if !folder.join("run").is_file() {

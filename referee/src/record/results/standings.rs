@@ -48,6 +48,9 @@ impl Pairing {
             elo.map_or(infinite.to_owned(), |elo| format!("{elo:+.1}"))
         };
         match (self.pentanomial.elo(), self.games) {
+            (Some(elo), _) if low == high => {
+                format!("{elo:+.1} (no interval, as every pair ended alike)")
+            }
             (Some(elo), _) => {
                 format!("{elo:+.1} (95% interval {} to {})", end(low, "-∞"), end(high, "+∞"))
             }
