@@ -69,6 +69,7 @@ impl Draft<'_> {
 
     pub fn finish(self) -> String {
         let lines = Vec::from_iter(self.lines.into_iter().flatten().map(|line| line.join(" ")));
-        lines.join(self.text.ending) + if self.text.is_closed { self.text.ending } else { "" }
+        let is_closed = self.text.is_closed && !lines.is_empty();
+        lines.join(self.text.ending) + if is_closed { self.text.ending } else { "" }
     }
 }
