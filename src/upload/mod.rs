@@ -84,6 +84,10 @@ impl Bot {
             }
         }
         self.warn(bundle.warnings());
+        if self.trim && bundle.size() > self.limit {
+            // What does not compile was not trimmed, so its errors are the cause to report.
+            bundle.compile(bundle.edition(), Profile::Unoptimised)?;
+        }
         bundle.check_size(self.limit)?;
         let destination = site.is_named().then(|| format!(", for {}", printable(site.name())));
         let (size, edition) = (self.size(&bundle), bundle.edition());

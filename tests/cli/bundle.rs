@@ -92,6 +92,8 @@ fn a_failed_check_is_status_1_and_leaves_the_old_file() {
         .stderr(contains("does not build by itself").and(contains("src/main.rs:2:")));
     let too_large = bundle(mine.path()).args(["--no-check", "--limit", "10"]).assert();
     too_large.code(1).stdout("").stderr(contains("limit of 10").and(contains("src/main.rs")));
+    let untrimmable = bundle(mine.path()).args(["--trim", "--limit", "10"]).assert();
+    untrimmable.code(1).stdout("").stderr(contains("does not build by itself"));
     assert_eq!(fs::read_to_string(mine.path().join("bot.rs")).unwrap(), "old");
 }
 
