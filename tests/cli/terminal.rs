@@ -9,7 +9,7 @@ use std::time::Duration;
 use anstream::adapter::strip_str;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
-use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
@@ -77,7 +77,8 @@ impl Terminal {
         let (mut bytes, mut byte) = (Vec::new(), [0]);
         while !bytes.ends_with(part.as_bytes()) {
             let mut ready = [PollFd::new(&self.outer, PollFlags::IN)];
-            let count = poll(&mut ready, Some(&Timespec::try_from(PATIENCE).unwrap())).unwrap();
+            let patience = Timespec::try_from(PATIENCE).unwrap();
+            let count = retry_on_intr(|| poll(&mut ready, Some(&patience))).unwrap();
             assert_eq!(count, 1, "no {part:?} after {:?}", String::from_utf8_lossy(&bytes));
             self.outer.read_exact(&mut byte).unwrap();
             bytes.extend(byte);
