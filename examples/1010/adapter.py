@@ -11,10 +11,12 @@ from __future__ import annotations
 import importlib
 import os
 import sys
-import traceback
-from pathlib import Path
-from types import TracebackType
-from typing import Any, NoReturn, TextIO
+
+# Shrinking starts this file hundreds of times, and typing is slow to import.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+    from typing import Any, NoReturn, TextIO
 
 
 def take_streams() -> tuple[TextIO, TextIO]:
@@ -102,17 +104,17 @@ def show_exception(
     """Starts the traceback in the modules' own code, past this file's."""
     while frames and frames.tb_next and frames.tb_frame.f_globals is globals():
         frames = frames.tb_next
-    traceback.print_exception(kind, error, frames)
+    sys.__excepthook__(kind, error.with_traceback(frames), frames)
 
 
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit("usage: adapter.py FOLDER, which holds Board.py, Block.py and Game.py")
-    folder = Path(sys.argv[1]).resolve()
+    folder = os.path.realpath(sys.argv[1])
     for name in ["Board.py", "Block.py", "Game.py"]:
-        if not (folder / name).is_file():
+        if not os.path.isfile(os.path.join(folder, name)):
             sys.exit(f"there is no {name} in {folder}")
-    sys.path.insert(0, str(folder))
+    sys.path.insert(0, folder)
     # Cached bytecode can hide an edit made within a second of the last run.
     sys.dont_write_bytecode = True
     sys.excepthook = show_exception
