@@ -7,15 +7,14 @@ use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use stickler_bundler::Profile;
-use stickler_referee::files::write_whole;
 use stickler_referee::interrupt;
 use stickler_referee::text::printable;
 
-use crate::console;
 use crate::game::GameName;
 use crate::status::Status;
 use crate::upload::{self, Bot, ProjectArgs};
 use crate::watch::until_saved;
+use crate::{console, output};
 
 /// Flatten a Rust bot into one source file
 #[derive(clap::Args)]
@@ -68,10 +67,7 @@ fn deliver(args: &Args, bot: &Bot) -> anyhow::Result<Status> {
     }
     match output {
         _ if interrupt::requested() => return Ok(Status::Interrupted),
-        Some(path) => {
-            write_whole(path, bundle.source())?;
-            note!("wrote {}", path.display());
-        }
+        Some(path) => output::save(path, bundle.source())?,
         None => io::stdout().lock().write_all(bundle.source().as_bytes())?,
     }
     Ok(Status::Success)

@@ -57,8 +57,8 @@ pub struct Args {
     #[command(flatten)]
     settings: SettingFlags,
 
-    /// What {size} is in the generator's first and last case
-    #[arg(long, value_name = "A..B", help_heading = SettingFlags::HEADING)]
+    #[arg(long, value_name = "A..B", help = SettingFlags::help("size"))]
+    #[arg(help_heading = SettingFlags::HEADING)]
     size: Option<String>,
 }
 

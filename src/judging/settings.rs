@@ -15,6 +15,11 @@ pub struct SettingFlags<const DUEL: bool = false>(pub Vec<(String, String)>);
 impl SettingFlags {
     pub const HEADING: &str = "Folders only";
 
+    /// What the table says of `key`, for a flag that is declared elsewhere.
+    pub fn help(key: &str) -> &'static str {
+        KEYS.iter().find(|row| row.0 == key).map_or("", |row| row.2)
+    }
+
     /// Fails if any was given, since a built-in game has its own judge and limits.
     pub fn refuse_for(&self, game: &str) -> anyhow::Result<()> {
         match self.0.first() {

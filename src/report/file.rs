@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use stickler_referee::files::cannot_write;
+
 use crate::output;
 
 pub struct ResultsFile {
@@ -35,7 +37,7 @@ impl ResultsFile {
             let file = File::options().write(true).create(true).truncate(false).open(path)?;
             if state == State::Ready { Ok(file) } else { output::lock(&file).map(|()| file) }
         };
-        let file = open().map_err(|error| failure(path, error))?;
+        let file = open().map_err(|error| cannot_write(path, error))?;
         Ok(ResultsFile { path: path.to_owned(), file, state })
     }
 }
@@ -44,7 +46,9 @@ impl Write for ResultsFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let is_old = std::mem::replace(&mut self.state, State::Ready) == State::Old;
         let emptied = if is_old { self.file.set_len(0) } else { Ok(()) };
-        emptied.and_then(|()| self.file.write(bytes)).map_err(|error| failure(&self.path, error))
+        emptied
+            .and_then(|()| self.file.write(bytes))
+            .map_err(|error| cannot_write(&self.path, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -58,8 +62,4 @@ impl Drop for ResultsFile {
             let _ = fs::remove_file(&self.path);
         }
     }
-}
-
-fn failure(path: &Path, error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
 }
