@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::common::{CALLS_ALL_SAFE, Folder, PATIENT, WINNING, assert_has, column};
+use crate::common::{CALLS_ALL_SAFE, Folder, PATIENT, WINNING, assert_has, at_once, column};
 
 /// The notes on the failure of the shell code `bot` on the folder's case.
 fn notes(bot: &str, limits: &str) -> String {
@@ -67,26 +67,26 @@ fn a_line_left_over_from_one_case_is_named_in_the_next() {
 
 #[test]
 fn a_run_stops_as_incomplete_after_three_idle_and_silent_timeouts() {
-    for game in ["tetrasticks", "tetris", "1010"] {
+    at_once(["tetrasticks", "tetris", "1010"], |game| {
         let folder = Folder::new();
-        let line = format!("fuzz {game} --bot 'sleep 600' --first-turn-ms 1000 --no-retry");
+        let line = format!("fuzz {game} --bot 'sleep 600' --first-turn-ms 500 --no-retry");
         let (results, said) = failing(&folder, &format!("{line} --results r.json --junit r.xml"));
         assert_eq!(column(&results, "verdict"), ["timeout"; 3]);
         assert_has(said, "stopped after 3 of 100 cases");
         assert_has(folder.read("r.xml"), "<error");
         assert_has(failing(&folder, "report r.json").1, "incomplete");
-    }
+    });
 }
 
 #[test]
 fn a_bot_that_computes_or_has_printed_something_plays_every_case() {
     let folder = Folder::new();
     folder.write("bot.sh", "printf X; sleep 600");
-    for (bot, limit) in [("sh -c 'while :; do :; done'", 50), ("sh bot.sh", 1000)] {
-        let line = format!("fuzz tetrasticks -n 4 --bot \"{bot}\" --first-turn-ms {limit}");
+    at_once([("sh -c 'while :; do :; done'", 50), ("sh bot.sh", 1000)], |(bot, limit)| {
+        let line = format!("fuzz tetrasticks -n 4 -j 4 --bot \"{bot}\" --first-turn-ms {limit}");
         let (results, said) = failing(&folder, &format!("{line} --no-retry --shrink-time 0"));
         assert_eq!(results["summary"]["failed"], 4, "{said}");
-    }
+    });
 }
 
 #[test]
@@ -100,18 +100,29 @@ fn the_command_is_doubted_once_and_only_if_every_case_crashes_before_a_reply() {
     assert_eq!([doubts("sh absent.sh"), doubts("sh once.sh")], [1, 0]);
 }
 
-#[test]
-fn a_problem_folder_gets_the_early_stop_and_the_doubt_too() {
+/// A problem `p` of four cases, each of which asks and answers 7.
+fn sevens() -> Folder {
     let folder = Folder::new();
     for name in ["1.in", "2.in", "3.in", "4.in", "1.ans", "2.ans", "3.ans", "4.ans"] {
         folder.write(&format!("p/{name}"), "7\n");
     }
+    folder
+}
+
+#[test]
+fn a_problem_folder_gets_the_early_stop_too() {
+    let folder = sevens();
     folder.write("p/talk.sh", "echo 7; read a; read b");
     let talk = "judge p --interactor 'sh p/talk.sh' --time-ms 100 --no-retry -j 4";
-    for (line, is_silent) in [("'sleep 600'", true), (r#""sh -c 'echo 7; sleep 600'""#, false)] {
-        let (results, said) = failing(&folder, &format!("{talk} --bot {line}"));
-        assert_eq!(results["summary"]["failed"], if is_silent { 3 } else { 4 }, "{said}");
-    }
+    at_once([("sleep 600", 3), ("sh -c 'echo 7; sleep 600'", 4)], |(bot, played)| {
+        let (results, said) = failing(&folder, &format!("{talk} --bot \"{bot}\""));
+        assert_eq!(results["summary"]["failed"], played, "{said}");
+    });
+}
+
+#[test]
+fn a_problem_folder_gets_the_doubt_too() {
+    let folder = sevens();
     for (bot, doubts) in [("sh absent.sh", 1), ("sh -c 'echo 7; exit 1'", 0)] {
         let said = failing(&folder, &format!("judge p --bot \"{bot}\"")).1;
         assert_eq!(said.matches("command may be wrong").count(), doubts);

@@ -13,12 +13,14 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use tempfile::TempDir;
 
+use crate::common::stickler_in;
+
 const GAMES: [(&str, &str); 3] =
     [("tetrasticks", "tetrasticks"), ("tetris", "tetris"), ("1010", "tenten")];
 
 fn bundle(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_stickler"));
-    command.arg("bundle").current_dir(folder);
+    let mut command = Command::from_std(stickler_in(folder));
+    command.arg("bundle");
     command
 }
 
@@ -186,8 +188,8 @@ fn without_a_site_a_file_that_codingame_would_reject_is_written_with_a_warning()
 #[test]
 fn watching_outlives_an_error_and_bundles_on_each_save() {
     let mine = project("mod later;\nfn main() { later::run() }\n");
-    let mut watcher = std::process::Command::new(env!("CARGO_BIN_EXE_stickler"));
-    watcher.args(["bundle", "--watch", "--no-check", "-o", "bot.rs"]).current_dir(mine.path());
+    let mut watcher = stickler_in(mine.path());
+    watcher.args(["bundle", "--watch", "--no-check", "-o", "bot.rs"]);
     let mut watcher = watcher.stderr(Stdio::piped()).spawn().unwrap();
     let (sender, said) = mpsc::channel();
     let stderr = BufReader::new(watcher.stderr.take().unwrap());

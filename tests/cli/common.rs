@@ -1,9 +1,10 @@
 //! An empty folder in which to run `stickler`, and small bots to put in it.
 
-use std::fs;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
 use assert_cmd::Command;
 use serde_json::Value;
@@ -25,11 +26,23 @@ pub const CALLS_ALL_SAFE: &str = include_str!("../bots/all_safe.sh");
 /// The option that names it as the bot, whose results then depend on each case.
 pub const CAUTIOUS: &str = r#"--bot "sh $ROOT/tests/bots/all_safe.sh""#;
 
-/// Quoted, and past any version manager's wrapper, which takes longer to start than a bot to play.
-static PYTHON: LazyLock<String> = LazyLock::new(|| {
+/// Leads to Python and Rust past any version manager's wrapper, which takes longer to start than a
+/// bot to play.
+static PATH: LazyLock<OsString> = LazyLock::new(|| {
     let python = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).unwrap();
-    format!("'{}' -S", String::from_utf8_lossy(&python.stdout).trim())
+    let python = String::from_utf8(python.stdout).unwrap();
+    let own = [env!("CARGO"), python.trim()].map(|tool| Path::new(tool).with_file_name(""));
+    let others = env::var_os("PATH").unwrap();
+    env::join_paths(own.into_iter().chain(env::split_paths(&others))).unwrap()
 });
+
+/// The program in `folder`, with a cache that is not the user's.
+pub fn stickler_in(folder: &Path) -> std::process::Command {
+    let mut command = std::process::Command::new(STICKLER);
+    command.current_dir(folder).env("PATH", &*PATH);
+    command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    command
+}
 
 pub struct Folder(TempDir);
 
@@ -59,10 +72,8 @@ impl Folder {
     pub fn process(&self, line: &str) -> std::process::Command {
         let line = line.replace("$STICKLER", &format!("'{STICKLER}'"));
         let line = line.replace("$ROOT", &format!("'{}'", root().display()));
-        let line = if line.contains("$PYTHON") { line.replace("$PYTHON", &PYTHON) } else { line };
-        let mut command = std::process::Command::new(STICKLER);
-        command.args(shlex::split(&line).unwrap()).current_dir(&self.0);
-        command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        let mut command = stickler_in(self.0.path());
+        command.args(shlex::split(&line.replace("$PYTHON", "python3 -S")).unwrap());
         command
     }
 
@@ -97,11 +108,20 @@ pub fn column(results: &Value, key: &str) -> Vec<Value> {
     results["cases"].as_array().unwrap().iter().map(|case| case[key].clone()).collect()
 }
 
+/// Checks all rows at the same time, so that those which wait out a limit wait together.
+pub fn at_once<Row: Send>(rows: impl IntoIterator<Item = Row>, check: impl Fn(Row) + Sync) {
+    thread::scope(|scope| {
+        for row in rows {
+            scope.spawn(|| check(row));
+        }
+    });
+}
+
 pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     let give_up = Instant::now() + Duration::from_secs(120);
     while !done() {
         assert!(Instant::now() < give_up, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(10));
+        thread::sleep(Duration::from_millis(10));
     }
 }
 

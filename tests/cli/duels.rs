@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{Folder, assert_has};
+use crate::common::{Folder, assert_has, at_once};
 use crate::folders::holding;
 
 /// Referees of a game in which each bot says a number, and the higher wins.
@@ -75,9 +75,9 @@ fn a_bot_that_crashes_or_overruns_loses_and_its_line_repeats_the_game() {
         (REFEREES[0], "true", "", "wrong-answer"),
         (REFEREES[2], "true", "", "crash"),
         (REFEREES[2], "sleep 600", "--first-turn-ms 700", "timeout"),
-        (&REFEREES[2].replace("60000", "200"), "sh -c 'while :; do :; done'", "", "timeout"),
+        (&REFEREES[2].replace("60000", "100"), "sh -c 'while :; do :; done'", "", "timeout"),
     ];
-    for (referee, bot, flags, verdict) in faults {
+    at_once(faults, |(referee, bot, flags, verdict)| {
         let folder = arena();
         let results = folder
             .json(&format!("duel . {referee} -n 1 {flags} --bot \"{bot}\" {}", saying(&[0])), 0);
@@ -92,7 +92,7 @@ fn a_bot_that_crashes_or_overruns_loses_and_its_line_repeats_the_game() {
             folder.stdout(&format!("duel {repeat}"), 0),
             &format!("seed {}: bot 2 won from seat 2; bot 1: ", game["seed"]),
         );
-    }
+    });
 }
 
 #[test]

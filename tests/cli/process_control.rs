@@ -7,8 +7,6 @@ use serde_json::Value;
 
 use crate::common::{Folder, PATIENT, WINNING, assert_has, column, wait_until};
 
-const HASTY: &str = "--first-turn-ms 1500 --turn-ms 300 --no-retry";
-
 /// Shell code that prints every winning move at once.
 fn win() -> String {
     format!("printf '{}\\n'", WINNING.join("\\n"))
@@ -40,7 +38,7 @@ fn exists(pid: &str) -> bool {
 
 #[test]
 fn dripping_bytes_does_not_extend_the_deadline() {
-    judge("while :; do printf X; sleep 0.1; done", HASTY, "timeout");
+    judge("while :; do printf X; sleep 0.05; done", "--first-turn-ms 400 --no-retry", "timeout");
 }
 
 #[test]
@@ -142,7 +140,8 @@ fn bytes_that_are_not_utf8_are_malformed() {
 #[test]
 fn memory_in_use_counts_and_that_of_children_too() {
     let options = format!("{PATIENT} --memory-mb 100");
-    let hog = |mb| format!("python3 -c 'import time; x = b\"x\" * ({mb} << 20); time.sleep(600)'");
+    let hog =
+        |mb| format!("python3 -S -c 'import time; x = b\"x\" * ({mb} << 20); time.sleep(600)'");
     judge(&format!("exec {}", hog(300)), &options, "memory-limit");
     judge(&format!("{0} & {0} & {0} & wait", hog(50)), &options, "memory-limit");
 }
@@ -154,7 +153,7 @@ reserved = mmap.mmap(-1, 2 << 30, flags=mmap.MAP_PRIVATE)
 shared = b'x' * (50 << 20)
 os.fork(); os.fork(); time.sleep(0.2)";
     judge(
-        &format!("python3 -c \"{script}\" && {}", win()),
+        &format!("python3 -S -c \"{script}\" && {}", win()),
         &format!("{PATIENT} --memory-mb 150"),
         "accepted",
     );
@@ -166,12 +165,12 @@ fn memory_counts_after_the_main_thread_has_ended() {
 def hog(): time.sleep(0.2); x = b'x' * (200 << 20); time.sleep(600)
 threading.Thread(target=hog).start(); ctypes.CDLL(None).pthread_exit(None)";
     let options = format!("{PATIENT} --memory-mb 100");
-    judge(&format!("exec python3 -c \"{script}\""), &options, "memory-limit");
+    judge(&format!("exec python3 -S -c \"{script}\""), &options, "memory-limit");
 }
 
 #[test]
 fn an_orphans_memory_counts() {
-    let hog = "python3 -c 'import time; x = b\"x\" * (200 << 20); time.sleep(600)'";
+    let hog = "python3 -S -c 'import time; x = b\"x\" * (200 << 20); time.sleep(600)'";
     let options = format!("{PATIENT} --memory-mb 100");
     judge(&format!("({hog} &); sleep 600"), &options, "memory-limit");
     judge(&format!("(setsid {hog} &); sleep 600"), &options, "memory-limit");
@@ -185,7 +184,7 @@ x = b'x' * (90 << 20)
 os.mkfifo('pipe'); os.system('(sleep 0.3; : > pipe) &')
 os.posix_spawn('/bin/true', ['true'], {}, file_actions=[(os.POSIX_SPAWN_OPEN, 0, 'pipe', 0, 0)])
 for _ in range(100): subprocess.run('true'); os.fork() or os._exit(0); os.wait()";
-    let bot = format!("python3 -c \"{script}\" && {}", win());
+    let bot = format!("python3 -S -c \"{script}\" && {}", win());
     judge(&bot, &format!("{PATIENT} --memory-mb 130"), "accepted");
 }
 
@@ -233,7 +232,7 @@ fn a_child_that_leaves_the_group_is_measured_and_killed_all_the_same() {
     let folder = Folder::new();
     let hog =
         "import os, time; print(os.getpid(), flush=True); x = b'x' * (300 << 20); time.sleep(600)";
-    let bot = format!("timeout 600 python3 -c \"{hog}\" > pid; echo done");
+    let bot = format!("timeout 600 python3 -S -c \"{hog}\" > pid; echo done");
     judge_in(&folder, &bot, &format!("{PATIENT} --memory-mb 100"), "memory-limit");
     assert!(!exists(&folder.read("pid")));
 }

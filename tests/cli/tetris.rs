@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{CALLS_ALL_SAFE, Folder, PATIENT, assert_has, column, root};
+use crate::common::{CALLS_ALL_SAFE, Folder, PATIENT, assert_has, at_once, column, root};
 
 const SAMPLE: &str = "----\n----\n----\n----\n-*--\n*---\n-*--\n*---\n****\n****\n****\n****\n";
 
@@ -55,7 +55,7 @@ fn blanks_around_a_reply_and_empty_lines_mean_nothing() {
 
 #[test]
 fn empty_lines_gain_no_time_and_two_tokens_are_no_reply() {
-    let (folder, line) = on_safe_boards("yes ''", "--first-turn-ms 500 --no-retry");
+    let (folder, line) = on_safe_boards("yes ''", "--first-turn-ms 200 --no-retry");
     assert_eq!(column(&folder.json(&line, 1), "verdict"), ["timeout", "timeout"]);
     let (folder, line) = on_safe_boards(&CALLS_ALL_SAFE.replace("-1", "-1 -1"), PATIENT);
     assert_eq!(column(&folder.json(&line, 1), "verdict"), ["malformed", "malformed"]);
@@ -71,7 +71,7 @@ fn how_the_bot_ends_is_judged_with_its_last_board_and_can_be_viewed_and_repeated
         ("kill -KILL $$", PATIENT, "crash", "killed by signal 9"),
         ("sleep 600", hasty, "timeout", "no exit within 1500 ms"),
     ];
-    for (ending, limits, verdict, detail) in endings {
+    at_once(endings, |(ending, limits, verdict, detail)| {
         let (folder, line) = on_safe_boards(&format!("{CALLS_ALL_SAFE}{ending}"), limits);
         let results = folder.json(&line, 1);
         assert_eq!(column(&results, "verdict"), ["accepted", verdict]);
@@ -86,7 +86,7 @@ fn how_the_bot_ends_is_judged_with_its_last_board_and_can_be_viewed_and_repeated
         assert_has(folder.read("page.html"), "closing board");
         let again = format!("judge tetris {} --bot 'sh bot.sh' {limits}", case["case_file"]);
         assert_eq!(column(&folder.json(&again, 1), "verdict"), [verdict]);
-    }
+    });
 }
 
 #[test]
