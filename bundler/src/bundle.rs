@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::thread;
 
 use crate::compiler::Compiler;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::link::{Linked, Outside};
 use crate::names::{Names, Resolver};
 use crate::program::{LOCAL_PATH, Program, Sources};
 use crate::project::{Edition, Project};
 use crate::reach::Why;
 use crate::render::Layout;
+use crate::syntax::Origin;
 use crate::text::Text;
 use crate::trim::trim;
 use crate::{expand, limits, link, minify, reach, render};
@@ -26,24 +27,24 @@ pub struct Bundle {
     pub(crate) compiler: Compiler,
     layout: Layout,
     is_trimmed: bool,
-    edition: Edition,
+    pub(crate) edition: Edition,
     warnings: Vec<String>,
 }
 
 impl Project {
     /// Flattens the project. The result is not compiled; [`Bundle::compile`] does that.
-    pub fn bundle(&self, layout: Layout) -> Result<Bundle, Error> {
+    pub fn bundle(&self, layout: Layout) -> Result<Bundle> {
         on_deep_stack(|| self.flatten(layout, false))
     }
 
     /// As [`Project::bundle`], without the items that the compiler finds unused.
-    pub fn bundle_trimmed(&self, layout: Layout) -> Result<Bundle, Error> {
+    pub fn bundle_trimmed(&self, layout: Layout) -> Result<Bundle> {
         on_deep_stack(|| self.flatten(layout, true))
     }
 
     /// The chain of uses that keeps a module in the bundle, a line for each. `module` is its path,
     /// or its file, or the end of either.
-    pub fn why(&self, module: &str) -> Result<String, Error> {
+    pub fn why(&self, module: &str) -> Result<String> {
         on_deep_stack(|| {
             let (program, names) = expand::expand(self)?;
             let resolver = Resolver::new(self, &program.tokens, &names);
@@ -53,11 +54,11 @@ impl Project {
     }
 
     /// What the code that stays wants of crates that are not in the project.
-    pub(crate) fn survey(&self) -> Result<Outside, Error> {
+    pub(crate) fn survey(&self) -> Result<Outside> {
         on_deep_stack(|| Ok(self.link()?.2.outside))
     }
 
-    fn link(&self) -> Result<(Program, Names, Linked), Error> {
+    fn link(&self) -> Result<(Program, Names, Linked)> {
         let (program, names) = expand::expand(self)?;
         let resolver = Resolver::new(self, &program.tokens, &names);
         let live = reach::live(self, &program.tokens, &names, &resolver);
@@ -65,51 +66,46 @@ impl Project {
         Ok((program, names, linked))
     }
 
-    fn flatten(&self, layout: Layout, is_trimmed: bool) -> Result<Bundle, Error> {
+    fn flatten(&self, layout: Layout, is_trimmed: bool) -> Result<Bundle> {
         let (program, names, linked) = self.link()?;
         if let Some(first_use) = linked.outside.absent.values().next() {
             let why = "but did not when the project was opened; bundle it again";
             return Err(Error::Project(format!("{first_use}, {why}")));
         }
-        let mut text = render::render(self, &program, &names, &linked, layout);
-        let compiler = Compiler::new(self, linked.outside.offered.clone());
-        let mut warnings = [&self.warnings[..], &program.warnings, &linked.warnings].concat();
+        let mut bundle = Bundle {
+            text: render::render(self, &program, &names, &linked, layout),
+            compiler: Compiler::new(self, linked.outside.offered.clone()),
+            warnings: [&self.warnings[..], &program.warnings, &linked.warnings].concat(),
+            sources: program.sources,
+            edition: linked.edition,
+            layout,
+            is_trimmed,
+        };
         for crossing in &linked.crossings {
-            warnings.extend(crossing.migrate(
-                &mut text,
-                linked.edition,
-                &compiler,
-                &program.sources,
-            ));
+            let warnings = crossing.migrate(&mut bundle);
+            bundle.warnings.extend(warnings);
         }
-        if is_trimmed || text.source.contains(LOCAL_PATH) {
-            let (trimmed, warning) = trim(&text, linked.edition, &compiler, &program.sources)?;
-            refuse_local_paths(&trimmed, &program)?;
-            if is_trimmed {
-                text = trimmed;
-                warnings.extend(warning);
+        if is_trimmed || bundle.source().contains(LOCAL_PATH) {
+            let (trimmed, warning) = trim(&bundle)?;
+            if let Some((origin, refusal)) = used_path(&trimmed, &program.local_paths) {
+                return Err(bundle.sources.error(*origin, refusal));
+            } else if is_trimmed {
+                bundle.text = trimmed;
+                bundle.warnings.extend(warning);
             }
         }
         let mut seen = HashSet::new();
-        warnings.retain(|warning| seen.insert(warning.clone()));
+        bundle.warnings.retain(|warning| seen.insert(warning.clone()));
         if layout == Layout::Minified {
-            text = minify::minify(&text, render::title(self, &linked))?;
+            bundle.text = minify::minify(&bundle.text, render::title(self, &linked))?;
         }
-        Ok(Bundle {
-            text,
-            warnings,
-            sources: program.sources,
-            compiler,
-            layout,
-            is_trimmed,
-            edition: linked.edition,
-        })
+        Ok(bundle)
     }
 }
 
 /// Parsing recurses, so it gets a stack of a known size. The thread's end also frees the text that
 /// proc_macro2 keeps for its spans.
-fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(limits::STACK_BYTES);
         let worker = worker.spawn_scoped(scope, work);
@@ -120,11 +116,10 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Res
 }
 
 /// A path on this machine is an error only in code that is used, and so still in `trimmed`.
-fn refuse_local_paths(trimmed: &Text, program: &Program) -> Result<(), Error> {
-    let used = trimmed.source.match_indices(LOCAL_PATH).flat_map(|(byte, _)| trimmed.origin(byte));
-    let paths = &program.local_paths;
-    let mut used = used.flat_map(|at| paths.iter().find(|(own, _)| *own == at).or(paths.first()));
-    used.next().map_or(Ok(()), |(origin, message)| Err(program.sources.error(*origin, message)))
+fn used_path<'a>(trimmed: &Text, paths: &'a [(Origin, String)]) -> Option<&'a (Origin, String)> {
+    let mut used = trimmed.source.match_indices(LOCAL_PATH);
+    let at = used.find_map(|(byte, _)| trimmed.origin(byte))?;
+    paths.iter().find(|(own, _)| *own == at).or(paths.first())
 }
 
 impl Bundle {
@@ -154,7 +149,7 @@ impl Bundle {
     }
 
     /// Fails, naming the largest modules, if its [`Bundle::size`] is over `limit`.
-    pub fn check_size(&self, limit: usize) -> Result<(), Error> {
+    pub fn check_size(&self, limit: usize) -> Result<()> {
         let (size, unit) = (self.size(), self.compiler.site.unit());
         if size <= limit {
             return Ok(());

@@ -5,7 +5,7 @@ use cargo_metadata::diagnostic::Diagnostic;
 
 use crate::bundle::Bundle;
 use crate::compile::{Binary, Profile, listed};
-use crate::compiler::is_error;
+use crate::compiler::{code, folder_with, is_error};
 use crate::error::{Error, Result};
 use crate::project::Edition;
 
@@ -15,14 +15,13 @@ impl Bundle {
     /// Compiles this file as its site would, with debug assertions off, and fails if it uses what
     /// the site's Rust lacks. If no site was named, the site's objections are only
     /// [`Binary::remarks`].
-    pub fn check(&self, profile: Profile) -> std::result::Result<Binary, Error> {
+    pub fn check(&self, profile: Profile) -> Result<Binary> {
         let site = &self.compiler.site;
-        let options = (!site.is_assumed).then_some("-Cdebug-assertions=off");
-        let mut binary = self.build(self.edition(), profile, options)?;
+        let flags: &[_] = if site.is_assumed { &[] } else { &["-Cdebug-assertions=off"] };
+        let mut binary = self.build(self.edition(), profile, flags)?;
         let (name, rust) = (site.name(), site.rust);
-        let size = site.unit.count(self.source());
-        if site.is_assumed && size > site.limit() {
-            let limit = site.limit();
+        let (size, limit) = (site.unit.count(self.source()), site.limit());
+        if site.is_assumed && size > limit {
             binary.remarks.push(format!(
                 "{name} would reject this file: it counts {size} characters, and takes {limit}"
             ));
@@ -61,21 +60,15 @@ impl Bundle {
 
     /// The uses of newer items, or `None` if clippy cannot run or cannot compile the file.
     fn lint(&self, edition: Edition, profile: Profile) -> Option<Vec<Diagnostic>> {
-        let run = || -> Result<Vec<Diagnostic>> {
-            let settings = crate::compiler::folder_with(
-                "clippy.toml",
-                &format!("msrv = '{}'", self.compiler.site.rust),
-            )?;
-            let mut clippy = self.compiler.toolchain.command("clippy-driver");
-            clippy.env("CLIPPY_CONF_DIR", settings.path()).env_remove("CARGO_PKG_RUST_VERSION");
-            clippy.args(["--emit=metadata", "-Cdebug-assertions=off", "-Aclippy::all"]);
-            clippy.args(["--force-warn", LINT]);
-            let optimised = profile == Profile::Optimised;
-            Ok(self.compiler.run(clippy, self.source(), edition, optimised)?.diagnostics)
-        };
-        let said = run().ok().filter(|said| !said.iter().any(is_error))?;
-        let is_lint = |said: &Diagnostic| said.code.as_ref().is_some_and(|code| code.code == LINT);
-        Some(said.into_iter().filter(is_lint).collect())
+        let msrv = format!("msrv = '{}'", self.compiler.site.rust);
+        let settings = folder_with("clippy.toml", &msrv).ok()?;
+        let mut clippy = self.compiler.toolchain.command("clippy-driver");
+        clippy.env("CLIPPY_CONF_DIR", settings.path()).env_remove("CARGO_PKG_RUST_VERSION");
+        clippy.args(["--emit=metadata", "-Cdebug-assertions=off", "-Aclippy::all"]);
+        clippy.args(["--force-warn", LINT]);
+        let optimised = profile == Profile::Optimised;
+        let said = self.compiler.run(clippy, self.source(), edition, optimised).ok()?.diagnostics;
+        (!said.iter().any(is_error)).then(|| said.into_iter().filter(|d| code(d) == LINT).collect())
     }
 
     /// Clippy's finding, with the item's name in the place of its talk of an MSRV.

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use crate::bundle::Bundle;
 use crate::cargo::Recipe;
 use crate::compiler::{self, Compiled};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::project::Edition;
 
 /// How many of the compiler's errors are repeated.
@@ -55,18 +55,18 @@ impl Binary {
 impl Bundle {
     /// Compiles this file alone, with the compiler that `RUSTC` names, else its site's if that is
     /// installed, else `rustc`. The site's crates that it uses are built first, in the site's versions.
-    pub fn compile(&self, edition: Edition, profile: Profile) -> Result<Binary, Error> {
-        self.build(edition, profile, None)
+    pub fn compile(&self, edition: Edition, profile: Profile) -> Result<Binary> {
+        self.build(edition, profile, &[])
     }
 
     pub(crate) fn build(
         &self,
         edition: Edition,
         profile: Profile,
-        option: Option<&str>,
-    ) -> Result<Binary, Error> {
+        flags: &[&str],
+    ) -> Result<Binary> {
         let mut rustc = self.compiler.rustc();
-        rustc.args(option);
+        rustc.args(flags);
         let Compiled { folder, diagnostics } =
             self.compiler.run(rustc, self.source(), edition, profile == Profile::Optimised)?;
         let described = |level| {

@@ -66,9 +66,10 @@ impl Compiler {
         if self.site.is_assumed {
             return self.toolchain.command("rustc");
         }
-        let own = self.installed.get_or_init(|| tool::installed(self.site.rust)).clone();
-        let mut rustc =
-            own.map_or(self.toolchain.command("rustc"), |own| self.toolchain.start(own));
+        let mut rustc = match self.installed.get_or_init(|| tool::installed(self.site.rust)) {
+            Some(own) => self.toolchain.start(own.clone()),
+            None => self.toolchain.command("rustc"),
+        };
         // This makes a nightly compiler refuse what a stable one does.
         rustc.env("RUSTC_BOOTSTRAP", "-1");
         rustc
@@ -149,7 +150,7 @@ impl Compiler {
             moved.or_else(|error| folder.is_dir().then_some(()).ok_or(error)).map_err(no_room)?;
         }
         let build = |network: Option<&str>| {
-            let mut cargo = recipe.cargo("build", &folder.join("Cargo.toml"));
+            let mut cargo = self.toolchain.cargo("build", &folder.join("Cargo.toml"));
             cargo.args(["--message-format=json", "--ignore-rust-version"]).args(network);
             cargo.args(optimised.then_some("--release")).arg("--target-dir").arg(&target);
             tool::run(cargo.env("RUSTC", self.rustc().get_program()))
@@ -195,6 +196,11 @@ pub fn spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
     let primary = diagnostic.spans.iter().find(|span| span.is_primary);
     let spans = std::iter::successors(primary, |span| span.expansion.as_ref().map(|e| &e.span));
     spans.filter(|span| span.file_name.ends_with(FILE))
+}
+
+/// Its lint or error code; empty if it has none.
+pub fn code(diagnostic: &Diagnostic) -> &str {
+    diagnostic.code.as_ref().map_or("", |code| &code.code)
 }
 
 pub fn is_error(diagnostic: &Diagnostic) -> bool {

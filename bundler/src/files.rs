@@ -51,6 +51,10 @@ impl Files {
         Ok(bytes)
     }
 
+    pub fn text(&self, path: &Path) -> Option<String> {
+        String::from_utf8(self.read(path).ok()?).ok()
+    }
+
     /// One name for a file, however it is reached.
     pub fn identity(&self, path: &Path) -> PathBuf {
         let on_disk = self.memory.is_none().then(|| fs::canonicalize(path).ok()).flatten();
@@ -72,8 +76,8 @@ impl Files {
 }
 
 /// A path as messages give it: from the current folder, if it is below that.
-pub fn shown(path: &Path) -> String {
-    let path = tidied(path);
+pub fn shown(path: impl AsRef<Path>) -> String {
+    let path = tidied(path.as_ref());
     let here = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(here).unwrap_or(&path).display().to_string()
 }

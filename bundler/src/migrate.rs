@@ -7,11 +7,10 @@ use std::ops::Range;
 
 use cargo_metadata::diagnostic::{Applicability, Diagnostic};
 
-use crate::compiler::{self, Compiler};
+use crate::bundle::Bundle;
+use crate::compiler;
 use crate::ids::FileId;
-use crate::program::Sources;
 use crate::project::Edition::{self, E2018, E2021, E2024};
-use crate::text::Text;
 
 /// Where two editions meet, and the lints that know the differences.
 pub struct Border {
@@ -72,14 +71,9 @@ pub struct Crossing {
 type Fix = Vec<(Range<usize>, String)>;
 
 impl Crossing {
-    /// Fixes `text`, which is for the edition `target`, and gives the warnings that remain.
-    pub fn migrate(
-        &self,
-        text: &mut Text,
-        target: Edition,
-        compiler: &Compiler,
-        sources: &Sources,
-    ) -> Vec<String> {
+    /// Fixes the text of `bundle`, and gives the warnings that remain.
+    pub fn migrate(&self, bundle: &mut Bundle) -> Vec<String> {
+        let Bundle { text, compiler, sources, edition: target, .. } = bundle;
         let Border { before, edition, lints } = self.border;
         let lints = || lints.iter().filter(|(_, what)| self.drops_show || *what != Some(TAILS));
         let options: Vec<_> = lints().map(|(lint, _)| format!("--force-warn={lint}")).collect();
@@ -93,8 +87,8 @@ impl Crossing {
             let (mut fixes, mut is_waiting) = (Vec::<Fix>::new(), false);
             warnings.clear();
             for diagnostic in &said {
-                let code = diagnostic.code.as_ref().map(|code| code.code.as_str());
-                let Some(&(_, what)) = lints().find(|(lint, _)| Some(*lint) == code) else {
+                let code = compiler::code(diagnostic);
+                let Some(&(_, what)) = lints().find(|(lint, _)| *lint == code) else {
                     continue;
                 };
                 let place = compiler::spans(diagnostic).next();
@@ -102,7 +96,7 @@ impl Crossing {
                 let Some(origin) = origin.filter(|o| self.files.contains(&o.file)) else {
                     continue;
                 };
-                match fix(diagnostic, what.is_none()).filter(|_| target >= *edition) {
+                match fix(diagnostic, what.is_none()).filter(|_| *target >= *edition) {
                     Some(fix) if fixes.contains(&fix) => continue,
                     Some(fix) if !fixes.iter().any(|other| overlap(&fix, other)) => {
                         fixes.push(fix);

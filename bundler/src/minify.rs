@@ -4,23 +4,19 @@
 //! Macros can see two things that the lexer cannot: doc comments in their arguments, and, through
 //! `stringify!`, whether two tokens were apart. Both are kept where a macro could look.
 
-use index_vec::index_vec;
-
 use crate::error::{Error, Result};
-use crate::ids::FileId;
 use crate::names::{Macros, Quoting};
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{self, Kind, Token, Tokens, glues, rules};
+use crate::syntax::{self, Kind, Token, Tokens, glues, is_joined, rules};
 use crate::text::Text;
 
 /// Lines are broken where a space is needed anyway, once they are this long.
 const LINE_BYTES: usize = 200;
 
 pub fn minify(readable: &Text, title: String) -> Result<Text> {
-    let lexed =
-        syntax::lex(&readable.source, FileId::NONE).map_err(|fault| failed(&fault.message))?;
+    let lexed = syntax::lex(&readable.source).map_err(|fault| failed(&fault.message))?;
     let tokens = &lexed.tokens[..lexed.tokens.len() - 1];
-    let macros = Macros::new(tokens, &index_vec![0..tokens.len()]);
+    let macros = Macros::of_bundle(tokens);
     let mut small = Text::default();
     small.source = title;
     let mut written: Vec<&Token> = Vec::new();
@@ -60,7 +56,9 @@ pub fn minify(readable: &Text, title: String) -> Result<Text> {
                 asserted_end = close;
             }
         }
-        readable.origin(lexed.offsets[index]).into_iter().for_each(|origin| small.start(origin));
+        if let Some(origin) = readable.origin(lexed.offsets[index]) {
+            small.start(origin);
+        }
         small.source.push_str(&token.text);
         written.push(token);
     }
@@ -82,8 +80,7 @@ fn needs_space(first: &Token, second: &Token) -> bool {
 }
 
 fn verify(expected: &[&Token], source: &str) -> Result<()> {
-    let again = syntax::lex(source, FileId::NONE).map_err(|fault| failed(&fault.message))?.tokens;
-    let is_joined = |first: &Token, second: &Token| second.lead.is_empty() && glues(first, second);
+    let again = syntax::lex(source).map_err(|fault| failed(&fault.message))?.tokens;
     let differs = |&index: &usize| {
         let (old, new) = (expected[index], again.at(index));
         old.text != new.text

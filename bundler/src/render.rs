@@ -44,7 +44,7 @@ pub fn is_bundle(text: &str) -> bool {
 }
 
 /// The bundle's text. Indentation can be a quarter of it, so if that is what takes it past the
-/// judge's limit, each file's code starts at the margin instead.
+/// site's limit, each file's code starts at the margin instead.
 pub fn render(
     project: &Project,
     program: &Program,
@@ -52,26 +52,33 @@ pub fn render(
     linked: &Linked,
     layout: Layout,
 ) -> Text {
-    let terse = layout == Layout::Terse;
-    let in_style = |level| write(project, program, names, linked, Style { level, terse });
+    let (tokens, terse) = (&program.tokens[..], layout == Layout::Terse);
+    let write = |level| {
+        let additions = additions(project, tokens, names, linked);
+        let (text, previous) = (Text::default(), Previous::Comment);
+        let writer =
+            Writer { tokens, linked, names, level, terse, additions, text, previous, apart: true };
+        writer.bundle(project, program)
+    };
     // Every token is at least one character, so a large program need not be written twice.
-    let kept = (0..program.tokens.len()).filter(|&index| linked.edits.keeps(index));
+    let kept = (0..tokens.len()).filter(|&index| linked.edits.keeps(index));
     let level = if terse { "\t" } else { INDENT };
     let site = &project.site;
-    let indented = (kept.count() <= site.limit()).then(|| in_style(level));
+    let indented = (kept.count() <= site.limit()).then(|| write(level));
     let fits = |text: &Text| site.unit().count(&text.source) <= site.limit();
-    indented.filter(fits).unwrap_or_else(|| in_style(""))
+    indented.filter(fits).unwrap_or_else(|| write(""))
 }
 
-fn write(
+/// Items to add before a token, with their depth.
+type Additions<'a> = BTreeMap<usize, (usize, Vec<&'a String>)>;
+
+fn additions<'a>(
     project: &Project,
-    program: &Program,
+    tokens: &[Token],
     names: &Names,
-    linked: &Linked,
-    style: Style,
-) -> Text {
-    let tokens = &program.tokens[..];
-    let mut additions: BTreeMap<usize, (usize, Vec<&String>)> = BTreeMap::new();
+    linked: &'a Linked,
+) -> Additions<'a> {
+    let mut additions = Additions::new();
     for (&(module, side), items) in linked.edits.additions() {
         let is_library = names.ancestors(module).last() != Some(project.main().root());
         let depth = names.ancestors(module).count() - usize::from(!is_library);
@@ -82,45 +89,7 @@ fn write(
         };
         additions.entry(before).or_insert((depth, Vec::new())).1.extend(items);
     }
-    let mut writer = Writer {
-        tokens,
-        names,
-        linked,
-        style,
-        additions,
-        text: Text::default(),
-        previous: Previous::Comment,
-        apart: true,
-    };
-    writer.text.source = title(project, linked);
-    writer.text.source +=
-        "// This file is generated: change the project's sources and bundle it again.";
-    let main = program.crates[project.main()].clone();
-    let items = after_inner(tokens, main.start);
-    writer.tokens(main.start..items);
-    writer.lines(&linked.root_attributes, 0);
-    writer.lines(&linked.root_items, 0);
-    // Libraries come first, so that the binary's own macros are not in their scope.
-    for (krate, name) in &linked.libraries {
-        let allow = "#[allow(dead_code, unused_imports, unused_macros)]".to_owned();
-        writer.lines([&allow, &format!("pub mod {name} {{")], 0);
-        writer.previous = Previous::Open;
-        writer.tokens(program.crates[*krate].clone());
-        writer.finish_line();
-        writer.text.source.push('}');
-        (writer.previous, writer.apart) = (Previous::Code, true);
-    }
-    writer.apart = true;
-    writer.tokens(items..main.end);
-    writer.finish_line();
-    writer.text
-}
-
-#[derive(Clone, Copy)]
-struct Style {
-    /// One level of the indentation that files gain.
-    level: &'static str,
-    terse: bool,
+    additions
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,9 +105,10 @@ struct Writer<'a> {
     tokens: &'a [Token],
     linked: &'a Linked,
     names: &'a Names,
-    style: Style,
-    /// Items to add before a token, with their depth.
-    additions: BTreeMap<usize, (usize, Vec<&'a String>)>,
+    /// One level of the indentation that files gain.
+    level: &'static str,
+    terse: bool,
+    additions: Additions<'a>,
     text: Text,
     previous: Previous,
     /// Whether the next thing starts a paragraph, whatever its own layout says.
@@ -146,6 +116,32 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn bundle(mut self, project: &Project, program: &Program) -> Text {
+        let (tokens, linked) = (self.tokens, self.linked);
+        self.text.source = title(project, linked);
+        self.text.source +=
+            "// This file is generated: change the project's sources and bundle it again.";
+        let main = program.crates[project.main()].clone();
+        let items = after_inner(tokens, main.start);
+        self.tokens(main.start..items);
+        self.lines(&linked.root_attributes, 0);
+        self.lines(&linked.root_items, 0);
+        // Libraries come first, so that the binary's own macros are not in their scope.
+        for (krate, name) in &linked.libraries {
+            let allow = "#[allow(dead_code, unused_imports, unused_macros)]".to_owned();
+            self.lines([&allow, &format!("pub mod {name} {{")], 0);
+            self.previous = Previous::Open;
+            self.tokens(program.crates[*krate].clone());
+            self.finish_line();
+            self.text.source.push('}');
+            (self.previous, self.apart) = (Previous::Code, true);
+        }
+        self.apart = true;
+        self.tokens(items..main.end);
+        self.finish_line();
+        self.text
+    }
+
     fn tokens(&mut self, range: Range<usize>) {
         // The layout of what was just cut. A name that moves up in a list takes its place.
         let mut vacated = None;
@@ -155,7 +151,7 @@ impl Writer<'_> {
             }
             let token = &self.tokens[index];
             let is_item_doc = token.text.starts_with("///") && !self.names.contexts[index].in_macro;
-            if self.linked.edits.keeps(index) && !(self.style.terse && is_item_doc) {
+            if self.linked.edits.keeps(index) && !(self.terse && is_item_doc) {
                 self.apart |= token.lead.starts_with('\n')
                     && vacated.is_some_and(|lead: &str| lead.starts_with("\n\n"));
                 let moves_up = token.lead == " " && token.kind == Kind::Word;
@@ -187,7 +183,7 @@ impl Writer<'_> {
         if !text.is_empty() {
             self.text.start(token.origin);
         }
-        let trail = if self.style.terse { "" } else { &token.trail };
+        let trail = if self.terse { "" } else { &token.trail };
         self.text.source.extend([text, trail]);
         self.previous = match token.kind {
             _ if !trail.is_empty() => Previous::Comment,
@@ -201,8 +197,7 @@ impl Writer<'_> {
     fn lead(&mut self, lead: &str, token: &Token) {
         let starts_paragraph = std::mem::take(&mut self.apart);
         let (blank, rest) = lead.split_at(lead.len() - lead.trim_start().len());
-        let is_dropped =
-            |last: &&str| self.style.terse && blank.contains('\n') && last.trim().is_empty();
+        let is_dropped = |last: &&str| self.terse && blank.contains('\n') && last.trim().is_empty();
         let (blank, rest) = match rest.rsplit_once('\n').map(|(_, last)| last).filter(is_dropped) {
             Some(last) => (&*format!("{}{last}", blank.trim_end_matches([' ', '\t'])), ""),
             None => (blank, rest),
@@ -214,24 +209,19 @@ impl Writer<'_> {
             _ if self.previous == Previous::Open => 1,
             breaks => breaks.min(2),
         };
-        let indent = self.style.level.repeat(if breaks > 0 || rest.contains('\n') {
-            token.indent.into()
-        } else {
-            0
-        });
+        let starts_lines = breaks > 0 || rest.contains('\n');
+        let indent = self.level.repeat(if starts_lines { token.indent.into() } else { 0 });
         let source = &mut self.text.source;
         if breaks > 0 {
             // A line whose tokens have all become nothing goes, but a doc comment keeps its spaces.
-            let end = if self.previous == Previous::Comment {
-                source.len()
-            } else {
-                source.trim_end().len()
-            };
+            let kept =
+                if self.previous == Previous::Comment { &*source } else { source.trim_end() };
+            let end = kept.len();
             let breaks = source.drain(end..).filter(|&c| c == '\n').count().clamp(breaks, 2);
             source.extend([&"\n\n"[..breaks], &indent]);
         }
         let spaces = blank.rsplit('\n').next().unwrap_or_default();
-        if self.style.terse && breaks > 0 {
+        if self.terse && breaks > 0 {
             source.push_str(&spaces.replace(INDENT, "\t"));
         } else {
             source.push_str(spaces);
@@ -248,7 +238,7 @@ impl Writer<'_> {
     /// Writes the bundler's own lines as a paragraph.
     fn lines<'l>(&mut self, lines: impl IntoIterator<Item = &'l String>, depth: usize) {
         let mut gap = if self.previous == Previous::Open { "\n" } else { "\n\n" };
-        let indent = self.style.level.repeat(depth);
+        let indent = self.level.repeat(depth);
         for line in lines {
             let line = line.replace("] ", &format!("]\n{indent}"));
             self.text.source.extend([gap, &indent, &line]);

@@ -38,6 +38,12 @@ impl Toolchain {
         self.start(chosen(name).unwrap_or_else(|| name.into()))
     }
 
+    pub fn cargo(&self, subcommand: &str, manifest: &Path) -> Command {
+        let mut cargo = self.command("cargo");
+        cargo.args([subcommand, "--color=never", "--manifest-path"]).arg(manifest);
+        cargo
+    }
+
     pub fn start(&self, program: OsString) -> Command {
         let is_path = Path::new(&program).components().count() > 1;
         let absolute = std::path::absolute(&program).ok().filter(|_| is_path);
@@ -71,8 +77,13 @@ fn rustup(arguments: &[&str]) -> String {
 
 /// The release of a compiler, if it runs.
 pub fn release(rustc: &mut Command) -> Option<Release> {
-    let printed = rustc.arg("--version").output().ok()?.stdout;
-    String::from_utf8_lossy(&printed).split(' ').find_map(Release::starting)
+    printed(rustc.arg("--version")).split(' ').find_map(Release::starting)
+}
+
+/// What a command prints, even if it fails; nothing if it cannot run.
+pub fn printed(command: &mut Command) -> String {
+    let output = command.output().map(|output| output.stdout);
+    String::from_utf8_lossy(&output.unwrap_or_default()).into_owned()
 }
 
 pub fn run(command: &mut Command) -> Result<Output> {

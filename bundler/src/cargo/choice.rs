@@ -7,7 +7,6 @@ use serde::Deserialize;
 
 use super::{Selection, Workspace, folder_of};
 use crate::error::{Error, Result};
-use crate::files::shown;
 
 /// A package's `[package.metadata.stickler]`: what the options of these names default to.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -41,11 +40,7 @@ pub struct Defaults {
 impl Workspace {
     /// The defaults of the package that `selection` and `example` lead to. If they fit several
     /// programs, those of the only package that has any, since they may settle the choice.
-    pub fn defaults(
-        &self,
-        selection: &Selection,
-        example: Option<&str>,
-    ) -> std::result::Result<Defaults, Error> {
+    pub fn defaults(&self, selection: &Selection, example: Option<&str>) -> Result<Defaults> {
         let mut packages = match self.choose(selection, example) {
             Ok((package, _)) => vec![package],
             Err(_) => self.selected(selection),
@@ -54,8 +49,8 @@ impl Workspace {
         let [package] = packages[..] else { return Ok(Defaults::default()) };
         let read = serde_path_to_error::deserialize(&package.metadata["stickler"]);
         let defaults: Defaults = read.map_err(|error| {
-            let manifest = shown(package.manifest_path.as_std_path());
-            Error::Project(format!("{manifest}: in [package.metadata.stickler], {error}"))
+            let why = format!("in [package.metadata.stickler], {error}");
+            Error::in_file(&package.manifest_path, why)
         })?;
         Ok(Defaults { folder: folder_of(package).to_owned(), ..defaults })
     }
@@ -106,7 +101,7 @@ impl Workspace {
             }
             (_, _, None, _) => format!("choose a binary with --bin: there are {}", names(&known)),
         };
-        Err(Error::Project(format!("{}: {why}", shown(&self.manifest))))
+        Err(Error::in_file(&self.manifest, why))
     }
 }
 

@@ -14,7 +14,6 @@ use super::graph::{Graph, library_of};
 use crate::compiler::is_error;
 use crate::error::{Error, Result};
 use crate::files::shown;
-use crate::ids::FileId;
 use crate::link::Outside;
 use crate::project::Project;
 use crate::render::Layout;
@@ -41,7 +40,7 @@ pub fn settle(build: &Build) -> Result<Project> {
             let own: Vec<_> = own.map(|node| format!("{} {}", node.name, node.version)).collect();
             other.warnings.push(format!(
                 "{}: the code does not compile with {}'s versions, so the file holds {}",
-                shown(build.package.manifest_path.as_std_path()),
+                shown(&build.package.manifest_path),
                 other.site.name(),
                 own.join(", ")
             ));
@@ -59,10 +58,7 @@ fn complete(graph: &mut Graph, spurned: BTreeSet<usize>) -> Result<(Project, Out
     loop {
         let project = graph.project()?;
         let is_in_doubt = |id: usize| {
-            let node = &graph.nodes[id];
-            let is_absent =
-                node.is_proc_macro || node.folder.is_none() && !graph.taken.contains(&id);
-            if graph.is_offered(id) { is_mismatched(graph, id) } else { is_absent }
+            if graph.is_offered(id) { is_mismatched(graph, id) } else { graph.is_absent(id) }
         };
         // What else is wrong with the project is for bundling to say.
         let survey = (0..graph.nodes.len()).any(is_in_doubt).then(|| project.survey().ok());
@@ -114,7 +110,7 @@ fn refuse_macros(graph: &mut Graph, outside: &Outside) -> Result<()> {
 fn macro_names(graph: &mut Graph, id: usize) -> Result<Vec<String>> {
     let package = graph.package(id)?;
     let text = library_of(&package).and_then(|root| std::fs::read_to_string(&root.src_path).ok());
-    let lexed = text.and_then(|text| syntax::lex(&text, FileId::NONE).ok());
+    let lexed = text.and_then(|text| syntax::lex(&text).ok());
     let tokens = lexed.map(|lexed| lexed.tokens).unwrap_or_default();
     let names = (0..tokens.len()).filter_map(|index| {
         let attribute = Attribute::at(&tokens, index)?;

@@ -7,13 +7,13 @@ use cargo_metadata::{DependencyKind, Package, Target};
 use index_vec::IndexVec;
 
 use super::tree::{self, Node};
-use super::{Build, cargo, environment, metadata, script, settings};
+use super::{Build, environment, metadata, script, settings};
 use crate::error::{Error, Result};
-use crate::files::{Files, shown};
+use crate::files::Files;
 use crate::ids::CrateId;
-use crate::judge;
 use crate::project::{Crate, Dependency, Edition, Project};
 use crate::site::Site;
+use crate::site::platform;
 
 /// The packages of a build, each known by its index in `nodes`.
 pub struct Graph<'a> {
@@ -42,9 +42,8 @@ impl<'a> Graph<'a> {
         let (nodes, root) = tree::resolve(build)?;
         let is_off = |name: &&String| !name.contains('/') && !nodes[root].features.contains(name);
         if let Some(feature) = build.binary.required_features.iter().find(is_off) {
-            let (manifest, binary) = (shown(&build.workspace.manifest), &build.binary.name);
-            let message = format!("{manifest}: `{binary}` needs --features {feature}");
-            return Err(Error::Project(message));
+            let why = format!("`{}` needs --features {feature}", build.binary.name);
+            return Err(Error::in_file(&build.workspace.manifest, why));
         }
         let (taken, spurned) = Default::default();
         let known = build.workspace.metadata.packages.clone();
@@ -54,11 +53,7 @@ impl<'a> Graph<'a> {
     pub fn project(&mut self) -> Result<Project> {
         let Build { workspace, package, binary, .. } = *self.build;
         let (mut loaded, files) = (Loaded::default(), Files::default());
-        let mut dependencies = self.dependencies(self.root, package, binary, &mut loaded)?;
-        if let Some((name, own)) = self.dependency(self.root, &mut loaded)? {
-            dependencies.insert(name.replace('-', "_"), own);
-        }
-        self.add(self.root, package, binary, dependencies, &mut loaded)?;
+        self.add(self.root, package, binary, &mut loaded)?;
         script::run(self.build, &mut loaded, &files)?;
         loaded.packages.iter().for_each(|package| files.note(package.manifest_path.as_std_path()));
         let mut recipe = self.build.recipe.clone();
@@ -74,21 +69,22 @@ impl<'a> Graph<'a> {
         Ok(project.for_site(self.build.options.site.clone()))
     }
 
-    /// What a target of the node `id` can name. An example has the dev-dependencies too.
-    fn dependencies(
+    /// Makes a crate of a target of the node `id`, after those that it can name. An example has the
+    /// dev-dependencies too.
+    fn add(
         &mut self,
         id: usize,
-        user: &Package,
+        package: &Package,
         target: &Target,
         loaded: &mut Loaded,
-    ) -> Result<BTreeMap<String, Dependency>> {
+    ) -> Result<CrateId> {
         let counts = |declared: &&cargo_metadata::Dependency| {
             declared.kind == DependencyKind::Normal
                 || declared.kind == DependencyKind::Development && target.is_example()
         };
         let mut dependencies = BTreeMap::new();
         for child in self.nodes[id].dependencies.clone() {
-            for declared in user.dependencies.iter().filter(counts) {
+            for declared in package.dependencies.iter().filter(counts) {
                 if declares(declared, &self.nodes[child])
                     && let Some((library, dependency)) = self.dependency(child, loaded)?
                 {
@@ -97,13 +93,44 @@ impl<'a> Graph<'a> {
                 }
             }
         }
-        Ok(dependencies)
+        if target == self.build.binary
+            && let Some((name, own)) = self.dependency(id, loaded)?
+        {
+            dependencies.insert(name.replace('-', "_"), own);
+        }
+        let year = target.edition.as_str();
+        let Some(edition) = Edition::of_year(year) else {
+            let why = format!("edition {year} is not supported");
+            return Err(Error::in_file(&package.manifest_path, why));
+        };
+        let workspace = self.build.workspace;
+        let is_primary =
+            workspace.selected(self.build.selection).iter().any(|p| p.id == package.id);
+        let features = self.nodes[id].features.iter();
+        loaded.packages.push(package.clone());
+        Ok(loaded.crates.push(Crate {
+            name: target.name.replace('-', "_"),
+            package: package.name.to_string(),
+            credit: package.source.is_some().then(|| credit(package)),
+            edition,
+            root: target.src_path.clone().into(),
+            cfg: features.map(|name| ("feature".to_owned(), Some(name.clone()))).collect(),
+            env: environment(package, target, is_primary),
+            allowed: settings::allowed_lints(workspace, package),
+            dependencies,
+        }))
     }
 
     pub fn is_offered(&self, id: usize) -> bool {
         let node = &self.nodes[id];
         let is_there = self.build.options.site.crates.contains_key(&node.name);
         is_there && node.is_registered() && !self.spurned.contains(&id)
+    }
+
+    /// Whether a node stays out of the project even if the site lacks it.
+    pub fn is_absent(&self, id: usize) -> bool {
+        let node = &self.nodes[id];
+        node.is_proc_macro || node.folder.is_none() && !self.taken.contains(&id)
     }
 
     /// A node as a dependency, with its library's name. `None` if it has no library.
@@ -123,14 +150,13 @@ impl<'a> Graph<'a> {
         } else if self.is_offered(id) {
             let version = node.version.clone();
             return Ok(Some((library.clone(), Dependency::Offered { package, library, version })));
-        } else if node.is_proc_macro || node.folder.is_none() && !self.taken.contains(&id) {
+        } else if self.is_absent(id) {
             let is_macro = node.is_proc_macro;
             return Ok(Some((library, Dependency::Absent { package, node: id, is_macro })));
         } else if !loaded.libraries.contains_key(&id) {
             let package = self.package(id)?;
             let Some(library) = library_of(&package) else { return Ok(None) };
-            let dependencies = self.dependencies(id, &package, library, loaded)?;
-            let added = self.add(id, &package, library, dependencies, loaded)?;
+            let added = Dependency::Bundled(self.add(id, &package, library, loaded)?);
             loaded.libraries.insert(id, (library.name.clone(), added));
         }
         Ok(loaded.libraries.get(&id).cloned())
@@ -140,7 +166,7 @@ impl<'a> Graph<'a> {
     pub fn package(&mut self, id: usize) -> Result<Package> {
         let (node, workspace) = (&self.nodes[id], self.build.workspace);
         let describe = |manifest: &Path, options: &[&str]| {
-            metadata(cargo(&workspace.toolchain, "metadata", manifest).args(options))
+            metadata(workspace.toolchain.cargo("metadata", manifest).args(options))
         };
         let find = |known: &[Package]| known.iter().find(|package| node.is(package)).cloned();
         // This fails for a package that sits in a workspace uninvited.
@@ -148,7 +174,7 @@ impl<'a> Graph<'a> {
             let own = describe(&folder.join("Cargo.toml"), &["--no-deps"]);
             self.known.extend(own.into_iter().flat_map(|own| own.packages));
         }
-        let widest = ["--filter-platform", judge::TARGET, "--all-features"];
+        let widest = ["--filter-platform", platform::TARGET, "--all-features"];
         for options in [&widest[..2], &widest] {
             if find(&self.known).is_none() {
                 self.known.extend(describe(&workspace.manifest, options)?.packages);
@@ -156,37 +182,6 @@ impl<'a> Graph<'a> {
         }
         let unknown = || Error::Tool(format!("cargo does not describe `{}`", node.name));
         find(&self.known).ok_or_else(unknown)
-    }
-
-    fn add(
-        &self,
-        id: usize,
-        package: &Package,
-        target: &Target,
-        dependencies: BTreeMap<String, Dependency>,
-        loaded: &mut Loaded,
-    ) -> Result<Dependency> {
-        let year = target.edition.as_str();
-        let Some(edition) = Edition::of_year(year) else {
-            let manifest = shown(package.manifest_path.as_std_path());
-            return Err(Error::Project(format!("{manifest}: edition {year} is not supported")));
-        };
-        let workspace = self.build.workspace;
-        let is_primary =
-            workspace.selected(self.build.selection).iter().any(|p| p.id == package.id);
-        let features = self.nodes[id].features.iter();
-        loaded.packages.push(package.clone());
-        Ok(Dependency::Bundled(loaded.crates.push(Crate {
-            name: target.name.replace('-', "_"),
-            package: package.name.to_string(),
-            credit: package.source.is_some().then(|| credit(package)),
-            edition,
-            root: target.src_path.clone().into(),
-            cfg: features.map(|name| ("feature".to_owned(), Some(name.clone()))).collect(),
-            env: environment(package, target, is_primary),
-            allowed: settings::allowed_lints(workspace, package),
-            dependencies,
-        })))
     }
 }
 

@@ -59,22 +59,19 @@ pub struct Workspace {
 impl Project {
     /// The binary that `cargo run` would run for `selection`. Its build scripts are run, unless
     /// they plainly cannot affect it.
-    pub fn open(selection: &Selection) -> std::result::Result<Project, Error> {
+    pub fn open(selection: &Selection) -> Result<Project> {
         Project::open_with(selection, &Options::default())
     }
 
     /// As [`Project::open`], for a site or an example.
-    pub fn open_with(
-        selection: &Selection,
-        options: &Options,
-    ) -> std::result::Result<Project, Error> {
+    pub fn open_with(selection: &Selection, options: &Options) -> Result<Project> {
         Workspace::read(&selection.manifest)?.open(selection, options)
     }
 }
 
 impl Workspace {
     /// Has cargo read this `Cargo.toml`.
-    pub fn read(path: &Path) -> std::result::Result<Workspace, Error> {
+    pub fn read(path: &Path) -> Result<Workspace> {
         let manifest = std::path::absolute(path).unwrap_or_default();
         if !manifest.is_file() {
             let path = path.display();
@@ -83,16 +80,12 @@ impl Workspace {
             )));
         }
         let toolchain = Toolchain::around(manifest.parent().unwrap_or(&manifest));
-        let metadata = metadata(cargo(&toolchain, "metadata", &manifest).arg("--no-deps"))?;
+        let metadata = metadata(toolchain.cargo("metadata", &manifest).arg("--no-deps"))?;
         Ok(Workspace { manifest, toolchain, metadata })
     }
 
     /// As [`Project::open_with`], with this workspace in the place of the selection's manifest.
-    pub fn open(
-        &self,
-        selection: &Selection,
-        options: &Options,
-    ) -> std::result::Result<Project, Error> {
+    pub fn open(&self, selection: &Selection, options: &Options) -> Result<Project> {
         let (package, binary) = self.choose(selection, options.example.as_deref())?;
         let recipe = &Recipe::new(self, selection, binary);
         foreign::settle(&Build { workspace: self, selection, options, recipe, package, binary })
@@ -107,12 +100,6 @@ struct Build<'a> {
     recipe: &'a Recipe,
     package: &'a Package,
     binary: &'a Target,
-}
-
-fn cargo(toolchain: &Toolchain, subcommand: &str, manifest: &Path) -> Command {
-    let mut command = toolchain.command("cargo");
-    command.args([subcommand, "--color=never", "--manifest-path"]).arg(manifest);
-    command
 }
 
 /// What a cargo command prints, or its complaint.

@@ -1,13 +1,13 @@
 //! How cargo itself builds a project, which later stages still need to know.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use cargo_metadata::{Message, Package, Target};
 
-use super::{Selection, Workspace, cargo, folder_of};
+use super::{Selection, Workspace, folder_of};
 use crate::compiler::is_error;
-use crate::tool::Toolchain;
+use crate::tool::{self, Toolchain};
 
 #[derive(Debug, Clone)]
 pub struct Recipe {
@@ -58,13 +58,8 @@ impl Recipe {
         }
     }
 
-    /// Cargo on another manifest, with this project's settings.
-    pub fn cargo(&self, subcommand: &str, manifest: &Path) -> Command {
-        cargo(&self.toolchain, subcommand, manifest)
-    }
-
     pub(super) fn command(&self, subcommand: &str) -> Command {
-        let mut command = cargo(&self.toolchain, subcommand, &self.manifest);
+        let mut command = self.toolchain.cargo(subcommand, &self.manifest);
         command.args(&self.options);
         command
     }
@@ -78,13 +73,8 @@ impl Recipe {
     /// Whether the compiler finds an error in the project as it stands, without bundling.
     pub fn is_broken(&self) -> bool {
         // `RUSTC` may name the site's compiler, which is not the one that the project is built with.
-        let printed = self
-            .check()
-            .env_remove("RUSTC")
-            .output()
-            .map(|output| output.stdout)
-            .unwrap_or_default();
-        Message::parse_stream(&printed[..]).any(
+        let printed = tool::printed(self.check().env_remove("RUSTC"));
+        Message::parse_stream(printed.as_bytes()).any(
             |said| matches!(said, Ok(Message::CompilerMessage(said)) if is_error(&said.message)),
         )
     }

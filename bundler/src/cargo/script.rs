@@ -6,8 +6,8 @@ use cargo_metadata::{BuildScript, DependencyKind, Message, Package};
 use super::graph::Loaded;
 use super::{Build, folder_of};
 use crate::error::{Error, Result};
-use crate::files::{Files, shown};
-use crate::ids::{CrateId, FileId};
+use crate::files::Files;
+use crate::ids::CrateId;
 use crate::project::Crate;
 use crate::syntax::{self, Token, Tokens};
 use crate::tool;
@@ -27,9 +27,8 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
     let runs =
         |id: CrateId| reports.iter().filter(|r| r.package_id == loaded.packages[id].id).count();
     if scripted.iter().any(|&id| runs(id) > 1) {
-        let host =
-            tool::run(build.workspace.toolchain.command("rustc").args(["--print", "host-tuple"]))?
-                .stdout;
+        let mut rustc = build.workspace.toolchain.command("rustc");
+        let host = tool::run(rustc.args(["--print", "host-tuple"]))?.stdout;
         let host = String::from_utf8_lossy(host.trim_ascii());
         (reports, complaint) = check(build, Some(&host))?;
         reports.retain(|report| report.out_dir.iter().any(|folder| folder == host));
@@ -41,8 +40,8 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
             files.note(folder_of(package));
         }
         let refuse = |why: String| {
-            let manifest = shown(package.manifest_path.as_std_path());
-            Error::Project(format!("{manifest}: the build script of `{}` {why}", package.name))
+            let why = format!("the build script of `{}` {why}", package.name);
+            Error::in_file(&package.manifest_path, why)
         };
         let Some(report) = reports.iter().find(|report| report.package_id == package.id) else {
             return Err(refuse(format!("failed:\n{complaint}")));
@@ -92,9 +91,7 @@ fn apply(report: &BuildScript, krate: &mut Crate) {
 
 fn could_matter(package: &Package, files: &Files) -> bool {
     let Some(script) = package.targets.iter().find(|t| t.is_custom_build()) else { return false };
-    let text =
-        files.read(script.src_path.as_std_path()).ok().and_then(|b| String::from_utf8(b).ok());
-    let lexed = text.and_then(|text| syntax::lex(&text, FileId::NONE).ok());
+    let lexed = files.text(script.src_path.as_std_path()).and_then(|text| syntax::lex(&text).ok());
     package.dependencies.iter().any(|dependency| dependency.kind == DependencyKind::Build)
         || !lexed.is_some_and(|lexed| is_inert(&lexed.tokens))
 }
@@ -119,7 +116,7 @@ mod tests {
     use super::*;
 
     fn inert(body: &str) -> bool {
-        is_inert(&syntax::lex(&format!("fn main() {{ {body} }}"), FileId::NONE).unwrap().tokens)
+        is_inert(&syntax::lex(&format!("fn main() {{ {body} }}")).unwrap().tokens)
     }
 
     #[test]

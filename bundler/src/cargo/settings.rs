@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Workspace, folder_of};
 use crate::files::{Files, shown};
+use crate::tool;
 
 /// Profile keys that change what a program does, not only how fast.
 const PROFILE_KEYS: [&str; 3] = ["debug-assertions", "overflow-checks", "panic"];
@@ -20,8 +21,7 @@ pub fn warnings(workspace: &Workspace, files: &Files) -> Vec<String> {
         });
     let mut warnings = Vec::new();
     for path in [manifest].into_iter().chain(configs) {
-        let text = files.read(&path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-        let text = text.unwrap_or_default();
+        let text = files.text(&path).unwrap_or_default();
         let Ok(table) = DeTable::parse(&text) else { continue };
         for (offset, key) in lost_settings(table.get_ref(), "") {
             let (file, line) = (shown(&path), text[..offset].matches('\n').count() + 1);
@@ -73,9 +73,8 @@ pub fn allowed_lints(workspace: &Workspace, package: &Package) -> Vec<String> {
     });
     let mut relaxed: Vec<_> = relaxed.map(|(name, _)| name.replace('-', "_")).collect();
     if !relaxed.is_empty() {
-        let help = workspace.toolchain.command("rustc").arg("-Whelp").output();
-        let help = help.map(|help| String::from_utf8_lossy(&help.stdout).replace('-', "_"));
-        let help = help.unwrap_or_default();
+        let help = tool::printed(workspace.toolchain.command("rustc").arg("-Whelp"));
+        let help = help.replace('-', "_");
         // The compiler's list has the levels of the first edition.
         relaxed
             .retain(|name| name == "static_mut_refs" || help.contains(&format!(" {name}  deny ")));

@@ -10,7 +10,7 @@ use cargo_metadata::{DependencyKind, Package, Target};
 
 use super::{Build, answer, folder_of};
 use crate::error::{Error, Result};
-use crate::judge;
+use crate::site::platform;
 
 #[derive(Default)]
 pub struct Node {
@@ -59,7 +59,7 @@ pub fn resolve(build: &Build) -> Result<(Vec<Node>, usize)> {
     }
     let mut command = build.recipe.command("tree");
     command.arg(if is_example { "--edges=normal,dev" } else { "--edges=normal" });
-    command.args(["--prefix=depth", "--format= {f} {lib} {p}", "--target", judge::TARGET]);
+    command.args(["--prefix=depth", "--format= {f} {lib} {p}", "--target", platform::TARGET]);
     let text = answer(&mut command)?;
     let is_root =
         |node: &Node| node.is_root && node.folder.as_deref() == Some(folder_of(build.package));

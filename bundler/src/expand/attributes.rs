@@ -27,7 +27,7 @@ impl Attributes {
     }
 }
 
-impl Expander<'_, '_> {
+impl Expander<'_> {
     /// Copies the attributes at `start` and as much as they govern. Gives the index after that.
     pub(super) fn attributed(
         &mut self,
@@ -40,6 +40,7 @@ impl Expander<'_, '_> {
         let next = run.last().map_or(start, |last| last.whole.end);
         let mut attributes = Attributes::default();
         for attribute in run {
+            self.collect_paths(&tokens[attribute.content], Condition::Known(true), &mut attributes);
             self.unfold(&tokens[attribute.whole], scope, &mut attributes);
         }
         let condition = attributes.condition();
@@ -124,7 +125,6 @@ impl Expander<'_, '_> {
     fn unfold(&self, tokens: &[Token], scope: &Scope, into: &mut Attributes) {
         let Some(attribute) = Attribute::at(tokens, 0) else { return };
         let content = &tokens[attribute.content.clone()];
-        self.collect_paths(content, Condition::Known(true), into);
         let parts = attribute.arguments(tokens).map(|list| tokens.parts(list)).unwrap_or_default();
         let condition = || Condition::of(&tokens[parts[0].clone()], self.krate);
         let keep = match attribute.name(tokens) {
@@ -139,12 +139,10 @@ impl Expander<'_, '_> {
             _ if scope.in_macro => true,
             "cfg_attr" if !parts.is_empty() => match condition() {
                 Condition::Known(applies) => {
-                    let paths = into.paths.len();
                     for part in parts[1..].iter().filter(|_| applies) {
                         let own = reattribute(tokens, attribute.inner, &tokens[part.clone()]);
                         self.unfold(&own, scope, into);
                     }
-                    into.paths.truncate(paths);
                     false
                 }
                 // Exporting only adds a path to a macro, so it can as well be done always.

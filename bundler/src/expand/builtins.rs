@@ -1,6 +1,7 @@
 //! The compiler's macros that look outside the source: `include!` and its kin, `env!` and `cfg!`.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::cfg::Condition;
 use super::macros::locals;
@@ -19,7 +20,7 @@ enum NoValue {
     NotConstant,
 }
 
-impl Expander<'_, '_> {
+impl Expander<'_> {
     /// If the call at `index` is of one of these macros, writes its result and gives the index
     /// after it.
     pub(super) fn builtin(
@@ -69,7 +70,7 @@ impl Expander<'_, '_> {
         let (name, end) = (&tokens[index], tokens.after(index + 2));
         let path = beside(scope, file);
         let is_item = !scope.in_block
-            && self.out.written().starts_item(self.out.len())
+            && self.out.tokens.starts_item(self.out.tokens.len())
             && (tokens.at(end).is(";") || tokens[end - 1].is("}"));
         let contents = match name.name() {
             "include_bytes" => self.input.bytes(&path).map(|bytes| byte_string(&bytes)),
@@ -110,7 +111,7 @@ impl Expander<'_, '_> {
             return Err(self.error(at, message));
         }
         let inner = Scope {
-            file: path.into(),
+            file: Rc::new(path.into()),
             folder: Folder::beside(path),
             indent: scope.indent + scope.braces,
             braces: 0,
@@ -123,20 +124,19 @@ impl Expander<'_, '_> {
     }
 
     fn variable_call(&mut self, name: &Token, variable: &str, scope: &Scope) -> Result<()> {
-        let option = "::core::option::Option::<&'static str>";
-        let text = match (self.variable(name, variable), name.is("env")) {
-            (Some(value), _) if self.is_local_path(variable, &value) => {
+        let value = match self.variable(name, variable) {
+            Some(value) if self.is_local_path(variable, &value) => {
                 let why = "is a path on this machine, which means nothing on the judge; read files \
                            with `include_str!` or `include_bytes!`";
-                self.input.local_paths.push((name.origin, format!("`{variable}` {why}")));
-                if name.is("env") {
-                    LOCAL_PATH.to_owned()
-                } else {
-                    format!("{option}::Some({LOCAL_PATH})")
-                }
+                self.program.local_paths.push((name.origin, format!("`{variable}` {why}")));
+                Some(LOCAL_PATH.to_owned())
             }
-            (Some(value), true) => string(&value),
-            (Some(value), false) => format!("{option}::Some({})", string(&value)),
+            value => value.as_deref().map(string),
+        };
+        let option = "::core::option::Option::<&'static str>";
+        let text = match (value, name.is("env")) {
+            (Some(value), true) => value,
+            (Some(value), false) => format!("{option}::Some({value})"),
             (None, true) => return self.unset(name, variable, scope),
             (None, false) => format!("{option}::None"),
         };
@@ -149,7 +149,9 @@ impl Expander<'_, '_> {
         let is_cargos = name == "OUT_DIR" || name.starts_with("CARGO_");
         self.krate.env.get(name).cloned().or_else(|| {
             let value = std::env::var(name).ok().filter(|_| !is_cargos)?;
-            self.input.warn(at, &format!("the bundle holds the present value of `{name}`"));
+            let place = self.input.sources.place(at.origin);
+            let warning = format!("{place}: the bundle holds the present value of `{name}`");
+            self.program.warnings.push(warning);
             Some(value)
         })
     }
@@ -165,11 +167,7 @@ impl Expander<'_, '_> {
     }
 
     /// The text that the compiler would make of an argument.
-    fn value(
-        &mut self,
-        tokens: &[Token],
-        scope: &Scope,
-    ) -> Result<std::result::Result<String, NoValue>> {
+    fn value(&mut self, tokens: &[Token], scope: &Scope) -> Result<Result<String, NoValue>> {
         let Some(index) = (0..tokens.len()).find(|&index| tokens.is_call(index)) else {
             return Ok(literal(tokens).ok_or(NoValue::NotConstant));
         };
@@ -218,7 +216,7 @@ fn literal(tokens: &[Token]) -> Option<String> {
 }
 
 /// A string literal that survives an editor: line breaks stay, anything invisible is escaped.
-pub fn string(text: &str) -> String {
+fn string(text: &str) -> String {
     let mut literal = String::from('"');
     for character in text.chars() {
         match character {

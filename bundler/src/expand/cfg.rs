@@ -1,16 +1,16 @@
 //! `cfg` conditions. Tests and features are decided here, for each crate by itself, because in the
-//! bundle there is only one crate. Whatever describes the machine is left for the judge's compiler,
+//! bundle there is only one crate. Whatever describes the machine is left for the site's compiler,
 //! except in a registry's crates, where the code for other platforms can be most of the crate.
 
 use super::{Expander, Scope};
-use crate::judge;
 use crate::project::Crate;
+use crate::site::platform;
 use crate::syntax::{Kind, Token, Tokens, spelled};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Condition {
     Known(bool),
-    /// What is left of it, and whether it is expected to hold on the judge.
+    /// What is left of it, and whether it is expected to hold on the site.
     Open {
         text: String,
         expected: bool,
@@ -28,7 +28,7 @@ impl Condition {
         let is_list = tokens.at(1).is("(") && tokens.after(1) == tokens.len();
         if !is_list || tokens.iter().any(|token| token.is("$")) {
             let is_decided =
-                knows_platform && tokens.len() <= 3 && judge::decides(tokens.at(0).name());
+                knows_platform && tokens.len() <= 3 && platform::decides(tokens.at(0).name());
             return match Condition::option(tokens, krate) {
                 Condition::Open { expected, .. } if is_decided => Condition::Known(expected),
                 other => other,
@@ -50,7 +50,7 @@ impl Condition {
         let name = tokens.at(0).name();
         let value = tokens.at(2).string().filter(|_| tokens.len() == 3 && tokens[1].is("="));
         let is_option = tokens.len() == 1 || value.is_some();
-        let expected = is_option && judge::sets(name, value.as_deref());
+        let expected = is_option && platform::sets(name, value.as_deref());
         let is_set = is_option && (name == "true" || krate.cfg.contains(&(name.to_owned(), value)));
         if is_set || is_option && matches!(name, "feature" | "test" | "doc" | "doctest" | "false") {
             return Condition::Known(is_set);
@@ -109,7 +109,7 @@ pub fn chosen_branch<'t>(mut rest: &'t [Token], krate: &Crate) -> Option<&'t [To
     if rest.at(0).is("{") { rest.get(rest.inside(0)) } else { rest.is_empty().then_some(rest) }
 }
 
-impl Expander<'_, '_> {
+impl Expander<'_> {
     /// If a condition starts at `index`, copies it as settled and gives the index after it.
     pub(super) fn condition(
         &mut self,

@@ -21,24 +21,12 @@ pub struct Input<'a> {
     reads: usize,
     bytes: usize,
     tokens: usize,
-    warnings: Vec<String>,
-    pub local_paths: Vec<(Origin, String)>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(files: &'a Files) -> Self {
-        let (sources, numbers, open, warnings, local_paths) = Default::default();
-        Input {
-            files,
-            sources,
-            numbers,
-            open,
-            reads: 0,
-            bytes: 0,
-            tokens: 0,
-            warnings,
-            local_paths,
-        }
+        let (sources, numbers, open) = Default::default();
+        Input { files, sources, numbers, open, reads: 0, bytes: 0, tokens: 0 }
     }
 
     pub fn bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
@@ -88,11 +76,10 @@ impl<'a> Input<'a> {
     }
 
     /// Notes that `path` is being copied, or describes the cycle if it is already.
-    pub fn enter(&mut self, path: &Path) -> std::result::Result<(), String> {
+    pub fn enter(&mut self, path: &Path) -> Result<(), String> {
         let identity = self.files.identity(path);
         if let Some(first) = self.open.iter().position(|open| *open == identity) {
-            let cycle: Vec<_> =
-                self.open[first..].iter().chain([&identity]).map(|p| shown(p)).collect();
+            let cycle: Vec<_> = self.open[first..].iter().chain([&identity]).map(shown).collect();
             return Err(format!("files include one another in a cycle: {}", cycle.join(" -> ")));
         }
         self.open.push(identity);
@@ -101,16 +88,5 @@ impl<'a> Input<'a> {
 
     pub fn leave(&mut self) {
         self.open.pop();
-    }
-
-    pub fn warn(&mut self, at: &Token, message: &str) {
-        let warning = format!("{}: {message}", self.sources.place(at.origin));
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-
-    pub fn finish(self) -> (Sources, Vec<String>) {
-        (self.sources, self.warnings)
     }
 }

@@ -25,7 +25,7 @@ pub struct Expansion {
     locals: Vec<String>,
 }
 
-impl Expander<'_, '_> {
+impl Expander<'_> {
     /// Copies the `macro_rules!` at `keyword`, whose body opens at `open`.
     pub(super) fn definition(
         &mut self,
@@ -35,9 +35,8 @@ impl Expander<'_, '_> {
         scope: &Scope,
     ) -> Result<usize> {
         let (body, end) = (&tokens[tokens.inside(open)], tokens.after(open));
-        let written = self.out.written();
-        let attributes = Attribute::of_item(written, written.len());
-        let exported = attributes.iter().any(|attribute| attribute.name(written) == "macro_export");
+        let written = &self.out.tokens;
+        let exported = Attribute::on_item(written, written.len(), "macro_export").is_some();
         self.out.copy(&tokens[keyword..open], scope.indent);
         if scope.in_rules {
             return self.group(tokens, open, scope);
@@ -59,10 +58,8 @@ impl Expander<'_, '_> {
         namesakes.push(known.clone());
         self.registry.textual.push(known.clone());
         if known.reads_files {
-            let stub = substitute(
-                " { ($($any:tt)*) => { } }",
-                &Token { lead: String::new(), ..name.clone() },
-            );
+            let at = Token { lead: String::new(), ..name.clone() };
+            let stub = substitute(" { ($($any:tt)*) => { } }", &at);
             let (head, tail) = stub.split_at(stub.len() - 2);
             self.out.copy(head, scope.indent);
             let why = "reads files, and is called in a way that the bundler cannot follow";
@@ -156,11 +153,8 @@ impl Expander<'_, '_> {
         let [known] = &self.candidates(tokens, index)[..] else { return Ok(None) };
         let (name, arguments) = (&tokens[index], &tokens[tokens.inside(index + 2)]);
         let cannot = |why: &str| {
-            let message = format!(
-                "`{}!` reads files, so the bundler has to expand it, but {why}",
-                known.name
-            );
-            self.error(name, message)
+            let need = "reads files, so the bundler has to expand it";
+            self.error(name, format!("`{}!` {need}, but {why}", known.name))
         };
         if arguments.len() > limits::EXPANSION_TOKENS {
             return Err(cannot("its arguments are past the limit on tokens"));
@@ -184,12 +178,10 @@ impl Expander<'_, '_> {
 
     /// How this crate's code says `$crate` for a macro of the crate `other`.
     fn path_to(&self, other: CrateId) -> Option<String> {
-        let mut dependencies = self.krate.dependencies.iter();
-        let direct =
-            dependencies.find(|(_, dependency)| **dependency == Dependency::Bundled(other));
-        direct
-            .map(|(name, _)| format!("::{name}"))
-            .or((other == self.id).then(|| "crate".to_owned()))
+        match self.krate.dependencies.iter().find(|(_, on)| **on == Dependency::Bundled(other)) {
+            Some((name, _)) => Some(format!("::{name}")),
+            None => (other == self.id).then(|| "crate".to_owned()),
+        }
     }
 
     fn write_expansion(
@@ -201,7 +193,7 @@ impl Expander<'_, '_> {
     ) -> Result<usize> {
         let (name, end) = (&tokens[index], tokens.after(index + 2));
         self.out.unwrite_path();
-        let written = self.out.written();
+        let written = &self.out.tokens;
         let has_semicolon = tokens.at(end).is(";");
         let is_items = written.starts_item(written.len())
             && (has_semicolon || tokens[end - 1].is("}") || tokens.at(end).kind == Kind::End)

@@ -15,7 +15,7 @@ mod output;
 mod registry;
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
@@ -34,75 +34,38 @@ use registry::Registry;
 
 /// The program, and the names in it.
 pub fn expand(project: &Project) -> Result<(Program, Names)> {
-    let mut input = Input::new(&project.files);
-    let mut registry = Registry::default();
-    let mut program = Program::default();
+    let mut expander = Expander {
+        project,
+        id: project.main(),
+        krate: &project.crates[project.main()],
+        input: Input::new(&project.files),
+        registry: Registry::default(),
+        out: Output::default(),
+        program: Program::default(),
+    };
     for id in project.crates.indices() {
-        let start = program.tokens.len();
         let tokens = loop {
-            let mut expander = Expander::new(project, id, &mut input, &mut registry);
-            expander.root()?;
-            let tokens = expander.out.finish();
-            if !registry.learnt_too_late() {
+            let tokens = expander.in_crate(id, Expander::root)?;
+            if !expander.registry.learnt_too_late() {
                 break tokens;
             }
         };
+        let program = &mut expander.program;
+        program.crates.push(program.tokens.len()..program.tokens.len() + tokens.len());
         program.tokens.extend(tokens);
-        program.crates.push(start..program.tokens.len());
     }
-    let mut names = Names::new(project, &program);
-    if configure_exported(project, &mut program, &names, &mut input, &mut registry)? {
-        names = Names::new(project, &program);
+    let mut names = Names::new(project, &expander.program);
+    if expander.configure_exported(&names)? {
+        names = Names::new(project, &expander.program);
     }
-    program.local_paths = std::mem::take(&mut input.local_paths);
-    (program.sources, program.warnings) = input.finish();
-    Ok((program, names))
-}
-
-/// Settles the conditions and variables in exported macros, which see those of the crate that
-/// calls them. Says whether anything changed.
-fn configure_exported(
-    project: &Project,
-    program: &mut Program,
-    names: &Names,
-    input: &mut Input,
-    registry: &mut Registry,
-) -> Result<bool> {
-    let mut changed = false;
-    for (id, definition) in names.macros.definitions.iter_enumerated().rev() {
-        if definition.export.is_none() || names.contexts[definition.keyword].rules.is_some() {
-            continue;
-        }
-        let body = &program.tokens[definition.body.clone()];
-        let mut versions = Vec::new();
-        for home in names.homes(id) {
-            let mut expander = Expander::new(project, home, input, registry);
-            let scope = Scope::of_file(&project.crates[home].root);
-            expander.sequence(body, &scope.in_rules())?;
-            versions.push(expander.out.finish());
-        }
-        versions.dedup_by(|a, b| spelled(a) == spelled(b));
-        let Some(version) = versions.pop().filter(|_| versions.is_empty()) else {
-            let message = "this macro tests features or reads variables, and the crates that call \
-                           it get different answers; one file can hold only one";
-            return Err(input.sources.error(program.tokens[definition.keyword].origin, message));
-        };
-        if spelled(&version) != spelled(body) {
-            let (old, new) = (definition.body.clone(), version.len());
-            let bounds = program.crates.iter_mut().flat_map(|r| [&mut r.start, &mut r.end]);
-            bounds.filter(|bound| **bound > old.start).for_each(|b| *b = *b + new - old.len());
-            program.tokens.splice(old, version);
-            changed = true;
-        }
-    }
-    Ok(changed)
+    Ok((Program { sources: expander.input.sources, ..expander.program }, names))
 }
 
 /// What is known about the place being copied.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Scope {
     /// The file that `include!` paths start from.
-    file: Rc<Path>,
+    file: Rc<PathBuf>,
     folder: Folder,
     /// Levels of indentation that the file gains, and braces open within it.
     indent: u16,
@@ -116,7 +79,7 @@ struct Scope {
     in_attribute: bool,
     /// In the arguments of a macro that puts them into `cfg(…)`.
     in_conditions: bool,
-    /// In code that the judge may never compile, where a missing file is no error.
+    /// In code that the site may never compile, where a missing file is no error.
     optional: bool,
     /// The variables of the macros expanded around this place, which an included file cannot see.
     hidden: Rc<[String]>,
@@ -124,20 +87,7 @@ struct Scope {
 
 impl Scope {
     fn of_file(file: &Path) -> Scope {
-        Scope {
-            file: file.into(),
-            folder: Folder::beside(file),
-            indent: 0,
-            braces: 0,
-            depth: 0,
-            in_block: false,
-            in_macro: false,
-            in_rules: false,
-            in_attribute: false,
-            in_conditions: false,
-            optional: false,
-            hidden: Rc::new([]),
-        }
+        Scope { file: Rc::new(file.into()), folder: Folder::beside(file), ..Scope::default() }
     }
 
     fn in_rules(&self) -> Scope {
@@ -145,31 +95,61 @@ impl Scope {
     }
 }
 
-struct Expander<'a, 'p> {
+struct Expander<'a> {
     project: &'a Project,
+    /// The crate that is being copied.
     id: CrateId,
     krate: &'a Crate,
-    input: &'a mut Input<'p>,
-    registry: &'a mut Registry,
+    input: Input<'a>,
+    registry: Registry,
     out: Output,
+    /// The crates that are done. Its sources are in `input` until the end.
+    program: Program,
 }
 
-impl<'a, 'p> Expander<'a, 'p> {
-    fn new(
-        project: &'a Project,
+impl Expander<'_> {
+    /// What `copy` writes as code of the crate `id`.
+    fn in_crate(
+        &mut self,
         id: CrateId,
-        input: &'a mut Input<'p>,
-        registry: &'a mut Registry,
-    ) -> Self {
-        registry.leave_scope(0);
-        Expander {
-            project,
-            id,
-            krate: &project.crates[id],
-            input,
-            registry,
-            out: Output::default(),
+        copy: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Vec<Token>> {
+        (self.id, self.krate) = (id, &self.project.crates[id]);
+        self.registry.leave_scope(0);
+        copy(self)?;
+        Ok(std::mem::take(&mut self.out).tokens)
+    }
+
+    /// Settles the conditions and variables in exported macros, which see those of the crate that
+    /// calls them. Says whether anything changed.
+    fn configure_exported(&mut self, names: &Names) -> Result<bool> {
+        let mut changed = false;
+        for (id, definition) in names.macros.definitions.iter_enumerated().rev() {
+            if definition.export.is_none() || names.contexts[definition.keyword].rules.is_some() {
+                continue;
+            }
+            let body = self.program.tokens[definition.body.clone()].to_vec();
+            let mut versions = Vec::new();
+            for home in names.homes(id) {
+                let scope = Scope::of_file(&self.project.crates[home].root).in_rules();
+                versions.push(self.in_crate(home, |expander| expander.sequence(&body, &scope))?);
+            }
+            versions.dedup_by(|a, b| spelled(a) == spelled(b));
+            let Some(version) = versions.pop().filter(|_| versions.is_empty()) else {
+                let message = "this macro tests features or reads variables, and the crates that \
+                               call it get different answers; one file can hold only one";
+                return Err(self.error(&self.program.tokens[definition.keyword], message));
+            };
+            if spelled(&version) != spelled(&body) {
+                let (old, new) = (definition.body.clone(), version.len());
+                let bounds =
+                    self.program.crates.iter_mut().flat_map(|r| [&mut r.start, &mut r.end]);
+                bounds.filter(|bound| **bound > old.start).for_each(|b| *b = *b + new - old.len());
+                self.program.tokens.splice(old, version);
+                changed = true;
+            }
         }
+        Ok(changed)
     }
 
     fn root(&mut self) -> Result<()> {

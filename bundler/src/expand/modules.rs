@@ -13,10 +13,10 @@ use crate::limits;
 use crate::syntax::{Grammar, Kind, Token, Tokens};
 
 /// Where a module's submodules are.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Folder {
     /// What `#[path]` starts from.
-    base: Rc<Path>,
+    base: Rc<PathBuf>,
     /// In `name.rs`, the submodules without `#[path]` are one level down, in `name/`.
     below: Option<Rc<str>>,
 }
@@ -27,7 +27,7 @@ impl Folder {
     }
 
     fn at(base: &Path) -> Folder {
-        Folder { base: base.into(), below: None }
+        Folder { base: Rc::new(base.into()), below: None }
     }
 
     pub fn in_block(&self) -> Folder {
@@ -48,7 +48,7 @@ pub fn keyword(tokens: &[Token], index: usize) -> Option<usize> {
     is_module.then_some(keyword)
 }
 
-impl Expander<'_, '_> {
+impl Expander<'_> {
     /// Copies a module whose attributes, visibility and keyword start at the given indexes. Gives
     /// the index after it.
     pub(super) fn module(
@@ -132,7 +132,7 @@ impl Expander<'_, '_> {
         Ok(())
     }
 
-    fn find(&self, name: &str, folder: &Folder) -> std::result::Result<(Folder, PathBuf), String> {
+    fn find(&self, name: &str, folder: &Folder) -> Result<(Folder, PathBuf), String> {
         let (flat, nested) = (folder.join(&format!("{name}.rs")), folder.join(name).join("mod.rs"));
         let either = |word| format!("{} {word} {}", shown(&flat), shown(&nested));
         match (self.input.files.exists(&flat), self.input.files.exists(&nested)) {

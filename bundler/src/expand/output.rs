@@ -4,7 +4,7 @@ use crate::syntax::{self, Kind, Token, Tokens, substitute};
 
 #[derive(Default)]
 pub struct Output {
-    tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
     /// The layout of something left out, which the next token takes over.
     vacated: Option<String>,
     wants_blank_line: bool,
@@ -42,28 +42,16 @@ impl Output {
 
     /// Takes back the `std::` or `$crate::a::` before a macro's name.
     pub fn unwrite_path(&mut self) {
-        let mut start = self.len();
+        let mut start = self.tokens.len();
         while self.tokens.before(start).is("::") {
             start -= if syntax::is_leading(&self.tokens, start - 1) { 1 } else { 2 };
         }
-        start -= usize::from(start < self.len() && self.tokens.before(start).is("$"));
+        start -= usize::from(start < self.tokens.len() && self.tokens.before(start).is("$"));
         self.vacated = self.tokens.drain(start..).next().map(|t| t.lead).or(self.vacated.take());
     }
 
     /// Takes back the outer attributes that were written last.
     pub fn unwrite_attributes(&mut self) -> Vec<Token> {
-        self.tokens.split_off(self.tokens.item_start(self.len()))
-    }
-
-    pub fn written(&self) -> &[Token] {
-        &self.tokens
-    }
-
-    pub fn len(&self) -> usize {
-        self.tokens.len()
-    }
-
-    pub fn finish(self) -> Vec<Token> {
-        self.tokens
+        self.tokens.split_off(self.tokens.item_start(self.tokens.len()))
     }
 }

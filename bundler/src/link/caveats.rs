@@ -47,8 +47,11 @@ impl Linker<'_> {
     pub(super) fn caveats(&mut self) -> Result<()> {
         let compiled: Vec<usize> =
             (0..self.tokens.len()).filter(|&n| self.is_compiled(n)).collect();
+        self.phantoms(&compiled);
         for &index in &compiled {
-            self.place(index).into_iter().for_each(|caveat| self.warn(index, caveat));
+            if let Some(caveat) = self.place(index) {
+                self.warn(index, caveat);
+            }
         }
         self.crossings(&compiled);
         self.too_new(&compiled)
@@ -136,16 +139,15 @@ impl Linker<'_> {
                     .is_some_and(|end| tokens[end].is("=>"));
             let is_select = tokens[index].is("cfg_select")
                 && tokens.is_call(index)
-                && self.names.macros.named("cfg_select").is_empty();
+                && !self.names.macros.has("cfg_select");
             if (is_guard || is_select) && site.rust < Release(95) {
                 let what = if is_guard { "an `if let` guard" } else { "`cfg_select!`" };
                 found.push((index, format!("{what} needs Rust 1.95")));
             }
         }
         let has = format!("but {} has stable Rust {}", site.name(), site.rust);
-        let found =
-            found.iter().map(|(index, what)| self.program.remark(*index, format!("{what}, {has}")));
-        let found: Vec<_> = found.collect();
+        let remark = |(index, what)| self.program.remark(index, format!("{what}, {has}"));
+        let found: Vec<_> = found.into_iter().map(remark).collect();
         if !found.is_empty() && !site.is_assumed {
             return Err(Error::Check(found.join("\n")));
         }
@@ -155,7 +157,7 @@ impl Linker<'_> {
 
     fn place(&self, index: usize) -> Option<String> {
         let (tokens, name) = (self.tokens, self.tokens[index].name());
-        let is_standard_call = || tokens.is_call(index) && self.names.macros.named(name).is_empty();
+        let is_standard_call = || tokens.is_call(index) && !self.names.macros.has(name);
         match name {
             _ if self.names.contexts[index].quoting == Quoting::Verbatim => None,
             "file" | "line" | "column" | "module_path" | "dbg" if is_standard_call() => {

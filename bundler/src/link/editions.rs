@@ -73,7 +73,7 @@ impl Linker<'_> {
             self.linked.edits.prefix(index, "dyn ");
         } else if self.is_fragment(index, "pat") {
             self.linked.edits.suffix(index, "_param");
-        } else if tokens.is_call(index) && self.names.macros.named(token.name()).is_empty() {
+        } else if tokens.is_call(index) && !self.names.macros.has(token.name()) {
             self.unformatted_message(index);
         } else if is_array_into_iter(tokens, index) {
             self.linked.edits.replace(index..index + 1, "iter");
@@ -162,9 +162,7 @@ fn with_raw_gen(code: &str) -> String {
 pub fn is_array_into_iter(tokens: &[Token], index: usize) -> bool {
     tokens.reads(index.wrapping_sub(2), &["]", ".", "into_iter"]) && {
         let before = tokens.before(tokens.open_of(index - 2));
-        !before.is_name()
-            && before.kind != Kind::Close
-            && !before.is_any(&["!", "?"])
-            && before.kind != Kind::Literal
+        let ends_value = before.is_name() || matches!(before.kind, Kind::Close | Kind::Literal);
+        !ends_value && !before.is_any(&["!", "?"])
     }
 }

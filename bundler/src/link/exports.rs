@@ -8,12 +8,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Linker, Side, free_name};
-use crate::error::Result;
 use crate::ids::{CrateId, MacroId, ModuleId};
 use crate::names::{Meaning, Quoting, Target, UNNAMED, is_standard_macro};
 use crate::project::Dependency;
+use crate::syntax::Tokens;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{Tokens, spelled};
 
 /// How the bundle's root has a macro.
 struct Export {
@@ -25,7 +24,7 @@ struct Export {
 type Exports = BTreeMap<MacroId, Export>;
 
 impl Linker<'_> {
-    pub(super) fn exports(&mut self) -> Result<()> {
+    pub(super) fn exports(&mut self) {
         let (tokens, names) = (self.tokens, self.names);
         let exports = self.rename_exports();
         self.hidden_exports();
@@ -46,18 +45,17 @@ impl Linker<'_> {
         for import in &names.imports {
             if let [name] = import.leaf.path.segments[..]
                 && names.module_at(name).parent.is_some()
-                && let Some(export) =
-                    names.macros.textual(tokens[name].name(), name).and_then(|id| exports.get(&id))
+                && let Some(id) = names.macros.imported(tokens, &import.leaf.path)
+                && let Some(Export { path, .. }) = exports.get(&id)
             {
-                let renaming = if import.leaf.name == Some(name) {
-                    format!(" as {}", tokens[name].text)
+                let text = if import.leaf.name == Some(name) {
+                    format!("{path} as {}", tokens[name].text)
                 } else {
-                    String::new()
+                    path.clone()
                 };
-                self.linked.edits.replace(name..name + 1, format!("{}{renaming}", export.path));
+                self.linked.edits.replace(name..name + 1, text);
             }
         }
-        Ok(())
     }
 
     /// Warns of each `macro_export` in a library that is not plainly on a definition.
@@ -94,10 +92,8 @@ impl Linker<'_> {
                 let end =
                     definition.body.end + usize::from(tokens.at(definition.body.end + 1).is(";"));
                 self.linked.edits.replace(attribute.whole.clone(), "");
-                self.linked.edits.suffix(
-                    end,
-                    &format!(" pub(crate) use ${};", tokens[definition.keyword + 3].text),
-                );
+                let variable = &tokens[definition.keyword + 3].text;
+                self.linked.edits.suffix(end, &format!(" pub(crate) use ${variable};"));
             } else {
                 self.linked.edits.replace(attribute.content.clone(), "macro_export");
                 namesakes.entry((definition.krate, &definition.name)).or_default().push(id);
@@ -113,17 +109,11 @@ impl Linker<'_> {
             let guard = self.guard(&ids);
             let first = &names.macros.definitions[ids[0]];
             let is_made = names.contexts[first.keyword].in_macro;
-            let path = format!(
-                "{}::{unique}",
-                if is_made { self.root_path(krate) } else { "crate".to_owned() }
-            );
+            let root = self.root_path(if is_made { krate } else { self.project.main() });
+            let path = format!("{root}::{unique}");
             if ids.iter().any(|&id| self.may_be_defined(id)) {
-                let old = &tokens[first.keyword + 2].text;
-                self.linked.edits.add_item(
-                    krate.root(),
-                    Side::Start,
-                    format!("{guard}pub use {path} as {old};"),
-                );
+                let item = format!("{guard}pub use {path} as {};", tokens[first.keyword + 2].text);
+                self.linked.edits.add_item(krate.root(), Side::Start, item);
                 if is_made {
                     self.hand_up(first.keyword, &unique, &guard);
                 }
@@ -141,7 +131,7 @@ impl Linker<'_> {
     /// from the textual scope instead, and passed from module to module up to its library's.
     fn hand_up(&mut self, keyword: usize, name: &str, guard: &str) {
         let names = self.names;
-        let calls = names.contexts[keyword].rules.map_or(&[][..], |outer| names.callers(outer));
+        let calls = names.contexts[keyword].rules.map_or(&[][..], |outer| &names.callers[outer]);
         let mut from = String::new();
         for module in names.ancestors(names.contexts[*calls.first().unwrap_or(&keyword)].module) {
             self.linked.edits.add_item(module, Side::End, format!("{guard}pub use {from}{name};"));
@@ -188,19 +178,11 @@ impl Linker<'_> {
             let keyword = names.macros.definitions[id].keyword;
             let modules =
                 names.ancestors(names.contexts[keyword].module).map(|m| &names.modules[m]);
-            let around = modules.flat_map(|module| {
-                [
-                    Attribute::run(tokens, module.item.start, false),
-                    Attribute::run(tokens, module.contents.start, true),
-                ]
-            });
-            let attributes = around.flatten().chain(Attribute::of_item(tokens, keyword));
-            let conditions =
-                attributes.filter(|a| a.name(tokens) == "cfg").flat_map(|a| a.arguments(tokens));
-            let conditions: Vec<_> = conditions
-                .map(|range| spelled(&tokens[range]))
-                .filter(|c| !c.contains('$'))
-                .collect();
+            let runs = modules.flat_map(|m| [(m.item.start, false), (m.contents.start, true)]);
+            let around = runs.flat_map(|(start, inner)| Attribute::run(tokens, start, inner));
+            let attributes = around.chain(Attribute::of_item(tokens, keyword));
+            let conditions = attributes.filter_map(|attribute| attribute.condition(tokens));
+            let conditions: Vec<_> = conditions.filter(|text| !text.contains('$')).collect();
             if conditions.is_empty() {
                 return String::new();
             }

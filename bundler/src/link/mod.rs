@@ -23,12 +23,12 @@ pub use outside::Outside;
 
 use crate::error::Result;
 use crate::ids::CrateId;
-use crate::judge;
 use crate::migrate::Crossing;
-use crate::names::{Names, Resolver};
+use crate::names::{Binding, Meaning, Names, Resolver};
 use crate::program::Program;
 use crate::project::{Dependency, Edition, Project};
 use crate::reach::Live;
+use crate::site::platform;
 use crate::syntax::{Kind, Token};
 
 /// How to write the program as one crate.
@@ -77,15 +77,13 @@ pub fn link(
     // Makes each path that starts at a crate start at that crate's module.
     linker.paths()?;
     // Moves or drops what only a crate's root may say: its attributes and `extern crate`.
-    linker.roots()?;
+    linker.roots();
     // Gives each exported macro a name of its own, and lets its callers find it.
-    linker.exports()?;
+    linker.exports();
     // Settles the file's edition, and respells the code of the others for it.
     linker.editions()?;
     // Follows every pass that edits, since it keeps their edits out of text that macros quote.
     linker.keep_quotations()?;
-    // Warns of the paths of types that `{:?}` may print.
-    linker.phantoms();
     // Changes nothing: finds the names by which a procedural macro could be in use.
     linker.possible_macros();
     // Changes nothing: warns of what may still behave differently.
@@ -146,10 +144,10 @@ impl Linker<'_> {
 /// another crate could mean something else by it.
 fn module_names(project: &Project, program: &Program, names: &Names) -> IndexVec<CrateId, String> {
     let root = &names.modules[project.main().root()];
-    let is_extern_crate = |name: &str, krate: CrateId| {
-        root.bindings[name]
-            .iter()
-            .all(|binding| roots::is_plain_extern_crate(names, binding, krate))
+    // The crate's module can stand in for an `extern crate` of it.
+    let is_extern_crate = |binding: &Binding, krate: CrateId| {
+        let Meaning::ExternCrate(id) = binding.meaning else { return false };
+        names.extern_crates[id].dependency == Some(Dependency::Bundled(krate))
     };
     let words = program.tokens.iter().filter(|token| token.kind == Kind::Word);
     let words: HashSet<&str> = words.map(Token::name).collect();
@@ -160,19 +158,16 @@ fn module_names(project: &Project, program: &Program, names: &Names) -> IndexVec
             prelude.get(own).is_some_and(|meant| *meant != Dependency::Bundled(id))
         };
         let is_taken = names.type_names.contains(own)
-            || root.bindings.contains_key(own) && !is_extern_crate(own, id)
+            || root.bindings.get(own).into_iter().flatten().any(|b| !is_extern_crate(b, id))
             || names.preludes.iter().any(means_another)
-            || judge::is_standard_crate(own)
+            || platform::is_standard_crate(own)
             || syn::parse_str::<syn::Ident>(own).is_err()
             || own == "gen"
             || chosen.iter().any(|name| name == own);
         let is_free =
             |name: &str| !words.contains(name) && !chosen.iter().any(|other| other == name);
-        chosen.push(if is_taken {
-            free_name(&format!("{own}_crate"), is_free)
-        } else {
-            own.to_owned()
-        });
+        let name = if is_taken { free_name(&format!("{own}_crate"), is_free) } else { own.into() };
+        chosen.push(name);
     }
     chosen
 }

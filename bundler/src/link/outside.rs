@@ -38,10 +38,9 @@ impl Linker<'_> {
                 self.linked.edits.cut(tokens.item_start(keyword)..import.semicolon + 1);
             }
         }
-        let foreign = self.project.crates.iter().zip(&self.program.crates);
-        for index in
-            foreign.filter(|(krate, _)| krate.credit.is_some()).flat_map(|(_, r)| r.clone())
-        {
+        let crates = self.project.crates.iter().zip(&self.program.crates);
+        let foreign = crates.filter(|(krate, _)| krate.credit.is_some());
+        for index in foreign.flat_map(|(_, range)| range.clone()) {
             if let Some(attribute) = Attribute::at(tokens, index)
                 && (tokens[index].kind == Kind::Doc || attribute.name(tokens) == "doc")
                 && !self.names.contexts[index].in_macro
@@ -60,7 +59,7 @@ impl Linker<'_> {
             }
             let name = tokens[index].name();
             let is_renamed = self.names.contexts[index].in_use && tokens.at(index + 1).is("as");
-            let is_called = tokens.is_call(index) && self.names.macros.named(name).is_empty();
+            let is_called = tokens.is_call(index) && !self.names.macros.has(name);
             if (index < attribute_end || is_called || is_renamed)
                 && self.is_compiled(index)
                 && !self.linked.outside.macros.contains_key(name)
@@ -74,10 +73,13 @@ impl Linker<'_> {
     /// The path of a dependency that the token `at` names; `None` if that name is right already.
     pub(super) fn dependency_path(&mut self, dependency: &Dependency, at: usize) -> Option<String> {
         let user = &self.project.crates[self.program.crate_of(at)].package;
+        let main = self.project.main();
         let outside = match dependency {
             Dependency::Bundled(krate) => return Some(self.root_path(*krate)),
             // `std` has all of `alloc`, and the binary may have taken that name at the root.
-            Dependency::Standard(name) if name == "alloc" && !self.is_root_name_for(name) => "std",
+            Dependency::Standard(name) if name == "alloc" && !self.is_left_alone(main, name) => {
+                "std"
+            }
             Dependency::Standard(name) => name.as_str(),
             _ if !self.is_compiled(at) => return None,
             Dependency::Offered { package, library, version } => {

@@ -10,9 +10,9 @@ use std::collections::BTreeSet;
 use super::{Linker, Side};
 use crate::error::Result;
 use crate::ids::{CrateId, ModuleId};
-use crate::judge;
 use crate::names::{Import, Meaning, Quoting, Target};
 use crate::project::{Dependency, Edition};
+use crate::site::platform;
 use crate::syntax::{Kind, Path, Tokens};
 
 impl Linker<'_> {
@@ -58,13 +58,11 @@ impl Linker<'_> {
             return Ok(());
         };
         let known = ["cfg", "include", "include_bytes", "include_str", "option_env", "stringify"];
-        let is_known =
-            judge::is_standard_crate(self.tokens[first].name()) && self.tokens[last].is_any(&known);
+        let is_known = platform::is_standard_crate(self.tokens[first].name())
+            && self.tokens[last].is_any(&known);
         if is_known && name != last && self.is_compiled(name) {
-            let message = format!(
-                "the bundler cannot follow `{}!` under another name",
-                self.tokens[last].text
-            );
+            let real = &self.tokens[last].text;
+            let message = format!("the bundler cannot follow `{real}!` under another name");
             return Err(self.program.error(name, message));
         }
         Ok(())
@@ -79,12 +77,13 @@ impl Linker<'_> {
         let from_root =
             self.edition_at(head) == Edition::E2015 && (path.in_use || path.colons.is_some());
         match self.tokens[head].name() {
-            _ if self.names.contexts[head].in_matcher => Ok(()),
-            "crate" => self.own_crate(path),
-            "self" | "super" | "Self" => Ok(()),
-            _ if from_root => self.old_absolute(path),
+            _ if self.names.contexts[head].in_matcher => {}
+            "crate" => self.own_crate(path)?,
+            "self" | "super" | "Self" => {}
+            _ if from_root => self.old_absolute(path)?,
             _ => self.other_crate(path),
         }
+        Ok(())
     }
 
     /// The one crate in which the token at `index` is compiled.
@@ -117,21 +116,18 @@ impl Linker<'_> {
         {
             return Ok(());
         }
-        let module = &self.modules[krate];
+        let (module, root) = (self.modules[krate].clone(), self.root_path(krate));
         if is_alone && context.rules.is_none() {
             // A macro's argument, which may have to remain a single word.
-            self.linked.edits.replace(head..head + 1, module);
-            self.add_import(context.module, &self.root_path(krate), &module.clone());
+            self.linked.edits.replace(head..head + 1, &module);
+            self.add_import(context.module, &root, &module);
         } else if let Some(id) = context.rules.filter(|_| is_dollar && self.is_argument(head - 1)) {
             // The same, for every module in which the macro is expanded.
-            let (module, path) = (module.clone(), self.root_path(krate));
             self.linked.edits.replace(head - 1..head + 1, &module);
-            let places =
-                self.names.callers(id).iter().map(|&call| self.names.contexts[call].module);
-            let root = self.project.main().root();
-            places
-                .filter(|&place| place != root)
-                .for_each(|at| self.add_import(at, &path, &module));
+            let places = self.names.callers[id].iter().map(|&n| self.names.contexts[n].module);
+            for place in places.filter(|&place| place != self.project.main().root()) {
+                self.add_import(place, &root, &module);
+            }
         } else {
             self.linked.edits.suffix(head, &format!("::{module}"));
         }
@@ -158,36 +154,27 @@ impl Linker<'_> {
     fn old_absolute(&mut self, path: &Path) -> Result<()> {
         let head = path.segments[0];
         let name = self.tokens[head].name();
-        if self.is_standard_at_root(head) {
+        if platform::is_standard_crate(name)
+            && self.is_left_alone(self.program.crate_of(head), name)
+        {
             return Ok(());
         }
         let krate = self.home(head)?;
-        if self.names.preludes[krate].contains_key(name)
-            && self.resolver.lookup(krate.root(), name).is_empty()
-        {
-            return self.other_crate(path);
-        }
-        let is_macro = path.segments.len() == 1 && self.names.macros.textual(name, head).is_some();
-        if !is_macro || !self.resolver.lookup(krate.root(), name).is_empty() {
+        let is_at_root = !self.resolver.lookup(krate.root(), name).is_empty();
+        if !is_at_root && self.names.preludes[krate].contains_key(name) {
+            self.other_crate(path);
+        } else if is_at_root || self.names.macros.imported(self.tokens, path).is_none() {
             let root = self.root_path(krate);
             self.respell(path, &format!("{root}::{}", self.tokens[head].text));
         }
         Ok(())
     }
 
-    /// Whether `head` names a standard crate, and not a module or a renamed crate called so.
-    fn is_standard_at_root(&self, head: usize) -> bool {
-        let name = self.tokens[head].name();
-        let meanings = self.meanings(self.program.crate_of(head).root(), name);
-        let is_itself =
-            |meaning: &Option<Target>| *meaning == Some(Target::Outside(name.to_owned()));
-        judge::is_standard_crate(name) && meanings.iter().all(is_itself)
-    }
-
-    /// Whether the bundle's root has `name` for the standard crate of that name, or for nothing.
-    pub(super) fn is_root_name_for(&self, name: &str) -> bool {
+    /// Whether the root of `krate` has `name` for the standard crate of that name or for nothing,
+    /// and not for a module or a renamed crate.
+    pub(super) fn is_left_alone(&self, krate: CrateId, name: &str) -> bool {
         let itself = Some(Target::Outside(name.to_owned()));
-        self.meanings(self.project.main().root(), name).iter().all(|meaning| *meaning == itself)
+        self.meanings(krate.root(), name).iter().all(|meaning| *meaning == itself)
     }
 
     /// Replaces the start of a path, up to its first name.
@@ -199,13 +186,13 @@ impl Linker<'_> {
         }
     }
 
-    fn other_crate(&mut self, path: &Path) -> Result<()> {
+    fn other_crate(&mut self, path: &Path) {
         let (tokens, names) = (self.tokens, self.names);
         let head = path.segments[0];
         let (name, context) = (tokens[head].name(), names.contexts[head]);
         let is_path = path.in_use || tokens.at(head + 1).is("::") && !tokens.at(head + 2).is("<");
         if !is_path && !context.in_macro || !names.preludes.iter().any(|p| p.contains_key(name)) {
-            return Ok(());
+            return;
         }
         let mut meanings: Vec<_> =
             self.homes(head).iter().flat_map(|&k| names.preludes[k].get(name)).collect();
@@ -220,19 +207,17 @@ impl Linker<'_> {
                 let is_there =
                     at_root && path.colons.is_none() && start == format!("crate::{name}");
                 if !is_there {
-                    self.respell(path, &start);
-                    self.keep_bound_name(path, &start);
+                    self.redirect(path, &start);
                 }
             }
-            return Ok(());
+            return;
         }
-        let places = context.rules.map_or(std::slice::from_ref(&head), |id| names.callers(id));
+        let places = context.rules.map_or(std::slice::from_ref(&head), |id| &names.callers[id]);
         for &place in places {
             if self.linked.edits.keeps(place) {
-                self.import_crate(names.contexts[place].module, path, is_path)?;
+                self.import_crate(names.contexts[place].module, path, is_path);
             }
         }
-        Ok(())
     }
 
     /// Whether `head` is in a module that a macro writes, and that has no other meaning for that
@@ -252,8 +237,9 @@ impl Linker<'_> {
         })
     }
 
-    /// Makes `use old;` still bind `old` when it has become `use crate::new;`.
-    fn keep_bound_name(&mut self, path: &Path, start: &str) {
+    /// Respells a path so that `use old;` still binds `old` when it has become `use crate::new;`.
+    fn redirect(&mut self, path: &Path, start: &str) {
+        self.respell(path, start);
         let head = path.segments[0];
         let name = &self.tokens[head].text;
         let imports =
@@ -267,21 +253,19 @@ impl Linker<'_> {
     }
 
     /// Lets `module` use the dependency that `path` may start at, unless it has that name itself.
-    fn import_crate(&mut self, module: ModuleId, path: &Path, is_path: bool) -> Result<()> {
+    fn import_crate(&mut self, module: ModuleId, path: &Path, is_path: bool) {
         let head = path.segments[0];
         let name = self.tokens[head].name();
         let Some(dependency) = self.names.preludes[self.names.modules[module].krate].get(name)
         else {
-            return Ok(());
+            return;
         };
         let mut shadowed = false;
         let mut binds_itself = false;
         for (holder, binding) in self.resolver.lookup(module, name) {
-            let import = match binding.meaning {
-                Meaning::Import(id) => Some(&self.names.imports[id]),
-                _ => None,
-            };
-            if import.is_some_and(|import| import.leaf.path.segments.first() == Some(&head)) {
+            if let Meaning::Import(id) = binding.meaning
+                && self.names.imports[id].leaf.path.segments.first() == Some(&head)
+            {
                 binds_itself = true;
             } else if !self.names.contexts[binding.keyword].in_block {
                 let targets = self.resolver.targets(holder, binding.meaning);
@@ -292,17 +276,15 @@ impl Linker<'_> {
             matches!(dependency, Dependency::Bundled(krate) if !self.live.modules[krate.root()]);
         let is_only_a_word = !is_path && matches!(dependency, Dependency::Absent { .. });
         if shadowed && !binds_itself || is_left_out || is_only_a_word {
-            return Ok(());
+            return;
         }
-        let Some(start) = self.dependency_path(dependency, head) else { return Ok(()) };
+        let Some(start) = self.dependency_path(dependency, head) else { return };
         let is_there = module == self.project.main().root() && start == format!("crate::{name}");
         if binds_itself {
-            self.respell(path, &start);
-            self.keep_bound_name(path, &start);
+            self.redirect(path, &start);
         } else if !is_there {
             self.add_import(module, &start, &self.tokens[head].text);
         }
-        Ok(())
     }
 }
 

@@ -12,10 +12,9 @@ impl Linker<'_> {
                 self.linked.edits.cut(module.item.clone());
             }
         }
-        let ids: Vec<ImportId> = self.names.imports.indices().collect();
-        for item in
-            ids.chunk_by(|&a, &b| self.names.imports[a].keyword == self.names.imports[b].keyword)
-        {
+        let imports = &self.names.imports;
+        let ids: Vec<ImportId> = imports.indices().collect();
+        for item in ids.chunk_by(|&a, &b| imports[a].keyword == imports[b].keyword) {
             self.prune_use(item);
         }
         let is_refusal =
@@ -27,19 +26,20 @@ impl Linker<'_> {
     }
 
     /// Cuts the leaves of one `use` item that are not live.
-    fn prune_use(&mut self, leaves: &[ImportId]) {
+    fn prune_use(&mut self, ids: &[ImportId]) {
         let imports = &self.names.imports;
-        let item = &imports[leaves[0]];
+        let item = &imports[ids[0]];
         if self.names.contexts[item.keyword].in_macro {
             return;
         }
-        let (live, dead): (Vec<ImportId>, Vec<ImportId>) =
-            leaves.iter().partition(|&&id| self.live.imports[id]);
+        let leaves = |are_live: bool| -> Vec<_> {
+            let ids = ids.iter().filter(|&&id| self.live.imports[id] == are_live);
+            ids.map(|&id| &imports[id].leaf).collect()
+        };
+        let (dead, live) = (leaves(false), leaves(true));
         if live.is_empty() {
             return self.linked.edits.cut(self.tokens.item_start(item.keyword)..item.semicolon + 1);
         }
-        let [dead, live] =
-            [dead, live].map(|ids| Vec::from_iter(ids.into_iter().map(|id| &imports[id].leaf)));
         uses::without(self.tokens, &dead, &live).into_iter().for_each(|r| self.linked.edits.cut(r));
     }
 }

@@ -11,17 +11,15 @@ use crate::syntax::{Mark, Token, Tokens, spelled};
 impl Linker<'_> {
     /// Whether a change to the token at `index` would show, in a way that cannot be made up for.
     pub(super) fn is_spelling_seen(&self, index: usize) -> bool {
-        let is_own =
-            || !self.names.macros.named(self.tokens[self.quoting_call(index)].name()).is_empty();
+        let is_own = || self.names.macros.has(self.tokens[self.quoting_call(index)].name());
         let quoting = self.names.contexts[index].quoting;
         quoting == Quoting::Opaque || quoting == Quoting::Panic && is_own()
     }
 
     /// Whether the `crate` at `index` goes to a macro with a rule for that very word.
     pub(super) fn matches_keyword(&self, index: usize) -> bool {
-        let macros = &self.names.macros;
-        let reached = macros.reached(self.tokens[self.quoting_call(index)].name());
-        let mut bodies = reached.into_iter().flat_map(|id| macros.definitions[id].body.clone());
+        let name = self.tokens[self.quoting_call(index)].name();
+        let mut bodies = self.names.macros.reached_tokens(name);
         bodies.any(|n| self.names.contexts[n].in_matcher && self.tokens[n].is("crate"))
     }
 
@@ -110,10 +108,9 @@ impl Linker<'_> {
             let is_seen = quoting >= Quoting::Opaque && !is_condition(tokens, index) || is_keyword;
             if is_seen && self.project.crates[self.program.crate_of(index)].credit.is_some() {
                 // Nobody can act on a refusal in somebody else's crate.
-                self.warn(
-                    index,
-                    format!("if `{name}!` makes text of this, that differs in the bundle"),
-                );
+                let message =
+                    format!("if `{name}!` makes text of this, that differs in the bundle");
+                self.warn(index, message);
             } else if is_seen {
                 let message = format!(
                     "this has to be spelled differently in the bundle, and `{name}!` would see the \
@@ -140,7 +137,7 @@ impl Linker<'_> {
         let inside = tokens.inside(call + 2);
         let condition = tokens.parts(inside.clone()).swap_remove(0);
         let own = &tokens[condition.clone()];
-        let is_standard = self.names.macros.named(tokens[call].name()).is_empty();
+        let is_standard = !self.names.macros.has(tokens[call].name());
         if !is_standard || own.iter().any(|token| token.mark == Some(Mark::Substituted)) {
             let name = &tokens[call].text;
             return self

@@ -2,9 +2,8 @@
 
 use super::Linker;
 use super::paths::use_as;
-use crate::error::Result;
 use crate::ids::CrateId;
-use crate::names::{Binding, ExternCrate, Meaning, Names};
+use crate::names::ExternCrate;
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Token, Tokens, spelled};
@@ -26,22 +25,20 @@ const DROPPED: [&str; 9] = [
 const LIMITS: [&str; 2] = ["recursion_limit", "type_length_limit"];
 
 impl Linker<'_> {
-    pub(super) fn roots(&mut self) -> Result<()> {
+    pub(super) fn roots(&mut self) {
         self.crate_attributes();
         for declared in &self.names.extern_crates {
             if self.linked.edits.keeps(declared.keyword) {
-                self.extern_crate(declared)?;
+                self.extern_crate(declared);
             }
         }
-        Ok(())
     }
 
     fn crate_attributes(&mut self) {
         let tokens = self.tokens;
         let mut limits = [0; LIMITS.len()];
-        for (krate, range) in
-            self.program.crates.iter_enumerated().filter(|(k, _)| self.live.modules[k.root()])
-        {
+        let crates = self.program.crates.iter_enumerated();
+        for (krate, range) in crates.filter(|(krate, _)| self.live.modules[krate.root()]) {
             let allowed = self.project.crates[krate].allowed.iter();
             self.linked.root_attributes.extend(allowed.map(|lint| format!("#![allow({lint})]")));
             self.stand_in(krate);
@@ -70,8 +67,7 @@ impl Linker<'_> {
     fn stand_in(&mut self, krate: CrateId) {
         let tokens = self.tokens;
         let attributes = Attribute::run(tokens, self.program.crates[krate].start, true);
-        let conditions = attributes.iter().filter(|a| a.name(tokens) == "cfg");
-        let conditions = conditions.flat_map(|a| a.arguments(tokens)).map(|c| spelled(&tokens[c]));
+        let conditions = attributes.iter().filter_map(|attribute| attribute.condition(tokens));
         let conditions: Vec<_> = conditions.filter(|condition| condition != "any()").collect();
         if !conditions.is_empty() && krate != self.project.main() {
             let (all, name) = (conditions.join(", "), &self.modules[krate]);
@@ -79,33 +75,31 @@ impl Linker<'_> {
         }
     }
 
-    fn extern_crate(&mut self, declared: &ExternCrate) -> Result<()> {
+    fn extern_crate(&mut self, declared: &ExternCrate) {
         let (tokens, keyword) = (self.tokens, declared.keyword);
-        let Some(dependency) = &declared.dependency else { return Ok(()) };
+        let Some(dependency) = &declared.dependency else { return };
         let path = self.dependency_path(dependency, keyword + 2);
         let context = self.names.contexts[keyword];
         let at_root = context.module == self.project.main().root() && !context.in_block;
         let (name, end) = (&tokens[declared.name].text, declared.name + 2);
-        let attributes = Attribute::of_item(tokens, keyword);
-        let macro_use = attributes.iter().find(|attribute| attribute.name(tokens) == "macro_use");
+        let macro_use = Attribute::on_item(tokens, keyword, "macro_use");
         if let Dependency::Bundled(_) = dependency {
             let path = path.unwrap_or_default();
             if at_root && path == format!("crate::{name}") {
-                self.linked.edits.cut(tokens.item_start(keyword)..end);
-                return Ok(());
+                return self.linked.edits.cut(tokens.item_start(keyword)..end);
             }
             self.linked.edits.replace(keyword..end, use_as(&path, name));
             if let Some(attribute) = macro_use {
-                self.linked.edits.replace(attribute.whole.clone(), "#[allow(unused_imports)]");
+                self.linked.edits.replace(attribute.whole, "#[allow(unused_imports)]");
             }
-            return Ok(());
+            return;
         }
         let real = path.as_deref().map_or(tokens[keyword + 2].name(), |path| &path[2..]);
         if path.is_some() {
             self.linked.edits.replace(keyword..end, format!("extern crate {real} as {name};"));
         }
         if at_root {
-            return Ok(());
+            return;
         }
         // Only the root can bring in `alloc` for every module, or another crate's macros.
         let root = &self.names.modules[self.project.main().root()];
@@ -113,12 +107,11 @@ impl Linker<'_> {
             self.linked.root_items.insert(format!("extern crate {real};"));
         }
         if let Some(attribute) = macro_use {
-            self.linked.edits.replace(attribute.whole.clone(), "");
+            self.linked.edits.replace(attribute.whole, "");
             if let Dependency::Offered { .. } = dependency {
                 self.linked.root_items.insert(format!("#[macro_use] extern crate {real} as _;"));
             }
         }
-        Ok(())
     }
 }
 
@@ -131,10 +124,4 @@ fn is_for_crates_only(content: &[Token]) -> bool {
     // A false `cfg` has emptied the crate already, and must not remove its module.
     content.at(0).is_any(&DROPPED) && !content.reads(0, &["doc", "="])
         || content.reads(0, &["cfg", "(", "any", "(", ")"])
-}
-
-/// Whether `binding` is an `extern crate` of `krate`, which the crate's module can stand in for.
-pub fn is_plain_extern_crate(names: &Names, binding: &Binding, krate: CrateId) -> bool {
-    let Meaning::ExternCrate(id) = binding.meaning else { return false };
-    names.extern_crates[id].dependency == Some(Dependency::Bundled(krate))
 }

@@ -23,9 +23,8 @@ impl Linker<'_> {
     }
 
     /// Warns where `{:?}` may print a `PhantomData`, which shows the path of its type.
-    pub(super) fn phantoms(&mut self) {
+    pub(super) fn phantoms(&mut self, compiled: &[usize]) {
         let tokens = self.tokens;
-        let compiled: Vec<usize> = (0..tokens.len()).filter(|&n| self.is_compiled(n)).collect();
         let is_debug = |token: &Token| token.kind == Kind::Literal && token.text.contains("?}");
         let prints = |&call: &usize| {
             tokens[call].is_any(&["format", "print", "println", "write", "writeln"])
@@ -35,7 +34,7 @@ impl Linker<'_> {
         if !compiled.iter().any(prints) {
             return;
         }
-        for index in compiled {
+        for &index in compiled {
             let derives = |attribute: &Attribute| {
                 tokens[attribute.content.clone()].iter().any(|token| token.is("Debug"))
             };

@@ -2,11 +2,11 @@
 
 use super::scan::Scanner;
 use super::{Binding, Context, ExternCrate, Import, Meaning, Visibility, standard};
-use crate::ids::MacroId;
+use crate::limits;
 use crate::project::Dependency;
+use crate::site::platform;
 use crate::syntax::items::items;
 use crate::syntax::{Kind, Path, Token, Tokens, uses};
-use crate::{judge, limits};
 
 impl Scanner<'_> {
     /// Takes note of the word at `index`. If it starts a `use` item, gives the end of that.
@@ -80,20 +80,14 @@ impl Scanner<'_> {
         let prelude = &self.names.preludes[self.names.modules[context.module].krate];
         let is_alone = !tokens.before(index).is_any(&["::", "."])
             && !tokens.at(index + 1).is_any(&["::", "!"]);
-        let makes_modules = |id: MacroId| {
-            macros.definitions[id].body.clone().any(|n| tokens.reads(n, &["mod", "$"]))
+        let makes_modules = |&call: &usize| {
+            macros.reached_tokens(tokens[call].name()).any(|n| tokens.reads(n, &["mod", "$"]))
         };
-        let mut called = self
-            .names
-            .calls
-            .last()
-            .into_iter()
-            .flat_map(|&call| macros.reached(tokens[call].name()));
         context.in_macro
             && context.rules.is_none()
             && is_alone
             && prelude.contains_key(tokens[index].name())
-            && called.any(makes_modules)
+            && self.names.calls.last().is_some_and(makes_modules)
     }
 
     fn imports(&mut self, keyword: usize, context: Context) -> Option<usize> {
@@ -116,11 +110,9 @@ impl Scanner<'_> {
 
     /// Binds the standard modules that a glob of `path` brings in, if a crate has such a name.
     fn standard_glob(&mut self, path: &Path, keyword: usize, context: Context) {
-        let parent = path.segments.last().map_or("", |&last| self.tokens[last].name());
-        let is_standard = path
-            .segments
-            .first()
-            .is_some_and(|&first| judge::is_standard_crate(self.tokens[first].name()));
+        let name_at = |segment: Option<&usize>| segment.map_or("", |&n| self.tokens[n].name());
+        let parent = name_at(path.segments.last());
+        let is_standard = platform::is_standard_crate(name_at(path.segments.first()));
         for krate in self.project.crates.iter().filter(|_| is_standard) {
             let names = krate.dependencies.keys().chain([&krate.name]);
             for name in names.filter(|name| standard::has_module(parent, name)) {
@@ -139,7 +131,9 @@ impl Scanner<'_> {
         let (real, bound) = (tokens[keyword + 2].name(), tokens[name].name());
         let dependency = match self.project.crates[krate].dependencies.get(real) {
             _ if real == "self" => Some(Dependency::Bundled(krate)),
-            None if judge::is_standard_crate(real) => Some(Dependency::Standard(real.to_owned())),
+            None if platform::is_standard_crate(real) => {
+                Some(Dependency::Standard(real.to_owned()))
+            }
             declared => declared.cloned(),
         };
         let at_root =
@@ -149,13 +143,8 @@ impl Scanner<'_> {
         } else if real != bound {
             self.names.type_names.insert(bound.to_owned());
         }
-        self.bind(
-            bound,
-            Meaning::ExternCrate(self.names.extern_crates.next_idx()),
-            keyword,
-            context,
-        );
-        self.names.extern_crates.push(ExternCrate { keyword, name, dependency });
+        let id = self.names.extern_crates.push(ExternCrate { keyword, name, dependency });
+        self.bind(bound, Meaning::ExternCrate(id), keyword, context);
     }
 
     pub fn bind(&mut self, name: &str, meaning: Meaning, keyword: usize, context: Context) {

@@ -9,7 +9,7 @@ use index_vec::{IndexVec, index_vec};
 use super::is_standard_macro;
 use crate::ids::{CrateId, MacroId};
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{Kind, Token, Tokens, rules};
+use crate::syntax::{Kind, Path, Token, Tokens, rules};
 
 /// The name of every `macro_rules! $name`, whose real names only its expansions know.
 pub const UNNAMED: &str = "$";
@@ -55,42 +55,41 @@ pub struct Macros {
 }
 
 impl Macros {
+    /// Those of a finished text, which is one crate.
+    pub fn of_bundle(tokens: &[Token]) -> Macros {
+        Macros::new(tokens, &index_vec![0..tokens.len()])
+    }
+
     pub fn new(tokens: &[Token], crates: &IndexVec<CrateId, Range<usize>>) -> Macros {
         let mut macros = Macros::default();
         for (krate, range) in crates.iter_enumerated() {
             // For each open bracket, the definitions right inside it.
             let mut blocks: Vec<Vec<MacroId>> = Vec::new();
             for keyword in range.clone() {
-                match tokens[keyword].kind {
-                    Kind::Open => blocks.push(Vec::new()),
-                    Kind::Close => blocks
-                        .pop()
-                        .into_iter()
-                        .flatten()
-                        .for_each(|id| macros.definitions[id].block_end = keyword),
-                    _ => {}
+                if tokens[keyword].kind == Kind::Open {
+                    blocks.push(Vec::new());
+                } else if tokens[keyword].kind == Kind::Close {
+                    for id in blocks.pop().unwrap_or_default() {
+                        macros.definitions[id].block_end = keyword;
+                    }
                 }
                 let Some(open) = rules::body_of(tokens, keyword) else { continue };
                 let is_variable = tokens[keyword + 2].is("$");
-                let name = if is_variable { UNNAMED } else { tokens[open - 1].name() }.to_owned();
-                let mut attributes = Attribute::of_item(tokens, keyword).into_iter();
-                let export = attributes.find(|attribute| attribute.name(tokens) == "macro_export");
-                macros.by_name.entry(name.clone()).or_default().push(macros.definitions.next_idx());
-                blocks
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|ids| ids.push(macros.definitions.next_idx()));
-                let (body, scope_end, mentions) = (tokens.inside(open), range.end, Vec::new());
-                macros.definitions.push(Definition {
-                    name,
+                let name = if is_variable { UNNAMED } else { tokens[open - 1].name() };
+                let id = macros.definitions.push(Definition {
+                    name: name.to_owned(),
                     krate,
                     keyword,
-                    body,
-                    export,
-                    scope_end,
+                    body: tokens.inside(open),
+                    export: Attribute::on_item(tokens, keyword, "macro_export"),
+                    scope_end: range.end,
                     block_end: range.end,
-                    mentions,
+                    mentions: Vec::new(),
                 });
+                macros.by_name.entry(name.to_owned()).or_default().push(id);
+                if let Some(block) = blocks.last_mut() {
+                    block.push(id);
+                }
             }
         }
         macros.add_aliases(tokens);
@@ -109,12 +108,11 @@ impl Macros {
 
     fn add_aliases(&mut self, tokens: &[Token]) {
         let unnamed = self.named(UNNAMED).to_vec();
-        for call in (0..tokens.len()).filter(|&index| !unnamed.is_empty() && tokens.is_call(index))
-        {
-            if !is_standard_macro(tokens[call].name()) && !tokens.before(call).is("$") {
-                self.by_name
-                    .entry(tokens[call].name().to_owned())
-                    .or_insert_with(|| unnamed.clone());
+        let calls = (0..tokens.len()).filter(|&n| !unnamed.is_empty() && tokens.is_call(n));
+        for call in calls.filter(|&call| !tokens.before(call).is("$")) {
+            let name = tokens[call].name();
+            if !is_standard_macro(name) {
+                self.by_name.entry(name.to_owned()).or_insert_with(|| unnamed.clone());
             }
         }
         for renaming in tokens.windows(3).filter(|three| three[1].is("as")) {
@@ -187,6 +185,11 @@ impl Macros {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether `name` may stand for one of these macros.
+    pub fn has(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     /// Whether the token at `index` calls one of these macros or, `in_macro`, may be passed on to
     /// be called.
     pub fn is_mention(&self, tokens: &[Token], index: usize, in_macro: bool) -> bool {
@@ -196,7 +199,7 @@ impl Macros {
         tokens[index].kind == Kind::Word
             && (is_passed || tokens.is_call(index))
             && !tokens.before(index).is_any(&["$", "."])
-            && self.by_name.contains_key(tokens[index].name())
+            && self.has(tokens[index].name())
     }
 
     /// The definitions that a call of `name` may lead to.
@@ -209,6 +212,17 @@ impl Macros {
             }
         }
         reached
+    }
+
+    /// The tokens in the bodies of those.
+    pub fn reached_tokens(&self, name: &str) -> impl Iterator<Item = usize> {
+        self.reached(name).into_iter().flat_map(|id| self.definitions[id].body.clone())
+    }
+
+    /// The macro that a `use` of `path` takes from the textual scope, if that is a lone name.
+    pub fn imported(&self, tokens: &[Token], path: &Path) -> Option<MacroId> {
+        let [name] = path.segments[..] else { return None };
+        self.textual(tokens[name].name(), name)
     }
 
     /// The definition of `name` whose text is in scope at `index`.
@@ -230,10 +244,8 @@ fn takes_paths_apart(matcher: &[Token], transcriber: &[Token]) -> bool {
         rules::fragment(matcher, dollar)
             .is_some_and(|(name, kind)| kind == "tt" && !is_rest && is_dropped(name))
     };
-    let is_flat = matcher
-        .iter()
-        .filter(|token| token.kind == Kind::Punct)
-        .all(|t| t.is_any(&["$", ":", "*"]));
+    let mut marks = matcher.iter().filter(|token| token.kind == Kind::Punct);
+    let is_flat = marks.all(|mark| mark.is_any(&["$", ":", "*"]));
     (0..matcher.len()).any(|index| {
         matcher[index].is("crate")
             || matcher.reads(index, &["ident", "::", "$"])

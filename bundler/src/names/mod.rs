@@ -44,7 +44,7 @@ pub struct Names {
     /// One for each token.
     pub contexts: Vec<Context>,
     /// For each macro definition, the calls that may lead to it.
-    callers: IndexVec<MacroId, Vec<usize>>,
+    pub callers: IndexVec<MacroId, Vec<usize>>,
 }
 
 /// Where a token is.
@@ -147,14 +147,10 @@ impl Names {
         names
     }
 
-    pub fn callers(&self, definition: MacroId) -> &[usize] {
-        &self.callers[definition]
-    }
-
     /// The crates in which a macro is expanded; its own, if nothing calls it.
     pub fn homes(&self, definition: MacroId) -> BTreeSet<CrateId> {
         let homes: BTreeSet<_> =
-            self.callers(definition).iter().map(|&c| self.module_at(c).krate).collect();
+            self.callers[definition].iter().map(|&c| self.module_at(c).krate).collect();
         if homes.is_empty() { [self.macros.definitions[definition].krate].into() } else { homes }
     }
 

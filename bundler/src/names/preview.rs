@@ -11,9 +11,8 @@ use crate::syntax::{self, Token, Tokens, matcher};
 impl Macros {
     /// Whether a call of `name` may write a type, a trait or an `impl`, going by the macros' words.
     pub fn may_declare(&self, tokens: &[Token], name: &str) -> bool {
-        let mut words =
-            self.reached(name).into_iter().flat_map(|id| self.definitions[id].body.clone());
-        words.any(|index| tokens[index].is_any(&["enum", "impl", "struct", "trait", "union"]))
+        let keywords = ["enum", "impl", "struct", "trait", "union"];
+        self.reached_tokens(name).any(|index| tokens[index].is_any(&keywords))
     }
 
     /// The expansion of the call at `call`, with the calls among its items expanded in turn. Each

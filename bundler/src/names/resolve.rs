@@ -10,6 +10,7 @@ use index_vec::{IndexVec, index_vec};
 use super::{Binding, Meaning, Names, Visibility};
 use crate::ids::{CrateId, ImportId, ModuleId};
 use crate::project::{Dependency, Edition, Project};
+use crate::site::platform;
 use crate::syntax::{Path, Token};
 
 /// The longest chain of imports that is followed against the order of the text. One that is longer
@@ -34,7 +35,7 @@ pub struct Resolver<'a> {
     tokens: &'a [Token],
     names: &'a Names,
     /// For each import, what it imports.
-    imported: IndexVec<ImportId, BTreeSet<Target>>,
+    pub imported: IndexVec<ImportId, BTreeSet<Target>>,
     /// For each module, itself and the modules that its globs reach.
     sources: IndexVec<ModuleId, BTreeMap<ModuleId, Visibility>>,
     /// For each name, the modules that bind it.
@@ -74,15 +75,10 @@ impl<'a> Resolver<'a> {
 
     /// The exported macro that `use name;` takes from the textual scope.
     fn exported_in_scope(&self, path: &Path) -> Option<Target> {
-        let &[name] = &path.segments[..] else { return None };
-        let id = self.names.macros.textual(self.tokens[name].name(), name)?;
+        let id = self.names.macros.imported(self.tokens, path)?;
         let definition = &self.names.macros.definitions[id];
         let module = definition.krate.root();
         definition.export.is_some().then_some(Target::Item { module, meaning: Meaning::Macro(id) })
-    }
-
-    pub fn imported(&self, import: ImportId) -> &BTreeSet<Target> {
-        &self.imported[import]
     }
 
     /// What `path` means where the token `at` is.
@@ -134,8 +130,7 @@ impl<'a> Resolver<'a> {
     ) {
         match (from, name) {
             (Target::Outside(path), _) => into.extend([Target::Outside(format!("{path}::{name}"))]),
-            (Target::Item { .. }, _) => into.extend([from.clone()]),
-            (Target::Module(_), "self") => into.extend([from.clone()]),
+            (Target::Item { .. }, _) | (Target::Module(_), "self") => into.extend([from.clone()]),
             (&Target::Module(id), "crate") => {
                 into.extend([Target::Module(self.names.modules[id].krate.root())])
             }
@@ -153,20 +148,18 @@ impl<'a> Resolver<'a> {
 
     /// The bindings of `name` in `module` and in what its globs reach, each with its own module.
     pub fn lookup(&self, module: ModuleId, name: &str) -> Vec<(ModuleId, Binding)> {
-        let mut found = Vec::new();
-        let (sources, holders) =
-            (&self.sources[module], self.holders.get(name).map_or(&[][..], Vec::as_slice));
-        // A module can have many globs, or a name many holders; the shorter list is walked.
-        let walks_holders = holders.len() < sources.len();
-        let by_holder = holders
-            .iter()
-            .take_while(|_| walks_holders)
-            .filter_map(|holder| sources.get_key_value(holder));
-        for (&source, &least) in by_holder.chain(sources.iter().take_while(|_| !walks_holders)) {
+        let sources = &self.sources[module];
+        let holders = self.holders.get(name).map_or(&[][..], Vec::as_slice);
+        let visible = |(&source, &least): (&ModuleId, &Visibility)| {
             let bindings = self.names.modules[source].bindings.get(name).into_iter().flatten();
-            found.extend(bindings.filter(|b| b.visibility >= least).map(|&b| (source, b)));
+            bindings.filter(move |b| b.visibility >= least).map(move |&b| (source, b))
+        };
+        // A module can have many globs, or a name many holders; the shorter list is walked.
+        if holders.len() < sources.len() {
+            holders.iter().filter_map(|id| sources.get_key_value(id)).flat_map(visible).collect()
+        } else {
+            sources.iter().flat_map(visible).collect()
         }
-        found
     }
 
     /// The modules whose names `module` has, each with the least visibility that gets through.
@@ -217,8 +210,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn prelude(&self, krate: CrateId, name: &str) -> Option<Target> {
-        let standard =
-            || crate::judge::is_standard_crate(name).then(|| Target::Outside(name.into()));
+        let standard = || platform::is_standard_crate(name).then(|| Target::Outside(name.into()));
         self.names.preludes[krate].get(name).map(root_of).or_else(standard)
     }
 }

@@ -81,7 +81,7 @@ impl Scanner<'_> {
         let mut inner = context;
         let mut ends_macros = tokens[open].is("{") && !context.in_macro;
         if tokens.is_call(head) {
-            inner.in_macro |= !self.names.macros.named(tokens[head].name()).is_empty();
+            inner.in_macro |= self.names.macros.has(tokens[head].name());
             inner.quoting = inner.quoting.max(self.names.macros.quoting(tokens, head));
             ends_macros = false;
         } else if tokens.at(head).is("mod") && context.rules.is_none() && tokens[open].is("{") {

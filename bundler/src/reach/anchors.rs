@@ -97,9 +97,8 @@ fn call(tokens: &[Token], names: &Names, name: usize) -> Option<AnchorKind> {
     let mut all = material.iter().cloned().flatten();
     // Nothing can be traced to a macro whose name is made by this call.
     let is_definer = |index| tokens.reads(index, &["macro_rules", "!"]);
-    if all.clone().any(|index| {
-        is_global(tokens, index) && !tokens[index].is("compile_error") || is_definer(index)
-    }) {
+    let acts = |index| is_global(tokens, index) && !tokens[index].is("compile_error");
+    if all.clone().any(|index| acts(index) || is_definer(index)) {
         return Some(AnchorKind::Global);
     } else if !all.any(|index| Impl::may_start(tokens, index)) {
         return None;

@@ -3,7 +3,7 @@
 use super::Search;
 use crate::ids::ModuleId;
 use crate::names::{Meaning, Target};
-use crate::syntax::items::{Header, Item, items};
+use crate::syntax::items::{Header, Item, items, starts_impl};
 use crate::syntax::{Path, Token, Tokens};
 
 /// Traits that every type has for some argument, so that another argument is never inferred.
@@ -32,9 +32,7 @@ impl Impl {
         keyword: usize,
         position: impl Fn(usize) -> Option<usize>,
     ) -> Option<Impl> {
-        if !code[keyword].is("impl")
-            || !code.starts_item(keyword) && !code.before(keyword).is("unsafe")
-        {
+        if !starts_impl(code, keyword) {
             return None;
         }
         let Header { parameters, offered, subject, open } = Header::of(code, keyword)?;

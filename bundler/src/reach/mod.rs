@@ -53,6 +53,7 @@ pub fn live(project: &Project, tokens: &[Token], names: &Names, resolver: &Resol
     while grows {
         grows = search.keep_pending();
         search.follow_macros();
+        search.follow_words();
         grows |= search.keep_pending();
         anchors.retain(|anchor| !search.live.modules[anchor.module]);
         for anchor in &anchors {
@@ -107,20 +108,15 @@ impl<'a> Search<'a> {
                 self.live.reasons[id] = Some(reason);
                 if let Some(parent) = names.modules[id].parent {
                     let at = names.modules[id].contents.start - 1;
-                    self.want(
-                        Meaning::Module(parent),
-                        Reason { link: Link::Nesting, at, from: id },
-                    );
+                    let reason = Reason { link: Link::Nesting, at, from: id };
+                    self.want(Meaning::Module(parent), reason);
                 }
                 self.read_module(id);
             }
             Meaning::Import(id) if !std::mem::replace(&mut self.live.imports[id], true) => {
                 let import = &names.imports[id];
                 self.follow(import.keyword, &import.leaf.path, reason);
-                // `use name;` can take a macro from the textual scope.
-                if let [name] = import.leaf.path.segments[..]
-                    && let Some(id) = names.macros.textual(self.tokens[name].name(), name)
-                {
+                if let Some(id) = names.macros.imported(self.tokens, &import.leaf.path) {
                     self.want(Meaning::Macro(id), reason);
                 }
             }
@@ -170,7 +166,7 @@ impl<'a> Search<'a> {
     fn waits_to_be_named(&self, id: ImportId) -> bool {
         let import = &self.names.imports[id];
         let context = self.names.contexts[import.keyword];
-        let targets = self.resolver.imported(id);
+        let targets = &self.resolver.imported[id];
         let is_passive = |target: &Target| {
             !matches!(target, Target::Outside(_) | Target::Item { meaning: Meaning::Trait, .. })
         };
@@ -197,13 +193,13 @@ impl<'a> Search<'a> {
             return;
         }
         self.words.insert(token.name());
-        let is_member = tokens.before(index).is(".") && !tokens.before(index - 1).is(".");
-        if in_macro && !is_member && !tokens.before(index).is("$") {
+        if in_macro && !tokens.is_member(index) && !tokens.before(index).is("$") {
             self.loose.entry(token.name()).or_insert(index);
         }
         let is_definition = tokens.before(index).is_any(&["mod", "fn"]);
-        if let Some(path) =
-            Path::at(tokens, index).filter(|_| !is_definition && context.rules.is_none())
+        if !is_definition
+            && context.rules.is_none()
+            && let Some(path) = Path::at(tokens, index)
         {
             self.follow(index, &path, reason);
         }
@@ -223,7 +219,7 @@ impl<'a> Search<'a> {
         });
     }
 
-    /// Reads the macros that live code may call, and keeps what the loose words may name.
+    /// Reads the macros that live code may call.
     fn follow_macros(&mut self) {
         let names = self.names;
         let mut unread: Vec<usize> = self.called.values().copied().collect();
@@ -247,9 +243,13 @@ impl<'a> Search<'a> {
                 }
             }
         }
+    }
+
+    /// Keeps what the loose words may name.
+    fn follow_words(&mut self) {
+        let names = self.names;
         let mut found = Vec::new();
-        for (_, module) in names.modules.iter_enumerated().filter(|(id, _)| self.live.modules[*id])
-        {
+        for (module, _) in names.modules.iter().zip(&self.live.modules).filter(|(_, live)| **live) {
             let is_root = module.parent.is_none();
             for (name, bindings) in &module.bindings {
                 // `#[macro_use] extern crate` finds the macros that a root re-exports by name alone.

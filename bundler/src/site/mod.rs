@@ -1,6 +1,7 @@
 //! A site that takes one Rust file: its compiler, its crates and its limit. Each is a TOML file,
 //! and the built-in ones are in `sites/`, beside this crate's sources.
 
+pub(crate) mod platform;
 mod values;
 
 use std::collections::BTreeMap;
@@ -10,10 +11,13 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 pub(crate) use values::Release;
-use values::{Cfg, Editions, Format, Offered, Parsed};
+use values::{Cfg, Editions, Format, Offered};
 
 use crate::error::{Error, Result};
 use crate::files::Files;
+
+/// The most characters of a bundle for which no site is named. See [`Site::limit`].
+pub const CHARACTER_LIMIT: usize = 100_000;
 
 /// The first is assumed where no site is named.
 const BUILT_IN: [(&str, &str); 5] = [
@@ -58,7 +62,7 @@ impl Site {
     }
 
     /// The built-in site of this name, or else the one in this file, from `folder`.
-    pub fn find(name: &str, folder: &Path) -> std::result::Result<Site, Error> {
+    pub fn find(name: &str, folder: &Path) -> Result<Site> {
         if let Some((name, text)) = BUILT_IN.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))
         {
             return Site::parse(text, Path::new(name));
@@ -153,7 +157,7 @@ impl fmt::Display for Unit {
 impl TryFrom<String> for Unit {
     type Error = String;
 
-    fn try_from(text: String) -> Parsed<Unit> {
+    fn try_from(text: String) -> Result<Unit, String> {
         match text.to_ascii_lowercase().as_str() {
             "bytes" => Ok(Unit::Bytes),
             "characters" => Ok(Unit::Characters),

@@ -7,8 +7,6 @@ use serde::Deserialize;
 
 use crate::project::Edition;
 
-pub type Parsed<T> = std::result::Result<T, String>;
-
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "i64")]
 pub struct Format;
@@ -16,7 +14,7 @@ pub struct Format;
 impl TryFrom<i64> for Format {
     type Error = String;
 
-    fn try_from(number: i64) -> Parsed<Format> {
+    fn try_from(number: i64) -> Result<Format, String> {
         (number == 1).then_some(Format).ok_or(format!("format is {number}; this Stickler reads 1"))
     }
 }
@@ -46,7 +44,7 @@ impl TryFrom<toml::Value> for Release {
     type Error = &'static str;
 
     /// As a number, 1.90 could not be told from 1.9.
-    fn try_from(value: toml::Value) -> std::result::Result<Release, Self::Error> {
+    fn try_from(value: toml::Value) -> Result<Release, Self::Error> {
         value.as_str().and_then(Release::starting).ok_or("expected rust in quotes, like \"1.90\"")
     }
 }
@@ -66,7 +64,7 @@ impl Editions {
 impl TryFrom<toml::Value> for Editions {
     type Error = &'static str;
 
-    fn try_from(value: toml::Value) -> std::result::Result<Editions, Self::Error> {
+    fn try_from(value: toml::Value) -> Result<Editions, Self::Error> {
         let edition = |value: &toml::Value| {
             let number = value.as_integer().map(|year| year.to_string());
             Edition::of_year(number.as_deref().or(value.as_str())?).filter(|&e| e > Edition::E2015)
@@ -92,7 +90,7 @@ pub struct Cfg {
 impl TryFrom<String> for Cfg {
     type Error = String;
 
-    fn try_from(text: String) -> Parsed<Cfg> {
+    fn try_from(text: String) -> Result<Cfg, String> {
         let (name, value) = text.split_once('=').map_or((&*text, None), |(n, v)| (n, Some(v)));
         let value = value.map(|value| syn::parse_str(value).map(|text: syn::LitStr| text.value()));
         match (syn::parse_str::<syn::Ident>(name), value.transpose()) {
@@ -123,7 +121,7 @@ pub struct Offered {
 impl TryFrom<toml::Value> for Offered {
     type Error = String;
 
-    fn try_from(value: toml::Value) -> Parsed<Offered> {
+    fn try_from(value: toml::Value) -> Result<Offered, String> {
         #[derive(Default, Deserialize)]
         #[serde(deny_unknown_fields, expecting = "a version, or a table with one")]
         struct Written {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Kind, Token, Tokens};
+use super::{Kind, Token, Tokens, spelled};
 
 #[derive(Debug, Clone)]
 pub struct Attribute {
@@ -40,6 +40,11 @@ impl Attribute {
         Attribute::run(tokens, tokens.item_start(keyword), false)
     }
 
+    /// The first of those that has this name.
+    pub fn on_item(tokens: &[Token], keyword: usize, name: &str) -> Option<Attribute> {
+        Attribute::of_item(tokens, keyword).into_iter().find(|own| own.name(tokens) == name)
+    }
+
     /// Its first word; empty for a doc comment.
     pub fn name<'a>(&self, tokens: &'a [Token]) -> &'a str {
         tokens[self.content.clone()].at(0).name()
@@ -49,6 +54,12 @@ impl Attribute {
     pub fn arguments(&self, tokens: &[Token]) -> Option<Range<usize>> {
         let open = self.content.start + 1;
         (open < self.content.end && tokens[open].is("(")).then(|| tokens.inside(open))
+    }
+
+    /// The text of its condition, if it is a `cfg`.
+    pub fn condition(&self, tokens: &[Token]) -> Option<String> {
+        let condition = self.arguments(tokens).filter(|_| self.name(tokens) == "cfg")?;
+        Some(spelled(&tokens[condition]))
     }
 }
 

@@ -14,11 +14,7 @@ pub fn fragment_end(tokens: &[Token], start: usize, kind: &str) -> Option<usize>
     match kind {
         "vis" => Some(tokens.after_visibility(start)),
         _ if matches!(first.kind, Kind::Close | Kind::End) => None,
-        "tt" => {
-            let is_joined =
-                |&n: &usize| tokens.at(n).lead.is_empty() && glues(&tokens[n - 1], tokens.at(n));
-            (tokens.after(start)..).find(|n| !is_joined(n))
-        }
+        "tt" => (tokens.after(start)..).find(|&n| !is_joined(tokens.before(n), tokens.at(n))),
         "ident" => one(first.kind == Kind::Word && !first.is("_")),
         "lifetime" => one(first.kind == Kind::Lifetime),
         "block" => one(first.is("{")),
@@ -66,6 +62,11 @@ fn parses(tokens: &[Token], kind: &str) -> bool {
             "stmt" => syn::parse_str::<syn::Stmt>(&(text + ";")).is_ok(),
             _ => syn::parse_str::<syn::Expr>(&text).is_ok(),
         }
+}
+
+/// Whether two neighbours are parts of one operator.
+pub fn is_joined(first: &Token, second: &Token) -> bool {
+    second.lead.is_empty() && glues(first, second)
 }
 
 /// Whether two marks make one operator, or start a comment, when nothing is between them.

@@ -54,15 +54,10 @@ impl Header {
         while angles > 0 || !tokens.get(index)?.is("{") {
             let token = tokens.get(index).filter(|token| !token.is_any(&[";", "impl"]))?;
             angles += i32::from(token.is("<")) - i32::from(token.is(">"));
-            if angles == 0 && generics.is_empty() && tokens[generics.start].is("<") {
+            let in_generics = generics.is_empty() && tokens[generics.start].is("<");
+            if in_generics && angles == 0 {
                 generics.end = index + 1;
-            }
-            let starts_parameter = tokens[index - 1].is_any(&["<", ",", "const"]);
-            if angles == 1
-                && generics.is_empty()
-                && tokens[generics.start].is("<")
-                && starts_parameter
-            {
+            } else if in_generics && angles == 1 && tokens[index - 1].is_any(&["<", ",", "const"]) {
                 parameters.push(index);
             }
             let is_split = token.is("for") && angles == 0 && clause.is_none();
@@ -74,6 +69,11 @@ impl Header {
         let split = split.unwrap_or(start).clamp(start, end);
         Some(Header { parameters, offered: start..split, subject: split..end, open: index })
     }
+}
+
+/// Whether an `impl` block, and not an `impl Trait` type, surely starts at `index`.
+pub fn starts_impl(tokens: &[Token], index: usize) -> bool {
+    tokens[index].is("impl") && (tokens.starts_item(index) || tokens.before(index).is("unsafe"))
 }
 
 /// The items that fill `range`. What is no item comes out in pieces of some other kind.

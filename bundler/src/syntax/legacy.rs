@@ -33,12 +33,8 @@ pub fn modernised(tokens: &[Token], edition: Edition) -> Option<String> {
     (!prefixes.is_empty() || !ranges.is_empty()).then(|| {
         let respelled = tokens.iter().enumerate().flat_map(|(index, token)| {
             let text = if ranges.binary_search(&index).is_ok() { "=" } else { &token.text };
-            [
-                token.lead.as_str(),
-                prefixes.get(&index).map_or("", String::as_str),
-                text,
-                &token.trail,
-            ]
+            let prefix = prefixes.get(&index).map_or("", String::as_str);
+            [&token.lead, prefix, text, &token.trail]
         });
         respelled.collect()
     })

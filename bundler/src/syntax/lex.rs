@@ -16,14 +16,15 @@ pub struct Lexed {
     pub stream: TokenStream,
 }
 
-pub fn lex(text: &str, file: FileId) -> Result<Lexed, Fault> {
+/// The tokens of `text`, with lines but no file in their origins.
+pub fn lex(text: &str) -> Result<Lexed, Fault> {
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| Fault {
         line: error.span().start().line as u32,
         message: "this is not Rust: a bracket, string or comment is left open, or a character is \
                   out of place"
             .to_owned(),
     })?;
-    let origin = Origin { file, line: 1 };
+    let origin = Origin { file: FileId::NONE, line: 1 };
     let mut lexer = Lexer { text, done: 0, origin, tokens: Vec::new(), offsets: Vec::new() };
     lexer.stream(stream.clone(), 0)?;
     lexer.push(Kind::End, text.len()..text.len());

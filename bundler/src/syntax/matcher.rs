@@ -104,13 +104,9 @@ pub fn transcribe(
     bindings: &Bindings,
     home: Option<&[Token]>,
 ) -> Result<Vec<Token>, &'static str> {
+    let bindings = bindings.iter().map(|(&name, bound)| (name, bound)).collect();
     let mut out = Vec::new();
-    fill(
-        transcriber,
-        &bindings.iter().map(|(&name, bound)| (name, bound)).collect(),
-        home,
-        &mut out,
-    )?;
+    fill(transcriber, &bindings, home, &mut out)?;
     Ok(out)
 }
 

@@ -19,7 +19,7 @@ pub mod uses;
 
 use std::ops::Range;
 
-pub use fragment::{fragment_end, glues};
+pub use fragment::{fragment_end, glues, is_joined};
 pub use lex::lex;
 pub use paths::{Path, is_leading};
 pub use token::{Kind, Mark, Origin, Token, Tokens, spelled};
@@ -49,10 +49,11 @@ pub fn parse(
     grammar: Grammar,
 ) -> Result<Vec<Token>, Fault> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
-    let mut lexed = lex(without_shebang(&text), file)?;
+    let mut lexed = lex(without_shebang(&text))?;
     if let Some(newer) = legacy::modernised(&lexed.tokens, edition) {
-        lexed = lex(&newer, file)?;
+        lexed = lex(&newer)?;
     }
+    lexed.tokens.iter_mut().for_each(|token| token.origin.file = file);
     depth::check(&lexed.tokens)?;
     tree::annotate(lexed, grammar)
 }
@@ -65,7 +66,7 @@ fn without_shebang(text: &str) -> &str {
 
 /// The tokens of the bundler's own `text`, to stand in the place of `at`.
 pub fn substitute(text: &str, at: &Token) -> Vec<Token> {
-    let mut tokens = lex(text, FileId::NONE).expect("the bundler writes whole tokens").tokens;
+    let mut tokens = lex(text).expect("the bundler writes whole tokens").tokens;
     tokens.pop();
     for token in &mut tokens {
         (token.origin, token.indent, token.mark) = (at.origin, at.indent, Some(Mark::Substituted));

@@ -17,10 +17,9 @@ impl Path {
     /// method and a macro's variable are not.
     pub fn at(tokens: &[Token], head: usize) -> Option<Path> {
         let before = tokens.before(head);
-        let is_member = before.is(".") && !tokens.before(head - 1).is(".");
         let is_variable = before.is("$") && !tokens[head].is("crate");
         let continues = before.is("::") && !is_leading(tokens, head - 1);
-        if !tokens[head].is_name() || is_member || is_variable || continues {
+        if !tokens[head].is_name() || tokens.is_member(head) || is_variable || continues {
             return None;
         }
         let next = |&last: &usize| {

@@ -202,6 +202,11 @@ pub trait Tokens {
             && self.at(index).is_name()
     }
 
+    /// Whether `index` holds a field or a method, as opposed to the end of a range.
+    fn is_member(&self, index: usize) -> bool {
+        self.before(index).is(".") && !self.before(index - 1).is(".")
+    }
+
     /// Whether an item could start at `index`, going by the token before it.
     fn starts_item(&self, index: usize) -> bool {
         let before = self.before(index);

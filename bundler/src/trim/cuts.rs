@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::outline::{Outline, Role};
+use super::outline::Outline;
 use crate::ids::ItemId;
 use crate::syntax::{Kind, Token, Tokens, uses};
 
@@ -18,15 +18,13 @@ pub fn of(
     // The leaves of one `use` share their text.
     let ids: Vec<ItemId> = items.indices().collect();
     for same in ids.chunk_by(|&a, &b| items[a].text == items[b].text) {
-        let (dead, live): (Vec<ItemId>, Vec<_>) = same.iter().partition(|id| doomed.contains(id));
-        let leaf = |&id: &ItemId| match &items[id].role {
-            Role::Import { leaf, .. } => Some(leaf),
-            _ => None,
+        let leaves = |are_doomed: bool| -> Vec<_> {
+            let ids = same.iter().filter(|id| doomed.contains(id) == are_doomed);
+            ids.filter_map(|&id| items[id].leaf()).collect()
         };
-        let [dead, live] = [&dead, &live].map(|ids| Vec::from_iter(ids.iter().filter_map(leaf)));
         let ranges = match &items[same[0]].text {
             Some(whole) if same.iter().all(|id| doomed.contains(id)) => vec![whole.clone()],
-            _ => uses::without(tokens, &dead, &live),
+            _ => uses::without(tokens, &leaves(true), &leaves(false)),
         };
         ranges.into_iter().for_each(|range| cut[range].fill(true));
     }

@@ -3,12 +3,12 @@
 
 use std::ops::Range;
 
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 
 use crate::ids::ItemId;
 use crate::names::Macros;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::items::{self, items};
+use crate::syntax::items::{self, Header, items, starts_impl};
 use crate::syntax::uses::{self, Leaf};
 use crate::syntax::{Kind, Token, Tokens};
 
@@ -40,6 +40,13 @@ pub struct Item {
     pub words: Vec<String>,
     /// Whether it or an item around it has a `#[cfg]`.
     pub is_conditional: bool,
+}
+
+impl Item {
+    /// What it imports, if it is an import.
+    pub fn leaf(&self) -> Option<&Leaf> {
+        if let Role::Import { leaf, .. } = &self.role { Some(leaf) } else { None }
+    }
 }
 
 pub enum Role {
@@ -74,7 +81,7 @@ struct Code<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(tokens: &'a [Token]) -> Self {
-        let macros = Macros::new(tokens, &index_vec![0..tokens.len()]);
+        let macros = Macros::of_bundle(tokens);
         let mut in_rules = vec![false; tokens.len()];
         macros.definitions.iter().for_each(|rules| in_rules[rules.body.clone()].fill(true));
         let mut outline = Outline { tokens, items: IndexVec::new(), macros, in_rules };
@@ -112,9 +119,11 @@ impl<'a> Outline<'a> {
             Role::Call
         } else if self.reaches_out(&tokens[own.clone()]) {
             // Neither may an `impl` or a trait that it is in go as a whole.
-            let outer =
-                parent.filter(|&id| !matches!(self.items[id].role, Role::Module | Role::Call));
-            outer.into_iter().for_each(|id| self.items[id].role = Role::Fixed);
+            if let Some(outer) = parent.map(|id| &mut self.items[id].role)
+                && !matches!(outer, Role::Module | Role::Call)
+            {
+                *outer = Role::Fixed;
+            }
             Role::Fixed
         } else {
             self.role(code, item, own.end)
@@ -147,16 +156,13 @@ impl<'a> Outline<'a> {
             item.windows(2).any(|pair| declares(pair) && pair[1].is(&word.text))
         };
         let is_local_impl = |keyword| {
-            let header = items::Header::of(item, keyword);
+            let header = Header::of(item, keyword);
             header.is_some_and(|h| item[h.offered.start..h.subject.end].iter().any(is_local))
         };
         let inside = item.iter().position(|token| token.is("{")).unwrap_or(item.len());
         !item.iter().take(inside).any(|token| token.is("macro_rules"))
             && (inside..item.len()).any(|index| match item[index].name() {
-                "impl" => {
-                    (item.starts_item(index) || item.before(index).is("unsafe"))
-                        && !is_local_impl(index)
-                }
+                "impl" => starts_impl(item, index) && !is_local_impl(index),
                 "export_name" | "global_allocator" | "global_asm" | "link_section"
                 | "macro_export" | "no_mangle" => true,
                 name => item.is_call(index) && self.macros.may_declare(self.tokens, name),
@@ -173,10 +179,8 @@ impl<'a> Outline<'a> {
             _ if name.starts_with('_') || has(tokens, item, &["link_section"]) => Role::Fixed,
             "mod" => Role::Module,
             "impl" => {
-                let Some(header) = items::Header::of(tokens, keyword).filter(|h| h.open < head_end)
-                else {
-                    return Role::Fixed;
-                };
+                let header = Header::of(tokens, keyword).filter(|header| header.open < head_end);
+                let Some(header) = header else { return Role::Fixed };
                 let places =
                     |range: Range<usize>| range.filter_map(|n| self.place_in(code, n)).collect();
                 Role::Impl { offered: places(header.offered), subject: places(header.subject) }

@@ -46,27 +46,21 @@ pub fn ask(outline: &Outline, edition: Edition, compiler: &Compiler) -> Result<R
             start.and_then(|start| (start..offsets.len()).find(|&n| outline.tokens.is_call(n)));
         Some(outline.place(token(span)?, call))
     };
+    let is_part = |word: &str| word.starts_with("field") || word.starts_with("variant");
     let mut report = Report::default();
     for diagnostic in compiler.diagnose(&source, edition, &OPTIONS)? {
         let places = diagnostic.spans.iter().filter(|span| span.is_primary).filter_map(place);
         let (places, message) = (Vec::from_iter(places), &diagnostic.message);
-        match diagnostic.code.as_ref().map(|code| code.code.as_str()) {
+        match compiler::code(&diagnostic) {
             _ if compiler::is_error(&diagnostic) => {
-                report
-                    .broken_imports
-                    .extend(places.iter().flat_map(|p| imports_at(outline, p.token)));
+                let imports = places.iter().flat_map(|place| imports_at(outline, place.token));
+                report.broken_imports.extend(imports);
                 report.errors.push((places.first().map(|place| place.token), diagnostic));
             }
-            Some("deprecated") => {
-                let meant = places.first().copied().zip(meaning(message));
-                report.meanings.extend(meant);
-            }
+            "deprecated" => report.meanings.extend(places.first().copied().zip(meaning(message))),
             // Fields and variants stay, since sizes, discriminants and `Debug` show them.
-            _ if message
-                .split(' ')
-                .take(2)
-                .any(|w| w.starts_with("field") || w.starts_with("variant")) => {}
-            Some("dead_code" | "unused_imports" | "unused_macros") => report.unused.extend(places),
+            _ if message.split(' ').take(2).any(is_part) => {}
+            "dead_code" | "unused_imports" | "unused_macros" => report.unused.extend(places),
             _ => {}
         }
     }
@@ -104,13 +98,11 @@ fn copy(outline: &Outline) -> (String, Vec<usize>) {
 
 /// The token before which the item with this keyword can surely take an attribute.
 fn attribute_slot(tokens: &[Token], keyword: usize) -> Option<usize> {
-    let start = tokens.visibility_start(keyword - usize::from(tokens.before(keyword).is("unsafe")));
-    let start = start
-        - if tokens.at(start.wrapping_sub(2)).is("$") && tokens.before(start).kind == Kind::Word {
-            2
-        } else {
-            0
-        };
+    let keyword = keyword - usize::from(tokens.before(keyword).is("unsafe"));
+    let mut start = tokens.visibility_start(keyword);
+    if tokens.at(start.wrapping_sub(2)).is("$") && tokens.before(start).kind == Kind::Word {
+        start -= 2;
+    }
     // In a macro's body, it may start a repetition or follow a repetition of attributes.
     let follows_attributes = tokens.reads(start.wrapping_sub(3), &["]", ")"]);
     (tokens.starts_item(start) || tokens.before(start).is("(") || follows_attributes)
@@ -122,18 +114,14 @@ fn meaning(message: &str) -> Option<(usize, String)> {
     let (kind, rest) = message.strip_prefix("use of deprecated ")?.split_once(" `")?;
     let (path, note) = rest.rsplit_once("`: ")?;
     let name = path.rsplit("::").next()?.trim_start_matches("r#");
-    ["enum", "struct", "trait", "union"]
-        .contains(&kind)
-        .then_some((note.parse().ok()?, name.into()))
+    let is_type = matches!(kind, "enum" | "struct" | "trait" | "union");
+    is_type.then_some((note.parse().ok()?, name.into()))
 }
 
 /// The imports whose paths go through `token`.
 fn imports_at(outline: &Outline, token: usize) -> impl Iterator<Item = ItemId> {
-    outline.items.iter_enumerated().filter_map(move |(id, item)| match &item.role {
-        Role::Import { leaf, .. } => {
-            let starts = item.place.is_some_and(|place| place.token == token);
-            (starts || leaf.path.segments.contains(&token)).then_some(id)
-        }
-        _ => None,
+    outline.items.iter_enumerated().filter_map(move |(id, item)| {
+        let starts = item.place.is_some_and(|place| place.token == token);
+        (item.leaf()?.path.segments.contains(&token) || starts).then_some(id)
     })
 }

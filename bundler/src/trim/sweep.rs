@@ -88,20 +88,11 @@ impl<'a> Sweep<'a> {
             _ => false,
         };
         let reported = items.iter().map(is_reported).collect();
-        let mut conditions =
-            (0..tokens.len()).filter(|&index| is_condition(tokens, index)).peekable();
+        let mut conditions = (0..tokens.len()).filter(|&n| is_condition(tokens, n)).peekable();
         let has_conditions = conditions.peek().is_some();
         let doubts_all = conditions.any(|index| !is_on_call(tokens, index));
-        Sweep {
-            items,
-            report,
-            reported,
-            places,
-            types,
-            has_conditions,
-            doubts_all,
-            needed: HashSet::new(),
-        }
+        let needed = HashSet::new();
+        Sweep { items, report, reported, places, types, has_conditions, doubts_all, needed }
     }
 
     /// For each item, whether it is cut, by itself or with an item around it.
@@ -186,8 +177,7 @@ impl<'a> Sweep<'a> {
 
     /// Whether its words matter only once its name is needed.
     fn waits(&self, id: ItemId) -> bool {
-        let item = &self.items[id];
-        matches!(item.role, Role::Import { .. } | Role::Macro { .. })
+        matches!(self.items[id].role, Role::Import { .. } | Role::Macro { .. })
     }
 
     /// Whether the words of an item that stays keep what they name, although it may be used.

@@ -1,8 +1,5 @@
 //! What every site has in common: x86-64 Linux, and the crates that come with the compiler.
 
-/// The most characters of a bundle for which no site is named. See [`crate::Site::limit`].
-pub const CHARACTER_LIMIT: usize = 100_000;
-
 /// The platform that decides which target-specific dependencies count.
 pub const TARGET: &str = "x86_64-unknown-linux-gnu";
 
