@@ -1,7 +1,7 @@
 //! Flattens a cargo project into one source file that behaves as `cargo run` does, or says which
 //! line stands in the way.
 //!
-//! ```no_run
+//! ```no_run,standalone_crate
 //! use stickler_bundler::{Layout, Profile, Project, Selection};
 //!
 //! let selection = Selection { manifest: "Cargo.toml".into(), ..Selection::default() };

@@ -9,9 +9,8 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-/// Writes an archive's files to a new temporary folder.
-pub fn unpack(archive: &str) -> TempDir {
-    let folder = tempfile::Builder::new().prefix("a project ").tempdir().unwrap();
+/// The headings and texts of an archive's files.
+pub fn files(archive: &str) -> Vec<(&str, String)> {
     let mut files: Vec<(&str, String)> = Vec::new();
     for line in archive.lines() {
         match line.trim_start().strip_prefix("-- ").and_then(|rest| rest.strip_suffix(" --")) {
@@ -19,7 +18,13 @@ pub fn unpack(archive: &str) -> TempDir {
             None => files.last_mut().into_iter().for_each(|(_, text)| text.extend([line, "\n"])),
         }
     }
-    for (heading, text) in files {
+    files
+}
+
+/// Writes an archive's files to a new temporary folder.
+pub fn unpack(archive: &str) -> TempDir {
+    let folder = tempfile::Builder::new().prefix("a project ").tempdir().unwrap();
+    for (heading, text) in files(archive) {
         let (path, note) = heading.split_once(" (").unwrap_or((heading, ""));
         let bytes = match note.trim_end_matches(')').split_once(' ') {
             Some((name, edition)) => format!(

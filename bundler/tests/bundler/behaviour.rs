@@ -4,7 +4,7 @@ use std::fs;
 
 use stickler_bundler::{Edition, Layout, Project};
 
-use crate::sample::{Sample, assert_has, assert_lacks};
+use crate::sample::{Draft, Sample, assert_has, assert_lacks};
 
 #[test]
 fn module_files_are_found_wherever_rustc_finds_them() {
@@ -59,7 +59,7 @@ fn the_first_resolver_merges_the_features_of_tests_as_cargo_does() {
 }
 
 #[test]
-#[ignore = "cargo builds several scripts"]
+#[ignore = "slow: cargo builds several scripts"]
 fn build_scripts_give_their_options_variables_and_files_to_their_own_crates() {
     Sample::stored("projects/build-scripts").prints_its_answer();
 }
@@ -79,9 +79,10 @@ fn a_library_that_needs_a_later_edition_raises_the_bundles() {
 #[test]
 fn a_later_library_raises_the_edition_only_if_it_has_to() {
     let sample = Sample::stored("projects/newer-library");
+    let project = sample.open().unwrap();
     let edition_with = |library: &str| {
         fs::write(sample.path("young/src/lib.rs"), library).unwrap();
-        sample.bundle().unwrap().edition()
+        project.bundle(Layout::Readable).unwrap().edition()
     };
     assert_eq!(edition_with("pub fn big(list: &[u8]) -> impl Sized { list }"), Edition::E2024);
     assert_eq!(edition_with("pub fn big(list: &[u8]) -> impl Sized + '_ { list }"), Edition::E2021);
@@ -120,10 +121,10 @@ fn the_terse_layout_differs_only_in_its_comments_and_tabs() {
 #[test]
 fn modules_lose_their_indentation_if_it_takes_them_past_the_judges_limit() {
     let with_lines = |count| {
-        let body = format!("{};\n", "w".repeat(35)).repeat(count);
+        let body = format!("{};\n", "w".repeat(395)).repeat(count);
         let main = format!("mod a; use a::*;\n-- src/a.rs --\npub fn main() {{\n{body}}}");
-        Sample::of_main(&main).bundle().unwrap()
+        Draft::of_main(&main).bundle().unwrap()
     };
-    assert_has(with_lines(2_400).source(), &["\n    www"]);
-    assert_has(with_lines(2_500).source(), &["\nwww"]);
+    assert_has(with_lines(245).source(), &["\n    www"]);
+    assert_has(with_lines(250).source(), &["\nwww"]);
 }

@@ -97,7 +97,7 @@ fn damaged_sources_are_bundled_or_refused_with_a_place() {
 }
 
 #[test]
-#[ignore = "two thousand bundles"]
+#[ignore = "slow: two thousand bundles"]
 fn many_damaged_sources_are_bundled_or_refused_with_a_place() {
     try_damage(2_000);
 }

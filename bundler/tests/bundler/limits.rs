@@ -42,7 +42,7 @@ fn syntax_just_inside_the_limit_on_depth_is_bundled() {
 }
 
 #[test]
-#[ignore = "sixty large files"]
+#[ignore = "slow: sixty large files"]
 fn syntax_of_any_depth_is_bundled_or_refused() {
     for nesting in NESTINGS {
         bundle(&[("main.rs", &nested(nesting, 500))]).unwrap();
@@ -87,9 +87,10 @@ fn cycles_of_modules_includes_and_macros_are_refused() {
 }
 
 #[test]
-fn a_reading_macro_that_doubles_its_arguments_is_refused() {
-    let main = "macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*); mod a; } }\nm!(x);";
-    assert_has(&refusal(main), &["main.rs:1:", "`m!`", "limit on tokens"]);
+fn a_reading_macro_that_multiplies_its_arguments_is_refused() {
+    let copies = "$($t)* ".repeat(16);
+    let main = format!("macro_rules! m {{ ($($t:tt)*) => {{ m!({copies}); mod a; }} }}\nm!(x);");
+    assert_has(&refusal(&main), &["main.rs:1:", "`m!`", "limit on tokens"]);
 }
 
 #[test]
@@ -111,12 +112,12 @@ fn a_cycle_of_packages_is_refused() {
 
 #[test]
 fn files_that_multiply_are_refused() {
-    let files: Vec<_> = (0..40)
-        .map(|n| (format!("{n}.rs"), format!("include!(\"{0}.rs\"); include!(\"{0}.rs\");", n + 1)))
+    let files: Vec<_> = (0..3)
+        .map(|n| (format!("{n}.rs"), format!("include!(\"{}.rs\");", n + 1).repeat(30)))
         .collect();
     let mut files: Vec<_> =
         files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
-    files.extend([("40.rs", ""), ("main.rs", "include!(\"0.rs\");")]);
+    files.extend([("3.rs", ""), ("main.rs", "include!(\"0.rs\");")]);
     assert_has(&bundle(&files).unwrap_err().to_string(), &["limit of 10000 files"]);
 }
 

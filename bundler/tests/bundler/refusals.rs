@@ -1,8 +1,8 @@
 //! What cannot be bundled is refused, with its place and the cause.
 
-use stickler_bundler::{Edition, Error, Layout, Profile, Project};
+use stickler_bundler::{Edition, Error, Layout, Profile};
 
-use crate::sample::{Sample, assert_has, assert_lacks};
+use crate::sample::{Draft, Sample, assert_has, assert_lacks};
 
 #[test]
 fn a_module_without_exactly_one_readable_file_is_refused() {
@@ -12,7 +12,7 @@ fn a_module_without_exactly_one_readable_file_is_refused() {
         "gone.rs or",
         "gone/mod.rs",
     ]);
-    Sample::of_main("#[cfg(unix)]\nmod gone;").is_refused(&["main.rs:2:", "`gone`"]);
+    Draft::of_main("#[cfg(unix)]\nmod gone;").is_refused(&["main.rs:2:", "`gone`"]);
     Sample::of_main("mod a;\n-- src/a.rs --\n-- src/a/mod.rs --")
         .is_refused(&["main.rs:1:", "two files"]);
     Sample::of_main("mod a;\n-- src/a.rs (escaped) --\n%0A//%FF")
@@ -21,23 +21,23 @@ fn a_module_without_exactly_one_readable_file_is_refused() {
 
 #[test]
 fn a_syntax_error_is_refused_at_its_line() {
-    Sample::of_main("mod a;\n-- src/a.rs --\n\nfn f() { let = 1; }")
+    Draft::of_main("mod a;\n-- src/a.rs --\n\nfn f() { let = 1; }")
         .is_refused(&["a.rs:2:", "syntax"]);
-    Sample::of_main("fn main() {}\n\nconst S: &str = \"open;").is_refused(&["main.rs:3:"]);
-    Sample::of_main("fn main() {}\nstruct").is_refused(&["main.rs:2:"]);
+    Draft::of_main("fn main() {}\n\nconst S: &str = \"open;").is_refused(&["main.rs:3:"]);
+    Draft::of_main("fn main() {}\nstruct").is_refused(&["main.rs:2:"]);
 }
 
 #[test]
 fn a_missing_include_or_variable_is_refused() {
     Sample::of_main("\nconst S: &str = include_str!(\"no.txt\");")
         .is_refused(&["main.rs:2:", "no.txt"]);
-    Sample::of_main("const S: &str = env!(\"STICKLER_UNSET\");")
+    Draft::of_main("const S: &str = env!(\"STICKLER_UNSET\");")
         .is_refused(&["main.rs:1:", "STICKLER_UNSET"]);
 }
 
 #[test]
 fn a_renamed_built_in_macro_is_refused() {
-    Sample::of_main("\nuse std::cfg as when;").is_refused(&["main.rs:2:", "`cfg!`"]);
+    Draft::of_main("\nuse std::cfg as when;").is_refused(&["main.rs:2:", "`cfg!`"]);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn a_procedural_macro_is_refused_with_its_user() {
 
 #[test]
 fn a_path_that_a_macro_prints_and_that_cannot_keep_its_spelling_is_refused() {
-    let sample = Sample::of_main(
+    let sample = Draft::of_main(
         "const N: u8 = 1; fn main() { app::run() }
          -- src/lib.rs --
          macro_rules! show { ($e:expr) => { println!(\"{} {}\", stringify!($e), $e) }; }
@@ -100,7 +100,7 @@ fn a_macro_that_means_two_things_in_two_crates_is_refused() {
 
 #[test]
 fn a_reading_macro_is_refused_where_expanding_it_would_break_hygiene() {
-    let sample = Sample::of_main(
+    let sample = Draft::of_main(
         "macro_rules! m { ($e:expr) => {{ let n = include!(\"n.in\"); n + $e }}; }
          fn main() { let n = 1; m!(n); }
          -- src/n.in --
@@ -110,7 +110,7 @@ fn a_reading_macro_is_refused_where_expanding_it_would_break_hygiene() {
 }
 
 #[test]
-#[ignore = "cargo builds two scripts"]
+#[ignore = "slow: cargo builds two scripts"]
 fn a_build_script_that_fails_or_links_a_library_is_refused() {
     let with = |body: &str| {
         Sample::of_main(&format!("fn main() {{}}\n-- build.rs --\nfn main() {{ {body} }}"))
@@ -131,7 +131,7 @@ fn an_unclear_choice_of_binary_lists_the_choices() {
 
 #[test]
 fn a_compiler_error_points_at_the_original_line_in_both_layouts() {
-    let sample = Sample::of_main(
+    let sample = Draft::of_main(
         "fn main() { app::rules::run() }
          -- src/lib.rs --
          pub mod rules;
@@ -143,7 +143,7 @@ fn a_compiler_error_points_at_the_original_line_in_both_layouts() {
          pub fn more() { wrong!(); }",
     );
     for layout in [Layout::Readable, Layout::Minified] {
-        let bundle = Project::open(&sample.selection).unwrap().bundle(layout).unwrap();
+        let bundle = sample.0.bundle(layout).unwrap();
         let Err(Error::Check(message)) = bundle.compile(Edition::E2021, Profile::Unoptimised)
         else {
             panic!("the check did not fail");
@@ -162,7 +162,7 @@ fn a_bundle_over_the_limit_lists_its_modules_largest_first() {
     let main = format!(
         "mod big; fn main() {{ big::S; }}\n-- src/big.rs --\npub const S: &str = \"{text}\";"
     );
-    let bundle = Sample::of_main(&main).bundle().unwrap();
+    let bundle = Draft::of_main(&main).bundle().unwrap();
     assert_eq!(bundle.characters() + 500, bundle.source().len());
     bundle.check_size(bundle.characters()).unwrap();
     let message = bundle.check_size(bundle.characters() - 1).unwrap_err().to_string();

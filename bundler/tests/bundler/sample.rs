@@ -1,10 +1,12 @@
-//! A project on disk, and the checks that every bundle of one has to pass.
+//! A project on disk or in memory, and the checks that every bundle of one has to pass.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use stickler_bundler::{Bundle, Error, Layout, Options, Profile, Project, Selection, Site};
+use stickler_bundler::{
+    Bundle, Edition, Embedded, Error, Layout, Options, Profile, Project, Selection, Site,
+};
 use tempfile::TempDir;
 
 use crate::archive;
@@ -21,6 +23,8 @@ impl Sample {
     /// A file `package` in the archive names the package to take.
     pub fn new(archive: &str) -> Sample {
         let folder = archive::unpack(archive);
+        #[cfg(unix)]
+        share_cargos_cache(folder.path());
         let manifest = folder.path().join("Cargo.toml");
         let package = fs::read_to_string(folder.path().join("package"));
         let package = package.ok().map(|name| name.trim().to_owned());
@@ -89,19 +93,28 @@ impl Sample {
         output_of(cargo.env("CARGO_PROFILE_DEV_DEBUG", "0"))
     }
 
+    /// As [`Sample::prints`], with the cheapest build.
     pub fn prints_its_answer(&self) -> Bundle {
-        self.prints(&self.answer())
+        let (readable, minified) = self.layouts();
+        let folder = built_quickly(&minified);
+        self.run(&folder.path().join("bundle"), &minified, &self.answer());
+        readable
     }
 
     /// Checks what the bundle prints, and gives it in the readable layout. Only the minified one
     /// is compiled, since that is made from the other.
     pub fn prints(&self, expected: &str) -> Bundle {
+        let (readable, minified) = self.layouts();
+        self.check(&minified, expected);
+        readable
+    }
+
+    fn layouts(&self) -> (Bundle, Bundle) {
         let project = self.open().unwrap_or_else(|error| panic!("{error}"));
         let [readable, minified] = [Layout::Readable, Layout::Minified]
             .map(|layout| project.bundle(layout).unwrap_or_else(|error| panic!("{error}")));
-        self.check(&minified, expected);
         assert!(minified.source().len() < readable.source().len());
-        readable
+        (readable, minified)
     }
 
     /// The slow form of [`Sample::prints`], which compiles each layout, and a trimmed bundle too.
@@ -123,23 +136,84 @@ impl Sample {
 
     /// Compiles and runs one of this project's bundles.
     pub fn check(&self, bundle: &Bundle, expected: &str) {
+        let binary = bundle.compile(bundle.edition(), Profile::Unoptimised);
+        let binary = binary.unwrap_or_else(|error| panic!("{}\n{error}", bundle.source()));
+        self.run(binary.path(), bundle, expected);
+    }
+
+    fn run(&self, program: &Path, bundle: &Bundle, expected: &str) {
         assert!(!expected.is_empty());
         let source = bundle.source();
-        let binary = bundle.compile(bundle.edition(), Profile::Unoptimised);
-        let binary = binary.unwrap_or_else(|error| panic!("{source}\n{error}"));
-        assert_eq!(output_of(&mut Command::new(binary.path())), expected, "from\n{source}");
+        assert_eq!(output_of(&mut Command::new(program)), expected, "from\n{source}");
         assert!(!source.contains(name_of(self.folder.path())), "a local path is in\n{source}");
     }
 
     /// Checks that the project is refused as wrong input, with each of `parts` in the message.
     #[track_caller]
     pub fn is_refused(&self, parts: &[&str]) {
-        match self.bundle() {
-            Err(Error::Project(message)) => assert_has(&message, parts),
-            Err(other) => panic!("the wrong kind of error: {other}"),
-            Ok(bundle) => panic!("it was bundled:\n{}", bundle.source()),
-        }
+        assert_refused(self.bundle(), parts);
     }
+}
+
+/// What [`Sample::of_main`] makes, but in memory, which spares a run of cargo.
+pub struct Draft(pub Project);
+
+impl Draft {
+    pub fn of_main(main: &str) -> Draft {
+        let archive = format!("-- src/main.rs --\n{main}");
+        let files = archive::files(&archive);
+        let files: Vec<_> = files.iter().map(|(path, text)| (*path, text.as_str())).collect();
+        let [library, binary] =
+            ["src/lib.rs", "src/main.rs"].map(|root| Embedded { package: "app", root });
+        let library = files.iter().any(|&(path, _)| path == library.root).then_some(library);
+        Draft(Project::embedded(library.as_slice(), binary, Edition::E2021, &files))
+    }
+
+    pub fn on(self, site: &str) -> Draft {
+        Draft(self.0.for_site(Site::find(site, Path::new("")).unwrap()))
+    }
+
+    pub fn bundle(&self) -> Result<Bundle, Error> {
+        self.0.bundle(Layout::Readable)
+    }
+
+    #[track_caller]
+    pub fn is_refused(&self, parts: &[&str]) {
+        assert_refused(self.bundle(), parts);
+    }
+}
+
+#[track_caller]
+fn assert_refused(outcome: Result<Bundle, Error>, parts: &[&str]) {
+    match outcome {
+        Err(Error::Project(message)) => assert_has(&message, parts),
+        Err(other) => panic!("the wrong kind of error: {other}"),
+        Ok(bundle) => panic!("it was bundled:\n{}", bundle.source()),
+    }
+}
+
+/// A folder with the program `bundle`. Leaving out rustup's shim and linking `std` dynamically
+/// saves a quarter of the time that [`Bundle::compile`] takes.
+fn built_quickly(bundle: &Bundle) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bundle.rs"), bundle.source()).unwrap();
+    let beside_cargo = Path::new(env!("CARGO")).with_file_name("rustc");
+    let mut rustc = Command::new(if beside_cargo.exists() { beside_cargo } else { "rustc".into() });
+    rustc.args(["bundle.rs", "-Ccodegen-units=1", &format!("--edition={}", bundle.edition())]);
+    if cfg!(target_os = "linux") {
+        rustc.args(["-Cprefer-dynamic", "-Crpath"]);
+    }
+    output_of(rustc.current_dir(folder.path()));
+    folder
+}
+
+/// Cargo keeps the compiler's description of itself in each target folder. One copy for all the
+/// samples spares them three runs of the compiler each.
+#[cfg(unix)]
+fn share_cargos_cache(project: &Path) {
+    let shared = concat!(env!("CARGO_TARGET_TMPDIR"), "/rustc_info.json");
+    fs::create_dir(project.join("target")).unwrap();
+    std::os::unix::fs::symlink(shared, project.join("target/.rustc_info.json")).unwrap();
 }
 
 fn name_of(path: &Path) -> &str {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use stickler_bundler::{Edition, Error, Profile, Site};
 
-use crate::sample::{Sample, assert_has, assert_lacks};
+use crate::sample::{Draft, Sample, assert_has, assert_lacks};
 
 const OWN: &str = "rust = '1.80'\nedition = '2021'\nlimit = 500\nunit = 'bytes'\n";
 
@@ -52,7 +52,7 @@ fn a_fault_in_a_sites_file_is_named_with_its_line() {
 fn a_site_sets_its_options_and_keeps_the_bots_edition_if_it_offers_that() {
     let main =
         "#[cfg(ONLINE_JUDGE)] fn there() {} #[cfg(not(ONLINE_JUDGE))] fn here() {} fn main() {}";
-    let bundle = Sample::of_main(main).on("codeforces").bundle().unwrap();
+    let bundle = Draft::of_main(main).on("codeforces").bundle().unwrap();
     assert_eq!(bundle.edition(), Edition::E2021);
     assert_has(bundle.source(), &["fn there"]);
     assert_lacks(bundle.source(), &["fn here"]);
@@ -67,7 +67,7 @@ fn the_compiler_keeps_the_meaning_of_old_code_in_the_sites_edition() {
 }
 
 #[test]
-#[ignore = "several runs of the compiler"]
+#[ignore = "slow: several runs of the compiler"]
 fn a_changed_order_of_dropping_gets_a_warning_and_a_bystander_none() {
     let warnings = |body: &str| {
         let sample = Sample::of_main(&format!(
@@ -87,10 +87,10 @@ fn nightly_features_and_newer_syntax_are_named_with_their_places() {
     let main = "#![feature(never_type)]
                 fn main() { match 1 { n if let 1 = n => {} _ => if let 2 = 3 {} } }";
     let expected = ["main.rs:1: `#![feature(never_type)]`", "main.rs:2: an `if let` guard", "1.89"];
-    let message = failed_check(Sample::of_main(main).on("atcoder").bundle());
+    let message = failed_check(Draft::of_main(main).on("atcoder").bundle());
     assert_has(&message, &expected);
     assert_eq!(message.lines().count(), 2);
-    assert_has(&Sample::of_main(main).bundle().unwrap().warnings().join("\n"), &expected[..2]);
+    assert_has(&Draft::of_main(main).bundle().unwrap().warnings().join("\n"), &expected[..2]);
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn an_item_newer_than_the_sites_rust_is_named_with_its_place() {
 }
 
 #[test]
-#[ignore = "several runs of the compiler"]
+#[ignore = "slow: several runs of the compiler"]
 fn the_check_for_a_site_has_no_debug_assertions() {
     let main = "#[cfg(debug_assertions)] fn trace() {}\nfn main() { trace() }";
     let sample = Sample::of_main(main).on("kattis");

@@ -25,7 +25,7 @@ fn trimming_removes_every_kind_of_unused_item_and_changes_nothing_else() {
 }
 
 #[test]
-#[ignore = "several builds"]
+#[ignore = "slow: several builds"]
 fn trimming_keeps_what_another_profile_or_machine_uses() {
     let sample = Sample::stored("projects/conditions");
     assert_lacks(sample.trimmed(Layout::Readable, &sample.answer()).source(), &["dead"]);
@@ -40,7 +40,7 @@ fn trimming_keeps_what_another_profile_or_machine_uses() {
 }
 
 #[test]
-#[ignore = "several builds"]
+#[ignore = "slow: several builds"]
 fn trimming_takes_an_items_comments_with_it_and_leaves_the_layout() {
     let before = "// A heading.\n\n// On a.\nfn a() {} // Beside a.\n\nuse std::{fmt, mem};\n\n\
                   struct S;\n\nimpl S {\n    fn b() {}\n\n    fn c() {}\n\n    fn d() {}\n}\n\n\
@@ -51,7 +51,7 @@ fn trimming_takes_an_items_comments_with_it_and_leaves_the_layout() {
 }
 
 #[test]
-#[ignore = "several builds"]
+#[ignore = "slow: several builds"]
 fn a_cut_that_breaks_the_build_is_taken_back_alone() {
     let source = trimmed("fn named() {} fn dead() {} fn main() { use crate::named; }");
     assert_has(&source, &["fn named"]);

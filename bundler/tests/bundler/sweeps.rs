@@ -5,7 +5,7 @@ use stickler_bundler::Profile;
 use crate::sample::{Sample, assert_lacks};
 
 #[test]
-#[ignore = "several builds of each project"]
+#[ignore = "slow: several builds of each project"]
 fn the_stored_answers_are_cargos_and_every_form_prints_them() {
     let answered = Sample::all_in("projects").filter(|(_, s)| s.path("expected.txt").exists());
     let checked = answered.inspect(|(_, sample)| {
@@ -16,7 +16,7 @@ fn the_stored_answers_are_cargos_and_every_form_prints_them() {
 }
 
 #[test]
-#[ignore = "several builds"]
+#[ignore = "slow: several builds"]
 fn chosen_features_give_what_they_give_under_cargo() {
     let mut sample = Sample::stored("projects/features");
     sample.selection.features = vec!["more,engine/tuned".to_owned()];
@@ -25,14 +25,14 @@ fn chosen_features_give_what_they_give_under_cargo() {
 }
 
 #[test]
-#[ignore = "several builds of each project"]
+#[ignore = "slow: several builds of each project"]
 fn the_sixteen_known_projects_print_what_they_should() {
     let checked = Sample::all_in("conformance").inspect(|(_, sample)| prints_and_is_pruned(sample));
     assert_eq!(checked.count(), 16);
 }
 
 #[test]
-#[ignore = "several builds of each project"]
+#[ignore = "slow: several builds of each project"]
 fn the_everyday_projects_print_what_they_should_on_codingame() {
     let checked = Sample::all_in("everyday").map(|(_, sample)| sample.on("codingame"));
     assert_eq!(checked.inspect(prints_and_is_pruned).count(), 15);
@@ -50,7 +50,7 @@ const OBJECTIONS: [(&str, &str, &str); 6] = [
 ];
 
 #[test]
-#[ignore = "several builds of each project"]
+#[ignore = "slow: several builds of each project"]
 fn each_rare_project_is_right_or_is_told_what_to_change() {
     let checked = Sample::all_in("rare").map(|(name, sample)| {
         let sample = sample.on("codingame");

@@ -1,9 +1,11 @@
 //! What one file cannot keep is bundled with a warning, and only then.
 
-use crate::sample::{Sample, assert_has};
+use stickler_bundler::{Bundle, Error};
 
-fn warnings_of(sample: &Sample) -> String {
-    sample.bundle().unwrap().warnings().join("\n")
+use crate::sample::{Draft, Sample, assert_has};
+
+fn warnings_of(bundle: Result<Bundle, Error>) -> String {
+    bundle.unwrap().warnings().join("\n")
 }
 
 /// A binary of 2024 with a library of an older edition.
@@ -23,7 +25,7 @@ fn with_library(edition: &str, code: &str) -> Sample {
 
 #[test]
 fn places_and_type_names_get_a_warning_each() {
-    let sample = Sample::of_main(
+    let sample = Draft::of_main(
         "fn main() { file!();
          line!();
          module_path!();
@@ -32,29 +34,29 @@ fn places_and_type_names_get_a_warning_each() {
     );
     let expected =
         [":1: `file!`", ":2: `line!`", ":3: `module_path!`", ":4: `type_name`", ":5: `Location"];
-    assert_has(&warnings_of(&sample), &expected);
+    assert_has(&warnings_of(sample.bundle()), &expected);
 }
 
 #[test]
 fn a_macro_that_is_exported_through_a_variable_gets_a_warning() {
-    let sample = Sample::of_main(
+    let sample = Draft::of_main(
         "use app::*; fn main() {}
          -- src/lib.rs --
          macro_rules! make { ($a:meta) => { #[$a] macro_rules! made { () => {} } }; }
          make!(macro_export);",
     );
-    assert_has(&warnings_of(&sample), &["lib.rs:2:", "write `#[macro_export]`"]);
+    assert_has(&warnings_of(sample.bundle()), &["lib.rs:2:", "write `#[macro_export]`"]);
 }
 
 #[test]
 fn code_that_is_left_out_gets_no_warning() {
-    let sample = Sample::of_main(
+    let sample = Draft::of_main(
         "mod unused { fn f() { line!(); } }
          macro_rules! uncalled { () => { file!() }; }
          #[cfg(test)] fn test() { module_path!(); }
          fn main() { let line = 1; }",
     );
-    assert_eq!(warnings_of(&sample), "");
+    assert_eq!(warnings_of(sample.bundle()), "");
 }
 
 #[test]
@@ -68,13 +70,13 @@ fn profile_settings_that_change_behaviour_get_a_warning() {
          -- src/main.rs --
          fn main() {}",
     );
-    let warnings = warnings_of(&sample);
+    let warnings = warnings_of(sample.bundle());
     assert_has(&warnings, &["Cargo.toml:7:", "`profile.release.overflow-checks`"]);
     assert_eq!(warnings.lines().count(), 1);
 }
 
 #[test]
-#[ignore = "a run of the compiler for each"]
+#[ignore = "slow: a run of the compiler for each"]
 fn meanings_that_differ_between_editions_get_a_warning_if_the_compiler_cannot_judge_them() {
     let guard = "struct G(u8); impl Drop for G { fn drop(&mut self) { unknown() } }\n";
     for (edition, code, expected) in [
@@ -84,10 +86,9 @@ fn meanings_that_differ_between_editions_get_a_warning_if_the_compiler_cannot_ju
         ("2018", "fn f(g: (G, G)) { let c = move || drop(g.0); }", "closure"),
         ("2018", "fn f(a: [u8; 2]) { a.into_iter(); }", "on an array"),
     ] {
-        assert_has(
-            &warnings_of(&with_library(edition, &format!("{guard}{code}"))),
-            &["lib.rs:2:", expected],
-        );
-        assert_eq!(warnings_of(&with_library("2024", &format!("{guard}{code}"))), "");
+        let code = format!("{guard}{code}");
+        let warnings_in = |edition| warnings_of(with_library(edition, &code).bundle());
+        assert_has(&warnings_in(edition), &["lib.rs:2:", expected]);
+        assert_eq!(warnings_in("2024"), "");
     }
 }
