@@ -1,6 +1,6 @@
 //! The list of commands. Each one's arguments are beside its code.
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::commands;
 use crate::status::Status;
@@ -43,7 +43,7 @@ impl Cli {
             Cli::View(args) => commands::view::run(args),
             Cli::Report(args) => commands::report::run(args),
             Cli::Example(args) => commands::example::run(args),
-            Cli::Completions(args) => commands::completions::run(args),
+            Cli::Completions(args) => commands::completions::run(args, Cli::command()),
         }
     }
 }

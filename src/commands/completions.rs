@@ -2,10 +2,8 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::cli::Cli;
 use crate::status::Status;
 
 /// Print a shell's completion script
@@ -16,10 +14,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args, mut whole: clap::Command) -> anyhow::Result<Status> {
     // The generator panics if a write fails, so it is not given the real stdout.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "stickler", &mut script);
+    clap_complete::generate(args.shell, &mut whole, "stickler", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Status::Success)
 }

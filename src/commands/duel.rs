@@ -201,7 +201,7 @@ impl Games<'_> {
                 log.copy_to(&Path::new(path).with_extension("log"))?;
             }
         }
-        self.report.entry(
+        self.report.case(
             &CaseRecords::new(game.name, game.index, vec![record]),
             &shown,
             &self.bar,

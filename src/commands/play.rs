@@ -10,7 +10,7 @@ use stickler_games::tenten::{Block, Board, Position};
 use stickler_referee::source::Source;
 use stickler_referee::tenten::{Problem, read_blocks};
 
-use crate::play::{self, Deal, Game, plain, screen};
+use crate::play::{self, Deal, Solitaire, plain, screen};
 use crate::status::Status;
 
 /// Play 1010 yourself
@@ -35,7 +35,7 @@ pub struct Args {
 
     /// How many blocks are dealt at once, to be dropped in any order: 1 to 3
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
-    #[arg(value_parser = from_one_to(Game::MAX_HAND))]
+    #[arg(value_parser = from_one_to(Solitaire::MAX_HAND))]
     hand: usize,
 
     /// The same seed deals the same blocks [default: random]
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 impl Args {
-    fn new_game(&self) -> anyhow::Result<Game> {
+    fn new_game(&self) -> anyhow::Result<Solitaire> {
         let (drawn, listed) = self.blocks.as_deref().map(read_file).transpose()?.unzip();
         let mut board = self.size.map(Board::new).transpose()?.or(drawn).unwrap_or_default();
         for &cell in &self.fill {
@@ -88,7 +88,7 @@ impl Args {
             Some(blocks) => Deal::listed(blocks),
             None => Deal::random(self.seed, board.size(), self.hand),
         };
-        Ok(Game::new(board, deal, self.hand))
+        Ok(Solitaire::new(board, deal, self.hand))
     }
 }
 

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let options = if failure.is_some() { &args.options.without_files() } else { &args.options };
     let mut report = Report::start(&merged.header, options, Listing::Failures)?;
     let bar = ProgressBar::hidden();
-    merged.entries.iter().try_for_each(|entry| report.entry(entry, &[], &bar))?;
+    merged.entries.iter().try_for_each(|case| report.case(case, &[], &bar))?;
     merged.shrunk.iter().try_for_each(|shrunk| report.shrunk(shrunk, ""))?;
     shortfall.iter().for_each(|why| report.cut_short(why));
     let tally = report.finish(&merged.shrunk)?;

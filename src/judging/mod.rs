@@ -199,7 +199,7 @@ impl<'a, P: Problem> Judging<'a, P> {
         }
         let mut records = CaseRecords::new(case.name, case.index, records);
         records.digest = digest;
-        self.report.entry(&records, &evidence, bar)?;
+        self.report.case(&records, &evidence, bar)?;
         Ok(records.passed())
     }
 

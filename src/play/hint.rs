@@ -13,7 +13,7 @@ use std::thread::{self, JoinHandle};
 
 use stickler_games::tenten::{Block, Board, Control, Position, highest_score_with};
 
-use super::Game;
+use super::Solitaire;
 
 const BLOCKS_AHEAD: usize = 3;
 /// For each of at most 15 lines. Enough for an exact answer on the classic board.
@@ -45,7 +45,7 @@ impl Drop for Wanted {
 }
 
 impl Thinking {
-    pub fn about(game: &Game) -> Thinking {
+    pub fn about(game: &Solitaire) -> Thinking {
         let (board, lines) = (game.board().clone(), lines(game));
         let wanted = Arc::new(AtomicBool::new(true));
         let _wanted = Wanted(Arc::clone(&wanted));
@@ -84,7 +84,7 @@ impl Line {
     }
 }
 
-fn lines(game: &Game) -> Vec<Line> {
+fn lines(game: &Solitaire) -> Vec<Line> {
     if game.hand_size() == 1 {
         let next = game.block(0).cloned().into_iter().chain(game.coming());
         let next: Vec<Block> = next.take(BLOCKS_AHEAD).collect();
@@ -113,35 +113,35 @@ fn orders(slots: &[usize]) -> Vec<Vec<usize>> {
 mod tests {
     use super::*;
 
-    fn hint(game: &Game) -> Option<(usize, Position, usize, u64)> {
+    fn hint(game: &Solitaire) -> Option<(usize, Position, usize, u64)> {
         Thinking::about(game).answer().map(|h| (h.slot, h.position, h.blocks, h.points))
     }
 
     #[test]
     fn a_hint_makes_room_for_the_block_after() {
         // Only clearing row 3 lets the large square in.
-        let game = Game::of(4, &[(1, 3), (2, 3), (3, 3)], "single square3", 1);
+        let game = Solitaire::of(4, &[(1, 3), (2, 3), (3, 3)], "single square3", 1);
         assert_eq!(hint(&game), Some((0, Position::new(4, 3), 2, 20)));
     }
 
     #[test]
     fn a_hint_chooses_the_order_of_a_hand() {
-        let game = Game::of(2, &[(1, 1), (2, 2)], "h2 single", 3);
+        let game = Solitaire::of(2, &[(1, 1), (2, 2)], "h2 single", 3);
         assert_eq!(hint(&game), Some((1, Position::new(1, 2), 2, 43)));
     }
 
     #[test]
     fn a_doomed_game_still_gets_a_hint_and_a_lost_one_none() {
         for hand_size in [1, 3] {
-            let game = Game::of(3, &[(3, 2)], "h2 h5", hand_size);
+            let game = Solitaire::of(3, &[(3, 2)], "h2 h5", hand_size);
             assert_eq!(hint(&game), Some((0, Position::new(1, 2), 1, 12)));
-            assert_eq!(hint(&Game::of(3, &[], "h5", hand_size)), None);
+            assert_eq!(hint(&Solitaire::of(3, &[], "h5", hand_size)), None);
         }
     }
 
     #[test]
     fn the_largest_board_gets_a_legal_hint() {
-        let mut game = Game::of(64, &[], "v5 square3 ne3", 1);
+        let mut game = Solitaire::of(64, &[], "v5 square3 ne3", 1);
         let (slot, position, ..) = hint(&game).unwrap();
         assert!(game.drop_block(slot, position).is_ok());
     }

@@ -1,14 +1,14 @@
-//! 1010 for a person. [`Game`] owns the score, the dealing and undo, and does no input or output.
-//! [`plain`] and [`screen`] are two front ends for it, which share their hints and their wording.
+//! 1010 for a person. [`Solitaire`] owns the score, the dealing and undo, and does no input or
+//! output. [`plain`] and [`screen`] are two front ends for it, which share their hints and wording.
 
 mod deal;
-mod game;
 mod hint;
 mod inbox;
 pub mod plain;
 pub mod screen;
+mod solitaire;
 mod words;
 
 pub use deal::Deal;
-pub use game::Game;
+pub use solitaire::Solitaire;
 pub use words::summary;

@@ -3,9 +3,9 @@
 use stickler_games::tenten::{IllegalDrop, Outcome, Position};
 use stickler_referee::text::counted;
 
-use super::Game;
-use super::game::{Dropped, End};
+use super::Solitaire;
 use super::hint::Hint;
+use super::solitaire::{Dropped, End};
 
 pub const SCORING: &str = "A drop scores a point a dot. Full rows and columns are cleared, \
     for 10, 30, 60… more points when one, two, three… go at once.";
@@ -27,7 +27,7 @@ pub fn no_room(position: Position, cause: IllegalDrop) -> String {
 }
 
 /// Why the block in `slot` is not to be had.
-pub fn empty_slot(game: &Game, slot: usize) -> String {
+pub fn empty_slot(game: &Solitaire, slot: usize) -> String {
     let held: Vec<String> = game.hand().map(|(slot, _)| (slot + 1).to_string()).collect();
     format!("There is no block {} in hand; choose {}.", slot + 1, held.join(" or "))
 }
@@ -39,7 +39,7 @@ pub fn undone(dropped: Option<&Dropped>) -> String {
     }
 }
 
-pub fn hint(game: &Game, hint: Option<Hint>) -> String {
+pub fn hint(game: &Solitaire, hint: Option<Hint>) -> String {
     let Some(Hint { slot, position, blocks, points: total }) = hint else {
         return "The solver found no drop.".to_owned();
     };
@@ -48,7 +48,7 @@ pub fn hint(game: &Game, hint: Option<Hint>) -> String {
     format!("Hint: {block} at {position}, for {}{over}.", points(total))
 }
 
-pub fn game_over(game: &Game, end: End) -> &'static str {
+pub fn game_over(game: &Solitaire, end: End) -> &'static str {
     match end {
         End::OutOfBlocks => "Game over: every block has been dropped.",
         End::NothingFits if game.hand_size() == 1 => "Game over: the next block fits nowhere.",
@@ -57,7 +57,7 @@ pub fn game_over(game: &Game, end: End) -> &'static str {
 }
 
 /// What stays on the terminal after a game.
-pub fn summary(game: &Game) -> String {
+pub fn summary(game: &Solitaire) -> String {
     let (blocks, lines) = (counted(game.drops(), "block"), counted(game.lines(), "line"));
     let seed = game.seed().map(|seed| format!("\nSeed: {seed}")).unwrap_or_default();
     format!("{blocks} dropped, {lines} cleared.{seed}\nFinal score: {}", game.score())
@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn a_gain_names_every_line_that_it_clears() {
         let gain_of = |filled, name| {
-            gain(Game::of(3, filled, name, 1).drop_block(0, Position::new(1, 1)).unwrap())
+            gain(Solitaire::of(3, filled, name, 1).drop_block(0, Position::new(1, 1)).unwrap())
         };
         assert_eq!(gain_of(&[], "single"), "1 point");
         let filled = [(3, 1), (3, 2), (1, 3)];

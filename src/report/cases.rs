@@ -36,22 +36,22 @@ impl CasePrinter {
     }
 
     /// The case's text, without the last line ending, if it gets any.
-    pub fn entry(&mut self, entry: &CaseRecords, evidence: &[String]) -> Option<String> {
-        let failures = &mut self.failures[usize::from(entry.differs())];
-        *failures += usize::from(!entry.passed());
-        let told = !entry.passed() && (self.verbose || *failures <= FAILURES_TOLD);
-        let retried = entry.records().iter().any(|record| record.retried);
-        if !(told || self.lists_passes || (retried && entry.passed())) {
+    pub fn case(&mut self, case: &CaseRecords, evidence: &[String]) -> Option<String> {
+        let failures = &mut self.failures[usize::from(case.differs())];
+        *failures += usize::from(!case.passed());
+        let told = !case.passed() && (self.verbose || *failures <= FAILURES_TOLD);
+        let retried = case.records().iter().any(|record| record.retried);
+        if !(told || self.lists_passes || (retried && case.passed())) {
             return None;
         }
         let mut text = String::new();
-        for (index, record) in entry.records().iter().enumerate() {
-            let bot = if entry.records().len() > 1 {
+        for (index, record) in case.records().iter().enumerate() {
+            let bot = if case.records().len() > 1 {
                 format!(" [{}]", self.bots[index])
             } else {
                 String::new()
             };
-            text += &headline(&(printable(&entry.name) + &bot), record);
+            text += &headline(&(printable(&case.name) + &bot), record);
             if told && !record.passed() {
                 let notes = lines(&record.notes);
                 let evidence = evidence.get(index).map_or("", String::as_str);

@@ -15,7 +15,7 @@ use stickler_referee::text::{printable, printable_lines};
 
 use self::cases::CasePrinter;
 use self::file::ResultsFile;
-use crate::output::{self, Kind};
+use crate::output::{Kind, Output};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -38,14 +38,10 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
-    pub fn outputs(&self) -> [output::Output<'_>; 2] {
+    pub fn outputs(&self) -> [Output<'_>; 2] {
         [
-            output::Output {
-                flag: "--results",
-                path: self.results.as_deref(),
-                kind: Kind::Growing,
-            },
-            output::Output { flag: "--junit", path: self.junit.as_deref(), kind: Kind::Whole },
+            Output { flag: "--results", path: self.results.as_deref(), kind: Kind::Growing },
+            Output { flag: "--junit", path: self.junit.as_deref(), kind: Kind::Whole },
         ]
     }
 
@@ -67,12 +63,12 @@ pub struct Report {
     header: Header,
     tally: Tally,
     is_cut_short: bool,
-    stdout: Output,
+    stdout: Form,
     results: Option<Writer<ResultsFile>>,
     junit: Option<(PathBuf, Junit)>,
 }
 
-enum Output {
+enum Form {
     Text(CasePrinter),
     Json(Writer<Stdout>),
 }
@@ -82,10 +78,10 @@ impl Report {
         let results = options.results.as_deref().map(ResultsFile::claim).transpose()?;
         let stdout = if options.json {
             note!("{}", title(header));
-            Output::Json(Writer::new(io::stdout(), header)?)
+            Form::Json(Writer::new(io::stdout(), header)?)
         } else {
             say!("{}\n", title(header))?;
-            Output::Text(CasePrinter::new(header, listing, options.verbose))
+            Form::Text(CasePrinter::new(header, listing, options.verbose))
         };
         Ok(Report {
             header: header.clone(),
@@ -98,27 +94,27 @@ impl Report {
     }
 
     /// Reports a case. `evidence` has printable lines to show under each bot's failure.
-    pub fn entry(
+    pub fn case(
         &mut self,
-        entry: &CaseRecords,
+        case: &CaseRecords,
         evidence: &[String],
         bar: &ProgressBar,
     ) -> io::Result<()> {
-        self.tally.add(entry);
+        self.tally.add(case);
         if let Some(results) = &mut self.results {
-            results.entry(entry)?;
+            results.entry(case)?;
         }
         if let Some((_, junit)) = &mut self.junit {
-            junit.add(entry);
+            junit.add(case);
         }
         if let Some(standings) = self.tally.standings().filter(|_| !bar.is_hidden()) {
             bar.set_message(standings::brief(standings));
-        } else if !entry.passed() {
+        } else if !case.passed() {
             bar.set_message(format!("{} failed", self.tally.failed()));
         }
         match &mut self.stdout {
-            Output::Json(writer) => bar.suspend(|| writer.entry(entry)),
-            Output::Text(printer) => match printer.entry(entry, evidence) {
+            Form::Json(writer) => bar.suspend(|| writer.entry(case)),
+            Form::Text(printer) => match printer.case(case, evidence) {
                 Some(text) => bar.suspend(|| say!("{text}")),
                 None => Ok(()),
             },
@@ -132,8 +128,8 @@ impl Report {
 
     pub fn shrunk(&mut self, shrunk: &Shrunk, evidence: &str) -> io::Result<()> {
         match &mut self.stdout {
-            Output::Text(printer) => say!("{}", printer.shrunk(shrunk, evidence)),
-            Output::Json(_) => Ok(()),
+            Form::Text(printer) => say!("{}", printer.shrunk(shrunk, evidence)),
+            Form::Json(_) => Ok(()),
         }
     }
 
@@ -141,8 +137,8 @@ impl Report {
     pub fn remark(&mut self, remark: &str) -> io::Result<()> {
         let remark = format!("note: {}", printable_lines(remark));
         match &mut self.stdout {
-            Output::Text(printer) => say!("{}{remark}\n", printer.space())?,
-            Output::Json(_) => note!("{remark}"),
+            Form::Text(printer) => say!("{}{remark}\n", printer.space())?,
+            Form::Json(_) => note!("{remark}"),
         }
         Ok(())
     }
@@ -160,14 +156,14 @@ impl Report {
         let results = self.results.map_or(Ok(()), |results| results.finish(shrunk, &self.tally));
         let junit = self.junit.map_or(Ok(()), |(path, junit)| junit.save(&path));
         let stdout = match self.stdout {
-            Output::Json(writer) => writer.finish(shrunk, &self.tally),
+            Form::Json(writer) => writer.finish(shrunk, &self.tally),
             // Figures of nothing would only hide the cause.
-            Output::Text(_)
+            Form::Text(_)
                 if self.is_cut_short && self.tally.passed() + self.tally.failed() == 0 =>
             {
                 Ok(())
             }
-            Output::Text(printer) => {
+            Form::Text(printer) => {
                 let table = match self.tally.standings() {
                     Some(standings) => standings::table(&self.header, standings),
                     None => table::table(&self.header, &self.tally),

@@ -24,7 +24,7 @@ use crate::status::Status;
   stickler solve 1010 problem.txt --greedy")]
 pub struct Args {
     #[command(subcommand)]
-    game: Game,
+    solver: Solver,
 
     #[command(flatten)]
     shared: Shared,
@@ -54,7 +54,7 @@ impl Shared {
 }
 
 #[derive(clap::Subcommand)]
-enum Game {
+enum Solver {
     /// Find a tiling, or count or list them all
     #[command(after_help = "Example:\n  stickler solve tetrasticks test9.json --count")]
     Tetrasticks(WithFile<tetrasticks::Options>),
@@ -92,9 +92,9 @@ impl<Options: clap::Args> WithFile<Options> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    match args.game {
-        Game::Tetrasticks(game) => game.run(&args.shared, tetrasticks::run),
-        Game::Tetris(game) => game.run(&args.shared, tetris::run),
-        Game::TenTen(game) => game.run(&args.shared, tenten::run),
+    match args.solver {
+        Solver::Tetrasticks(game) => game.run(&args.shared, tetrasticks::run),
+        Solver::Tetris(game) => game.run(&args.shared, tetris::run),
+        Solver::TenTen(game) => game.run(&args.shared, tenten::run),
     }
 }

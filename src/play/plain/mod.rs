@@ -11,10 +11,10 @@ use stickler_games::tenten::Position;
 use stickler_referee::interrupt;
 use stickler_referee::tenten::draw;
 
-use super::game::Refusal;
 use super::hint::Thinking;
 use super::inbox::Inbox;
-use super::{Game, words};
+use super::solitaire::Refusal;
+use super::{Solitaire, words};
 use crate::status::Status;
 use lines::Line;
 use reply::Reply;
@@ -22,7 +22,7 @@ pub use reply::position;
 
 /// Plays until the game or the input ends. `typed` says that a terminal echoes the input.
 pub fn play(
-    game: &mut Game,
+    game: &mut Solitaire,
     input: impl Read + Send + 'static,
     typed: bool,
 ) -> anyhow::Result<Status> {
@@ -51,7 +51,7 @@ struct Dialogue {
 
 impl Dialogue {
     /// Asks until a reply changes the game. False if the player has left instead.
-    fn take_turn(&self, game: &mut Game) -> anyhow::Result<bool> {
+    fn take_turn(&self, game: &mut Solitaire) -> anyhow::Result<bool> {
         loop {
             let reply = match self.ask(game)? {
                 Line::Text(text) => Reply::parse(&text, game.hand_size()),
@@ -80,7 +80,7 @@ impl Dialogue {
     }
 
     /// Prompts and waits for a line. A signal counts as the end of input.
-    fn ask(&self, game: &Game) -> anyhow::Result<Line> {
+    fn ask(&self, game: &Solitaire) -> anyhow::Result<Line> {
         let prompt = match game.hand_size() {
             1 => "Position (column,row):",
             _ => "Block and position (block column,row):",
@@ -101,7 +101,11 @@ impl Dialogue {
 }
 
 /// Tells what the drop did, or why it was not made. The last block in hand needs no `slot`.
-fn drop_block(game: &mut Game, slot: Option<usize>, position: Position) -> Result<String, String> {
+fn drop_block(
+    game: &mut Solitaire,
+    slot: Option<usize>,
+    position: Position,
+) -> Result<String, String> {
     let held: Vec<usize> = game.hand().map(|(slot, _)| slot).collect();
     let slot = match (slot, &held[..]) {
         (Some(slot), _) | (None, &[slot]) => slot,
@@ -124,7 +128,7 @@ fn drop_block(game: &mut Game, slot: Option<usize>, position: Position) -> Resul
     }
 }
 
-fn instructions(game: &Game) -> String {
+fn instructions(game: &Solitaire) -> String {
     let example = match game.hand_size() {
         1 => "Type the column and row for the block's anchor, as in 2,3.",
         _ => "Type a block's number, then the column and row for its anchor, as in 1 2,3.",
@@ -136,7 +140,7 @@ fn instructions(game: &Game) -> String {
 }
 
 /// The score, the blocks in hand and the board.
-fn turn(game: &Game) -> String {
+fn turn(game: &Solitaire) -> String {
     let titled = |(slot, block)| {
         let title = match game.hand_size() {
             1 => "Next block:".to_owned(),

@@ -11,16 +11,16 @@ use stickler_games::tenten::{Block, Offset, Outcome, Position};
 
 use super::input::Action;
 use super::layout::Layout;
-use crate::play::game::Refusal;
 use crate::play::hint::{Hint, Thinking};
-use crate::play::{Game, words};
+use crate::play::solitaire::Refusal;
+use crate::play::{Solitaire, words};
 use crate::status::Status;
 
 /// How long cleared lines stay lit.
 const FLASH: Duration = Duration::from_millis(250);
 
 pub struct App<'a> {
-    game: &'a mut Game,
+    game: &'a mut Solitaire,
     window: Rect,
     /// `None` while the window is too small.
     layout: Option<Layout>,
@@ -47,7 +47,7 @@ pub enum Notice {
 }
 
 impl<'a> App<'a> {
-    pub fn new(game: &'a mut Game) -> App<'a> {
+    pub fn new(game: &'a mut Solitaire) -> App<'a> {
         let middle = (game.board().size() as i32 + 1) / 2;
         let mut app = App {
             game,
@@ -67,7 +67,7 @@ impl<'a> App<'a> {
         app
     }
 
-    pub fn game(&self) -> &Game {
+    pub fn game(&self) -> &Solitaire {
         self.game
     }
 
@@ -140,8 +140,8 @@ impl<'a> App<'a> {
             _ if self.layout.is_none() => {}
             Action::Help => self.help = true,
             Action::Undo => self.undo(),
-            Action::NewGame if over => self.restart(Game::restart_shuffled),
-            Action::Retry if over => self.restart(Game::restart),
+            Action::NewGame if over => self.restart(Solitaire::restart_shuffled),
+            Action::Retry if over => self.restart(Solitaire::restart),
             _ if over => {}
             Action::Move(step) => self.steer(self.position + step),
             Action::Drop => self.drop_ghost(),
@@ -182,7 +182,7 @@ impl<'a> App<'a> {
         self.notice = Some(Notice::Plain(words::undone(undone.as_ref())));
     }
 
-    fn restart(&mut self, how: fn(&mut Game)) {
+    fn restart(&mut self, how: fn(&mut Solitaire)) {
         how(self.game);
         self.begin_turn();
     }

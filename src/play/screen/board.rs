@@ -3,28 +3,14 @@
 use std::collections::HashMap;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position as Spot, Rect, Size};
+use ratatui::layout::{Position as Spot, Rect};
 use ratatui::style::Style;
 use stickler_games::tenten::{Block, Outcome, Position};
 
 use super::app::App;
-use super::tiles::{self, Hue, Scale, Theme, Tile};
+use super::layout::{border, digits, stacks_digits};
+use super::tiles::{self, Hue, Theme, Tile};
 use super::viewport::Viewport;
-
-/// What the axes and the rim add to the cells, on the left and below.
-pub fn border(size: usize, scale: Scale) -> Size {
-    let label_rows = if stacks_digits(size, scale) { 2 } else { 1 };
-    Size::new(digits(size) + 1 + scale.gap(), scale.gap() + label_rows)
-}
-
-fn digits(size: usize) -> u16 {
-    size.ilog10() as u16 + 1
-}
-
-/// Whether column labels would run together, and so have their tens over their units.
-fn stacks_digits(size: usize, scale: Scale) -> bool {
-    size > 10 && scale == Scale::SMALL
-}
 
 pub fn draw(app: &App<'_>, view: &Viewport, theme: Theme, buffer: &mut Buffer) {
     let scene = Scene::of(app);

@@ -15,7 +15,6 @@ use std::cmp::Reverse;
 
 use ratatui::layout::{Position as Spot, Rect, Size};
 
-use super::board;
 use super::tiles::Scale;
 use super::viewport::Viewport;
 
@@ -98,7 +97,7 @@ impl Plan {
             true => Size::new(spare_width.checked_sub(2)?, self.body_rows()),
             false => Size::new(self.window.width, spare_rows),
         };
-        let (border, size) = (board::border(self.size, self.scale), self.size as u16);
+        let (border, size) = (border(self.size, self.scale), self.size as u16);
         let columns = room.width.checked_sub(border.width)? / self.scale.width();
         let rows = room.height.checked_sub(border.height)? / self.scale.height();
         let fewest = if self.scale == Scale::SMALL { size.min(FEWEST_CELLS) } else { size };
@@ -107,7 +106,7 @@ impl Plan {
 
     fn lay_out(&self, shown: Size) -> Layout {
         let (window, slot, panel_width) = (self.window, self.slot(), self.panel_width());
-        let (border, cells) = (board::border(self.size, self.scale), self.scale.of(shown));
+        let (border, cells) = (border(self.size, self.scale), self.scale.of(shown));
         let board = Size::new(border.width + cells.width, border.height + cells.height);
         let wanted_rows = match self.beside {
             true => board.height.max(SCORE_ROWS + slot.height),
@@ -142,4 +141,19 @@ impl Plan {
             keys: Rect::new(0, message.bottom(), window.width, 1),
         }
     }
+}
+
+/// What the axes and the rim add to the cells, on the left and below.
+pub fn border(size: usize, scale: Scale) -> Size {
+    let label_rows = if stacks_digits(size, scale) { 2 } else { 1 };
+    Size::new(digits(size) + 1 + scale.gap(), scale.gap() + label_rows)
+}
+
+pub fn digits(size: usize) -> u16 {
+    size.ilog10() as u16 + 1
+}
+
+/// Whether column labels would run together, and so have their tens over their units.
+pub fn stacks_digits(size: usize, scale: Scale) -> bool {
+    size > 10 && scale == Scale::SMALL
 }

@@ -22,7 +22,7 @@ use anyhow::Context;
 use ratatui::crossterm::event;
 use stickler_referee::interrupt;
 
-use super::Game;
+use super::Solitaire;
 use super::inbox::Inbox;
 use crate::status::Status;
 use app::App;
@@ -30,7 +30,7 @@ use terminal::FullScreen;
 use tiles::Theme;
 
 /// Plays until the player quits, a signal comes or the terminal closes.
-pub fn play(game: &mut Game) -> anyhow::Result<Status> {
+pub fn play(game: &mut Solitaire) -> anyhow::Result<Status> {
     interrupt::watch()?;
     let mut screen = FullScreen::enter().context("cannot use the full screen; try --plain")?;
     match run(&mut screen, App::new(game)) {

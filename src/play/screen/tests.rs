@@ -19,7 +19,7 @@ use stickler_referee::random::Random;
 use super::app::App;
 use super::tiles::Theme;
 use super::{input, view};
-use crate::play::{Deal, Game};
+use crate::play::{Deal, Solitaire};
 use crate::status::Status;
 
 const PRESS: MouseEventKind = MouseEventKind::Down(MouseButton::Left);
@@ -31,7 +31,7 @@ struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn new(game: &'a mut Game, window: (u16, u16)) -> Player<'a> {
+    fn new(game: &'a mut Solitaire, window: (u16, u16)) -> Player<'a> {
         let mut player = Player { app: App::new(game), window };
         player.frame(Theme::Mono);
         player
@@ -92,13 +92,13 @@ impl<'a> Player<'a> {
     }
 }
 
-fn seeded(size: usize, hand_size: usize) -> Game {
-    Game::new(Board::new(size).unwrap(), Deal::random(Some(7), size, hand_size), hand_size)
+fn seeded(size: usize, hand_size: usize) -> Solitaire {
+    Solitaire::new(Board::new(size).unwrap(), Deal::random(Some(7), size, hand_size), hand_size)
 }
 
 #[test]
 fn without_colour_the_ghost_and_the_line_that_it_clears_are_marked() {
-    let mut game = Game::of(3, &[(1, 1), (1, 2)], "h2", 1);
+    let mut game = Solitaire::of(3, &[(1, 1), (1, 2)], "h2", 1);
     let expected = "
                     Score 0
  3   ·   ·   ·      Lines 0
@@ -116,7 +116,7 @@ fn without_colour_the_ghost_and_the_line_that_it_clears_are_marked() {
 
 #[test]
 fn only_the_colour_theme_has_colours_and_it_tells_cells_apart() {
-    let mut game = Game::of(3, &[(1, 1), (1, 2)], "h2", 1);
+    let mut game = Solitaire::of(3, &[(1, 1), (1, 2)], "h2", 1);
     let mut player = Player::new(&mut game, (80, 24));
     let mono = player.frame(Theme::Mono);
     assert!(mono.content.iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));
@@ -128,7 +128,7 @@ fn only_the_colour_theme_has_colours_and_it_tells_cells_apart() {
 
 #[test]
 fn the_ghost_stops_at_the_edge_and_a_drop_without_room_is_explained() {
-    let mut game = Game::of(5, &[(5, 5)], "h2 h2", 1);
+    let mut game = Solitaire::of(5, &[(5, 5)], "h2 h2", 1);
     let mut player = Player::new(&mut game, (80, 24));
     player.keys("→→→→↑↑↑↑");
     player.sees("(4, 5): no room");
@@ -143,7 +143,7 @@ fn the_ghost_stops_at_the_edge_and_a_drop_without_room_is_explained() {
 #[test]
 fn a_click_drops_on_the_cell_under_it_at_every_scale() {
     for window in [(120, 50), (80, 24), (40, 16), (26, 30)] {
-        let mut game = Game::of(10, &[], "single single", 1);
+        let mut game = Solitaire::of(10, &[], "single single", 1);
         let mut player = Player::new(&mut game, window);
         player.mouse(PRESS, (0, window.1 - 1));
         player.mouse(PRESS, player.spot_of(10, 2));
@@ -154,7 +154,7 @@ fn a_click_drops_on_the_cell_under_it_at_every_scale() {
 
 #[test]
 fn a_block_is_dragged_from_the_hand_by_a_dot_even_if_its_anchor_is_off_it() {
-    let mut game = Game::of(5, &[], "single h2 v4", 3);
+    let mut game = Solitaire::of(5, &[], "single h2 v4", 3);
     let mut player = Player::new(&mut game, (100, 24));
     player.sees("◇");
     let slot = player.app.layout().unwrap().slots[2];
@@ -166,7 +166,7 @@ fn a_block_is_dragged_from_the_hand_by_a_dot_even_if_its_anchor_is_off_it() {
 
 #[test]
 fn only_a_block_that_fits_can_be_chosen() {
-    let mut game = Game::of(4, &[], "single h5 h2", 3);
+    let mut game = Solitaire::of(4, &[], "single h5 h2", 3);
     let mut player = Player::new(&mut game, (80, 24));
     player.keys("\t");
     player.sees("[3]");
@@ -178,7 +178,7 @@ fn only_a_block_that_fits_can_be_chosen() {
 
 #[test]
 fn a_hint_moves_the_ghost_and_stays_marked_when_it_moves_on() {
-    let mut game = Game::of(4, &[(1, 3), (2, 3), (3, 3)], "single square3", 1);
+    let mut game = Solitaire::of(4, &[(1, 3), (2, 3), (3, 3)], "single square3", 1);
     let mut player = Player::new(&mut game, (80, 24));
     player.keys("h");
     player.sees("Thinking…");
@@ -194,7 +194,7 @@ fn a_hint_moves_the_ghost_and_stays_marked_when_it_moves_on() {
 
 #[test]
 fn cleared_lines_stay_lit_for_a_moment() {
-    let mut game = Game::of(3, &[], "h3 single", 1);
+    let mut game = Solitaire::of(3, &[], "h3 single", 1);
     let mut player = Player::new(&mut game, (80, 24));
     player.keys("\n");
     player.sees("██*██");
@@ -235,7 +235,7 @@ fn the_help_is_whole_and_any_key_but_ctrl_c_only_closes_it() {
 
 #[test]
 fn a_large_board_scrolls_with_the_ghost_and_with_the_wheel() {
-    let mut game = Game::of(64, &[], "single single", 1);
+    let mut game = Solitaire::of(64, &[], "single single", 1);
     let mut player = Player::new(&mut game, (80, 24));
     player.keys(&"→↑".repeat(64));
     player.sees("(64, 64): 1 point · columns 35–64 of 64 · rows 45–64 of 64");
@@ -260,14 +260,14 @@ fn a_window_that_is_too_small_pauses_the_game() {
 fn an_anchor_too_far_to_draw_is_pointed_at() {
     for (dot, title) in [((0, -50), "Next block ◇↑"), ((50, 50), "Next block ◇↙")] {
         let deal = Deal::listed(vec![Block::new([dot]).unwrap()]);
-        Player::new(&mut Game::new(Board::default(), deal, 1), (80, 24)).sees(title);
+        Player::new(&mut Solitaire::new(Board::default(), deal, 1), (80, 24)).sees(title);
     }
 }
 
 #[test]
 fn a_block_too_large_for_its_slot_is_described() {
     let bar = Block::new((0..70).map(|right| (right, 0))).unwrap();
-    let mut game = Game::new(Board::default(), Deal::listed(vec![bar]), 1);
+    let mut game = Solitaire::new(Board::default(), Deal::listed(vec![bar]), 1);
     let mut player = Player::new(&mut game, (80, 24));
     player.sees("70×1");
     player.sees("Final score 0");
@@ -282,10 +282,10 @@ fn whatever_the_window_and_the_events_the_ghost_stays_on_the_board() {
     let keys: Vec<char> = "←→↑↓\n\n\n\t123ur?".chars().collect();
     for round in 0..120 {
         let size = *[1, 2, 5, 9, 10, 11, 33, 64].choose(&mut random).unwrap();
-        let hand_size = random.random_range(1..=Game::MAX_HAND);
+        let hand_size = random.random_range(1..=Solitaire::MAX_HAND);
         let odd = Deal::listed(vec![far.clone(), long.clone(), far.clone(), far.clone()]);
         let deal = if round % 3 == 0 { odd } else { Deal::random(Some(u64::MAX), size, hand_size) };
-        let mut game = Game::new(Board::new(size).unwrap(), deal, hand_size);
+        let mut game = Solitaire::new(Board::new(size).unwrap(), deal, hand_size);
         let mut player = Player::new(&mut game, (0, 0));
         for _ in 0..12 {
             player.window = (random.random_range(0..90), random.random_range(0..32));

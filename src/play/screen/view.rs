@@ -12,7 +12,7 @@ use super::input::CONTROLS;
 use super::layout::Layout;
 use super::tiles::{self, Theme};
 use super::{board, hand};
-use crate::play::{Game, words};
+use crate::play::{Solitaire, words};
 
 const WRAP: Wrap = Wrap { trim: false };
 /// The help's text is this wide, and this many rows high once wrapped.
@@ -41,7 +41,7 @@ pub fn draw(app: &App<'_>, theme: Theme, buffer: &mut Buffer) {
 }
 
 /// The figures, one to a line, or on a single line as many as it holds.
-fn score(game: &Game, area: Rect, theme: Theme) -> Text<'static> {
+fn score(game: &Solitaire, area: Rect, theme: Theme) -> Text<'static> {
     let name_width = if area.height > 1 { "Score".len() } else { 0 };
     let figure = |name: &str, value: u64| {
         Line::from(vec![format!("{name:name_width$} ").dim(), value.to_string().bold()])
@@ -92,7 +92,7 @@ fn preview(app: &App<'_>, layout: &Layout) -> Option<Notice> {
 }
 
 /// The keys that matter now. A narrow window keeps the first ones, which lead to the rest.
-fn keys(game: &Game, width: u16) -> Line<'static> {
+fn keys(game: &Solitaire, width: u16) -> Line<'static> {
     let (playing, random) = (game.end().is_none(), game.seed().is_some());
     let keys = [
         ("?", "help", playing),
@@ -124,7 +124,7 @@ fn joined(mut parts: impl Iterator<Item = Line<'static>>, width: u16) -> Line<'s
 }
 
 /// To leave the last position in view, the card takes the score's place, or else stands low.
-fn draw_game_over(game: &Game, layout: &Layout, buffer: &mut Buffer) {
+fn draw_game_over(game: &Solitaire, layout: &Layout, buffer: &mut Buffer) {
     let score = layout.score;
     let mut text = Text::from(format!("Final score {}", game.score()).bold());
     text.extend(game.seed().map(|seed| format!("Seed {seed}")));

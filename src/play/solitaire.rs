@@ -11,7 +11,7 @@ use super::Deal;
 /// How many drops can be taken back.
 const UNDO_LIMIT: usize = 10_000;
 
-pub struct Game {
+pub struct Solitaire {
     start: Board,
     deal: Deal,
     now: Turn,
@@ -65,12 +65,12 @@ impl Turn {
     }
 }
 
-impl Game {
+impl Solitaire {
     pub const MAX_HAND: usize = 3;
 
-    pub fn new(board: Board, deal: Deal, hand_size: usize) -> Game {
+    pub fn new(board: Board, deal: Deal, hand_size: usize) -> Solitaire {
         let now = Turn::first(board.clone(), &deal, hand_size);
-        Game { start: board, deal, now, past: VecDeque::new() }
+        Solitaire { start: board, deal, now, past: VecDeque::new() }
     }
 
     pub fn board(&self) -> &Board {
@@ -169,12 +169,12 @@ impl Game {
 }
 
 #[cfg(test)]
-impl Game {
+impl Solitaire {
     /// A game that deals the standard blocks with these names, anchored as the course has them.
-    pub fn of(size: usize, filled: &[(i32, i32)], names: &str, hand_size: usize) -> Game {
+    pub fn of(size: usize, filled: &[(i32, i32)], names: &str, hand_size: usize) -> Solitaire {
         let block = |name| stickler_games::tenten::StandardBlock::named(name).unwrap().block();
         let deal = Deal::listed(names.split_whitespace().map(block).collect());
-        Game::new(Board::with_filled(size, filled.iter().copied()).unwrap(), deal, hand_size)
+        Solitaire::new(Board::with_filled(size, filled.iter().copied()).unwrap(), deal, hand_size)
     }
 }
 
@@ -182,17 +182,17 @@ impl Game {
 mod tests {
     use super::*;
 
-    fn points(game: &mut Game, slot: usize, position: (i32, i32)) -> Result<u64, Refusal> {
+    fn points(game: &mut Solitaire, slot: usize, position: (i32, i32)) -> Result<u64, Refusal> {
         game.drop_block(slot, position.into()).map(Outcome::points)
     }
 
-    fn slots(game: &Game) -> Vec<usize> {
+    fn slots(game: &Solitaire) -> Vec<usize> {
         game.hand().map(|(slot, _)| slot).collect()
     }
 
     #[test]
     fn a_refused_drop_costs_nothing() {
-        let mut game = Game::of(3, &[(2, 1)], "h2", 1);
+        let mut game = Solitaire::of(3, &[(2, 1)], "h2", 1);
         assert!(matches!(points(&mut game, 0, (1, 1)), Err(Refusal::NoRoom(_))));
         assert_eq!(points(&mut game, 1, (1, 2)), Err(Refusal::EmptySlot));
         assert_eq!((game.score(), game.drops(), slots(&game)), (0, 0, vec![0]));
@@ -201,7 +201,7 @@ mod tests {
 
     #[test]
     fn a_hand_is_played_in_any_order_and_refilled_when_empty() {
-        let mut game = Game::of(5, &[], "single h2 v2 square2", 3);
+        let mut game = Solitaire::of(5, &[], "single h2 v2 square2", 3);
         assert_eq!(points(&mut game, 2, (1, 1)), Ok(2));
         assert_eq!(points(&mut game, 2, (3, 3)), Err(Refusal::EmptySlot));
         assert_eq!(points(&mut game, 0, (5, 5)), Ok(1));
@@ -214,7 +214,7 @@ mod tests {
 
     #[test]
     fn the_game_goes_on_while_any_block_in_hand_fits() {
-        let mut game = Game::of(3, &[], "h5 single", 3);
+        let mut game = Solitaire::of(3, &[], "h5 single", 3);
         assert_eq!((game.fits(0), game.end()), (false, None));
         assert_eq!(points(&mut game, 1, (1, 1)), Ok(1));
         assert_eq!(game.end(), Some(End::NothingFits));
@@ -222,8 +222,8 @@ mod tests {
 
     #[test]
     fn undo_restores_every_turn_and_the_same_blocks_follow() {
-        let seen = |game: &Game| (game.board().clone(), game.now.hand.clone(), game.score());
-        let play_out = |game: &mut Game| {
+        let seen = |game: &Solitaire| (game.board().clone(), game.now.hand.clone(), game.score());
+        let play_out = |game: &mut Solitaire| {
             let mut turns = vec![seen(game)];
             while let Some(slot) = (0..game.hand_size()).rfind(|&slot| game.fits(slot)) {
                 let position = game.board().legal_positions(game.block(slot).unwrap()).next();
@@ -232,9 +232,9 @@ mod tests {
             }
             turns
         };
-        for hand_size in 1..=Game::MAX_HAND {
+        for hand_size in 1..=Solitaire::MAX_HAND {
             let deal = Deal::random(Some(5), 10, hand_size);
-            let mut game = Game::new(Board::new(10).unwrap(), deal, hand_size);
+            let mut game = Solitaire::new(Board::new(10).unwrap(), deal, hand_size);
             let turns = play_out(&mut game);
             assert!(game.lines() > 0);
             for turn in turns.iter().rev().skip(1) {
@@ -249,7 +249,7 @@ mod tests {
 
     #[test]
     fn a_long_game_forgets_its_oldest_turns() {
-        let mut game = Game::new(Board::new(1).unwrap(), Deal::random(Some(0), 1, 1), 1);
+        let mut game = Solitaire::new(Board::new(1).unwrap(), Deal::random(Some(0), 1, 1), 1);
         for _ in 0..UNDO_LIMIT + 2 {
             assert_eq!(points(&mut game, 0, (1, 1)), Ok(31));
         }
