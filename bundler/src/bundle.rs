@@ -1,14 +1,17 @@
 //! A finished bundle, and the stages that make it.
 
 use std::collections::HashSet;
-use std::thread;
+use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 use crate::compiler::Compiler;
+use crate::draft::Draft;
+use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::link::{Linked, Outside};
 use crate::names::{Names, Resolver};
-use crate::program::{LOCAL_PATH, Program, Sources};
-use crate::project::{Edition, Project};
+use crate::program::{LOCAL_PATH, Program};
+use crate::project::Project;
 use crate::reach::Why;
 use crate::render::Layout;
 use crate::syntax::Origin;
@@ -22,12 +25,9 @@ const LARGEST_SHOWN: usize = 8;
 /// A project as one source file.
 #[derive(Debug)]
 pub struct Bundle {
-    pub(crate) text: Text,
-    pub(crate) sources: Sources,
-    pub(crate) compiler: Compiler,
+    pub(crate) draft: Draft,
     layout: Layout,
     is_trimmed: bool,
-    pub(crate) edition: Edition,
     warnings: Vec<String>,
 }
 
@@ -53,6 +53,17 @@ impl Project {
         })
     }
 
+    /// Whether there is a file at `path` that is part of the project, bundled or not: one that has
+    /// been read, or one in a folder of its sources other than an earlier bundle.
+    pub fn has_source(&self, path: &Path) -> bool {
+        let Ok(path) = fs::canonicalize(path) else { return false };
+        let real = |paths: Vec<PathBuf>| paths.into_iter().flat_map(fs::canonicalize);
+        let is_bundle = || fs::read_to_string(&path).is_ok_and(|text| render::is_bundle(&text));
+        let places = self.recipe.iter().flat_map(|recipe| recipe.sources.clone()).collect();
+        real(self.inputs()).any(|input| input == path)
+            || real(places).any(|place| path.starts_with(place)) && !is_bundle()
+    }
+
     /// What the code that stays wants of crates that are not in the project.
     pub(crate) fn survey(&self) -> Result<Outside> {
         on_deep_stack(|| Ok(self.link()?.2.outside))
@@ -72,34 +83,31 @@ impl Project {
             let why = "but did not when the project was opened; bundle it again";
             return Err(Error::Project(format!("{first_use}, {why}")));
         }
-        let mut bundle = Bundle {
+        let mut warnings = [&self.warnings[..], &program.warnings, &linked.warnings].concat();
+        let mut draft = Draft {
             text: render::render(self, &program, &names, &linked, layout),
             compiler: Compiler::new(self, linked.outside.offered.clone()),
-            warnings: [&self.warnings[..], &program.warnings, &linked.warnings].concat(),
             sources: program.sources,
             edition: linked.edition,
-            layout,
-            is_trimmed,
         };
         for crossing in &linked.crossings {
-            let warnings = crossing.migrate(&mut bundle);
-            bundle.warnings.extend(warnings);
+            warnings.extend(crossing.migrate(&mut draft));
         }
-        if is_trimmed || bundle.source().contains(LOCAL_PATH) {
-            let (trimmed, warning) = trim(&bundle)?;
+        if is_trimmed || draft.text.source.contains(LOCAL_PATH) {
+            let (trimmed, warning) = trim(&draft)?;
             if let Some((origin, refusal)) = used_path(&trimmed, &program.local_paths) {
-                return Err(bundle.sources.error(*origin, refusal));
+                return Err(draft.sources.error(*origin, refusal));
             } else if is_trimmed {
-                bundle.text = trimmed;
-                bundle.warnings.extend(warning);
+                draft.text = trimmed;
+                warnings.extend(warning);
             }
         }
         let mut seen = HashSet::new();
-        bundle.warnings.retain(|warning| seen.insert(warning.clone()));
+        warnings.retain(|warning| seen.insert(warning.clone()));
         if layout == Layout::Minified {
-            bundle.text = minify::minify(&bundle.text, render::title(self, &linked))?;
+            draft.text = minify::minify(&draft.text, render::title(self, &linked))?;
         }
-        Ok(bundle)
+        Ok(Bundle { draft, layout, is_trimmed, warnings })
     }
 }
 
@@ -125,17 +133,17 @@ fn used_path<'a>(trimmed: &Text, paths: &'a [(Origin, String)]) -> Option<&'a (O
 impl Bundle {
     /// The text of the file.
     pub fn source(&self) -> &str {
-        &self.text.source
+        &self.draft.text.source
     }
 
     /// The edition that it is written in.
     pub fn edition(&self) -> Edition {
-        self.edition
+        self.draft.edition
     }
 
     /// Its size as its site counts it.
     pub fn size(&self) -> usize {
-        self.compiler.site.unit().count(self.source())
+        self.draft.compiler.site.unit().count(self.source())
     }
 
     /// Its length in characters, not bytes.
@@ -150,17 +158,17 @@ impl Bundle {
 
     /// Fails, naming the largest modules, if its [`Bundle::size`] is over `limit`.
     pub fn check_size(&self, limit: usize) -> Result<()> {
-        let (size, unit) = (self.size(), self.compiler.site.unit());
+        let (size, unit) = (self.size(), self.draft.compiler.site.unit());
         if size <= limit {
             return Ok(());
         }
-        let mut files = Vec::from_iter(self.text.sizes());
+        let mut files = Vec::from_iter(self.draft.text.sizes());
         files.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
         let mut message = format!(
             "the bundle has {size} {unit}, over the limit of {limit}. Its largest modules:"
         );
         for (file, size) in files.into_iter().take(LARGEST_SHOWN) {
-            message += &format!("\n{size:>9}  {}", self.sources.name(file));
+            message += &format!("\n{size:>9}  {}", self.draft.sources.name(file));
         }
         if !self.is_trimmed {
             message += "\n--trim removes unused functions, types and the like.";

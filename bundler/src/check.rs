@@ -5,9 +5,10 @@ use cargo_metadata::diagnostic::Diagnostic;
 
 use crate::bundle::Bundle;
 use crate::compile::{Binary, Profile, listed};
-use crate::compiler::{code, folder_with, is_error};
+use crate::compiler::{code, folder_with};
+use crate::edition::Edition;
 use crate::error::{Error, Result};
-use crate::project::Edition;
+use crate::tool::is_error;
 
 const LINT: &str = "clippy::incompatible_msrv";
 
@@ -16,7 +17,7 @@ impl Bundle {
     /// the site's Rust lacks. If no site was named, the site's objections are only
     /// [`Binary::remarks`].
     pub fn check(&self, profile: Profile) -> Result<Binary> {
-        let site = &self.compiler.site;
+        let site = &self.draft.compiler.site;
         let flags: &[_] = if site.is_assumed { &[] } else { &["-Cdebug-assertions=off"] };
         let mut binary = self.build(self.edition(), profile, flags)?;
         let (name, rust) = (site.name(), site.rust);
@@ -27,10 +28,10 @@ impl Bundle {
             ));
         }
         let edition = site.editions.nearest(self.edition());
-        let is_old_enough = self.compiler.release().is_some_and(|own| own <= rust);
+        let is_old_enough = self.draft.compiler.release().is_some_and(|own| own <= rust);
         let linted = (!is_old_enough).then(|| self.lint(edition, profile)).flatten();
         if site.is_assumed && linted.is_none() {
-            let said = self.compiler.diagnose(self.source(), edition, &[])?;
+            let said = self.draft.compiler.diagnose(self.source(), edition, &[])?;
             if let Some(error) = said.iter().find(|said| is_error(said)) {
                 let (flag, error) = (name.to_lowercase(), self.describe(error));
                 binary.remarks.push(format!(
@@ -60,14 +61,15 @@ impl Bundle {
 
     /// The uses of newer items, or `None` if clippy cannot run or cannot compile the file.
     fn lint(&self, edition: Edition, profile: Profile) -> Option<Vec<Diagnostic>> {
-        let msrv = format!("msrv = '{}'", self.compiler.site.rust);
+        let msrv = format!("msrv = '{}'", self.draft.compiler.site.rust);
         let settings = folder_with("clippy.toml", &msrv).ok()?;
-        let mut clippy = self.compiler.toolchain.command("clippy-driver");
+        let mut clippy = self.draft.compiler.toolchain.command("clippy-driver");
         clippy.env("CLIPPY_CONF_DIR", settings.path()).env_remove("CARGO_PKG_RUST_VERSION");
         clippy.args(["--emit=metadata", "-Cdebug-assertions=off", "-Aclippy::all"]);
         clippy.args(["--force-warn", LINT]);
         let optimised = profile == Profile::Optimised;
-        let said = self.compiler.run(clippy, self.source(), edition, optimised).ok()?.diagnostics;
+        let said =
+            self.draft.compiler.run(clippy, self.source(), edition, optimised).ok()?.diagnostics;
         (!said.iter().any(is_error)).then(|| said.into_iter().filter(|d| code(d) == LINT).collect())
     }
 

@@ -7,10 +7,11 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use tempfile::TempDir;
 
 use crate::bundle::Bundle;
-use crate::cargo::Recipe;
 use crate::compiler::{self, Compiled};
+use crate::edition::Edition;
 use crate::error::{Error, Result};
-use crate::project::Edition;
+use crate::recipe::Recipe;
+use crate::tool;
 
 /// How many of the compiler's errors are repeated.
 const ERRORS_SHOWN: usize = 10;
@@ -65,10 +66,14 @@ impl Bundle {
         profile: Profile,
         flags: &[&str],
     ) -> Result<Binary> {
-        let mut rustc = self.compiler.rustc();
+        let mut rustc = self.draft.compiler.rustc();
         rustc.args(flags);
-        let Compiled { folder, diagnostics } =
-            self.compiler.run(rustc, self.source(), edition, profile == Profile::Optimised)?;
+        let Compiled { folder, diagnostics } = self.draft.compiler.run(
+            rustc,
+            self.source(),
+            edition,
+            profile == Profile::Optimised,
+        )?;
         let described = |level| {
             let chosen = diagnostics.iter().filter(|d| d.level == level);
             chosen.map(|diagnostic| self.describe(diagnostic)).collect::<Vec<_>>()
@@ -79,9 +84,9 @@ impl Bundle {
                 (compiler::product(folder.path()), described(DiagnosticLevel::Warning));
             return Ok(Binary { path, warnings, remarks: Vec::new(), _folder: folder });
         }
-        let with = self.compiler.release().map(|release| format!(" with Rust {release}"));
+        let with = self.draft.compiler.release().map(|release| format!(" with Rust {release}"));
         let with = with.unwrap_or_default();
-        let fault = if self.compiler.recipe.as_ref().is_some_and(Recipe::is_broken) {
+        let fault = if self.draft.compiler.recipe.as_ref().is_some_and(Recipe::is_broken) {
             format!(
                 "the project does not build by itself: `cargo check` fails too. The errors{with}"
             )
@@ -94,7 +99,10 @@ impl Bundle {
     /// A diagnostic with the original file and line in place of the bundle's.
     pub(crate) fn describe(&self, diagnostic: &Diagnostic) -> String {
         let mut places = compiler::spans(diagnostic).filter_map(|span| {
-            Some((self.sources.place(self.text.origin(span.byte_start as usize)?), span))
+            Some((
+                self.draft.sources.place(self.draft.text.origin(span.byte_start as usize)?),
+                span,
+            ))
         });
         let mut text = diagnostic.message.clone();
         if let Some((place, span)) = places.next() {
@@ -103,7 +111,7 @@ impl Bundle {
             let mut seen = BTreeSet::from([place]);
             let calls = places.map(|(place, _)| place).filter(|place| seen.insert(place.clone()));
             text.extend(calls.map(|place| format!("\n  in the macro called at {place}")));
-            text.extend(help(diagnostic).filter(|_| compiler::is_error(diagnostic)));
+            text.extend(help(diagnostic).filter(|_| tool::is_error(diagnostic)));
         } else {
             text.extend(diagnostic.children.iter().map(|note| format!("\n  {}", note.message)));
         }

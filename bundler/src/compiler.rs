@@ -9,14 +9,15 @@ use std::process::Command;
 use std::sync::OnceLock;
 
 use cargo_metadata::Message;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use tempfile::TempDir;
 
-use crate::cargo::Recipe;
+use crate::edition::Edition;
 use crate::error::{Error, Result};
-use crate::project::{Edition, Project};
+use crate::project::Project;
+use crate::recipe::Recipe;
 use crate::site::{Release, Site};
-use crate::tool::{self, Toolchain};
+use crate::tool::{self, Toolchain, is_error};
 
 /// The name under which the compiler sees the text.
 pub const FILE: &str = "bundle.rs";
@@ -201,10 +202,6 @@ pub fn spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
 /// Its lint or error code; empty if it has none.
 pub fn code(diagnostic: &Diagnostic) -> &str {
     diagnostic.code.as_ref().map_or("", |code| &code.code)
-}
-
-pub fn is_error(diagnostic: &Diagnostic) -> bool {
-    diagnostic.level == DiagnosticLevel::Error
 }
 
 fn no_room(error: std::io::Error) -> Error {

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use cargo_metadata::diagnostic::{Applicability, Diagnostic};
 
-use crate::bundle::Bundle;
-use crate::compiler;
+use crate::draft::Draft;
+use crate::edition::Edition::{self, E2018, E2021, E2024};
 use crate::ids::FileId;
-use crate::project::Edition::{self, E2018, E2021, E2024};
+use crate::{compiler, tool};
 
 /// Where two editions meet, and the lints that know the differences.
 pub struct Border {
@@ -71,9 +71,9 @@ pub struct Crossing {
 type Fix = Vec<(Range<usize>, String)>;
 
 impl Crossing {
-    /// Fixes the text of `bundle`, and gives the warnings that remain.
-    pub fn migrate(&self, bundle: &mut Bundle) -> Vec<String> {
-        let Bundle { text, compiler, sources, edition: target, .. } = bundle;
+    /// Fixes the text of `draft`, and gives the warnings that remain.
+    pub fn migrate(&self, draft: &mut Draft) -> Vec<String> {
+        let Draft { text, compiler, sources, edition: target } = draft;
         let Border { before, edition, lints } = self.border;
         let lints = || lints.iter().filter(|(_, what)| self.drops_show || *what != Some(TAILS));
         let options: Vec<_> = lints().map(|(lint, _)| format!("--force-warn={lint}")).collect();
@@ -113,7 +113,7 @@ impl Crossing {
             text.splice(edits);
             if !is_waiting || round == ROUNDS {
                 // An error stops some of the lints from running.
-                let is_partial = said.iter().any(compiler::is_error);
+                let is_partial = said.iter().any(tool::is_error);
                 warnings.extend(self.suspicions.iter().filter(|_| is_partial).cloned());
                 break;
             }

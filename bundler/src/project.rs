@@ -1,42 +1,15 @@
 //! The bundler's input: a graph of crates, and the files that they are read from.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use index_vec::IndexVec;
 
-use crate::cargo::Recipe;
+use crate::edition::Edition;
 use crate::files::Files;
 use crate::ids::CrateId;
+use crate::recipe::Recipe;
 use crate::site::Site;
-
-/// A Rust edition.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Edition {
-    /// Rust 2015.
-    E2015 = 2015,
-    /// Rust 2018.
-    E2018 = 2018,
-    /// Rust 2021.
-    E2021 = 2021,
-    /// Rust 2024.
-    E2024 = 2024,
-}
-
-impl Edition {
-    pub(crate) fn of_year(year: &str) -> Option<Edition> {
-        let editions = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
-        editions.into_iter().find(|edition| edition.to_string() == year)
-    }
-}
-
-impl fmt::Display for Edition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", *self as u16)
-    }
-}
 
 /// One binary with the libraries that it depends on, ready to be bundled.
 #[derive(Debug)]
@@ -164,18 +137,6 @@ impl Project {
             }
         }
         features
-    }
-
-    /// Whether there is a file at `path` that is part of the project, bundled or not: one that has
-    /// been read, or one in a folder of its sources other than an earlier bundle.
-    pub fn has_source(&self, path: &Path) -> bool {
-        let Ok(path) = std::fs::canonicalize(path) else { return false };
-        let real = |paths: Vec<PathBuf>| paths.into_iter().flat_map(std::fs::canonicalize);
-        let is_bundle =
-            || std::fs::read_to_string(&path).is_ok_and(|text| crate::render::is_bundle(&text));
-        let places = self.recipe.iter().flat_map(|recipe| recipe.sources.clone()).collect();
-        real(self.inputs()).any(|input| input == path)
-            || real(places).any(|place| path.starts_with(place)) && !is_bundle()
     }
 
     /// The files and folders on disk that loading and bundling have looked at so far, found or not.

@@ -5,6 +5,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+
 use crate::error::{Error, Result};
 use crate::site::Release;
 
@@ -108,4 +110,8 @@ pub fn complaint(output: &Output) -> String {
         "" => output.status.to_string(),
         complaint => complaint.to_owned(),
     }
+}
+
+pub fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.level == DiagnosticLevel::Error
 }

@@ -11,7 +11,6 @@ use cargo_metadata::semver::VersionReq;
 
 use super::Build;
 use super::graph::{Graph, library_of};
-use crate::compiler::is_error;
 use crate::error::{Error, Result};
 use crate::files::shown;
 use crate::link::Outside;
@@ -19,6 +18,7 @@ use crate::project::Project;
 use crate::render::Layout;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{self, Tokens};
+use crate::tool::is_error;
 
 pub fn settle(build: &Build) -> Result<Project> {
     let mut graph = Graph::new(build)?;
@@ -163,6 +163,6 @@ fn beneath(graph: &Graph, id: usize) -> BTreeSet<usize> {
 /// `None` if the compiler cannot be asked.
 fn compiles(project: &Project) -> Option<bool> {
     let bundle = project.bundle(Layout::Readable).ok()?;
-    let said = bundle.compiler.diagnose(bundle.source(), bundle.edition(), &[]).ok()?;
+    let said = bundle.draft.compiler.diagnose(bundle.source(), bundle.edition(), &[]).ok()?;
     Some(!said.iter().any(is_error))
 }

@@ -8,10 +8,11 @@ use index_vec::IndexVec;
 
 use super::tree::{self, Node};
 use super::{Build, environment, metadata, script, settings};
+use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::ids::CrateId;
-use crate::project::{Crate, Dependency, Edition, Project};
+use crate::project::{Crate, Dependency, Project};
 use crate::site::Site;
 use crate::site::platform;
 
@@ -29,10 +30,10 @@ pub struct Graph<'a> {
 }
 
 #[derive(Default)]
-pub struct Loaded {
-    pub crates: IndexVec<CrateId, Crate>,
+struct Loaded {
+    crates: IndexVec<CrateId, Crate>,
     /// The package of each crate.
-    pub packages: IndexVec<CrateId, Package>,
+    packages: IndexVec<CrateId, Package>,
     /// The nodes that are crates already, each with its library's name.
     libraries: BTreeMap<usize, (String, Dependency)>,
 }
@@ -54,7 +55,7 @@ impl<'a> Graph<'a> {
         let Build { workspace, package, binary, .. } = *self.build;
         let (mut loaded, files) = (Loaded::default(), Files::default());
         self.add(self.root, package, binary, &mut loaded)?;
-        script::run(self.build, &mut loaded, &files)?;
+        script::run(self.build, &loaded.packages, &mut loaded.crates, &files)?;
         loaded.packages.iter().for_each(|package| files.note(package.manifest_path.as_std_path()));
         let mut recipe = self.build.recipe.clone();
         self.known.iter().filter(|p| p.source.is_none()).for_each(|p| recipe.add_sources(p));

@@ -16,10 +16,10 @@ use std::process::Command;
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
 pub use choice::Defaults;
-pub use recipe::Recipe;
 
 use crate::error::{Error, Result};
 use crate::project::Project;
+use crate::recipe::Recipe;
 use crate::site::Site;
 use crate::tool::{self, Toolchain};
 

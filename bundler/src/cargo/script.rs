@@ -2,8 +2,8 @@
 //! they give their crates.
 
 use cargo_metadata::{BuildScript, DependencyKind, Message, Package};
+use index_vec::IndexVec;
 
-use super::graph::Loaded;
 use super::{Build, folder_of};
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -15,17 +15,21 @@ use crate::tool;
 /// Libraries that every Rust program on Linux is linked with anyway.
 const SYSTEM_LIBRARIES: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
 
-pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
+pub fn run(
+    build: &Build,
+    packages: &IndexVec<CrateId, Package>,
+    crates: &mut IndexVec<CrateId, Crate>,
+    files: &Files,
+) -> Result<()> {
     let scripted: Vec<CrateId> =
-        loaded.packages.indices().filter(|&id| could_matter(&loaded.packages[id], files)).collect();
+        packages.indices().filter(|&id| could_matter(&packages[id], files)).collect();
     if scripted.is_empty() {
         return Ok(());
     }
     let (mut reports, mut complaint) = check(build, None)?;
     // A package that a build script uses as well is built twice, perhaps with other features.
     // Naming the platform puts the binary's copy into a folder of that name.
-    let runs =
-        |id: CrateId| reports.iter().filter(|r| r.package_id == loaded.packages[id].id).count();
+    let runs = |id: CrateId| reports.iter().filter(|r| r.package_id == packages[id].id).count();
     if scripted.iter().any(|&id| runs(id) > 1) {
         let mut rustc = build.workspace.toolchain.command("rustc");
         let host = tool::run(rustc.args(["--print", "host-tuple"]))?.stdout;
@@ -35,7 +39,7 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
     }
     // An error in the crates themselves is left for the later stages, which say more about it.
     for id in scripted {
-        let package = &loaded.packages[id];
+        let package = &packages[id];
         if package.source.is_none() {
             files.note(folder_of(package));
         }
@@ -50,7 +54,7 @@ pub fn run(build: &Build, loaded: &mut Loaded, files: &Files) -> Result<()> {
         if let Some(library) = libraries.find(|library| !SYSTEM_LIBRARIES.contains(library)) {
             return Err(refuse(format!("links `{library}`, which one Rust file cannot hold")));
         }
-        apply(report, &mut loaded.crates[id]);
+        apply(report, &mut crates[id]);
     }
     Ok(())
 }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::cfg::Condition;
-use super::macros::locals;
 use super::modules::Folder;
-use super::{Expander, Scope};
+use super::{Expander, Scope, locals};
 use crate::error::Result;
 use crate::program::LOCAL_PATH;
 use crate::syntax::{Grammar, Kind, Token, Tokens, matcher, spelled};

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::edition::Edition;
 use crate::error::Result;
 use crate::files::{Files, shown};
 use crate::ids::FileId;
 use crate::limits;
 use crate::program::Sources;
-use crate::project::Edition;
 use crate::syntax::{self, Grammar, Origin, Token};
 
 pub struct Input<'a> {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::builtins::{INCLUDES, VARIABLES};
 use super::cfg::chosen_branch;
 use super::registry::Macro;
-use super::{Expander, Scope};
+use super::{Expander, Scope, locals};
 use crate::error::Result;
 use crate::ids::CrateId;
 use crate::limits;
@@ -252,20 +252,4 @@ fn makes_conditions(body: &[Token]) -> bool {
         let open = index + 1 + usize::from(body.at(index + 1).is("!"));
         body.at(open).kind == Kind::Open && body[body.inside(open)].iter().any(|t| t.is("$"))
     })
-}
-
-/// The words that could be variables or labels, which hygiene keeps apart from their namesakes.
-pub fn locals(tokens: &[Token]) -> impl Iterator<Item = &str> {
-    let could_be = move |&index: &usize| {
-        let token = &tokens[index];
-        let is_label = token.kind == Kind::Lifetime && tokens.at(index + 1).is(":");
-        let is_variable = token.is_name() && token.text.starts_with(char::is_lowercase);
-        (is_label || is_variable)
-            && !tokens
-                .before(index)
-                .is_any(&[".", "::", "$", "mod", "fn", ":", "&", "[", "<", "->"])
-            && !tokens.at(index + 1).is_any(&["!", "::", "("])
-            && !token.is_any(&["crate", "self", "super", "true", "false", "feature"])
-    };
-    (0..tokens.len()).filter(could_be).map(|index| tokens[index].name())
 }

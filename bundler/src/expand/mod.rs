@@ -255,3 +255,19 @@ impl Expander<'_> {
         self.input.sources.error(at.origin, message)
     }
 }
+
+/// The words that could be variables or labels, which hygiene keeps apart from their namesakes.
+fn locals(tokens: &[Token]) -> impl Iterator<Item = &str> {
+    let could_be = move |&index: &usize| {
+        let token = &tokens[index];
+        let is_label = token.kind == Kind::Lifetime && tokens.at(index + 1).is(":");
+        let is_variable = token.is_name() && token.text.starts_with(char::is_lowercase);
+        (is_label || is_variable)
+            && !tokens
+                .before(index)
+                .is_any(&[".", "::", "$", "mod", "fn", ":", "&", "[", "<", "->"])
+            && !tokens.at(index + 1).is_any(&["!", "::", "("])
+            && !token.is_any(&["crate", "self", "super", "true", "false", "feature"])
+    };
+    (0..tokens.len()).filter(could_be).map(|index| tokens[index].name())
+}

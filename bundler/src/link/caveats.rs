@@ -3,10 +3,10 @@
 
 use super::Linker;
 use super::editions::is_array_into_iter;
+use crate::edition::Edition::{self, E2021, E2024};
 use crate::error::{Error, Result};
 use crate::migrate::{ARRAYS, BORDERS, BOXED_SLICES, CAPTURES, Crossing, IF_LET, TAILS};
 use crate::names::Quoting;
-use crate::project::Edition::{self, E2021, E2024};
 use crate::site::Release;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Mark, Tokens, spelled};

@@ -3,9 +3,9 @@
 //! meaning; `migrate` asks the compiler about the rest.
 
 use super::Linker;
+use crate::edition::Edition::{E2015, E2018, E2021, E2024};
 use crate::error::Result;
 use crate::names::{Meaning, Quoting, Target};
-use crate::project::Edition::{E2015, E2018, E2021, E2024};
 use crate::syntax::{Kind, Mark, Path, Token, Tokens, rules};
 
 /// Traits of the standard library that old code uses as types.

@@ -21,12 +21,13 @@ use index_vec::IndexVec;
 pub use edits::{Edits, Side};
 pub use outside::Outside;
 
+use crate::edition::Edition;
 use crate::error::Result;
 use crate::ids::CrateId;
 use crate::migrate::Crossing;
 use crate::names::{Binding, Meaning, Names, Resolver};
 use crate::program::Program;
-use crate::project::{Dependency, Edition, Project};
+use crate::project::{Dependency, Project};
 use crate::reach::Live;
 use crate::site::platform;
 use crate::syntax::{Kind, Token};

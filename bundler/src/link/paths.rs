@@ -8,10 +8,11 @@
 use std::collections::BTreeSet;
 
 use super::{Linker, Side};
+use crate::edition::Edition;
 use crate::error::Result;
 use crate::ids::{CrateId, ModuleId};
 use crate::names::{Import, Meaning, Quoting, Target};
-use crate::project::{Dependency, Edition};
+use crate::project::Dependency;
 use crate::site::platform;
 use crate::syntax::{Kind, Path, Tokens};
 

@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use index_vec::{IndexVec, index_vec};
 
 use super::{Binding, Meaning, Names, Visibility};
+use crate::edition::Edition;
 use crate::ids::{CrateId, ImportId, ModuleId};
-use crate::project::{Dependency, Edition, Project};
+use crate::project::{Dependency, Project};
 use crate::site::platform;
 use crate::syntax::{Path, Token};
 

@@ -5,7 +5,7 @@ use std::fmt;
 use cargo_metadata::semver::Version;
 use serde::Deserialize;
 
-use crate::project::Edition;
+use crate::edition::Edition;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "i64")]

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::{Kind, Token, Tokens};
-use crate::project::Edition;
+use crate::edition::Edition;
 
 /// The new text, if anything had to change.
 pub fn modernised(tokens: &[Token], edition: Edition) -> Option<String> {

@@ -24,8 +24,8 @@ pub use lex::lex;
 pub use paths::{Path, is_leading};
 pub use token::{Kind, Mark, Origin, Token, Tokens, spelled};
 
+use crate::edition::Edition;
 use crate::ids::FileId;
-use crate::project::Edition;
 
 /// What is wrong with a text, and on which line.
 #[derive(Debug)]

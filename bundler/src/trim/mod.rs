@@ -14,8 +14,8 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use crate::bundle::Bundle;
 use crate::compiler;
+use crate::draft::Draft;
 use crate::error::{Error, Result};
 use crate::syntax;
 use crate::text::Text;
@@ -25,15 +25,15 @@ use outline::Outline;
 const ROUNDS: usize = 40;
 
 /// The trimmed text, and a warning if trimming had to stop early.
-pub fn trim(bundle: &Bundle) -> Result<(Text, Option<String>)> {
-    let Bundle { text, compiler, sources, .. } = bundle;
+pub fn trim(draft: &Draft) -> Result<(Text, Option<String>)> {
+    let Draft { text, compiler, sources, edition } = draft;
     let (mut proven, mut text) = (None, text.clone());
     let mut spared = BTreeSet::new();
     for _ in 0..ROUNDS {
         let lexed = syntax::lex(&text.source)
             .map_err(|fault| Error::Check(format!("cannot trim the bundle: {}", fault.message)))?;
         let outline = Outline::new(&lexed.tokens);
-        let report = probe::ask(&outline, bundle.edition(), compiler)?;
+        let report = probe::ask(&outline, *edition, compiler)?;
         let doomed = match (&report.errors[..], &proven) {
             ([], _) => {
                 proven = Some(text.clone());

@@ -10,10 +10,11 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
 use super::outline::{Outline, Place, Role};
 use crate::compiler::{self, Compiler};
+use crate::edition::Edition;
 use crate::error::Result;
 use crate::ids::ItemId;
-use crate::project::Edition;
 use crate::syntax::{Kind, Token, Tokens};
+use crate::tool;
 
 const OPTIONS: [&str; 5] = [
     "--cap-lints=allow",
@@ -52,7 +53,7 @@ pub fn ask(outline: &Outline, edition: Edition, compiler: &Compiler) -> Result<R
         let places = diagnostic.spans.iter().filter(|span| span.is_primary).filter_map(place);
         let (places, message) = (Vec::from_iter(places), &diagnostic.message);
         match compiler::code(&diagnostic) {
-            _ if compiler::is_error(&diagnostic) => {
+            _ if tool::is_error(&diagnostic) => {
                 let imports = places.iter().flat_map(|place| imports_at(outline, place.token));
                 report.broken_imports.extend(imports);
                 report.errors.push((places.first().map(|place| place.token), diagnostic));
