@@ -17,6 +17,9 @@ use crate::record::stored::REPLAY;
 
 const MAX_FOLDER_DEPTH: usize = 16;
 
+/// The number of a line in a case file, and what is wrong there.
+pub(super) type Refusal = (usize, String);
+
 /// Adds the cases at `paths` to `plan`, each file as a match of its own.
 pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputError> {
     list(plan.problem(), paths).map(|files| files.into_iter().for_each(|cases| plan.add(cases)))
@@ -39,7 +42,7 @@ pub(super) fn list<G: Game>(
             Some(stem) if by_stem[&Some(stem)].len() == 1 => stem.to_string_lossy(),
             _ => file.to_string_lossy(),
         };
-        adapted(game, file, read::<G>(file, &name)?)
+        read(game, file, &name)
     };
     let cases: Vec<_> = files.iter().map(cases).collect::<Result<_, _>>()?;
     match paths.first() {
@@ -48,19 +51,6 @@ pub(super) fn list<G: Game>(
         }
         _ => Ok(cases),
     }
-}
-
-/// The `cases` of `file` as `game` plays them.
-fn adapted<G: Game>(
-    game: &G,
-    file: &Path,
-    cases: Vec<Listed<G::Case>>,
-) -> Result<Vec<Listed<G::Case>>, InputError> {
-    let adapt = |Listed { name, case, seed, file: alone }| match game.adapt(case) {
-        Ok(case) => case.map(|case| Ok(Listed { name, case, seed, file: alone })),
-        Err(cause) => Some(Err(InputError::new(file.display(), None, format!("{name}: {cause}")))),
-    };
-    cases.into_iter().filter_map(adapt).collect()
 }
 
 /// The files that `path` stands for: itself, or those in and below a folder.
@@ -99,7 +89,8 @@ pub fn is_passed_over(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == FAILURES
 }
 
-fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Listed<G::Case>>, InputError> {
+/// The cases of a file as `game` plays them.
+fn read<G: Game>(game: &G, path: &Path, stem: &str) -> Result<Vec<Listed<G::Case>>, InputError> {
     let source = Source::read(path)?;
     let (cases, seed) = if REPLAY.is_on(&source) {
         let replay = Replay::parse(&source)?;
@@ -107,13 +98,20 @@ fn read<G: Game>(path: &Path, stem: &str) -> Result<Vec<Listed<G::Case>>, InputE
     } else {
         (G::read(&source)?, None)
     };
-    let alone = cases.len() == 1;
-    let listed = cases.into_iter().zip(1..).map(|((name, case), number)| Listed {
-        name: name
-            .unwrap_or_else(|| if alone { stem.to_string() } else { format!("{stem}#{number}") }),
-        case,
-        seed,
-        file: (alone && path != Path::new("-") && path.is_file()).then(|| path.to_owned()),
-    });
-    Ok(listed.collect())
+    let count = cases.len();
+    let file = (count == 1 && path != Path::new("-") && path.is_file()).then(|| path.to_owned());
+    let mut listed = Vec::with_capacity(count);
+    for ((name, case), number) in cases.into_iter().zip(1..) {
+        let name = name.unwrap_or_else(|| default_name(stem, number, count));
+        let refused = |cause| InputError::new(path.display(), None, format!("{name}: {cause}"));
+        if let Some(case) = game.adapt(case).map_err(refused)? {
+            listed.push(Listed { name, case, seed, file: file.clone() });
+        }
+    }
+    Ok(listed)
+}
+
+/// What a file's case is called if it has no name: it is that `number` of `count`.
+pub(super) fn default_name(stem: &str, number: usize, count: usize) -> String {
+    if count == 1 { stem.to_owned() } else { format!("{stem}#{number}") }
 }

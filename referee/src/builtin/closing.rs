@@ -1,31 +1,23 @@
 //! How a contest's judge rules on the end of a match: the bot must print nothing more, and exit
 //! with status 0 within a turn's time.
 
-use crate::engine::turn::{Event, Turn};
+use super::channel::{Event, Exit, Turn, written};
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::text::quoted;
-use crate::os::Exit;
 
 /// What is wrong with a closing `turn`, and what would mend it.
 pub(super) fn fault(turn: &Turn) -> Option<(Fault, String)> {
-    let output = match &turn.event {
-        Event::Reply { line } | Event::NotText { line } => line,
-        Event::Timeout { partial }
-        | Event::Ended { partial, .. }
-        | Event::OutputLimit { partial, .. } => partial,
-        Event::MemoryLimit { .. } => "",
-    };
+    let output = written(turn);
     let fault = match &turn.event {
         _ if !output.is_empty() => {
             let detail = format!("unexpected output {} after the closing board", quoted(output));
             Fault::new(Verdict::WrongAnswer, "after-the-end", detail)
         }
         Event::Ended { exit: Some(Exit::Code { code: 0 }), .. } => return None,
-        Event::Ended { exit: Some(exit), .. } => Fault::new(
-            Verdict::Crash,
-            "bad-exit",
-            format!("the bot {exit} after the closing board"),
-        ),
+        Event::Ended { exit: Some(exit), .. } => {
+            let detail = format!("the bot {exit} after the closing board");
+            Fault::new(Verdict::Crash, "bad-exit", detail)
+        }
         Event::MemoryLimit { .. } => Fault::unless_replied(turn).err()?,
         _ => {
             let detail = format!("no exit within {} ms of the closing board", turn.limit_ms);

@@ -23,10 +23,8 @@ impl<G: Game> Problem for G {
 
     /// Other rules are asked for by the option of their name.
     fn invocation(&self) -> Vec<String> {
-        [G::NAME.to_owned()]
-            .into_iter()
-            .chain(self.rules().map(|name| format!("--{name}")))
-            .collect()
+        let option = self.rules().map(|name| format!("--{name}"));
+        [G::NAME.to_owned()].into_iter().chain(option).collect()
     }
 
     fn rules(&self) -> Option<&str> {

@@ -29,11 +29,8 @@ impl Replay {
 
     fn read_case<G: Game>(&self, text: &str) -> Result<G::Case, InputError> {
         if self.game != G::NAME {
-            return Err(self.error(format!(
-                "is a replay of {}, not of {}",
-                quoted(&self.game),
-                G::NAME
-            )));
+            let cause = format!("is a replay of {}, not of {}", quoted(&self.game), G::NAME);
+            return Err(self.error(cause));
         }
         let cases =
             G::read(&Source::from_text("case", text)).map_err(|e| self.error(e.to_string()))?;
@@ -46,15 +43,14 @@ impl Replay {
     pub fn retell<G: Game>(&self, watch: impl FnMut(&G::Round)) -> Result<Ruling, InputError> {
         let mut recording = Recording { turns: &self.turns, told: 0 };
         let case = self.read_case::<G>(&self.case)?;
-        let played = play_in_match::<G>(&case, self.seed, true, &mut recording, watch);
-        let told = match played {
-            Ok(played) if played.turns.len() == self.turns.len() => return Ok(played),
-            Ok(played) => played.turns.len(),
+        let told = match play_in_match::<G>(&case, self.seed, true, &mut recording, watch) {
+            Ok(ruling) if ruling.turns.len() == self.turns.len() => return Ok(ruling),
+            Ok(ruling) => ruling.turns.len(),
             Err(_) if recording.told < self.turns.len() => recording.told,
             Err(_) => return Err(self.error("ends before its match does")),
         };
-        Err(self
-            .error(format!("turn {} does not follow from the case and the turns before", told + 1)))
+        let cause = format!("turn {} does not follow from the case and the turns before", told + 1);
+        Err(self.error(cause))
     }
 }
 
@@ -67,10 +63,8 @@ pub fn shrink<G: Game>(
     let failure = Failure::new(&replay.cases::<G>()?, replay.retell::<G>(|_| {})?);
     let terms = Terms { bot, limits: replay.limits, seed: replay.seed, stop: &Stop::default() };
     let game = replay.game::<G>()?;
-    Ok(failure
-        .shrink(&game, terms, budget, 1)
-        .smaller
-        .map(|smaller| replay.shrunk_to(&game, &smaller)))
+    let smaller = failure.shrink(&game, terms, budget, 1).smaller;
+    Ok(smaller.map(|smaller| replay.shrunk_to(&game, &smaller)))
 }
 
 /// Stops the judge as soon as it asks anything but what was recorded.

@@ -1,7 +1,7 @@
 //! A replay put into words, for the terminal and the page to show alike. A game's is judged
 //! again, as a [`Story`]; any other problem's is taken at its word, as a [`Recap`].
 
-use crate::builtin::channel::{Event, Turn};
+use crate::builtin::channel::{Event, Turn, written};
 use crate::builtin::game::Game;
 use crate::builtin::tetris::is_endless;
 use crate::engine::ruling::{Exhibit, Ruling};
@@ -17,10 +17,11 @@ const RETRIED: &str = "the first try timed out; this is the retry, played alone"
 
 /// A match from its start to its verdict. All text that it gives is printable.
 pub struct Story<'a, G: Game> {
-    replay: &'a Replay,
+    /// Its text is not printable.
+    pub(super) replay: &'a Replay,
     /// Before the first turn, and after each.
     rounds: Vec<G::Round>,
-    played: Ruling,
+    ruling: Ruling,
 }
 
 /// The start of a match, or one turn of it.
@@ -40,23 +41,18 @@ impl<'a, G: Game> Story<'a, G> {
     /// Fails if the replay's turns are not those of a whole match on its case.
     pub fn of(replay: &'a Replay) -> Result<Self, InputError> {
         let mut rounds = Vec::new();
-        let played = replay.retell::<G>(|round| rounds.push(round.clone()))?;
-        Ok(Story { replay, rounds, played })
-    }
-
-    /// The file's own account, whose text is not printable.
-    pub(crate) fn replay(&self) -> &Replay {
-        self.replay
+        let ruling = replay.retell::<G>(|round| rounds.push(round.clone()))?;
+        Ok(Story { replay, rounds, ruling })
     }
 
     /// The judge's account.
     pub fn played(&self) -> &Ruling {
-        &self.played
+        &self.ruling
     }
 
     /// The start, and then each turn.
     pub fn scenes(&self) -> impl Iterator<Item = Scene<'_, G>> {
-        let Ruling { turns, fault, .. } = &self.played;
+        let Ruling { turns, fault, .. } = &self.ruling;
         self.rounds.iter().enumerate().map(|(number, round)| Scene {
             number,
             turn: number.checked_sub(1).map(|index| &turns[index]),
@@ -67,9 +63,9 @@ impl<'a, G: Game> Story<'a, G> {
 
     /// What follows the verdict: when and why the bot failed, or how long it took to win.
     pub fn outcome(&self) -> String {
-        let turns = self.played.turns.iter().filter(|turn| !turn.closing).count();
-        match &self.played.fault {
-            Some(fault) if turns < self.played.turns.len() => {
+        let turns = self.ruling.turns.iter().filter(|turn| !turn.closing).count();
+        match &self.ruling.fault {
+            Some(fault) if turns < self.ruling.turns.len() => {
                 format!("after turn {turns}: {}", printable(&fault.detail))
             }
             Some(fault) => format!("on turn {turns}: {}", printable(&fault.detail)),
@@ -80,8 +76,8 @@ impl<'a, G: Game> Story<'a, G> {
     /// Likely causes, the right answer, and how the match came to be played, a line each.
     pub fn notes(&self) -> Vec<String> {
         let Replay { retried, earlier, verdict, .. } = self.replay;
-        let mut notes: Vec<String> = self.played.notes.iter().map(|note| printable(note)).collect();
-        if self.played.fault.as_ref().is_some_and(is_endless) {
+        let mut notes: Vec<String> = self.ruling.notes.iter().map(|note| printable(note)).collect();
+        if self.ruling.fault.as_ref().is_some_and(is_endless) {
             notes.push(
                 "no reply was late: this game would never end, so a contest's judge would wait \
                  for its time limit and rule a timeout"
@@ -98,7 +94,7 @@ impl<'a, G: Game> Story<'a, G> {
                 counted(earlier.len(), "earlier case")
             ));
         }
-        if *verdict != self.played.verdict() {
+        if *verdict != self.ruling.verdict() {
             notes.push(format!("the file says {verdict}, which its turns do not bear out"));
         }
         notes
@@ -107,7 +103,7 @@ impl<'a, G: Game> Story<'a, G> {
 
 /// A match that keeps no turns, as its judge told of it. Only its exhibits are not yet printable.
 pub struct Recap<'a> {
-    replay: &'a Replay,
+    pub(super) replay: &'a Replay,
     account: &'a Account,
 }
 
@@ -115,10 +111,6 @@ impl<'a> Recap<'a> {
     /// `None` for the replay of a built-in game. The name cannot tell: a folder may have a game's.
     pub fn of(replay: &'a Replay) -> Option<Self> {
         replay.account.as_ref().map(|account| Recap { replay, account })
-    }
-
-    pub(crate) fn replay(&self) -> &Replay {
-        self.replay
     }
 
     /// Its time and its score, each after its label.
@@ -163,13 +155,7 @@ pub fn excerpt(text: &str) -> String {
 
 /// What the bot wrote to stdout in a turn, printable, and whether it was a whole line in time.
 pub fn output(turn: &Turn) -> (String, bool) {
-    match &turn.event {
-        Event::Reply { line } | Event::NotText { line } => (excerpt(line), true),
-        Event::Timeout { partial }
-        | Event::Ended { partial, .. }
-        | Event::OutputLimit { partial, .. } => (excerpt(partial), false),
-        Event::MemoryLimit { .. } => (String::new(), false),
-    }
+    (excerpt(written(turn)), matches!(turn.event, Event::Reply { .. } | Event::NotText { .. }))
 }
 
 /// A turn's time against its limit.

@@ -9,6 +9,7 @@ use super::{Event, is_blank};
 /// How much of an unfinished line is kept as evidence.
 const PARTIAL_BYTES: usize = 200;
 
+#[derive(Default)]
 pub struct Lines {
     bytes: VecDeque<u8>,
     limit_bytes: usize,
@@ -26,15 +27,7 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(limit_bytes: usize) -> Lines {
-        Lines {
-            bytes: VecDeque::new(),
-            limit_bytes,
-            searched: 0,
-            after_cr: false,
-            skips_blanks: false,
-            heard: false,
-            replied: false,
-        }
+        Lines { limit_bytes, ..Lines::default() }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {

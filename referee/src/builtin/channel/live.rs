@@ -60,13 +60,8 @@ impl<'a> LiveBot<'a> {
         self.peak_kb
     }
 
-    /// The processor time that the bot and its children have used.
-    pub fn cpu_us(&mut self) -> u64 {
-        self.process.usage(u64::MAX).cpu.as_micros() as u64
-    }
-
-    /// Whether all of them are blocked just now, so that more time would not help.
-    pub fn is_idle(&mut self) -> bool {
+    /// Whether the bot and its children are all blocked, so that more time would not help.
+    pub(crate) fn is_idle(&mut self) -> bool {
         self.process.is_idle()
     }
 

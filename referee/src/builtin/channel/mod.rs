@@ -29,6 +29,17 @@ pub trait Channel {
     }
 }
 
+/// What the bot wrote to stdout in a turn, whether or not it was a reply.
+pub(crate) fn written(turn: &Turn) -> &str {
+    match &turn.event {
+        Event::Reply { line } | Event::NotText { line } => line,
+        Event::Timeout { partial }
+        | Event::Ended { partial, .. }
+        | Event::OutputLimit { partial, .. } => partial,
+        Event::MemoryLimit { .. } => "",
+    }
+}
+
 /// What C's `isspace` skips between tokens.
 fn is_blank(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r')

@@ -17,9 +17,9 @@ pub(crate) const STYLE: &str = include_str!("picture.css");
 /// One step of a match or of a solution: pictures that belong side by side.
 #[derive(Debug, Clone)]
 pub struct Frame {
-    caption: String,
+    pub(crate) caption: String,
     pictures: Vec<Picture>,
-    shows_fault: bool,
+    pub(crate) shows_fault: bool,
     legend: fn() -> Vec<Mark>,
 }
 
@@ -43,14 +43,6 @@ impl Frame {
             Some(fault) => Frame { caption: fault.detail.clone(), shows_fault: true, ..self },
             None => self,
         }
-    }
-
-    pub(crate) fn caption(&self) -> &str {
-        &self.caption
-    }
-
-    pub(crate) fn shows_fault(&self) -> bool {
-        self.shows_fault
     }
 
     /// The legend as HTML.
@@ -110,14 +102,8 @@ pub(crate) enum Place {
 impl Picture {
     /// `shapes` lie within `width` by `height` pixels.
     pub fn new(title: impl Into<String>, (width, height): (i32, i32), shapes: Markup) -> Picture {
-        Picture {
-            title: title.into(),
-            note: String::new(),
-            width,
-            height,
-            place: Place::Free,
-            shapes,
-        }
+        let (title, note) = (title.into(), String::new());
+        Picture { title, note, width, height, place: Place::Free, shapes }
     }
 
     pub fn placed(self, place: Place) -> Picture {

@@ -21,7 +21,7 @@ pub fn sheet(frames: &[Frame]) -> String {
     let image = html! {
         svg.picture xmlns="http://www.w3.org/2000/svg" data-format="1" role="img"
             width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } {
-            title { (frames.first().map_or("", Frame::caption)) }
+            title { (frames.first().map_or("", |frame| &frame.caption)) }
             style { (PreEscaped(STYLE)) }
             rect.paper x=".5" y=".5" width=(width - 1) height=(height - 1) rx="12" {}
             (PreEscaped(layout.shapes))

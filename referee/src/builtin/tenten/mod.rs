@@ -18,6 +18,7 @@ pub use problem::{Problem, Task, read_blocks};
 
 use self::case::{Case, Question, generate, oddities, simpler};
 use self::round::Round;
+use crate::builtin::cases::default_name;
 use crate::builtin::game::{Game, Named, Sealed};
 use crate::engine::limits::Limits;
 use crate::engine::random::Random;
@@ -147,16 +148,12 @@ impl Game for TenTen {
     /// A problem that names no task gives a case for each.
     fn read(source: &Source) -> Result<Vec<Named<Case>>, InputError> {
         let problems = Problem::with_lines(source)?;
-        let alone = problems.len() == 1;
+        let count = problems.len();
         let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
         let stem = stem.trim_matches(['<', '>']);
         let mut cases = Vec::new();
         for ((line, problem), number) in problems.into_iter().zip(1..) {
-            let name = match problem.name {
-                Some(name) => name,
-                None if alone => stem.to_owned(),
-                None => format!("{stem}#{number}"),
-            };
+            let name = problem.name.unwrap_or_else(|| default_name(stem, number, count));
             let tasks = match problem.task {
                 Some(task) => vec![("", task)],
                 None => vec![("/highest", Task::Highest { start: 0 }), ("/greedy", Task::Greedy)],

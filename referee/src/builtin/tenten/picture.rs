@@ -23,8 +23,8 @@ pub fn solution(caption: &str, start: &Board, blocks: &[Block], moves: &[Move]) 
         let (number, block) = (index + 1, &blocks[index]);
         let outcome = board.drop_block(block, position);
         total += outcome.map_or(0, Outcome::points);
-        let step = before.map(|before| Step { number, block, position, before, outcome });
-        pictures.extend(step.map(|step| drop("Block", &step, total, false)));
+        let step = before.map(|before| Step { number, block, position, before, outcome, total });
+        pictures.extend(step.map(|step| drop("Block", &step, false)));
     }
     let note = match moves.len() - pictures.len() {
         0 => String::new(),
@@ -72,10 +72,10 @@ pub(super) fn board(title: &str, board: &Board, blame: Blame) -> Picture {
     grid.picture(title, board, marks)
 }
 
-/// The block on the board before any line is cleared. `total` counts this drop's points too. An
-/// illegal drop is always marked, and a legal one if it is `wrong`.
-pub(super) fn drop(whose: &str, step: &Step, total: u64, wrong: bool) -> Picture {
-    let Step { number, block, position, ref before, outcome } = *step;
+/// The block on the board before any line is cleared. An illegal drop is always marked, and a
+/// legal one if it is `wrong`.
+pub(super) fn drop(whose: &str, step: &Step, wrong: bool) -> Picture {
+    let Step { number, block, position, ref before, outcome, total } = *step;
     let grid = Grid::of(before);
     let cells = block.cells_at(position).filter(|&cell| grid.is_near(cell));
     let dots = squares(cells.map(|cell| grid.corner(cell)), grid.cell);

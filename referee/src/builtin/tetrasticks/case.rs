@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use stickler_games::tetrasticks::{Move, Piece, Placement, Position, random, solve};
+use stickler_games::tetrasticks::{Move, Piece, Position, random, solve};
 
 /// How many different tilings lend their pieces to a shrinking case.
 const TILINGS_TRIED: u64 = 4;
@@ -21,37 +21,35 @@ impl Case {
     }
 
     /// The same board with everything in alphabetical order and its simplest spelling.
-    pub(super) fn tidied(&self) -> Case {
-        let mut placements = self.position.placements().to_vec();
-        placements.sort_by_key(|placement| placement.piece());
-        Case::in_order(self.reglued(placements.into_iter().map(Placement::to_move)))
+    fn tidied(&self) -> Case {
+        Case::in_order(self.reglued(by_piece(self.plain_moves())).position)
     }
 
     /// The same board as CodinGame's tests would write it: in its simplest spellings, and in no
     /// order unless it is empty.
     pub(super) fn as_official(&self) -> Case {
-        match self.position.placements() {
+        match self.position.moves() {
             [] => self.tidied(),
-            glued => self.with_moves(glued.iter().map(|placement| placement.to_move())),
+            _ => self.reglued(self.plain_moves()),
         }
     }
 
-    fn with_moves(&self, moves: impl Iterator<Item = Move>) -> Case {
-        Case { position: self.reglued(moves), order: self.order.clone() }
+    /// The glued pieces in their simplest spellings.
+    fn plain_moves(&self) -> Vec<Move> {
+        self.position.placements().iter().map(|placement| placement.to_move()).collect()
     }
 
     /// The same board, built from other spellings or in another order.
-    fn reglued(&self, moves: impl Iterator<Item = Move>) -> Position {
-        let glued = self.position.moves().iter().map(|glued| glued.piece());
-        let mut position = Position::new(glued.chain(self.order.iter().copied()).collect());
-        moves.for_each(|glued| position.play(glued).expect("the placements are the same"));
-        position
+    fn reglued(&self, moves: Vec<Move>) -> Case {
+        let pieces = moves.iter().map(|glued| glued.piece()).chain(self.order.iter().copied());
+        let empty = Case { order: self.order.clone(), position: Position::new(pieces.collect()) };
+        empty.with_glued(&moves).expect("the placements are the same")
     }
 
     /// The case with `moves` glued too, if they are legal.
-    fn with_glued(&self, moves: impl IntoIterator<Item = Move>) -> Option<Case> {
+    fn with_glued(&self, moves: &[Move]) -> Option<Case> {
         let mut case = self.clone();
-        moves.into_iter().try_for_each(|glued| case.position.play(glued)).ok()?;
+        moves.iter().try_for_each(|&glued| case.position.play(glued)).ok()?;
         case.order.retain(|&piece| case.position.remaining().contains(piece));
         Some(case)
     }
@@ -62,21 +60,17 @@ impl Case {
     /// its last piece, and half the pieces. Then come the pieces one at a time.
     pub(super) fn simpler(&self, replies: &[&str]) -> Vec<Case> {
         let played: Vec<Move> = replies.iter().map_while(|reply| reply.parse().ok()).collect();
-        let as_played = (1..=played.len()).filter_map(|n| self.with_glued(played[..n].to_vec()));
+        let as_played = (1..=played.len()).filter_map(|n| self.with_glued(&played[..n]));
         let mut candidates: Vec<Case> =
             as_played.filter(|case| solve(&case.position).is_some()).collect();
         for seed in 0..TILINGS_TRIED {
             let tiling = random_tiling(&self.position, seed);
-            let blamed = played
-                .last()
-                .map_or(tiling[seed as usize % tiling.len()].piece(), |last| last.piece());
-            let others: Vec<Placement> =
-                tiling.iter().copied().filter(|other| other.piece() != blamed).collect();
+            let blamed = played.last().unwrap_or(&tiling[seed as usize % tiling.len()]).piece();
+            let mut others = tiling.clone();
+            others.retain(|other| other.piece() != blamed);
             let halves = others.chunks(others.len().div_ceil(2).max(1));
-            for glued in [&others[..]].into_iter().chain(halves).chain(tiling.chunks(1)) {
-                candidates
-                    .extend(self.with_glued(glued.iter().map(|placement| placement.to_move())));
-            }
+            let choices = [&others[..]].into_iter().chain(halves).chain(tiling.chunks(1));
+            candidates.extend(choices.filter_map(|glued| self.with_glued(glued)));
         }
         let mut seen = HashSet::new();
         candidates.retain(|case| {
@@ -98,7 +92,7 @@ impl Case {
             let all = tiling.len();
             tiling.rotate_left(seed as usize * all.div_ceil(TILINGS_TRIED as usize) % all);
             for &count in counts.iter().filter(|&&count| count < all) {
-                cases.extend(self.with_glued(tiling[count..].iter().map(|glued| glued.to_move())));
+                cases.extend(self.with_glued(&tiling[count..]));
             }
         }
         cases
@@ -106,9 +100,7 @@ impl Case {
 
     /// Each way in which the case is not written plainly, and the same board without it.
     pub(super) fn oddities(&self) -> Vec<(String, Case)> {
-        let (moves, placements) = (self.position.moves(), self.position.placements());
-        let mut sorted = moves.to_vec();
-        sorted.sort_by_key(|glued| glued.piece());
+        let moves = self.position.moves();
         let mut oddities = vec![
             (
                 format!("its IDs out of alphabetical order ({})", joined(&self.order, " ")),
@@ -116,14 +108,14 @@ impl Case {
             ),
             (
                 "its glued pieces out of alphabetical order".to_owned(),
-                self.with_moves(sorted.into_iter()),
+                self.reglued(by_piece(moves.to_vec())),
             ),
         ];
-        for (&glued, plain) in moves.iter().zip(placements.iter().map(|p| p.to_move())) {
+        for (&glued, plain) in moves.iter().zip(self.plain_moves()) {
             let respelled = moves.iter().map(|&other| if other == glued { plain } else { other });
             let what =
                 format!("the spelling \"{glued}\" for \"{plain}\", which no official test has");
-            oddities.push((what, self.with_moves(respelled)));
+            oddities.push((what, self.reglued(respelled.collect())));
         }
         oddities.retain(|(_, plainer)| plainer != self);
         oddities
@@ -145,10 +137,12 @@ pub(super) fn joined(items: &[impl ToString], separator: &str) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
 }
 
-/// The rest of a position that can be finished, by piece.
-pub(super) fn random_tiling(position: &Position, seed: u64) -> Vec<Placement> {
-    let moves = random::solve(position, seed).expect("a case can be finished");
-    let mut tiling: Vec<Placement> = moves.into_iter().filter_map(Move::placement).collect();
-    tiling.sort_by_key(|placement| placement.piece());
-    tiling
+/// The rest of a position that can be finished, by piece and in the simplest spellings.
+pub(super) fn random_tiling(position: &Position, seed: u64) -> Vec<Move> {
+    by_piece(random::solve(position, seed).expect("a case can be finished"))
+}
+
+fn by_piece(mut moves: Vec<Move>) -> Vec<Move> {
+    moves.sort_by_key(|placed| placed.piece());
+    moves
 }

@@ -11,7 +11,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use anstyle::{Ansi256Color, AnsiColor, Effects, Style};
+use anstyle::{Ansi256Color, AnsiColor, Style};
 use stickler_games::tetrasticks::{Move, Piece, Position, SIDE, Vertex};
 
 /// Characters from one column of vertices to the next.
@@ -20,7 +20,7 @@ const PITCH: usize = 6;
 /// Mid tones of the 256-colour palette, which show on dark and light backgrounds alike.
 const COLOURS: [u8; 16] = [33, 34, 208, 135, 37, 178, 205, 70, 69, 130, 31, 170, 106, 99, 173, 72];
 const ILLEGAL: Style = AnsiColor::Red.on_default().bold();
-const FAINT: Style = Style::new().effects(Effects::DIMMED);
+const FAINT: Style = Style::new().dimmed();
 
 const UP: u8 = 1;
 const DOWN: u8 = 2;
@@ -94,7 +94,6 @@ impl Canvas {
         for (vertex, arms) in arms.into_iter().filter(|(_, arms)| arms.count_ones() > 1) {
             let joint = "...│.┘┐┤.└┌├─┴┬┼".chars().nth(arms.into()).unwrap_or('?');
             let (glyph, style) = match (self.glyph(spot(vertex)), joint) {
-                ('·' | ' ', _) => (joint, style),
                 ('┘', '┌') | ('┌', '┘') => ('╱', Style::new()),
                 ('└', '┐') | ('┐', '└') => ('╲', Style::new()),
                 ('│', '─') | ('─', '│') => ('╳', ILLEGAL.invert()),

@@ -12,14 +12,12 @@
 use serde::Deserialize;
 use stickler_games::tetrasticks::{Move, Piece, Pieces, Position, TILING_PIECES};
 
-use super::case::{Case, joined};
+use super::case::Case;
 use super::round::parse_move;
+use crate::builtin::cases::Refusal;
 use crate::io::source::{InputError, Line, Source};
 use crate::io::text::{counted, quoted};
 use crate::record::stored;
-
-/// A line's number, and what is wrong there.
-type Refusal = (usize, String);
 
 #[derive(Deserialize)]
 struct TestFile {
@@ -60,14 +58,11 @@ fn parse(source: &Source) -> Result<Case, Refusal> {
     let listed = lines.next_if(lists_pieces);
     let order = listed.map_or(Ok(Vec::new()), pieces)?;
     check_count(stated_remaining, order.len(), "remaining piece")?;
-    let stated_glued = stated_remaining
-        .map(|stated| {
-            lines.next_if(is_number).ok_or_else(|| {
-                let line = lines.peek().or(listed.as_ref()).unwrap_or(&stated).number;
-                (line, "expected the number of placed pieces after the remaining ones".to_owned())
-            })
-        })
-        .transpose()?;
+    let stated_glued = stated_remaining.and_then(|_| lines.next_if(is_number));
+    if stated_remaining.is_some() && stated_glued.is_none() {
+        let line = lines.peek().or(listed.as_ref()).unwrap_or(&first).number;
+        return Err((line, "expected the number of placed pieces after the remaining ones".into()));
+    }
 
     let remaining: Pieces = order.iter().copied().collect();
     let mut position = Position::new(Pieces::ALL);
@@ -79,12 +74,10 @@ fn parse(source: &Source) -> Result<Case, Refusal> {
     let glued = position.moves().len();
     check_count(stated_glued, glued, "placed piece")?;
     if order.len() + glued != TILING_PIECES {
-        let cause = format!(
-            "{} cannot fill {}: with {glued} glued, {} must remain",
-            counted(order.len(), "remaining piece"),
-            counted(4 * TILING_PIECES.saturating_sub(glued), "free edge"),
-            TILING_PIECES.saturating_sub(glued),
-        );
+        let due = TILING_PIECES.saturating_sub(glued);
+        let (given, free) =
+            (counted(order.len(), "remaining piece"), counted(4 * due, "free edge"));
+        let cause = format!("{given} cannot fill {free}: with {glued} glued, {due} must remain");
         return Err((listed.unwrap_or(first).number, cause));
     }
     Ok(Case { order, position: position.restricted_to(remaining) })
@@ -116,7 +109,7 @@ fn check_count(stated: Option<Line>, found: usize, noun: &str) -> Result<(), Ref
 fn glue(position: &mut Position, remaining: Pieces, text: &str) -> Result<(), String> {
     // One word too many is enough to refuse a line of any length.
     let words: Vec<&str> = text.split_whitespace().take(6).collect();
-    let glued: Move = parse_move(&joined(&words, " ").to_ascii_uppercase())?;
+    let glued: Move = parse_move(&words.join(" ").to_ascii_uppercase())?;
     let piece = glued.piece();
     if remaining.contains(piece) {
         return Err(format!("{piece} is repeated: it is both glued and remaining"));

@@ -133,13 +133,12 @@ impl Game for Tetrasticks {
         let mut tiling = random_tiling(&position, random.random());
         tiling.shuffle(random);
         let (left, glued) = tiling.split_at(remaining);
-        for placement in glued {
+        for placement in glued.iter().filter_map(|glued| glued.placement()) {
             let spellings: Vec<_> = placement.spellings().collect();
             let spelling = *spellings.choose(random).expect("a placement has a spelling");
             position.play(spelling).expect("a tiling's pieces do not clash");
         }
-        let case =
-            Case { order: left.iter().map(|placement| placement.piece()).collect(), position };
+        let case = Case { order: left.iter().map(|placed| placed.piece()).collect(), position };
         if self.official { case.as_official() } else { case }
     }
 

@@ -56,7 +56,7 @@ pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Pictur
     };
     let look = |index| match index {
         _ if index < glued => Look::Glued,
-        _ if index + fresh < position.moves().len() => Look::Ruling,
+        _ if index + fresh < position.moves().len() => Look::Placed,
         _ => Look::Fresh,
     };
     // The board shrinks to make room for a move that leaves it.

@@ -84,7 +84,7 @@ pub(super) fn colour(piece: Piece) -> &'static str {
 pub(super) enum Look {
     /// It has a square label.
     Glued,
-    Ruling,
+    Placed,
     /// It has an outline.
     Fresh,
 }

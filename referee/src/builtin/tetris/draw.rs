@@ -9,13 +9,13 @@
 //! └0─1─2─3─┘
 //! ```
 
-use anstyle::{AnsiColor, Effects, Style};
+use anstyle::{AnsiColor, Style};
 use stickler_games::tetris::{SIDE, Well};
 
 use super::step::Step;
 
 const PIECE: Style = AnsiColor::Cyan.on_default().bold();
-const FAINT: Style = Style::new().effects(Effects::DIMMED);
+const FAINT: Style = Style::new().dimmed();
 
 /// The characters in each line of a panel.
 const WIDTH: usize = 12;
@@ -27,9 +27,11 @@ pub(super) fn draw_well(well: Well) -> String {
 
 /// The piece in the well, and beside it the well that is left if rows clear.
 pub(super) fn draw_step(step: Step) -> String {
-    let clears = step.drop.is_some_and(|drop| step.well.cleared(drop).height() > 0);
-    let left = step.after().filter(|_| clears).map(|well| panel(well, None));
-    side_by_side(&[panel(step.well, Some(step))].into_iter().chain(left).collect::<Vec<_>>())
+    let mut panels = vec![panel(step.well, Some(step))];
+    if step.cleared_rows().next().is_some() {
+        panels.extend(step.after().map(|well| panel(well, None)));
+    }
+    side_by_side(&panels)
 }
 
 /// A game from `start`, a panel for each piece with the judge's reply under it.
@@ -38,10 +40,8 @@ pub fn draw_line(start: Well, steps: &[Step]) -> String {
         return draw_well(start);
     }
     let captioned = |(step, number): (&Step, usize)| {
-        let reply = step.drop.map_or("-1 -1".to_owned(), |drop| drop.to_string());
-        let captions = [format!("{number}. piece {}", step.piece), format!("reply {reply}")];
         let mut lines = panel(step.well, Some(*step));
-        lines.extend(captions.map(|caption| format!("{caption:WIDTH$}")));
+        lines.extend(step.captions(number).map(|caption| format!("{caption:WIDTH$}")));
         lines
     };
     let panels: Vec<_> = steps.iter().zip(1..).map(captioned).collect();
@@ -50,29 +50,23 @@ pub fn draw_line(start: Well, steps: &[Step]) -> String {
 
 /// Lines of equal width, from the top.
 fn panel(well: Well, step: Option<Step>) -> Vec<String> {
-    let drop = step.and_then(|step| step.drop);
-    let (piece, lift) = match drop {
-        Some(drop) => (Some(well.landing(drop)), 0),
-        None => (step.map(|step| step.piece.cells()), SIDE),
-    };
-    let cell = |column, row: u8| {
-        let in_piece =
-            piece.zip(row.checked_sub(lift)).is_some_and(|(p, row)| p.contains(column, row));
-        match (in_piece, well.cells().contains(column, row)) {
-            (true, _) => format!("{PIECE}[]{PIECE:#}"),
-            (_, true) => "██".to_owned(),
-            _ if row < SIDE => format!("{FAINT}·{FAINT:#} "),
-            _ => "  ".to_owned(),
+    let piece = step.map(Step::resting);
+    let cleared: Vec<u8> = step.into_iter().flat_map(Step::cleared_rows).collect();
+    let cell = |column, row: u8| match piece {
+        Some((cells, lift)) if row >= lift && cells.contains(column, row - lift) => {
+            format!("{PIECE}[]{PIECE:#}")
         }
+        _ if well.cells().contains(column, row) => "██".to_owned(),
+        _ if row < SIDE => format!("{FAINT}·{FAINT:#} "),
+        _ => "  ".to_owned(),
     };
     let line = |row| {
         let wall = if row < SIDE { '│' } else { ' ' };
-        let mark =
-            if drop.is_some_and(|drop| well.cleared(drop).contains(0, row)) { '<' } else { ' ' };
+        let mark = if cleared.contains(&row) { '<' } else { ' ' };
         let cells: String = (0..SIDE).map(|column| cell(column, row)).collect();
         format!("{wall}{cells}{wall}{mark} ")
     };
-    let height = piece.map_or(0, |piece| piece.height() + lift).max(SIDE);
+    let height = piece.map_or(0, |(cells, lift)| cells.height() + lift).max(SIDE);
     (0..height).rev().map(line).chain(["└0─1─2─3─┘  ".to_owned()]).collect()
 }
 

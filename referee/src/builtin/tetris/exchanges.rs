@@ -14,11 +14,10 @@ use crate::engine::turn::Turn;
 /// The lines of `turns`, in which the judge took `steps`.
 pub(super) fn exchanges(turns: &[Turn], steps: &[Step]) -> String {
     let mut text = String::new();
-    for (index, turn) in turns.iter().enumerate() {
-        text += &match index.checked_sub(1).map(|before| steps.get(before)) {
-            None => "judge: the starting board\n".to_owned(),
-            Some(step) => step.map(answer).unwrap_or_default(),
-        };
+    let mut said =
+        ["judge: the starting board\n".to_owned()].into_iter().chain(steps.iter().map(answer));
+    for turn in turns {
+        text.extend(said.next());
         if turn.closing {
             text += "judge: the closing board, ****/****/****/****\n";
         }

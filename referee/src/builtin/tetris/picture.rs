@@ -4,13 +4,11 @@
 use maud::{Markup, html};
 use stickler_games::tetris::{Cells, Piece, SIDE, Well};
 
-use super::step::{Step, best_line};
+use super::step::{ROWS, Step, best_line};
 use crate::builtin::picture::{Frame, Picture, Place, clash, clash_around, label};
 use crate::io::text::counted;
 
 const COLOURS: [&str; 4] = ["#f29a38", "#4cb4ee", "#4fc07c", "#c08cf2"];
-/// The rows that are drawn: the well's, and those that a piece can reach above it.
-const ROWS: u8 = SIDE + 3;
 /// The room to the left and right of a well.
 const MARGIN: i32 = 20;
 
@@ -25,11 +23,8 @@ const IN_LIST: Scale = Scale(14);
 /// Perfect play from `start`, a picture for each piece.
 pub fn solution(caption: &str, start: Well) -> Frame {
     let picture = |(step, number): (Step, usize)| {
-        let reply = step.drop.map_or("-1 -1".to_owned(), |drop| drop.to_string());
-        let title = format!("{number}. piece {}", step.piece);
-        IN_SOLUTION
-            .picture(title, step.well, IN_SOLUTION.landing(step))
-            .noted(format!("reply {reply}"))
+        let [title, note] = step.captions(number);
+        IN_SOLUTION.picture(title, step.well, IN_SOLUTION.landing(step)).noted(note)
     };
     let mut pictures: Vec<Picture> = best_line(start).into_iter().zip(1..).map(picture).collect();
     if pictures.is_empty() {
@@ -47,7 +42,7 @@ pub(super) fn turn(well: Well, step: Option<Step>, failed: bool) -> Vec<Picture>
         let board = scale.picture("Board", well, html! { @if failed { (around) } });
         return vec![board, needed("Still needed", well)];
     };
-    let (cells, lift) = resting(step);
+    let (cells, lift) = step.resting();
     let last = each(cells).last().map(|(column, row)| scale.corner(column + 1, row + lift));
     let marks =
         html! { (scale.landing(step)) @if let Some(at) = last.filter(|_| failed) { (clash(at)) } };
@@ -55,7 +50,7 @@ pub(super) fn turn(well: Well, step: Option<Step>, failed: bool) -> Vec<Picture>
     let Some(after) = step.after() else {
         return vec![landing.noted("It fits nowhere: the judge loses")];
     };
-    let note = match cleared_rows(step).count() {
+    let note = match step.cleared_rows().count() {
         0 => String::new(),
         rows => format!("Clears {}", counted(rows, "row")),
     };
@@ -130,9 +125,9 @@ impl Scale {
     }
 
     fn landing(self, step: Step) -> Markup {
-        let (cells, lift) = resting(step);
+        let (cells, lift) = step.resting();
         html! {
-            @for (x, y) in cleared_rows(step).map(|row| self.corner(0, row)) {
+            @for (x, y) in step.cleared_rows().map(|row| self.corner(0, row)) {
                 g.late {
                     rect.cleared x=(x - 8) y=(y) width=(self.span() + 16) height=(self.0) rx="5" {}
                     path.strike d={ "M" (x - 2) " " (y + self.0 / 2) "h" (self.span() + 4) } {}
@@ -152,16 +147,6 @@ impl Scale {
             }
         }
     }
-}
-
-/// The piece's cells and the rows to raise them by: one that fits nowhere stays above the well.
-fn resting(step: Step) -> (Cells, u8) {
-    step.drop.map_or((step.piece.cells(), SIDE), |drop| (step.well.landing(drop), 0))
-}
-
-fn cleared_rows(step: Step) -> impl Iterator<Item = u8> {
-    let cleared = step.drop.map(|drop| step.well.cleared(drop));
-    (0..ROWS).filter(move |&row| cleared.is_some_and(|cells| cells.contains(0, row)))
 }
 
 /// Columns and rows, from the bottom left.

@@ -2,10 +2,13 @@
 
 use std::fmt;
 
-use stickler_games::tetris::{Drop, Piece, Well};
+use stickler_games::tetris::{Cells, Drop, Piece, SIDE, Well};
 
 use super::SOLUTION;
 use crate::io::text::counted;
+
+/// The well's rows, and those that a piece can reach above it.
+pub(super) const ROWS: u8 = SIDE + 3;
 
 /// A piece, and what the judge did with it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,21 +27,33 @@ impl Step {
     pub fn after(self) -> Option<Well> {
         self.well.after(self.drop?)
     }
+
+    /// The piece's cells and the rows to raise them by: one that fits nowhere stays above the well.
+    pub(super) fn resting(self) -> (Cells, u8) {
+        self.drop.map_or((self.piece.cells(), SIDE), |drop| (self.well.landing(drop), 0))
+    }
+
+    pub(super) fn cleared_rows(self) -> impl Iterator<Item = u8> {
+        let cleared = self.drop.map(|drop| self.well.cleared(drop));
+        (0..ROWS).filter(move |&row| cleared.is_some_and(|cells| cells.contains(0, row)))
+    }
+
+    /// What each side says in it, where it is step `number` of a solution.
+    pub(super) fn captions(self, number: usize) -> [String; 2] {
+        let reply = self.drop.map_or("-1 -1".to_owned(), |drop| drop.to_string());
+        [format!("{number}. piece {}", self.piece), format!("reply {reply}")]
+    }
 }
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Step { well, piece, drop } = *self;
-        let Some(drop) = drop else {
+        let piece = self.piece;
+        let Some(drop) = self.drop else {
             return write!(f, "piece {piece} fits nowhere: the judge loses");
         };
-        write!(
-            f,
-            "piece {piece} drops in column {} at rotation {}",
-            drop.column(),
-            drop.rotations()
-        )?;
-        match (0..8).filter(|&row| well.cleared(drop).contains(0, row)).count() {
+        let (column, rotations) = (drop.column(), drop.rotations());
+        write!(f, "piece {piece} drops in column {column} at rotation {rotations}")?;
+        match self.cleared_rows().count() {
             0 => Ok(()),
             rows => write!(f, " and clears {}", counted(rows, "row")),
         }

@@ -14,7 +14,7 @@ const MOST_BYTES: usize = 400_000;
 
 /// The match as one HTML file, without a script.
 pub fn recap(recap: &Recap, nearby: Nearby) -> String {
-    let replay = recap.replay();
+    let replay = recap.replay;
     let facts = [vec![("bot", story::bot(replay))], recap.facts()].concat();
     let body = html! {
         (nearby.links())
@@ -65,9 +65,6 @@ pub fn abridged(text: &str) -> String {
     let next_line = text[tail..].trim_end().find('\n');
     let tail = next_line.map_or(tail, |end| tail + end + 1);
     let cut = counted(tail - head, "more byte");
-    printable_lines(&format!(
-        "{}\n[… {cut} in the replay's file …]\n{}",
-        &text[..head],
-        &text[tail..]
-    ))
+    let (head, tail) = (&text[..head], &text[tail..]);
+    printable_lines(&format!("{head}\n[… {cut} in the replay's file …]\n{tail}"))
 }

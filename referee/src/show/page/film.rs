@@ -29,11 +29,11 @@ impl Film {
         let (mut old, new) = (self.markup.split_inclusive('>'), markup.split_inclusive('>'));
         let cuts = new.clone().count();
         let changes: Vec<_> = new.enumerate().filter(|&(_, cut)| old.next() != Some(cut)).collect();
-        let (caption, fault) = (frame.caption(), frame.shows_fault());
+        let (caption, fault) = (&frame.caption, frame.shows_fault);
         let packed = json!({
             "turn": turn, "caption": caption, "fault": fault, "cuts": cuts, "changes": changes,
         });
-        if self.opening.as_ref().is_none_or(|(.., opening)| fault && !opening.shows_fault()) {
+        if self.opening.as_ref().is_none_or(|(.., opening)| fault && !opening.shows_fault) {
             self.opening = Some((self.frames.len(), turn, frame));
         }
         self.frames.push(packed.to_string());

@@ -26,46 +26,46 @@ pub fn linked_replay<G: Game>(story: &Story<G>, nearby: Nearby) -> String {
     for scene in story.scenes() {
         scene.round.frames(scene.fault).for_each(|frame| film.add(scene.number, frame));
     }
-    let (replay, played) = (story.replay(), story.played());
+    let (replay, ruling) = (story.replay, story.played());
     let (_, turn, frame) = film.opening();
     let mut facts = vec![("bot", story::bot(replay)), ("seed", replay.seed.to_string())];
-    let figures = played.figures.iter().rev();
+    let figures = ruling.figures.iter().rev();
     facts.extend(figures.filter_map(|(name, count)| Some((&**name, (*count)?.to_string()))));
     let body = html! {
         (nearby.links())
         (masthead(&format!("{} replay", G::NAME), &replay.name, &facts))
-        (verdict(played.verdict(), &story.outcome(), &story.notes(), evidence(story)))
+        (verdict(ruling.verdict(), &story.outcome(), &story.notes(), evidence(story)))
         main {
             section.card.player aria-label="Board" {
                 (controls(&film))
-                p #caption.fault[frame.shows_fault()] aria-live="polite" {
-                    (printable(frame.caption()))
+                p #caption.fault[frame.shows_fault] aria-live="polite" {
+                    (printable(&frame.caption))
                 }
                 div #stage.pictures { (frame.figures()) }
                 (frame.legend())
-                (keys(played.fault.is_some()))
+                (keys(ruling.fault.is_some()))
             }
-            (turns::panel(played, *turn))
+            (turns::panel(ruling, *turn))
         }
         script #film type="application/octet-stream" { (film.packed()) }
     };
-    let title = format!("{}: {}", replay.name, played.verdict());
+    let title = format!("{}: {}", replay.name, ruling.verdict());
     document(&title, &[picture::STYLE, STYLE].concat(), Some(SCRIPT), body)
 }
 
 /// What goes under the verdict: a crash's last words, across the page, and the way to have won.
 fn evidence<G: Game>(story: &Story<G>) -> Markup {
-    let played = story.played();
-    let stderr: String = played.turns.iter().map(|turn| &*turn.stderr).collect();
+    let ruling = story.played();
+    let stderr: String = ruling.turns.iter().map(|turn| &*turn.stderr).collect();
     let remedy = story.scenes().find(|scene| scene.fault.is_some()).and_then(|s| s.round.remedy());
     html! {
-        @if played.verdict() == Verdict::Crash && !stderr.is_empty() {
+        @if ruling.verdict() == Verdict::Crash && !stderr.is_empty() {
             h3 { "Stderr, to its end" }
             (text_box("stderr", true, html! { (abridged(&stderr)) }))
         }
         @if let Some(remedy) = remedy {
             details #remedy {
-                summary { (remedy.caption()) }
+                summary { (remedy.caption) }
                 div.pictures { (remedy.figures()) }
             }
         }
@@ -97,7 +97,7 @@ fn controls(film: &Film) -> Markup {
                 input #scrub type="range" aria-label="Step" autocomplete="off"
                     min="0" max=(last) value=(at);
                 span #counter { (at) " / " (last) }
-                @if frame.shows_fault() {
+                @if frame.shows_fault {
                     button #failure type="button" title="Go to the failure" { "✕ Failure" }
                 }
             }

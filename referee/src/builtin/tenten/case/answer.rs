@@ -4,7 +4,7 @@ use std::fmt;
 
 use stickler_games::tenten::{Board, Position};
 
-use super::Question;
+use super::{Question, Step};
 use crate::builtin::tenten::Task;
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::text::{counted, quoted};
@@ -45,6 +45,17 @@ impl Answer {
             check_drop_count(score, positions.len(), question)?;
         }
         Ok(Answer { score, positions })
+    }
+
+    /// What its drops do. An answer to greedy play names none.
+    pub fn steps<'a>(&'a self, question: &'a Question) -> impl Iterator<Item = Step<'a>> {
+        let positions = if question.task == Task::Greedy { &[] } else { &self.positions[..] };
+        question.steps(question.drops(positions))
+    }
+
+    /// The index of the first drop that both answers make, but at different positions.
+    pub fn first_difference(&self, other: &Answer) -> Option<usize> {
+        self.positions.iter().zip(&other.positions).position(|(own, other)| own != other)
     }
 
     /// The board that an answer to greedy play describes, less the cells that are not on `start`.

@@ -11,9 +11,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use stickler_games::tenten::{
-    Board, Control, Ending, Position, highest_score_with, play_greedy_with,
-};
+use stickler_games::tenten::{Board, Control, Ending, Move, highest_score_with, play_greedy_with};
 
 pub(super) use answer::Answer;
 pub(super) use generate::generate;
@@ -36,8 +34,7 @@ pub struct Case(Arc<Solved>);
 struct Solved {
     question: Question,
     right: Answer,
-    /// Each block's index and position, in the order dropped.
-    drops: Vec<(usize, Position)>,
+    drops: Vec<Move>,
     after: Board,
 }
 
@@ -79,17 +76,13 @@ impl Case {
                 let search = highest_score_with(board, blocks, start, control);
                 let (score, drops) = search.best.map(|best| (best.score, best.positions)).unzip();
                 let positions = drops.unwrap_or_default();
-                let drops = (question.first()..).zip(positions.iter().copied()).collect();
+                let drops = question.drops(&positions).collect();
                 (search.ending, Answer { score, positions }, drops)
             }
             Task::Greedy => {
                 let play = play_greedy_with(&mut after, blocks, question.order(), control);
                 let right = Answer { score: play.score, positions: after.filled().collect() };
-                (
-                    play.ending,
-                    right,
-                    play.moves.iter().map(|made| (made.block, made.position)).collect(),
-                )
+                (play.ending, right, play.moves)
             }
         };
         match ending {
@@ -108,7 +101,7 @@ impl Case {
 
     /// The drops behind the right answer. In greedy play they stop before a failing group.
     pub(super) fn right_steps(&self) -> impl Iterator<Item = Step<'_>> {
-        self.0.question.steps_of(self.0.drops.iter().copied())
+        self.0.question.steps(self.0.drops.iter().copied())
     }
 
     /// The board as the task leaves it. Asking for the highest score changes nothing.

@@ -1,6 +1,6 @@
 //! What a bot is asked, as the protocol's lines, and what a list of drops does to its board.
 
-use stickler_games::tenten::{Block, Board, IllegalDrop, Order, Outcome, Position};
+use stickler_games::tenten::{Block, Board, IllegalDrop, Move, Order, Outcome, Position};
 
 use crate::builtin::tenten::Task;
 
@@ -23,6 +23,8 @@ pub struct Step<'a> {
     pub position: Position,
     pub before: Board,
     pub outcome: Result<Outcome, IllegalDrop>,
+    /// The points so far, this drop's included.
+    pub total: u64,
 }
 
 impl Question {
@@ -42,24 +44,23 @@ impl Question {
         if self.any_order { Order::Any } else { Order::AsGiven }
     }
 
-    /// What dropping the blocks at `positions` does. An illegal drop is the last.
-    pub fn steps<'a>(&'a self, positions: &'a [Position]) -> impl Iterator<Item = Step<'a>> {
-        self.steps_of((self.first()..self.blocks.len()).zip(positions.iter().copied()))
+    /// The drops of an answer that gives the highest score's `positions`.
+    pub fn drops<'a>(&self, positions: &'a [Position]) -> impl Iterator<Item = Move> + use<'a> {
+        let blocks = self.first()..self.blocks.len();
+        blocks.zip(positions).map(|(block, &position)| Move { block, position })
     }
 
-    /// Like [`Question::steps`], for `drops` that each name their block by its index.
-    pub fn steps_of(
-        &self,
-        drops: impl Iterator<Item = (usize, Position)>,
-    ) -> impl Iterator<Item = Step<'_>> {
-        let mut board = Some(self.board.clone());
-        drops.map_while(move |(index, position)| {
+    /// What `drops` do. An illegal one is the last.
+    pub fn steps(&self, drops: impl Iterator<Item = Move>) -> impl Iterator<Item = Step<'_>> {
+        let (mut board, mut total) = (Some(self.board.clone()), 0);
+        drops.map_while(move |Move { block: index, position }| {
             let (number, block) = (index + 1, &self.blocks[index]);
             let before = board.take()?;
             let mut after = before.clone();
             let outcome = after.drop_block(block, position);
             board = outcome.is_ok().then_some(after);
-            Some(Step { number, block, position, before, outcome })
+            total += outcome.map_or(0, Outcome::points);
+            Some(Step { number, block, position, before, outcome, total })
         })
     }
 

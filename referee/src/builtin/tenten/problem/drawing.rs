@@ -2,9 +2,9 @@
 
 use stickler_games::tenten::{Block, BlockError, Board, Position};
 
-use super::text::Refusal;
+use crate::builtin::cases::Refusal;
 use crate::builtin::tenten::draw::{ANCHOR_OFF_DOT, ANCHOR_ON_DOT, EMPTY, FILLED};
-use crate::io::source::{InputError, Line, Source};
+use crate::io::source::Line;
 use crate::io::text::{counted, quoted};
 
 pub(super) const MARKS: [char; 4] = [EMPTY, FILLED, ANCHOR_ON_DOT, ANCHOR_OFF_DOT];
@@ -47,11 +47,9 @@ impl Drawing {
             }
             for (x, mark) in (0..).zip(marks(row.text)).filter(|&(_, mark)| mark != EMPTY) {
                 if drawing.marks.len() > Block::MAX_DOTS {
-                    let limit = Block::MAX_DOTS;
-                    return Err((
-                        row.number,
-                        format!("the drawing is past the limit of {limit} marks"),
-                    ));
+                    let cause =
+                        format!("the drawing is past the limit of {} marks", Block::MAX_DOTS);
+                    return Err((row.number, cause));
                 }
                 drawing.marks.push(Mark { mark, line: row.number, x, y });
             }
@@ -92,21 +90,17 @@ pub(super) fn drawn_block<'a>(
     }
     let dots = drawing.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
     let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));
-    let block = drawing
-        .anchors()
-        .next()
-        .or(first_dot)
-        .ok_or(BlockError::Empty)
-        .and_then(|anchor| Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y))));
-    block.map_err(|e| (line, e.to_string()))
+    let anchor = drawing.anchors().next().or(first_dot);
+    let anchor = anchor.ok_or_else(|| (line, BlockError::Empty.to_string()))?;
+    Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y)))
+        .map_err(|e| (line, e.to_string()))
 }
 
 /// Refuses a solid drawing whose rows are shifted but still touch, such as `##` over ` ##`. Its
 /// spaces may be stray, or may stand for empty cells.
 pub(super) fn check_indents<'a>(
-    source: &Source,
     rows: impl Iterator<Item = Line<'a>> + Clone,
-) -> Result<(), InputError> {
+) -> Result<(), Refusal> {
     if rows.clone().any(|row| row.text.contains(EMPTY)) {
         return Ok(());
     }
@@ -114,8 +108,6 @@ pub(super) fn check_indents<'a>(
         (1..row.text.len()).contains(&above.indent.abs_diff(row.indent))
     };
     let cause = "this row is indented unlike the one above; draw empty cells with a dot";
-    rows.clone()
-        .zip(rows.skip(1))
-        .find(is_shifted)
-        .map_or(Ok(()), |(_, row)| Err(source.error(row.number, cause)))
+    let shifted = rows.clone().zip(rows.skip(1)).find(is_shifted);
+    shifted.map_or(Ok(()), |(_, row)| Err((row.number, cause.into())))
 }

@@ -59,10 +59,10 @@ impl Problem {
     pub(super) fn with_lines(source: &Source) -> Result<Vec<(usize, Problem)>, InputError> {
         stored::check_case_file(source)?;
         if source.looks_like_json() {
-            json::problems(source)
-        } else {
-            Ok(vec![(1, text::problem(source)?)])
+            return json::problems(source);
         }
+        let problem = text::problem(source).map_err(|(line, cause)| source.error(line, cause))?;
+        Ok(vec![(1, problem)])
     }
 
     /// The problem as one line of JSON, without a line ending.

@@ -22,7 +22,8 @@ use stickler_games::tenten::{Block, Board};
 use super::Problem;
 use super::drawing::{MARKS, check_indents, drawn_block, drawn_board};
 use super::values::{self, MAX_BLOCKS};
-use crate::io::source::{InputError, Line, Source};
+use crate::builtin::cases::Refusal;
+use crate::io::source::{Line, Source};
 use crate::io::text::{counted, quoted};
 
 /// The keywords that may be given once.
@@ -30,33 +31,26 @@ const SETTINGS: [&str; 5] = ["name", "task", "start", "size", "board"];
 /// The keywords that add to a list each time.
 const LISTS: [&str; 3] = ["filled", "block", "blocks"];
 
-pub(super) fn problem(source: &Source) -> Result<Problem, InputError> {
+pub(super) fn problem(source: &Source) -> Result<Problem, Refusal> {
     let mut draft = Draft::default();
     let mut lines = source.lines().peekable();
     while let Some(&line) = lines.peek() {
-        let (keyword, rest) = match split_keyword(line.text) {
-            _ if is_row(line.text) && draft.is_before_board() => ("board".to_owned(), ""),
-            _ if is_row(line.text) => {
-                return Err(
-                    source.error(line.number, r#"a drawn block needs a line "block" above it"#)
-                );
-            }
-            parts => lines.next().map(|_| parts).unwrap_or_default(),
+        let (keyword, rest) = if !is_row(line.text) {
+            lines.next();
+            split_keyword(line.text)
+        } else if draft.drawn.is_none() && draft.blocks.is_none() {
+            ("board".to_owned(), "")
+        } else {
+            return Err((line.number, r#"a drawn block needs a line "block" above it"#.into()));
         };
         if keyword == "block" && rest.is_empty() {
-            check_indents(source, lines.clone().take_while(|line| is_row(line.text)))?;
+            check_indents(lines.clone().take_while(|line| is_row(line.text)))?;
         }
         let rows = std::iter::from_fn(|| lines.next_if(|line| is_row(line.text)));
-        draft
-            .take(line, &keyword, rest, rows)
-            .map_err(|(line, cause)| source.error(line, cause))?;
+        draft.take(line, &keyword, rest, rows)?;
     }
-    let last = source.lines().last().map_or(1, |line| line.number);
-    draft.finish(last).map_err(|(line, cause)| source.error(line, cause))
+    draft.finish(source.lines().last().map_or(1, |line| line.number))
 }
-
-/// A line's number, and what is wrong there.
-pub(super) type Refusal = (usize, String);
 
 /// What the lines so far have said.
 #[derive(Default)]
@@ -81,10 +75,6 @@ enum BarePairs {
 }
 
 impl<'a> Draft<'a> {
-    fn is_before_board(&self) -> bool {
-        self.drawn.is_none() && self.blocks.is_none()
-    }
-
     /// Takes in one line. `rows` are the drawn rows under it, for a keyword that wants them.
     fn take(
         &mut self,
@@ -98,8 +88,7 @@ impl<'a> Draft<'a> {
         if SETTINGS.contains(&keyword) && self.settings.insert(keyword.into(), values).is_some() {
             return Err(here(format!("{} is given twice", quoted(keyword))));
         }
-        let is_known = SETTINGS.contains(&keyword) || LISTS.contains(&keyword);
-        if is_known {
+        if is_keyword(keyword) {
             self.bare_pairs = match keyword {
                 "filled" if rest.is_empty() => BarePairs::Filled,
                 "filled" | "block" if starts_pairs(rest) => BarePairs::Ambiguous,
@@ -114,7 +103,7 @@ impl<'a> Draft<'a> {
                 self.push(drawn_block(line.number, rows)?).map_err(here)?
             }
             "block" | "blocks" => self.list(rest).map_err(here)?,
-            _ if is_known => {}
+            _ if is_keyword(keyword) => {}
             _ => match (&self.bare_pairs, starts_pairs(line.text)) {
                 (BarePairs::Filled, true) => self.filled.push(line),
                 (BarePairs::Ambiguous, true) => {
@@ -180,6 +169,10 @@ fn read<T>(line: Line<'_>, parse: impl FnOnce(&str) -> Result<T, String>) -> Res
     parse(line.text).map_err(|cause| (line.number, cause))
 }
 
+fn is_keyword(word: &str) -> bool {
+    SETTINGS.contains(&word) || LISTS.contains(&word)
+}
+
 /// The first word in lower case, and what follows it and an optional `:` or `=`.
 fn split_keyword(text: &str) -> (String, &str) {
     let (word, rest) =
@@ -212,9 +205,7 @@ fn pairs(text: &str) -> Result<Vec<(i32, i32)>, String> {
 /// Whether a line is meant as a drawn row, even if it has a wrong character or is drawn in other
 /// characters altogether. An `x` alone does not make it one, since it may be part of a name.
 fn is_row(text: &str) -> bool {
-    let keyword = split_keyword(text).0;
     let all_of = |cells: &str| text.chars().all(|c| c == ' ' || cells.contains(c));
     let is_binary = all_of("01") && text.len() > 1 && !text.contains(' ');
-    (text.contains(MARKS) || all_of("xX-*_") || is_binary)
-        && !SETTINGS.iter().chain(&LISTS).any(|known| *known == keyword)
+    (text.contains(MARKS) || all_of("xX-*_") || is_binary) && !is_keyword(&split_keyword(text).0)
 }

@@ -28,16 +28,14 @@ fn in_highest(case: &Case, given: &Answer) -> Option<Mistake> {
         return Some(("missed-solution", missed(right.score?)));
     };
     let mut total = 0;
-    for step in case.question().steps(&given.positions) {
-        match step.outcome {
-            Ok(outcome) => total += outcome.points(),
-            Err(why) => {
-                let off_board = matches!(why, IllegalDrop::OffBoard { .. });
-                let (number, position) = (step.number, step.position);
-                let detail = format!("illegal drop of block {number} at {position}: {why}");
-                return Some((if off_board { "drop-off-board" } else { "drop-on-filled" }, detail));
-            }
+    for step in given.steps(case.question()) {
+        if let Err(why) = step.outcome {
+            let off_board = matches!(why, IllegalDrop::OffBoard { .. });
+            let detail =
+                format!("illegal drop of block {} at {}: {why}", step.number, step.position);
+            return Some((if off_board { "drop-off-board" } else { "drop-on-filled" }, detail));
         }
+        total = step.total;
     }
     if claimed != total {
         let detail = format!("the score is given as {claimed}, but its own drops score {total}");
@@ -47,11 +45,11 @@ fn in_highest(case: &Case, given: &Answer) -> Option<Mistake> {
         let detail = format!("the drops are legal and score {total}, but the best score is {best}");
         return Some(("not-best", detail));
     }
-    let (step, other) =
-        case.right_steps().zip(&given.positions).find(|(step, other)| step.position != **other)?;
+    let index = given.first_difference(right)?;
+    let number = case.question().first() + index + 1;
+    let (due, other) = (right.positions[index], given.positions[index]);
     let detail = format!(
-        "{total} is the best score, but the tie-break puts block {} at {}, not at {other}",
-        step.number, step.position
+        "{total} is the best score, but the tie-break puts block {number} at {due}, not at {other}"
     );
     Some(("tie-break", detail))
 }

@@ -17,7 +17,7 @@ pub(super) fn hint(case: &Case, given: &Answer) -> Option<String> {
 }
 
 fn for_highest(case: &Case, given: &Answer) -> Option<String> {
-    let own: Vec<Step> = case.question().steps(&given.positions).collect();
+    let own: Vec<Step> = given.steps(case.question()).collect();
     let right: Vec<Step> = case.right_steps().collect();
     if own.iter().any(|step| step.outcome.is_err()) {
         return None;
@@ -26,9 +26,9 @@ fn for_highest(case: &Case, given: &Answer) -> Option<String> {
         return scoring(&own, claimed);
     }
     let tie = || {
-        let agreed = own.iter().zip(&right).take_while(|(a, b)| a.position == b.position).count();
+        let index = given.first_difference(case.right())?;
         let by_row = |step: &Step| (step.position.row, step.position.column);
-        Some(if by_row(own.get(agreed)?) < by_row(right.get(agreed)?) {
+        Some(if by_row(&own[index]) < by_row(&right[index]) {
             "in a tie the lower column wins, and the row counts only within a column".to_owned()
         } else {
             "in a tie the first drop that differs decides: lower column, then lower row".to_owned()
@@ -95,5 +95,5 @@ fn off_board_anchor(steps: &[Step]) -> Option<String> {
 }
 
 fn points(steps: &[Step]) -> u64 {
-    steps.iter().flat_map(|step| step.outcome).map(Outcome::points).sum()
+    steps.last().map_or(0, |step| step.total)
 }

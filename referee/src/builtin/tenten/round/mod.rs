@@ -9,8 +9,8 @@ mod scene;
 use self::diagnose::diagnose;
 use self::hints::hint;
 use self::scene::scene;
-use super::Task;
 use super::case::{Answer, Case};
+use super::{Task, picture};
 use crate::builtin::game::{self, Progress, Sealed};
 use crate::builtin::picture::Frame;
 use crate::engine::ruling::Exhibit;
@@ -82,10 +82,10 @@ impl game::Round for Round {
     }
 
     fn frames<'a>(&'a self, fault: Option<&'a Fault>) -> impl Iterator<Item = Frame> {
-        let (case, given) = (&self.case, self.given.as_ref());
-        let asked = given.is_some() || fault.is_some();
-        let start = (!asked).then(|| frames::start(case, self.caption()));
-        let answer = asked.then(|| frames::Answers { case, given }.frames(fault, self.caption()));
-        start.into_iter().chain(answer.into_iter().flatten())
+        let asked = self.given.is_some() || fault.is_some();
+        let start = (!asked).then(|| self.question_frame());
+        let answer = asked.then(|| self.answer_frames(fault));
+        let frames = start.into_iter().chain(answer.into_iter().flatten());
+        frames.map(|frame| frame.explained(picture::legend))
     }
 }

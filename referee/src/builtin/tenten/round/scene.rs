@@ -20,15 +20,13 @@ pub(super) fn scene(case: &Case, given: Option<&Answer>) -> String {
     match (given, question.task) {
         (None, _) => {}
         (Some(given), Task::Highest { .. }) => {
-            let steps = || question.steps(&given.positions);
             let mut skipped = 0;
             if given != case.right() {
-                let agree = |(a, b): &(Step, Step)| a.position == b.position;
-                let culprit = steps().position(|step| step.outcome.is_err());
-                let culprit = culprit
-                    .unwrap_or_else(|| steps().zip(case.right_steps()).take_while(agree).count());
-                skipped = (culprit + 1).min(given.positions.len()).saturating_sub(SHOWN);
-                parts.push(drops("the bot's drops", steps(), skipped));
+                let illegal = given.steps(question).position(|step| step.outcome.is_err());
+                let culprit = illegal.or(given.first_difference(case.right()));
+                let end = culprit.map_or(given.positions.len(), |index| index + 1);
+                skipped = end.saturating_sub(SHOWN);
+                parts.push(drops("the bot's drops", given.steps(question), skipped));
             }
             parts.push(drops("the right drops", case.right_steps(), skipped));
         }
@@ -57,7 +55,8 @@ fn problem(question: &Question) -> String {
 }
 
 fn drops<'a>(heading: &str, steps: impl Iterator<Item = Step<'a>>, skipped: usize) -> String {
-    let drawings = cut(steps.skip(skipped), |Step { number, block, position, before, outcome }| {
+    let drawings = cut(steps.skip(skipped), |step| {
+        let Step { number, block, position, before, outcome, .. } = step;
         let result = match outcome {
             Ok(outcome) if outcome.lines() == 0 => format!("+{}", outcome.points()),
             Ok(outcome) => format!("+{}, {}", outcome.points(), counted(outcome.lines(), "line")),
