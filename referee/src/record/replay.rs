@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::results::Header;
 use super::stored::{REPLAY, Stamped};
 use crate::engine::limits::Limits;
-use crate::engine::problem::{Exhibit, Problem, Ruling, Score, Visual};
+use crate::engine::problem::{Exhibit, Outcome, Problem, Ruling, Score, Visual};
 use crate::engine::random::fingerprint;
 use crate::engine::run::CaseOutcomes;
 use crate::engine::shrink::Failure;
@@ -88,7 +88,7 @@ impl Account {
 impl Replay {
     /// The replay of the run's bot number `bot`, from 0, on a case.
     pub fn new(header: &Header, case: &CaseOutcomes, bot: usize) -> Replay {
-        let outcome = &case.outcomes[bot];
+        let Outcome { played: ruling, retried, earlier, .. } = &case.outcomes[bot];
         Replay {
             game: header.game.clone(),
             rules: header.rules.clone(),
@@ -97,14 +97,14 @@ impl Replay {
             bot_number: header.number_of(bot),
             limits: header.limits,
             seed: case.seed,
-            verdict: outcome.played.verdict(),
-            detail: outcome.played.fault.as_ref().map(|fault| fault.detail.clone()),
-            retried: outcome.retried,
-            earlier: outcome.earlier.clone(),
+            verdict: ruling.verdict(),
+            detail: ruling.fault.as_ref().map(|fault| fault.detail.clone()),
+            retried: *retried,
+            earlier: earlier.clone(),
             case: case.case.clone(),
-            turns: outcome.played.turns.clone(),
-            account: Account::of(&outcome.played),
-            visual: outcome.played.visual.clone(),
+            turns: ruling.turns.clone(),
+            account: Account::of(ruling),
+            visual: ruling.visual.clone(),
             origin: case.name.clone(),
         }
     }
@@ -153,11 +153,8 @@ impl Replay {
         let identity = format!("{:?}", (&self.name, &self.bot, self.seed, self.case_file()))
             + self.rules.as_deref().unwrap_or_default();
         let twin = self.bot_number.map(|number| format!("-bot{number}")).unwrap_or_default();
-        format!(
-            "{}{twin}-{:08x}",
-            safe_name(&self.game, &self.name),
-            fingerprint(identity.as_bytes()) >> 32
-        )
+        let mark = fingerprint(identity.as_bytes()) >> 32;
+        format!("{}{twin}-{mark:08x}", safe_name(&self.game, &self.name))
     }
 
     /// A fault of the replay's file.

@@ -35,8 +35,8 @@ impl Junit {
     }
 
     /// Adds a case.
-    pub fn add(&mut self, entry: &CaseRecords) {
-        for (bot, record) in entry.records().iter().enumerate().take(self.suites.len()) {
+    pub fn add(&mut self, case: &CaseRecords) {
+        for (bot, record) in case.records().iter().enumerate().take(self.suites.len()) {
             let mut status = TestCaseStatus::success();
             if !record.passed() {
                 let detail = record.detail.as_deref().unwrap_or_default();
@@ -48,7 +48,7 @@ impl Junit {
                     .set_message(printable(detail))
                     .set_description(lines.map(|line| line + "\n").collect::<String>());
             }
-            self.add_test(bot, &entry.name, status, Duration::from_micros(record.time_us()));
+            self.add_test(bot, &case.name, status, Duration::from_micros(record.time_us()));
         }
     }
 

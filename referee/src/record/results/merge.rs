@@ -37,6 +37,9 @@ struct Saved {
     cases: Vec<CaseRecords>,
     #[serde(default)]
     shrunk: Vec<Shrunk>,
+    /// The file's name.
+    #[serde(skip)]
+    origin: String,
 }
 
 impl Merged {
@@ -49,48 +52,40 @@ impl Merged {
     pub fn parse(
         sources: impl IntoIterator<Item = Result<Source, InputError>>,
     ) -> Result<Merged, InputError> {
-        let mut merged: Option<(String, Saved)> = None;
-        let mut shards = BTreeMap::new();
-        for source in sources {
-            let source = source?;
-            let mut saved = Saved::parse(&source)?;
+        let mut files = sources.into_iter().map(|source| Saved::parse(&source?));
+        let Saved { mut header, mut cases, mut shrunk, origin } =
+            files.next().ok_or_else(|| InputError::new("results", None, "no file was given"))??;
+        let mut shards = BTreeMap::from([(header.shard.map(|s| s.number), origin.clone())]);
+        for saved in files {
+            let saved = saved?;
+            let refuse = |cause| Err(InputError::new(&saved.origin, Some(1), cause));
+            if let Some(what) = difference(&header, &saved.header) {
+                return refuse(format!("is not of the same run as {origin}: {what}"));
+            }
             let shard = saved.header.shard;
-            if let Some((name, first)) = &merged
-                && let Some(what) = difference(&first.header, &saved.header)
-            {
-                return Err(source.error(1, format!("is not of the same run as {name}: {what}")));
-            }
-            if let Some(other) = shards.insert(shard.map(|s| s.number), source.name().to_owned()) {
+            if let Some(other) = shards.insert(shard.map(|s| s.number), saved.origin.clone()) {
                 let what = shard.map_or("the whole run".to_owned(), |s| format!("shard {s}"));
-                return Err(source.error(1, format!("{what} is repeated: {other} holds it too")));
+                return refuse(format!("{what} is repeated: {other} holds it too"));
             }
-            match &mut merged {
-                None => merged = Some((source.name().to_owned(), saved)),
-                Some((_, first)) => {
-                    first.cases.append(&mut saved.cases);
-                    first.shrunk.append(&mut saved.shrunk);
-                }
-            }
+            cases.extend(saved.cases);
+            shrunk.extend(saved.shrunk);
         }
-        let (_, Saved { mut header, cases: mut entries, shrunk }) =
-            merged.ok_or_else(|| InputError::new("results", None, "no file was given"))?;
-        entries.sort_by_key(|entry| entry.index);
-        if let Some(mut standings) =
-            header.duel.map(|terms| Standings::new(header.bots.len(), terms))
-        {
+        cases.sort_by_key(|case| case.index);
+        if let Some(terms) = header.duel {
             // A duel is whole at the game that decides its test, however many more its shards played.
+            let mut standings = Standings::new(header.bots.len(), terms);
             let decides = |game: &CaseRecords| {
                 standings.add(game);
                 standings.accepted().is_some()
             };
-            header.total = entries.iter().position(decides).map_or(header.total, |last| last + 1);
-            entries.truncate(header.total);
+            header.total = cases.iter().position(decides).map_or(header.total, |last| last + 1);
+            cases.truncate(header.total);
         }
         let of = header.shard.map_or(0, |shard| shard.of);
         let absent = (1..=of).filter(|&number| !shards.contains_key(&Some(number)));
         let missing: Vec<Shard> = absent.map(|number| Shard { number, of }).collect();
         header.shard = header.shard.filter(|_| shards.len() == 1 && of > 1);
-        Ok(Merged { header, entries, shrunk, missing, sharded: of > 0 })
+        Ok(Merged { header, entries: cases, shrunk, missing, sharded: of > 0 })
     }
 
     /// Two saved runs of the same cases as one comparison, on the cases that both hold.
@@ -116,17 +111,17 @@ impl Merged {
         }
         header.bots.extend(later.header.bots);
         header.joined = true;
-        for entry in std::mem::take(&mut both.entries) {
-            let found = later.entries.binary_search_by_key(&entry.index, |other| other.index);
+        for case in std::mem::take(&mut both.entries) {
+            let found = later.entries.binary_search_by_key(&case.index, |other| other.index);
             let Ok(other) = found.map(|place| &later.entries[place]) else { continue };
-            if other.digest != entry.digest {
-                return refuse(&format!("the input of {} differs", entry.name));
+            if other.digest != case.digest {
+                return refuse(&format!("the input of {} differs", case.name));
             }
-            let mut records = [entry.records(), other.records()].concat();
+            let mut records = [case.records(), other.records()].concat();
             // Each run had other best scores to go by.
             records.iter_mut().for_each(|record| record.relative = None);
-            let joined = CaseRecords::new(entry.name, entry.index, records);
-            both.entries.push(CaseRecords { digest: entry.digest, ..joined });
+            let joined = CaseRecords::new(case.name, case.index, records);
+            both.entries.push(CaseRecords { digest: case.digest, ..joined });
         }
         both.shrunk.clear();
         Ok(both)
@@ -151,30 +146,27 @@ impl Saved {
             let salvaged = closed(&json).or_else(|| closed(json.rsplit_once('\n')?.0));
             salvaged.ok_or(error)
         })?;
-        let header = &saved.header;
-        let fits = |entry: &CaseRecords| {
-            let is_whole = match (header.duel, entry.records()) {
-                (None, records) => records.len() == header.bots.len(),
-                (Some(_), [Record { bout: Some(bout), .. }]) => {
-                    let is_seated =
-                        bout.winner.iter().chain(&bout.faulted).all(|bot| bout.seats.contains(bot));
-                    is_seated && bout.challenger() < header.bots.len()
-                }
-                _ => false,
-            };
-            entry.index < header.total && is_whole
-        };
-        let ordered = saved.cases.is_sorted_by(|a, b| a.index < b.index);
-        let most_bots = header.duel.map_or(usize::MAX, |_| DuelTerms::MOST_BOTS);
-        if !(1..=most_bots).contains(&header.bots.len())
-            || !ordered
-            || !saved.cases.iter().all(fits)
-        {
-            return Err(
-                source.error(1, "is damaged: its cases do not fit the run that it describes")
-            );
+        if !saved.is_sound() {
+            let cause = "is damaged: its cases do not fit the run that it describes";
+            return Err(source.error(1, cause));
         }
-        Ok(saved)
+        Ok(Saved { origin: source.name().to_owned(), ..saved })
+    }
+
+    fn is_sound(&self) -> bool {
+        let Header { bots, duel, total, .. } = &self.header;
+        let is_whole = |case: &CaseRecords| match (duel, case.records()) {
+            (None, records) => records.len() == bots.len(),
+            (Some(_), [Record { bout: Some(bout), .. }]) => {
+                let mut named = bout.winner.iter().chain(&bout.faulted);
+                named.all(|bot| bout.seats.contains(bot)) && bout.challenger() < bots.len()
+            }
+            _ => false,
+        };
+        let most_bots = duel.map_or(usize::MAX, |_| DuelTerms::MOST_BOTS);
+        (1..=most_bots).contains(&bots.len())
+            && self.cases.is_sorted_by(|a, b| a.index < b.index)
+            && self.cases.iter().all(|case| case.index < *total && is_whole(case))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a run leaves: a header, an entry for each case, and figures drawn from the entries.
+//! What a run leaves: a header, the records of each case, and figures drawn from those.
 //!
 //! A live run and a merge of saved runs produce the same things, so they are reported alike.
 
@@ -118,7 +118,7 @@ pub struct CaseRecords {
     records: Records,
 }
 
-/// A lone bot's record stands in the entry itself; a comparison lists them.
+/// A lone bot's record stands in the case's own object; a comparison lists them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a case lacks its verdict, turns or times")]
 enum Records {
@@ -127,7 +127,7 @@ enum Records {
 }
 
 impl CaseRecords {
-    /// An entry with one record for each bot.
+    /// A case with one record for each bot.
     pub fn new(name: String, index: usize, records: Vec<Record>) -> CaseRecords {
         let records = match <[Record; 1]>::try_from(records) {
             Ok([record]) => Records::One(Box::new(record)),
@@ -219,21 +219,21 @@ impl Record {
 
 impl From<&Outcome> for Record {
     fn from(outcome: &Outcome) -> Record {
-        let played = &outcome.played;
-        let asked = || played.turns.iter().filter(|turn| !turn.closing);
+        let ruling = &outcome.played;
+        let asked = || ruling.turns.iter().filter(|turn| !turn.closing);
         let times = |first| asked().filter(move |t| t.first == first).map(|t| t.time_us);
         Record {
-            bout: played.bout.clone(),
-            verdict: played.verdict(),
+            bout: ruling.bout.clone(),
+            verdict: ruling.verdict(),
             turns: asked().count(),
-            detail: played.fault.as_ref().map(|fault| fault.detail.clone()),
-            notes: played.notes.clone(),
-            figures: played.figures.clone(),
+            detail: ruling.fault.as_ref().map(|fault| fault.detail.clone()),
+            notes: ruling.notes.clone(),
+            figures: ruling.figures.clone(),
             retried: outcome.retried,
             first_turn_us: times(true).next(),
             later_turns_us: times(false).collect(),
-            cpu_us: played.cpu_us,
-            score: played.score.clone(),
+            cpu_us: ruling.cpu_us,
+            score: ruling.score.clone(),
             relative: None,
             peak_memory_kb: outcome.peak_kb,
             case_file: None,

@@ -30,14 +30,6 @@ impl Total {
     }
 }
 
-impl From<&Score> for Total {
-    fn from(score: &Score) -> Total {
-        let mut total = Total::default();
-        total.add(score);
-        total
-    }
-}
-
 impl fmt::Display for Total {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&if self.real == 0.0 { self.whole.to_string() } else { rounded(self.value(), 12) })
@@ -75,17 +67,15 @@ pub struct ScoreSummary {
 impl ScoreSummary {
     /// `None` unless the run is scored.
     pub(super) fn new(header: &Header) -> Option<ScoreSummary> {
-        let (goal, groups) =
-            (header.goal?, header.groups.clone().map(|rules| (rules, Played::new())));
+        let goal = header.goal?;
+        let groups = header.groups.clone().map(|rules| (rules, Played::new()));
         Some(ScoreSummary { goal, total: Total::default(), scored: 0, relatives: (0.0, 0), groups })
     }
 
     pub(super) fn add(&mut self, case: &str, record: &Record) {
         if let Some((_, played)) = &mut self.groups {
-            played.insert(
-                case.to_owned(),
-                (record.passed(), record.score.as_ref().map(Score::value)),
-            );
+            let score = record.score.as_ref().map(Score::value);
+            played.insert(case.to_owned(), (record.passed(), score));
         }
         if let Some(score) = record.accepted_score() {
             self.total.add(score);
@@ -96,16 +86,13 @@ impl ScoreSummary {
         }
     }
 
-    /// Which scores are better.
-    pub fn goal(&self) -> Goal {
-        self.goal
-    }
-
     /// That of the accepted cases, or what a package's groups give. `None` while that depends on a
     /// case that was not played.
     pub fn total(&self) -> Option<Total> {
         let Some((rules, played)) = &self.groups else { return Some(self.total) };
-        Some(Total::from(&Score::real(rules.grades(played).get("")?.score)?))
+        let mut total = Total::default();
+        total.add(&Score::real(rules.grades(played).get("")?.score)?);
+        Some(total)
     }
 
     /// The score of each of a package's groups that was reached. The names are not yet printable.

@@ -129,19 +129,14 @@ impl Standings {
         else {
             return;
         };
-        let bot = second.challenger();
-        let Some(pairing) = self.pairings.get_mut(&(bot, second.seats[0].min(second.seats[1])))
-        else {
-            return;
-        };
+        let (bot, against) = (second.challenger(), second.seats[0].min(second.seats[1]));
+        let Some(pairing) = self.pairings.get_mut(&(bot, against)) else { return };
         let halves = [&first, second]
             .map(|bout| bout.winner.map_or(1, |winner| 2 * usize::from(winner == bot)));
         halves.iter().for_each(|&result| pairing.games[result] += 1);
         pairing.pentanomial.0[halves[0] + halves[1]] += 1;
-        self.accepted = self
-            .sprt
-            .filter(|_| self.unbroken.is_some())
-            .and_then(|sprt| sprt.accepts(pairing.pentanomial));
+        let test = self.sprt.filter(|_| self.unbroken.is_some());
+        self.accepted = test.and_then(|sprt| sprt.accepts(pairing.pentanomial));
     }
 
     /// Each pairing's figures.
@@ -184,13 +179,13 @@ impl Standings {
             return self.pairings().map(|pairing| pairing.finding(self.pairings.len())).collect();
         };
         let figures = format!("LLR {llr:.2}; the test ends at ±{LLR_BOUND:.2}");
+        let accepts = |name, lead, other| {
+            let claim = format!("bot 2 leads bot 1 by {lead} Elo rather than {other}");
+            format!("{name} is accepted: {claim} ({figures}).")
+        };
         vec![match self.accepted {
-            Some(Hypothesis::H1) => format!(
-                "H1 is accepted: bot 2 leads bot 1 by {elo1} Elo rather than {elo0} ({figures})."
-            ),
-            Some(Hypothesis::H0) => format!(
-                "H0 is accepted: bot 2 leads bot 1 by {elo0} Elo rather than {elo1} ({figures})."
-            ),
+            Some(Hypothesis::H1) => accepts("H1", elo1, elo0),
+            Some(Hypothesis::H0) => accepts("H0", elo0, elo1),
             None if self.unbroken.is_none() => {
                 "The test cannot decide while games are missing.".to_owned()
             }
@@ -201,13 +196,14 @@ impl Standings {
 
 impl Serialize for Standings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let pairing =
-            |&Pairing { bot, against, games: [losses, draws, wins], pentanomial }: &Pairing| {
-                json!({
-                    "bot": bot, "against": against, "wins": wins, "draws": draws, "losses": losses,
-                    "pentanomial": pentanomial, "elo": pentanomial.elo(), "interval": pentanomial.interval(),
-                })
-            };
+        let pairing = |pairing: &Pairing| {
+            let Pairing { bot, against, games: [losses, draws, wins], pentanomial: pairs } =
+                pairing;
+            json!({
+                "bot": bot, "against": against, "wins": wins, "draws": draws, "losses": losses,
+                "pentanomial": pairs, "elo": pairs.elo(), "interval": pairs.interval(),
+            })
+        };
         let rank = |(bot, points, games)| json!({"bot": bot, "points": points, "games": games});
         let summary = json!({
             "pairings": Vec::from_iter(self.pairings().map(pairing)),

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::io::text::counted;
 
-/// The running total of a run's entries, in memory that does not grow with them.
+/// The running total of a run's cases, in memory that does not grow with them.
 #[derive(Debug, Clone)]
 pub struct Tally {
     summaries: Vec<Summary>,
@@ -25,7 +25,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// No entries yet, for a run of so many bots that has no scores.
+    /// No cases yet, for a run of so many bots that has no scores.
     pub fn new(bots: usize) -> Tally {
         Tally {
             summaries: vec![Summary::default(); bots],
@@ -38,13 +38,11 @@ impl Tally {
         }
     }
 
-    /// No entries yet, for the run that `header` describes.
+    /// No cases yet, for the run that `header` describes.
     pub fn of(header: &Header) -> Tally {
         if let Some(terms) = header.duel {
-            return Tally {
-                standings: Some(Standings::new(header.bots.len(), terms)),
-                ..Tally::new(0)
-            };
+            let standings = Some(Standings::new(header.bots.len(), terms));
+            return Tally { standings, ..Tally::new(0) };
         }
         let mut tally = Tally::new(header.bots.len());
         tally.summaries.iter_mut().for_each(|summary| summary.score = ScoreSummary::new(header));
@@ -53,22 +51,21 @@ impl Tally {
     }
 
     /// Counts a case.
-    pub fn add(&mut self, entry: &CaseRecords) {
+    pub fn add(&mut self, case: &CaseRecords) {
         if let Some(standings) = &mut self.standings {
             // A lost game is no failure.
             self.passed += 1;
-            return standings.add(entry);
+            return standings.add(case);
         }
-        *(if entry.passed() { &mut self.passed } else { &mut self.failed }) += 1;
-        self.differing += usize::from(entry.differs());
-        self.summaries
-            .iter_mut()
-            .zip(entry.records())
-            .for_each(|(sum, record)| sum.add(entry, record));
-        self.shares_processes |= !entry.records().iter().all(Record::starts_process);
-        let Some((first, others)) = entry.records().split_first() else { return };
+        *(if case.passed() { &mut self.passed } else { &mut self.failed }) += 1;
+        self.differing += usize::from(case.differs());
+        for (summary, record) in self.summaries.iter_mut().zip(case.records()) {
+            summary.add(case, record);
+        }
+        self.shares_processes |= !case.records().iter().all(Record::starts_process);
+        let Some((first, others)) = case.records().split_first() else { return };
         for (comparison, later) in self.comparisons.iter_mut().zip(others) {
-            comparison.add(&entry.name, first, later);
+            comparison.add(&case.name, first, later);
         }
     }
 
@@ -161,10 +158,8 @@ impl Serialize for Tally {
         map.serialize_entry("differing", &self.differing)?;
         map.serialize_entry("bots", &self.summaries)?;
         map.serialize_entry("time_ratios", &self.ratios().collect::<Vec<_>>())?;
-        map.serialize_entry(
-            "score_ratios",
-            &Some(self.score_ratios()).filter(|it| !it.is_empty()),
-        )?;
+        let score_ratios = Some(self.score_ratios()).filter(|ratios| !ratios.is_empty());
+        map.serialize_entry("score_ratios", &score_ratios)?;
         map.serialize_entry("findings", &self.findings())?;
         map.end()
     }

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::rows::{Match, ReplayPages};
-use super::{badge, document, href, masthead, notes};
+use super::rows::{Match, ReplayPages, links};
+use super::{badge, document, masthead, notes};
 use crate::engine::problem::Bout;
 use crate::io::text::{counted, printable};
 use crate::record::elo::LLR_BOUND;
@@ -99,9 +99,8 @@ fn card<'a>(pairing: &Pairing, history: impl Iterator<Item = &'a Pairing>) -> Ma
 /// A line within a band, over the number of pairs. The band is clipped to where it is in the later
 /// three quarters, since it starts very wide.
 fn chart(points: &[(u64, [Option<f64>; 3])], marks: &[(f64, &str)]) -> Markup {
-    let Some(&(pairs @ 1.., _)) =
-        points.last().filter(|_| points.iter().any(|point| point.1[1].is_some()))
-    else {
+    let finite = || points.iter().filter(|(_, [_, value, _])| value.is_some());
+    let (Some(&(pairs @ 1.., _)), Some(_)) = (points.last(), finite().next()) else {
         return html! {};
     };
     let settled = points[points.len() / 4..].iter().flat_map(|point| point.1).flatten();
@@ -112,14 +111,11 @@ fn chart(points: &[(u64, [Option<f64>; 3])], marks: &[(f64, &str)]) -> Markup {
     let place = |at: u64, value: f64| {
         format!("{:.2},{:.2} ", 100.0 * at as f64 / pairs as f64, y(value).clamp(0.0, 100.0))
     };
-    let finite = || points.iter().filter(|point| point.1[1].is_some());
-    let line: String = finite().filter_map(|(at, values)| Some(place(*at, values[1]?))).collect();
-    let upper = finite().map(|(at, values)| place(*at, values[2].unwrap_or(f64::INFINITY)));
-    let band: String = upper
-        .chain(
-            finite().rev().map(|(at, values)| place(*at, values[0].unwrap_or(f64::NEG_INFINITY))),
-        )
-        .collect();
+    let line: String =
+        finite().filter_map(|&(at, [_, value, _])| Some(place(at, value?))).collect();
+    let upper = finite().map(|&(at, [.., high])| place(at, high.unwrap_or(f64::INFINITY)));
+    let lower = finite().map(|&(at, [low, ..])| place(at, low.unwrap_or(f64::NEG_INFINITY)));
+    let band: String = upper.chain(lower.rev()).collect();
     html! {
         svg.chart role="img" aria-label={ "Its course over " (counted(pairs as usize, "pair")) } {
             svg viewBox="0 0 100 100" preserveAspectRatio="none" { polygon points=(band) {} polyline points=(line) {} }
@@ -143,9 +139,8 @@ fn lost(run: &Merged, pages: &mut impl ReplayPages) -> Markup {
     let is_lost = |(_, bout): &(&Record, &Bout)| {
         !bout.faulted.is_empty() || bout.winner.is_some_and(|winner| winner != bout.challenger())
     };
-    let mut games = Vec::from_iter(
-        records.filter_map(|record| Some((record, record.bout.as_ref()?))).filter(is_lost),
-    );
+    let games = records.filter_map(|record| Some((record, record.bout.as_ref()?)));
+    let mut games = Vec::from_iter(games.filter(is_lost));
     games.sort_by_key(|(_, bout)| bout.faulted.is_empty());
     html! {
         section #lost.card {
@@ -163,11 +158,9 @@ fn lost(run: &Merged, pages: &mut impl ReplayPages) -> Markup {
                             (notes(&record.notes))
                             @if let Some(command) = &record.repeat { details { summary { "Repeat it" } code.repeat { (printable(command)) } } }
                         }
-                        @let title = bout.title(&run.header.bots);
-                        @match record.replay.as_ref().map(|path| pages.page(path, Match::of(&run.header.game, &title, record))) {
-                            Some(Ok(page)) => a.link href=(href(&page)) { "Replay" },
-                            Some(Err(cause)) => p.lost.quiet { "No replay: " (printable(&cause)) },
-                            None => {}
+                        @if let Some(path) = &record.replay {
+                            @let title = bout.title(&run.header.bots);
+                            (links(pages, path, Match::of(&run.header.game, &title, record)))
                         }
                     }
                 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use maud::{Markup, html};
 
-use super::listing::{self, Listed, MOST_FAILURES, verdicts};
+use super::listing::{self, Listing, MOST_FAILURES, verdicts};
 use super::sift::{self, Order};
 use super::{badge, href, notes};
 use crate::engine::verdict::Verdict;
@@ -73,15 +73,15 @@ pub type Link = Result<PathBuf, String>;
 /// The sections for shrunk cases, failures and passes.
 pub fn sections(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> Markup {
     let mut orders = listing::orders(run, tally);
-    let passes = Listed::passes(run, &orders);
+    let passes = Listing::passes(run, &orders);
     let choice = if orders.len() > 1 { "the extremes of time and score" } else { "the slowest" };
-    orders.push(Order::falling("As played", |entry: &CaseRecords| Reverse(entry.index)));
+    orders.push(Order::falling("As played", |case: &CaseRecords| Reverse(case.index)));
     let mut rows = Rows { run, tally, pages, orders };
     let given: BTreeSet<Verdict> = run.entries.iter().flat_map(verdicts).collect();
     html! {
         @if !run.shrunk.is_empty() { (rows.shrunk()) }
         (sift::controls(given.iter().map(Verdict::to_string), &rows.orders))
-        (rows.section("failures", "Failures", &Listed::failures(run), "some of each verdict"))
+        (rows.section("failures", "Failures", &Listing::failures(run), "some of each verdict"))
         (rows.section("passes", "Passed", &passes, choice))
     }
 }
@@ -90,7 +90,7 @@ struct Rows<'a, P> {
     run: &'a Merged,
     tally: &'a Tally,
     pages: &'a mut P,
-    orders: Vec<Order<'a, CaseRecords>>,
+    orders: Vec<Order<'a>>,
 }
 
 impl<P: ReplayPages> Rows<'_, P> {
@@ -116,9 +116,9 @@ impl<P: ReplayPages> Rows<'_, P> {
     }
 
     /// `choice` says which are listed if not all are.
-    fn section(&mut self, id: &str, title: &str, listed: &Listed, choice: &str) -> Markup {
-        let Listed { entries, total } = listed;
-        let records = entries.iter().flat_map(|entry| entry.records());
+    fn section(&mut self, id: &str, title: &str, listing: &Listing, choice: &str) -> Markup {
+        let Listing { cases, total } = listing;
+        let records = cases.iter().flat_map(|case| case.records());
         let unsaved = records.clone().any(|record| !record.passed() && record.replay.is_none());
         html! {
             @if *total > 0 {
@@ -126,9 +126,9 @@ impl<P: ReplayPages> Rows<'_, P> {
                     h2 {
                         (title)
                         small {
-                            @if entries.len() < *total { (entries.len()) " of " }
+                            @if cases.len() < *total { (cases.len()) " of " }
                             (counted(*total, "case"))
-                            @if entries.len() < *total { ": " (choice) }
+                            @if cases.len() < *total { ": " (choice) }
                         }
                     }
                     @if unsaved {
@@ -136,11 +136,11 @@ impl<P: ReplayPages> Rows<'_, P> {
                             "To see these played, add " code { "--replays DIR" } " to the run."
                         }
                     }
-                    @for (entry, ranks) in entries.iter().zip(sift::ranks(entries, &self.orders)) {
-                        @let tags: Vec<String> = verdicts(entry).map(|v| v.to_string()).collect();
+                    @for (case, ranks) in cases.iter().zip(sift::ranks(cases, &self.orders)) {
+                        @let tags: Vec<String> = verdicts(case).map(|v| v.to_string()).collect();
                         article.case data-tags=(tags.join(" ")) data-ranks=(ranks) {
-                            h3 { (printable(&entry.name)) }
-                            @for (bot, record) in entry.records().iter().enumerate() {
+                            h3 { (printable(&case.name)) }
+                            @for (bot, record) in case.records().iter().enumerate() {
                                 (self.record(record, bot))
                             }
                         }
@@ -196,19 +196,23 @@ impl<P: ReplayPages> Rows<'_, P> {
         };
         let header = &self.run.header;
         let listed = Match { game: &header.game, bot: &header.bots[bot], detail, told };
-        html! {
-            @match path.map(|path| self.pages.page(path, listed)) {
-                Some(Ok(page)) => {
-                    @if let Some(drawing) = self.pages.drawing(&page) {
-                        a.link.drawing href=(href(&drawing)) { "Drawing" }
-                    }
-                    a.link href=(href(&page)) { "Replay" }
-                }
-                Some(Err(cause)) => p.lost.quiet { "No replay: " (printable(&cause)) },
-                None if detail.is_some() => span.link.quiet { "no replay saved" },
-                None => {}
-            }
+        match path {
+            Some(path) => links(self.pages, path, listed),
+            None => html! { @if detail.is_some() { span.link.quiet { "no replay saved" } } },
         }
+    }
+}
+
+/// The links of a match whose replay was saved at `path`, or why it has none.
+pub fn links(pages: &mut impl ReplayPages, path: &str, listed: Match) -> Markup {
+    match pages.page(path, listed) {
+        Ok(page) => html! {
+            @if let Some(drawing) = pages.drawing(&page) {
+                a.link.drawing href=(href(&drawing)) { "Drawing" }
+            }
+            a.link href=(href(&page)) { "Replay" }
+        },
+        Err(cause) => html! { p.lost.quiet { "No replay: " (printable(&cause)) } },
     }
 }
 

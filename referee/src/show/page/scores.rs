@@ -14,13 +14,13 @@ const MOST_DOTS: usize = 200;
 const TOP: f64 = 8.0;
 const BASE: f64 = 70.0;
 
-fn score(entry: &CaseRecords, bot: usize) -> Option<&Score> {
-    entry.records()[bot].accepted_score()
+fn score(case: &CaseRecords, bot: usize) -> Option<&Score> {
+    case.records()[bot].accepted_score()
 }
 
 /// A bot's scores, on the scale of all bots'.
 pub fn plot(run: &Merged, bot: usize) -> Markup {
-    let records = run.entries.iter().flat_map(|entry| entry.records());
+    let records = run.entries.iter().flat_map(|case| case.records());
     let scale = records.filter_map(|record| Some(record.accepted_score()?.value()));
     let mut scores: Vec<_> =
         run.entries.iter().filter_map(|e| Some((score(e, bot)?, &e.name))).collect();
@@ -52,16 +52,14 @@ impl Changes {
         changes.flatten().collect()
     }
 
-    fn change(self, entry: &CaseRecords) -> Option<f64> {
-        let (from, to) = (score(entry, 0)?, score(entry, self.bot)?);
-        let exact = to.whole().zip(from.whole()).map(|(to, from)| (to - from) as f64);
-        let difference = exact.unwrap_or(to.value() - from.value());
-        Some(if self.in_percent { 100.0 * difference / from.value() } else { difference })
+    fn change(self, case: &CaseRecords) -> Option<f64> {
+        let (from, to) = (score(case, 0)?, score(case, self.bot)?);
+        Some(if self.in_percent { 100.0 * to.less(from) / from.value() } else { to.less(from) })
     }
 
     /// The change, above zero if it is for the better.
-    pub fn gain(self, entry: &CaseRecords) -> Option<f64> {
-        self.change(entry).map(|change| if self.goal == Goal::Max { change } else { -change })
+    pub fn gain(self, case: &CaseRecords) -> Option<f64> {
+        self.change(case).map(|change| if self.goal == Goal::Max { change } else { -change })
     }
 
     /// Their plot, and the cases that gained and lost most.
@@ -70,15 +68,15 @@ impl Changes {
         let mut changes: Vec<_> =
             run.entries.iter().filter_map(|e| Some((self.change(e)?, e))).collect();
         changes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let dot = |&(value, entry): &(f64, &CaseRecords)| Dot {
+        let dot = |&(value, case): &(f64, &CaseRecords)| Dot {
             value,
-            class: match self.gain(entry).unwrap_or_default() {
+            class: match self.gain(case).unwrap_or_default() {
                 0.0 => "dot",
                 ..0.0 => "dot worse",
                 _ => "dot better",
             },
             figure: if self.in_percent { format!("{value:+.2}%") } else { format!("{value:+}") },
-            case: printable(&entry.name),
+            case: printable(&case.name),
         };
         let (dots, scale) = (spaced(&changes).map(dot).collect(), changes.iter().map(|it| it.0));
         let list = |title: &str, changes: &[Change]| {
@@ -95,7 +93,10 @@ impl Changes {
             section.card.changes {
                 h2 {
                     "Bot " (self.bot + 1) " against bot 1"
-                    small { "better on " (ratio.better) ", worse on " (ratio.worse) ", of " (counted(ratio.pairs, "pair")) }
+                    small {
+                        "better on " (ratio.better) ", worse on " (ratio.worse)
+                        ", of " (counted(ratio.pairs, "pair"))
+                    }
                 }
                 (figure("Change in score", dots, changes.len(), scale.chain([0.0]), true))
                 div.bots { (list("Lost most", &ratio.lost)) (list("Gained most", &ratio.gained)) }

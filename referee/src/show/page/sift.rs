@@ -6,28 +6,26 @@ use std::cmp::Ordering;
 
 use maud::{Markup, html};
 
+use crate::record::results::CaseRecords;
+
 pub const SCRIPT: &str = include_str!("sift.js");
 
-type Compare<'a, Row> = dyn Fn(&Row, &Row) -> Ordering + 'a;
+type Compare<'a> = dyn Fn(&CaseRecords, &CaseRecords) -> Ordering + 'a;
 
 /// A way to sort rows.
-pub struct Order<'a, Row> {
-    name: String,
-    compare: Box<Compare<'a, Row>>,
+pub struct Order<'a> {
+    pub name: String,
+    pub compare: Box<Compare<'a>>,
 }
 
-impl<'a, Row> Order<'a, Row> {
-    pub fn new(name: String, compare: impl Fn(&Row, &Row) -> Ordering + 'a) -> Self {
-        Order { name, compare: Box::new(compare) }
-    }
-
+impl<'a> Order<'a> {
     /// The greatest `key` first.
-    pub fn falling<Key: Ord>(name: &str, key: impl Fn(&Row) -> Key + 'a) -> Self {
-        Order::new(name.to_owned(), move |a, b| key(b).cmp(&key(a)))
+    pub fn falling<Key: Ord>(name: &str, key: impl Fn(&CaseRecords) -> Key + 'a) -> Self {
+        Order { name: name.to_owned(), compare: Box::new(move |a, b| key(b).cmp(&key(a))) }
     }
 
     /// The indices of `rows`, sorted.
-    pub fn of(&self, rows: &[&Row]) -> Vec<usize> {
+    pub fn of(&self, rows: &[&CaseRecords]) -> Vec<usize> {
         let mut sorted: Vec<usize> = (0..rows.len()).collect();
         sorted.sort_by(|&a, &b| (self.compare)(rows[a], rows[b]));
         sorted
@@ -35,7 +33,7 @@ impl<'a, Row> Order<'a, Row> {
 }
 
 /// A choice among `tags`, each one word, and one among `orders`. Only the script shows them.
-pub fn controls<Row>(tags: impl Iterator<Item = String>, orders: &[Order<Row>]) -> Markup {
+pub fn controls(tags: impl Iterator<Item = String>, orders: &[Order]) -> Markup {
     html! {
         div #sift hidden {
             select #filter aria-label="Filter" {
@@ -52,14 +50,12 @@ pub fn controls<Row>(tags: impl Iterator<Item = String>, orders: &[Order<Row>]) 
 }
 
 /// Each row's `data-ranks`: its place as given, and in each of `orders`.
-pub fn ranks<Row>(rows: &[&Row], orders: &[Order<Row>]) -> Vec<String> {
+pub fn ranks(rows: &[&CaseRecords], orders: &[Order]) -> Vec<String> {
     let mut ranks: Vec<String> = (0..rows.len()).map(|place| place.to_string()).collect();
     for order in orders {
-        order
-            .of(rows)
-            .iter()
-            .enumerate()
-            .for_each(|(rank, &row)| ranks[row] += &format!(" {rank}"));
+        for (rank, row) in order.of(rows).into_iter().enumerate() {
+            ranks[row] += &format!(" {rank}");
+        }
     }
     ranks
 }

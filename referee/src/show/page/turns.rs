@@ -12,8 +12,8 @@ use crate::show::story::{excerpt, output, timing};
 const LISTED_CHARS: usize = 40;
 
 /// Every turn's text is in the page, and hidden unless it is that of turn `current`.
-pub fn panel(played: &Ruling, current: usize) -> Markup {
-    let turns = || played.turns.iter().zip(1..);
+pub fn panel(ruling: &Ruling, current: usize) -> Markup {
+    let turns = || ruling.turns.iter().zip(1..);
     html! {
         aside {
             section.card.turn hidden[current != 0] {
@@ -27,7 +27,7 @@ pub fn panel(played: &Ruling, current: usize) -> Markup {
                 h2 { "Turns" small { "time against its limit" } }
                 div #turns {
                     @for (turn, number) in turns() {
-                        @let failed = played.fault.is_some() && number == played.turns.len();
+                        @let failed = ruling.fault.is_some() && number == ruling.turns.len();
                         (listed(turn, number, failed))
                     }
                 }
