@@ -12,6 +12,8 @@ use stickler_referee::tetris::Tetris;
 use crate::{cases, replying, seeded};
 
 const CASE: &str = "FHIJLOPRTUVWY\nX 0 0 1 1|Z 0 0 3 3";
+const REPLAY: &str = include_str!("../data/format-1/replay.json");
+const RESULTS: &str = include_str!("../data/format-1/results.json");
 
 /// `sound` with a few runs of bytes replaced, mostly by the bytes that the formats are made of.
 fn damaged(sound: &str) -> impl Strategy<Value = Source> + use<> {
@@ -43,43 +45,46 @@ fn check_reading<G: Game>(source: &Source) {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(1000, 1))]
-
-    #[test]
-    fn tetrasticks_files(source in prop_oneof![
+sweep!(tetrasticks_files, sample: 200, whole: 1000);
+fn tetrasticks_files(count: u32) {
+    let files = prop_oneof![
         damaged(CASE),
         damaged("14\nF H I J L O P R T U V W Y Z\n1\nX 0 0 1 1\n"),
         damaged(r#"{"testIn": "FHIJLOPRTUVWYZ\nX 0 0 1 1"}"#),
-    ]) {
-        check_reading::<Tetrasticks>(&source);
-    }
+    ];
+    proptest!(seeded(count, 1), |(source in files)| check_reading::<Tetrasticks>(&source));
+}
 
-    #[test]
-    fn tetris_files(source in damaged("-*--\n*---\n-*--\n*---\n---- ---- #... ----\n****\n****\n****\n****")) {
-        check_reading::<Tetris>(&source);
-    }
+sweep!(tetris_files, sample: 200, whole: 1000);
+fn tetris_files(count: u32) {
+    let files = damaged("-*--\n*---\n-*--\n*---\n---- ---- #... ----\n****\n****\n****\n****");
+    proptest!(seeded(count, 1), |(source in files)| check_reading::<Tetris>(&source));
+}
 
-    #[test]
-    #[ignore = "slow: the advice on each failure solves a nearly empty board"]
-    fn replies(source in damaged("X 0 0 0 0\nI 0 1 0 0\nN 0 2 0 0")) {
+sweep!(replies, sample: 10, whole: 1000);
+fn replies(count: u32) {
+    proptest!(seeded(count, 1), |(source in damaged("X 0 0 0 0\nI 0 1 0 0\nN 0 2 0 0"))| {
         let replies: Vec<&str> = source.text().lines().collect();
         let fault = replying::<Tetrasticks>("FHIJNOPRTUVWXYZ", &replies).fault.unwrap();
         prop_assert!(!fault.detail.contains(char::is_control));
-    }
+    });
+}
 
-    #[test]
-    fn replays(source in damaged(include_str!("../data/format-1/replay.json"))) {
+sweep!(replays, sample: 100, whole: 1000);
+fn replays(count: u32) {
+    proptest!(seeded(count, 1), |(source in damaged(REPLAY))| {
         let mut drawings = 0;
         let draw = |round: &<Tetrasticks as Game>::Round| drawings += usize::from(!round.draw().is_empty());
         match Replay::parse(&source).and_then(|replay| replay.retell::<Tetrasticks>(draw)) {
             Ok(played) => prop_assert_eq!(drawings, played.turns.len() + 1),
             Err(error) => prop_assert!(error.to_string().starts_with("f:")),
         }
-    }
+    });
+}
 
-    #[test]
-    fn results(source in damaged(include_str!("../data/format-1/results.json"))) {
+sweep!(results, sample: 200, whole: 1000);
+fn results(count: u32) {
+    proptest!(seeded(count, 1), |(source in damaged(RESULTS))| {
         match Merged::parse([Ok(source)]) {
             Ok(merged) => {
                 let mut tally = Tally::new(merged.header.bots.len());
@@ -88,22 +93,20 @@ proptest! {
             }
             Err(error) => prop_assert!(error.to_string().starts_with("f:")),
         }
-    }
+    });
 }
 
 #[test]
 fn files_of_format_1_open_whole() {
     let source = |text| Source::from_text("f", text);
-    let text = include_str!("../data/format-1/replay.json");
-    let replay = Replay::parse(&source(text)).unwrap();
+    let replay = Replay::parse(&source(REPLAY)).unwrap();
     assert_eq!(
         replay.retell::<Tetrasticks>(|_| {}).unwrap().fault.map(|f| f.detail),
         replay.detail
     );
-    assert_eq!(replay.to_json(), text);
+    assert_eq!(replay.to_json(), REPLAY);
 
-    let merged =
-        Merged::parse([Ok(source(include_str!("../data/format-1/results.json")))]).unwrap();
+    let merged = Merged::parse([Ok(source(RESULTS))]).unwrap();
     assert_eq!(
         merged.entries.iter().map(|entry| entry.passed()).collect::<Vec<_>>(),
         [true, false]

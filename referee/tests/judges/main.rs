@@ -1,5 +1,23 @@
 //! The judges, tested over a scripted channel with no process.
 
+/// Makes two tests of a function that checks so many cases: a sample, and the whole as a slow test.
+macro_rules! sweep {
+    ($check:ident, sample: $sample:expr, whole: $whole:expr) => {
+        mod $check {
+            #[test]
+            fn sample() {
+                super::$check($sample);
+            }
+
+            #[test]
+            #[ignore = "slow: the whole of a sweep"]
+            fn whole() {
+                super::$check($whole);
+            }
+        }
+    };
+}
+
 mod comparisons;
 mod damaged;
 mod layers;

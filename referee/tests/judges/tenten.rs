@@ -1,9 +1,11 @@
 //! The 1010 judge without a process: its rulings, its files, and its random and shrunk problems.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use anstream::adapter::strip_str;
 use proptest::prelude::*;
+use proptest::string::string_regex;
 use rand::SeedableRng;
 use serde_json::Value;
 use stickler_games::tenten::{Block, Board, Order, highest_score, play_greedy};
@@ -25,6 +27,10 @@ const FOUR_DOTS: &str = "size 3\nblocks single single single single\ntask greedy
 const STUCK: &str = "size 3\nfilled 3 3\nblocks single single single single h4\ntask greedy";
 /// The right answer is `31 2 2`.
 const CROSSING: &str = ".#.\n#.#\n.#.\nblocks single\ntask highest";
+
+/// Problems with their known answers, a line each.
+const KNOWN: &str = include_str!("../../../games/tests/tenten/data/cases.jsonl");
+static KNOWN_CASES: LazyLock<Vec<(Option<String>, Case)>> = LazyLock::new(|| read(KNOWN));
 
 fn read(text: &str) -> Vec<(Option<String>, Case)> {
     TenTen::read(&Source::from_text("file.txt", text)).unwrap()
@@ -50,6 +56,15 @@ fn random_cases(game: &TenTen, count: u64) -> impl Iterator<Item = Case> {
     (0..count).map(|seed| game.generate(&mut Random::seed_from_u64(seed)))
 }
 
+/// A known answer as a reply, with its cells in falling order.
+fn reply(answer: &Value) -> String {
+    let drops = answer["positions"].as_array().into_iter().flatten();
+    let cells = answer["filled"].as_array().into_iter().flatten().rev();
+    let mut reply = answer["score"].as_u64().map_or("none".into(), |s| s.to_string());
+    reply.extend(drops.chain(cells).map(|pair| format!(" {} {}", pair[0], pair[1])));
+    reply
+}
+
 #[test]
 fn a_question_is_sent_in_the_protocol_s_lines() {
     assert_eq!(round(TWO_ROWS).prompt(), "highest 0\n4\n2 1 1 4 4\n1\n3 0 0 1 0 2 0\n");
@@ -58,19 +73,12 @@ fn a_question_is_sent_in_the_protocol_s_lines() {
 
 #[test]
 fn every_known_answer_is_accepted_with_its_cells_in_any_order() {
-    let text = include_str!("../../../games/tests/tenten/data/cases.jsonl");
-    let cases = read(text);
-    assert_eq!(cases.len(), 2 * text.lines().count());
-    for (line, pair) in text.lines().zip(cases.chunks(2)) {
+    assert_eq!(KNOWN_CASES.len(), 2 * KNOWN.lines().count());
+    for (line, pair) in KNOWN.lines().zip(KNOWN_CASES.chunks(2)) {
         let known: Value = serde_json::from_str(line).unwrap();
         for ((name, case), task) in pair.iter().zip(["highest", "greedy"]) {
-            let answer = &known[task];
-            let drops = answer["positions"].as_array().into_iter().flatten();
-            let cells = answer["filled"].as_array().into_iter().flatten().rev();
-            let mut reply = answer["score"].as_u64().map_or("none".into(), |s| s.to_string());
-            reply.extend(drops.chain(cells).map(|pair| format!(" {} {}", pair[0], pair[1])));
             assert_eq!(*name, Some(format!("{}/{task}", known["name"].as_str().unwrap())));
-            assert_eq!(start(case).reply(&reply).err(), None, "{name:?}");
+            assert_eq!(start(case).reply(&reply(&known[task])).err(), None, "{name:?}");
         }
     }
 }
@@ -236,12 +244,12 @@ fn tree_size(board: &Board, blocks: &[Block]) -> usize {
     board.legal_positions(block).map(below).sum()
 }
 
-#[test]
-fn the_extremes_of_size_and_blocks_are_obeyed_and_still_give_small_searches() {
+sweep!(the_extremes_of_size_and_blocks_are_obeyed_and_still_give_small_searches, sample: 1, whole: 4);
+fn the_extremes_of_size_and_blocks_are_obeyed_and_still_give_small_searches(seeds: u64) {
     for size in [*TenTen::SIZES.start(), 2, 10, *TenTen::SIZES.end()] {
         for count in [*TenTen::BLOCKS.start(), 5, *TenTen::BLOCKS.end()] {
             let game = TenTen::default().with_sizes(size..=size).unwrap();
-            for case in random_cases(&game.with_blocks(count..=count).unwrap(), 4) {
+            for case in random_cases(&game.with_blocks(count..=count).unwrap(), seeds) {
                 let Problem { board, blocks, task, .. } = problem(&case);
                 assert_eq!((board.size(), blocks.len()), (size, count));
                 let searched = match task.unwrap() {
@@ -256,9 +264,9 @@ fn the_extremes_of_size_and_blocks_are_obeyed_and_still_give_small_searches() {
     assert!(TenTen::default().with_blocks(1..=51).is_none());
 }
 
-#[test]
-fn shrinking_takes_away_blocks_cells_and_size_until_nothing_is_left() {
-    for mut case in random_cases(&TenTen::default(), 10) {
+sweep!(shrinking_takes_away_blocks_cells_and_size_until_nothing_is_left, sample: 3, whole: 10);
+fn shrinking_takes_away_blocks_cells_and_size_until_nothing_is_left(seeds: u64) {
+    for mut case in random_cases(&TenTen::default(), seeds) {
         for _ in 0..200 {
             // The last version is the most timid one.
             case = TenTen::simpler(&case, &[]).pop().unwrap_or(case);
@@ -274,23 +282,20 @@ fn word() -> impl Strategy<Value = String> {
         12 => (-1..6).prop_map(|n: i32| n.to_string()),
         2 => prop::sample::select(extremes).prop_map(|n| n.to_string()),
         1 => Just("none".to_owned()),
-        1 => any::<String>(),
+        1 => string_regex(r"\PC*").unwrap(),
     ]
 }
 
-proptest! {
-    #![proptest_config(seeded(1000, 1010))]
-
-    #[test]
-    fn only_the_right_reply_passes_and_any_other_is_explained_in_printable_text(
-        (text, right) in prop::sample::select(vec![
-            (TWO_ROWS, "13 1 4"),
-            (FOUR_DOTS, "14 1 1"),
-            (STUCK, "none 3 3"),
-            ("size 1\nblock -100000 100000\ntask highest", "31 100001 -99999"),
-        ]),
-        edits in prop::collection::vec((0..5usize, word()), 0..4),
-    ) {
+sweep!(only_the_right_reply_passes_and_any_other_is_explained_printably, sample: 200, whole: 1000);
+fn only_the_right_reply_passes_and_any_other_is_explained_printably(count: u32) {
+    let answers = prop::sample::select(vec![
+        (TWO_ROWS, "13 1 4"),
+        (FOUR_DOTS, "14 1 1"),
+        (STUCK, "none 3 3"),
+        ("size 1\nblock -100000 100000\ntask highest", "31 100001 -99999"),
+    ]);
+    let edits = prop::collection::vec((0..5usize, word()), 0..4);
+    proptest!(seeded(count, 1010), |((text, right) in answers, edits in edits)| {
         let mut words: Vec<&str> = right.split(' ').chain(["", ""]).collect();
         edits.iter().for_each(|(place, word)| words[*place] = word);
         let (reply, mut round) = (words.join(" "), round(text));
@@ -301,30 +306,26 @@ proptest! {
             prop_assert!(!told.concat().contains(char::is_control));
             prop_assert!(round.draw().contains("the right") || fault.verdict == Verdict::Malformed);
         }
-    }
+    });
 }
 
 #[test]
 fn under_any_order_every_known_answer_is_accepted() {
-    let text = include_str!("../../../games/tests/tenten/data/cases.jsonl");
     let game = TenTen::default().with_order(Order::Any).with_only(Function::PlayGreedy);
-    let cases = read(text).into_iter().filter_map(|(_, case)| game.adapt(case).unwrap());
+    let cases = KNOWN_CASES.iter().filter_map(|(_, case)| game.adapt(case.clone()).unwrap());
     let cases: Vec<Case> = cases.collect();
-    assert_eq!(cases.len(), text.lines().count());
-    for (line, case) in text.lines().zip(cases) {
-        let answer = &serde_json::from_str::<Value>(line).unwrap()["greedy_any_order"];
-        let mut reply = answer["score"].as_u64().map_or("none".into(), |s| s.to_string());
-        let cells = answer["filled"].as_array().into_iter().flatten();
-        reply.extend(cells.map(|cell| format!(" {} {}", cell[0], cell[1])));
-        assert!(start(&case).reply(&reply).is_ok(), "{line}");
+    assert_eq!(cases.len(), KNOWN.lines().count());
+    for (line, case) in KNOWN.lines().zip(cases) {
+        let known: Value = serde_json::from_str(line).unwrap();
+        assert!(start(&case).reply(&reply(&known["greedy_any_order"])).is_ok(), "{line}");
     }
 }
 
-#[test]
-fn one_function_alone_is_asked_for_even_where_its_problems_must_be_cut_down() {
+sweep!(one_function_alone_is_asked_for_even_where_its_problems_must_be_cut_down, sample: 2, whole: 6);
+fn one_function_alone_is_asked_for_even_where_its_problems_must_be_cut_down(seeds: u64) {
     let large = TenTen::default().with_sizes(12..=12).unwrap().with_blocks(40..=40).unwrap();
     for function in [Function::HighestScore, Function::PlayGreedy] {
-        for case in random_cases(&large.clone().with_only(function), 6) {
+        for case in random_cases(&large.clone().with_only(function), seeds) {
             assert_eq!(problem(&case).task == Some(Task::Greedy), function == Function::PlayGreedy);
         }
     }

@@ -1,6 +1,7 @@
 //! 1010 problem files: what they may say, and what is said about those that are wrong.
 
 use proptest::prelude::*;
+use proptest::string::string_regex;
 use stickler_games::tenten::{Block, Board};
 use stickler_referee::game::Game;
 use stickler_referee::source::Source;
@@ -186,17 +187,11 @@ fn input_past_a_limit_is_refused() {
     assert_refused(&nested, "f:1: a dot of block 1 is");
 }
 
-proptest! {
-    #![proptest_config(seeded(2_000, 1010))]
-
-    #[test]
-    fn a_damaged_file_gives_a_sound_problem_or_an_error_with_a_line(
-        clean in prop::sample::select(&[TEXT, JSON][..]),
-        edits in prop::collection::vec(
-            (any::<prop::sample::Index>(), 0..4usize, r#"[\[\]{}",:#@+.\n 0-9é-]{0,3}|block|size"#),
-            1..4,
-        ),
-    ) {
+sweep!(a_damaged_file_gives_a_sound_problem_or_an_error_with_a_line, sample: 400, whole: 2000);
+fn a_damaged_file_gives_a_sound_problem_or_an_error_with_a_line(count: u32) {
+    let insert = string_regex(r#"[\[\]{}",:#@+.\n 0-9é-]{0,3}|block|size"#).unwrap();
+    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, insert), 1..4);
+    proptest!(seeded(count, 1010), |(clean in prop::sample::select(&[TEXT, JSON][..]), edits in edits)| {
         let mut text: Vec<char> = clean.chars().collect();
         for (at, cut, insert) in edits {
             let at = at.index(text.len());
@@ -206,5 +201,5 @@ proptest! {
             Ok(problem) => prop_assert_eq!(read(&problem.to_json()), Ok(problem)),
             Err(message) => prop_assert!(message[2..].starts_with(char::is_numeric), "{message}"),
         }
-    }
+    });
 }

@@ -21,11 +21,11 @@ struct Ruling {
     outcome: String,
 }
 
-#[test]
-fn the_judge_agrees_with_a_thousand_official_rulings() {
+sweep!(the_judge_agrees_with_official_rulings, sample: 100, whole: 1000);
+fn the_judge_agrees_with_official_rulings(count: usize) {
     let rulings = include_str!("../data/tetrasticks-verdicts.jsonl").lines();
     assert_eq!(rulings.clone().count(), 1000);
-    for line in rulings {
+    for line in rulings.step_by(1000 / count) {
         let Ruling { remaining, glued, replies, outcome } = serde_json::from_str(line).unwrap();
         let replies: Vec<&str> = replies.iter().map(String::as_str).collect();
         let played =

@@ -33,17 +33,22 @@ fn meet(bot: Launch, judge: Launch, relay: bool) -> Talk {
     talk(bot, judge, relay, |judge| !judge.is_clean(), &Stop::default()).unwrap()
 }
 
-/// Plays the two many times at once, which is load enough to reorder them, with and without a relay.
-fn always(bot: &str, judge: &str, holds: impl Fn(&Talk) -> bool + Sync) {
+/// Checks all the `items` at the same time, so that their waits overlap.
+fn at_once<T: Send>(items: impl IntoIterator<Item = T>, check: impl Fn(T) + Sync) {
     thread::scope(|scope| {
-        for relay in [false, true].repeat(4) {
-            let holds = &holds;
-            scope.spawn(move || {
-                for _ in 0..10 {
-                    let talk = meet(sh(bot, AMPLE), sh(judge, AMPLE), relay);
-                    assert!(holds(&talk), "{talk:?}");
-                }
-            });
+        for item in items {
+            scope.spawn(|| check(item));
+        }
+    });
+}
+
+/// Plays the two in `rounds` of eight at once, which is load enough to reorder them, with and
+/// without a relay.
+fn always(rounds: usize, bot: &str, judge: &str, holds: impl Fn(&Talk) -> bool + Sync) {
+    at_once([false, true].repeat(4), |relay| {
+        for _ in 0..rounds {
+            let talk = meet(sh(bot, AMPLE), sh(judge, AMPLE), relay);
+            assert!(holds(&talk), "{talk:?}");
         }
     });
 }
@@ -140,27 +145,27 @@ fn a_relay_takes_down_who_said_what() {
     assert!(said.eq(expected.map(|(by, line)| (by, line.to_owned()))));
 }
 
-#[test]
-fn a_bot_that_crashes_because_a_rejecting_judge_has_gone_is_second() {
+sweep!(a_bot_that_crashes_because_a_rejecting_judge_has_gone_is_second, sample: 1, whole: 10);
+fn a_bot_that_crashes_because_a_rejecting_judge_has_gone_is_second(rounds: usize) {
     for judge in ["read a; exit 1", "read a; exec >&-; sleep 0.05; exit 1"] {
-        always("echo wrong; read b || exit 9", judge, |talk| talk.judge_first);
+        always(rounds, "echo wrong; read b || exit 9", judge, |talk| talk.judge_first);
     }
 }
 
-#[test]
-fn a_judge_that_rejects_because_the_bot_has_gone_is_second() {
+sweep!(a_judge_that_rejects_because_the_bot_has_gone_is_second, sample: 1, whole: 10);
+fn a_judge_that_rejects_because_the_bot_has_gone_is_second(rounds: usize) {
     for judge in ["read a || exit 1", "echo all; exec >&-; read a || exit 1"] {
-        always("exit 9", judge, |talk| {
+        always(rounds, "exit 9", judge, |talk| {
             !talk.judge_first && talk.bot.code() == Some(9) && talk.judge.code() == Some(1)
         });
     }
 }
 
-#[test]
-fn neither_side_gets_sigpipe_or_is_stuck_on_a_full_pipe() {
+sweep!(neither_side_gets_sigpipe_or_is_stuck_on_a_full_pipe, sample: 1, whole: 10);
+fn neither_side_gets_sigpipe_or_is_stuck_on_a_full_pipe(rounds: usize) {
     let flood = "head -c 300000 /dev/zero";
-    always(flood, "exit 0", |talk| talk.bot.is_clean());
-    always("exit 0", flood, |talk| talk.judge.is_clean());
+    always(rounds, flood, "exit 0", |talk| talk.bot.is_clean());
+    always(rounds, "exit 0", flood, |talk| talk.judge.is_clean());
 }
 
 #[test]
@@ -193,20 +198,25 @@ fn the_bot_sees_at_once_that_the_judge_has_closed_its_output() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_slow_judge_spends_its_own_time_and_not_the_bots() {
-    for delay in ["sleep 1", "a=$(sleep 1)", "timeout 1 yes >/dev/null"] {
+    at_once(["sleep 0.5", "a=$(sleep 0.5)", "timeout 0.5 yes >/dev/null"], |delay| {
         let talk = meet(sh("read a", BRIEF), sh(&format!("{delay}; echo 1"), AMPLE), false);
         assert!(talk.bot.is_clean(), "{talk:?}");
-    }
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_judge_that_never_speaks_runs_out_of_its_own_time() {
     let talk = meet(sh("read a", BRIEF), sh("sleep 600", BRIEF), false);
     assert!(talk.judge.breach == Some(Breach::Wall) && talk.bot.breach.is_none());
 }
 
 #[test]
 fn a_judge_that_waits_for_the_bot_spends_the_bots_time() {
-    for bot in ["read a", "sleep 600"] {
+    at_once(["read a", "sleep 600"], |bot| {
         let bot = sh(bot, Budget::wall(Duration::from_millis(600)));
         let talk = meet(bot, sh("read a", BRIEF), false);
         assert_eq!((talk.bot.breach, talk.judge.breach), (Some(Breach::Wall), None));
         assert!(!talk.judge_first);
-    }
+    });
 }
