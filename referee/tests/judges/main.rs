@@ -21,6 +21,7 @@ macro_rules! sweep {
 mod comparisons;
 mod damaged;
 mod layers;
+mod pages;
 mod tenten;
 mod tenten_problem;
 mod tetrasticks;

@@ -2,12 +2,12 @@
 
 use maud::{Markup, html};
 
-use super::rows::{Match, ReplayPages, links};
+use super::rows::{Match, ReplayPages, links, repeat};
 use super::{badge, document, masthead, notes};
 use crate::engine::problem::Bout;
 use crate::io::text::{counted, printable};
 use crate::record::elo::LLR_BOUND;
-use crate::record::results::{DuelTerms, Merged, Pairing, Record, Standings};
+use crate::record::results::{DuelTerms, Header, Merged, Pairing, Record, Standings};
 
 const STYLE: &str = concat!(include_str!("overview.css"), include_str!("duel.css"));
 const MOST_POINTS: usize = 200;
@@ -22,8 +22,9 @@ pub fn duel(
 ) -> String {
     let header = &run.header;
     let (played, history) = (run.entries.len(), history(run, terms));
+    let facts = [("seed", header.seed.to_string())];
     let body = html! {
-        (masthead(&format!("{} duel", header.game), &counted(played, "game"), &[("seed", header.seed.to_string())]))
+        (masthead(&format!("{} duel", header.game), &counted(played, "game"), &facts))
         main {
             section #outcome.card {
                 @for finding in standings.findings() { p { strong { (finding) } } }
@@ -149,20 +150,29 @@ fn lost(run: &Merged, pages: &mut impl ReplayPages) -> Markup {
                 small { (games.len()) " with a fault, or lost by the later bot" @if games.len() > MOST_LISTED { "; the first " (MOST_LISTED) } }
             }
             @for (record, bout) in games.into_iter().take(MOST_LISTED) {
-                article.case {
-                    h3 { "seed " (bout.seed) }
-                    div.match {
-                        div.story {
-                            (bout.result())
-                            @if let Some(detail) = &record.detail { " " (badge(record.verdict)) " " (printable(detail)) }
-                            (notes(&record.notes))
-                            @if let Some(command) = &record.repeat { details { summary { "Repeat it" } code.repeat { (printable(command)) } } }
-                        }
-                        @if let Some(path) = &record.replay {
-                            @let title = bout.title(&run.header.bots);
-                            (links(pages, path, Match::of(&run.header.game, &title, record)))
-                        }
+                (game(&run.header, record, bout, pages))
+            }
+        }
+    }
+}
+
+fn game(header: &Header, record: &Record, bout: &Bout, pages: &mut impl ReplayPages) -> Markup {
+    html! {
+        article.case {
+            h3 { "seed " (bout.seed) }
+            div.match {
+                div.story {
+                    (bout.result())
+                    @if let Some(detail) = &record.detail {
+                        " " (badge(record.verdict)) " " (printable(detail))
                     }
+                    (notes(&record.notes))
+                    @if record.repeat.is_some() {
+                        details { summary { "Repeat it" } (repeat(record.repeat.as_deref())) }
+                    }
+                }
+                @if let Some(path) = &record.replay {
+                    (links(pages, path, Match::of(&header.game, &bout.title(&header.bots), record)))
                 }
             }
         }

@@ -216,6 +216,6 @@ pub fn links(pages: &mut impl ReplayPages, path: &str, listed: Match) -> Markup 
     }
 }
 
-fn repeat(command: Option<&str>) -> Markup {
+pub fn repeat(command: Option<&str>) -> Markup {
     html! { @if let Some(command) = command { code.repeat { (printable_command(command)) } } }
 }

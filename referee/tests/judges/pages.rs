@@ -1,0 +1,29 @@
+//! Pages made from made-up results.
+
+use serde_json::json;
+use stickler_referee::page::{Link, Match, ReplayPages, overview};
+use stickler_referee::results::{Merged, Tally};
+use stickler_referee::source::Source;
+
+struct NoPages;
+
+impl ReplayPages for NoPages {
+    fn page(&mut self, _: &str, _: Match) -> Link {
+        unreachable!("no replay was saved")
+    }
+}
+
+#[test]
+fn a_command_with_a_line_break_is_shown_so_that_it_still_runs() {
+    for (duel, bots) in [(json!(null), vec!["a"]), (json!({}), vec!["a", "b"])] {
+        let case = json!({"name": "c", "index": 0, "verdict": "crash", "turns": 0, "notes": [],
+            "figures": {}, "retried": false, "later_turns_us": [], "repeat": "sh -c 'a\nb'",
+            "seed": 0, "seats": [0, 1], "winner": 0, "faulted": [1]});
+        let results = json!({"format": 1, "kind": "stickler-results", "game": "toy", "duel": duel,
+            "bots": bots, "seed": 0, "limits": {"first_turn_ms": 1, "turn_ms": 1, "memory_mb": 1},
+            "selection": "", "fingerprint": "", "total": 1, "cases": [case]});
+        let run = Merged::parse([Ok(Source::from_text("f", &results.to_string()))]).unwrap();
+        let page = overview(&run, &Tally::of(&run.header), &mut NoPages);
+        assert!(page.contains(r"$(printf %b 'a\nb')"), "duel: {duel}");
+    }
+}
