@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::results::Header;
+use super::results::{Header, Shrunk};
 use super::stored::{REPLAY, Stamped};
 use crate::engine::limits::Limits;
 use crate::engine::problem::{Exhibit, Outcome, Problem, Ruling, Score, Visual};
@@ -167,4 +167,21 @@ impl Replay {
 pub(crate) fn safe_name(problem: &str, case: &str) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
     format!("{problem}-{case}").chars().map(plain).take(60).collect()
+}
+
+impl Shrunk {
+    /// The failure of `original` as `smaller` shows it, not yet saved anywhere.
+    pub fn new(original: &Replay, smaller: &Replay) -> Shrunk {
+        Shrunk {
+            from: original.name.clone(),
+            case: smaller.case_file(),
+            detail: smaller.detail.clone(),
+            bytes_before: None,
+            bytes_after: None,
+            notes: Vec::new(),
+            case_file: None,
+            repeat: None,
+            replay: None,
+        }
+    }
 }

@@ -32,7 +32,6 @@ use crate::engine::plan::{Plan, Shard};
 use crate::engine::problem::{Bout, Figures, Goal, Problem, Score};
 use crate::engine::run::{Outcome, Run};
 use crate::engine::verdict::Verdict;
-use crate::record::replay::Replay;
 pub use crate::record::statistics::Estimate;
 
 /// What was run. Like all text in results, its own is not yet printable.
@@ -266,21 +265,4 @@ pub struct Shrunk {
     pub repeat: Option<String>,
     /// Its saved replay.
     pub replay: Option<String>,
-}
-
-impl Shrunk {
-    /// The failure of `original` as `smaller` shows it, not yet saved anywhere.
-    pub fn new(original: &Replay, smaller: &Replay) -> Shrunk {
-        Shrunk {
-            from: original.name.clone(),
-            case: smaller.case_file(),
-            detail: smaller.detail.clone(),
-            bytes_before: None,
-            bytes_after: None,
-            notes: Vec::new(),
-            case_file: None,
-            repeat: None,
-            replay: None,
-        }
-    }
 }
