@@ -27,7 +27,7 @@ use std::time::Duration;
 
 pub use exit::Exit;
 pub use names::*;
-pub use process::{Arrived, Process};
+pub use process::Process;
 pub use system::{Child, Inlet, Outlet, PipeId, SETTLING, guest, is_hung_up, limits, pipe, wait};
 #[cfg(unix)]
 use unix as system;

@@ -7,20 +7,16 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::{Activity, Child, Exit, Inlet, Outlet, PIPE_BYTES, Usage, pipe, wait};
+use crate::io::stderr::Stderr;
 
 /// Dropping it ends the child and all that it started.
 pub struct Process {
     child: Child,
     stdin: Outlet,
     stdout: Inlet,
-    stderr: Inlet,
+    stderr_pipe: Inlet,
+    stderr: Stderr,
     buffer: Box<[u8]>,
-}
-
-/// Bytes from the child.
-pub enum Arrived<'a> {
-    Stdout(&'a [u8]),
-    Stderr(&'a [u8]),
 }
 
 impl Process {
@@ -28,8 +24,9 @@ impl Process {
         let ((its_stdin, stdin), (stdout, its_stdout)) = (pipe()?, Inlet::open()?);
         command.stdin(its_stdin).stdout(its_stdout);
         let stdin = Outlet::new(stdin)?;
-        let (child, stderr) = Child::spawn(command)?;
-        Ok(Process { child, stdin, stdout, stderr, buffer: vec![0; PIPE_BYTES].into() })
+        let (child, stderr_pipe) = Child::spawn(command)?;
+        let buffer = vec![0; PIPE_BYTES].into();
+        Ok(Process { child, stdin, stdout, stderr_pipe, stderr: Stderr::default(), buffer })
     }
 
     /// Writes what the pipe takes now; [`Process::wait`] writes the rest.
@@ -46,16 +43,21 @@ impl Process {
         self.stdout.is_open()
     }
 
-    /// Waits up to `patience` for any pipe to be ready, and serves those that are.
-    /// Returns whether stdout had anything to say.
-    pub fn wait(&mut self, patience: Duration, mut take: impl FnMut(Arrived)) -> io::Result<bool> {
+    /// Waits up to `patience` for any pipe to be ready, and serves those that are. `take` gets what
+    /// came on stdout. Returns whether that had anything to say.
+    pub fn wait(&mut self, patience: Duration, take: impl FnOnce(&[u8])) -> io::Result<bool> {
         // Stdout is looked at first, so stderr written before a reply is seen with that reply.
-        wait(&mut [&mut self.stdout, &mut self.stderr], Some(&mut self.stdin), &[], patience)?;
-        let spoke = self.stdout.read(&mut self.buffer)?.map(|bytes| take(Arrived::Stdout(bytes)));
-        if let Some(bytes) = self.stderr.read(&mut self.buffer)? {
-            take(Arrived::Stderr(bytes));
+        wait(&mut [&mut self.stdout, &mut self.stderr_pipe], Some(&mut self.stdin), &[], patience)?;
+        let spoke = self.stdout.read(&mut self.buffer)?.map(take);
+        if let Some(bytes) = self.stderr_pipe.read(&mut self.buffer)? {
+            self.stderr.push(bytes);
         }
         Ok(spoke.is_some())
+    }
+
+    /// What has come on stderr since this was last asked.
+    pub fn take_stderr(&mut self) -> String {
+        std::mem::take(&mut self.stderr).into_text()
     }
 
     /// How the child ended, if it has.

@@ -7,8 +7,7 @@ use super::{Channel, Event, Turn, trimmed};
 use crate::engine::bot::Bot;
 use crate::engine::limits::Limits;
 use crate::engine::stop::{Halt, Stop};
-use crate::io::stderr::Stderr;
-use crate::os::{Arrived, Process, clock};
+use crate::os::{Process, clock};
 
 /// How often memory, exit and the wish to stop are checked. A bot that allocates flat out
 /// gains some tens of megabytes in this time.
@@ -27,7 +26,6 @@ pub struct LiveBot<'a> {
     limits: Limits,
     stop: &'a Stop,
     lines: Lines,
-    stderr: Stderr,
     first: bool,
     next_tick: Instant,
     peak_kb: Option<u64>,
@@ -48,7 +46,6 @@ impl<'a> LiveBot<'a> {
             limits,
             stop,
             lines: Lines::new(reply_bytes),
-            stderr: Stderr::default(),
             first: true,
             next_tick: clock::now() + TICK,
             peak_kb: None,
@@ -77,10 +74,7 @@ impl<'a> LiveBot<'a> {
 
     /// Returns whether stdout had anything to say.
     fn listen(&mut self, patience: Duration) -> Result<bool, Halt> {
-        Ok(self.process.wait(patience, |arrived| match arrived {
-            Arrived::Stdout(bytes) => self.lines.push(bytes),
-            Arrived::Stderr(bytes) => self.stderr.push(bytes),
-        })?)
+        Ok(self.process.wait(patience, |bytes| self.lines.push(bytes))?)
     }
 
     fn await_exit(&mut self) -> Result<(), Halt> {
@@ -88,11 +82,7 @@ impl<'a> LiveBot<'a> {
         loop {
             let exited = self.process.exit().is_some();
             let patience = if exited { Duration::ZERO } else { Duration::from_millis(1) };
-            self.process.wait(patience, |arrived| {
-                if let Arrived::Stderr(bytes) = arrived {
-                    self.stderr.push(bytes);
-                }
-            })?;
+            self.process.wait(patience, |_| {})?;
             if exited
                 || clock::now() > give_up
                 || self.tick_is_due() && self.over_memory().is_some()
@@ -127,7 +117,7 @@ impl<'a> LiveBot<'a> {
     }
 
     fn turn(&mut self, input: String, event: Event, time: Duration, limit_ms: u64) -> Turn {
-        let stderr = std::mem::take(&mut self.stderr).into_text();
+        let stderr = self.process.take_stderr();
         let (time_us, early) = (time.as_micros() as u64, time.is_zero());
         Turn { stderr, time_us, early, ..Turn::instant(input, event, limit_ms) }
     }

@@ -22,9 +22,8 @@ use crate::folder::fault::fault_of;
 use crate::folder::scratch::Scratch;
 use crate::folder::tool::halt;
 use crate::folder::wiring::{Breach, Ended, Side, Trouble};
-use crate::io::stderr::Stderr;
 use crate::io::text::quoted;
-use crate::os::{self, Arrived, Exit, Process, clock};
+use crate::os::{self, Exit, Process, clock};
 
 /// The time between looks at what a program uses.
 const TICK: Duration = Duration::from_millis(20);
@@ -36,7 +35,6 @@ const MOST_NOTES: usize = 5;
 struct Party {
     process: Process,
     heard: VecDeque<u8>,
-    stderr: Stderr,
     /// How long we have waited for it in all.
     waited: Duration,
     has_replied: bool,
@@ -52,13 +50,7 @@ enum Silence {
 impl Party {
     fn start(command: Command) -> io::Result<Party> {
         let process = Process::spawn(command)?;
-        Ok(Party {
-            process,
-            heard: VecDeque::new(),
-            stderr: Stderr::default(),
-            waited: Duration::ZERO,
-            has_replied: false,
-        })
+        Ok(Party { process, heard: VecDeque::new(), waited: Duration::ZERO, has_replied: false })
     }
 
     /// Its next line without the ending, if that comes before we have waited `until` in all.
@@ -80,10 +72,7 @@ impl Party {
             searched = self.heard.len();
             stop.check()?;
             let (started, patience) = (clock::now(), until.saturating_sub(self.waited).min(TICK));
-            let spoke = self.process.wait(patience, |arrived| match arrived {
-                Arrived::Stdout(bytes) => self.heard.extend(bytes),
-                Arrived::Stderr(bytes) => self.stderr.push(bytes),
-            })?;
+            let spoke = self.process.wait(patience, |bytes| self.heard.extend(bytes))?;
             let before = self.waited;
             self.waited += clock::now() - started;
             let is_tick =
@@ -121,12 +110,8 @@ impl Party {
     }
 
     fn last_words(&mut self) -> String {
-        let _ = self.process.wait(Duration::ZERO, |arrived| {
-            if let Arrived::Stderr(bytes) = arrived {
-                self.stderr.push(bytes);
-            }
-        });
-        std::mem::take(&mut self.stderr).into_text()
+        let _ = self.process.wait(Duration::ZERO, |_| {});
+        self.process.take_stderr()
     }
 }
 
