@@ -95,7 +95,7 @@ fn ship_folder(args: &Args, path: &Path) -> anyhow::Result<Status> {
         [args.settings.0.clone(), args.limits.folder_flags()?, Vec::from_iter(size)].concat();
     let mut folder = Folder::open(path, &flags, args.seed)?;
     output::check_main(args.output.as_deref(), &folder.inputs(&[]))?;
-    let bot = args.project.choose(None, folder.settings().site.as_deref())?;
+    let bot = args.project.choose(None, folder.site())?;
     ensure!(
         bot.project.site().is_named(),
         "say where the file goes with --site, such as --site codeforces"

@@ -56,14 +56,13 @@ pub(super) struct Options {
 }
 
 impl Case {
-    pub(super) fn new(
-        name: String,
-        input: Input,
-        answer: Option<Held>,
-        options: Arc<Options>,
-    ) -> Case {
-        let answer = Arc::new(answer.map_or_else(OnceLock::new, OnceLock::from));
+    pub(super) fn new(name: String, input: Input, options: &Arc<Options>) -> Case {
+        let (answer, options) = (Arc::default(), options.clone());
         Case { name, input, answer, options, file: None, draw: None, digest: Arc::default() }
+    }
+
+    pub(super) fn with_answer(self, answer: Option<Held>) -> Case {
+        Case { answer: Arc::new(answer.map_or_else(OnceLock::new, OnceLock::from)), ..self }
     }
 
     /// A case in files that are there to stay.
@@ -71,30 +70,30 @@ impl Case {
         name: String,
         input: &Path,
         answer: Option<&Path>,
-        options: Arc<Options>,
+        options: &Arc<Options>,
     ) -> Case {
         // Judges work in a folder of their own.
         let held = |path: &Path| Held::lasting(std::path::absolute(path).unwrap_or(path.into()));
         let is_whole = answer.is_none_or(|answer| answer.parent() == input.parent());
-        Case {
-            file: is_whole.then(|| input.to_owned()),
-            ..Case::new(name, Input::File(held(input)), answer.map(held), options)
-        }
+        let case = Case::new(name, Input::File(held(input)), options).with_answer(answer.map(held));
+        Case { file: is_whole.then(|| input.to_owned()), ..case }
+    }
+
+    /// It as a case in the cache. That may lose it, so a failure is saved like a generated one.
+    pub(super) fn cached(self) -> Case {
+        Case { file: None, ..self }
     }
 
     pub(super) fn read_seed(
         name: String,
         path: &Path,
-        options: Arc<Options>,
+        options: &Arc<Options>,
     ) -> Result<Case, InputError> {
         let source = Source::read(path)?;
         stored::check_case_file(&source)?;
         let seed = source.lines().next().and_then(|line| line.text.parse().ok());
         let seed = seed.ok_or_else(|| source.error(1, "holds no seed; expected a number"))?;
-        Ok(Case {
-            file: Some(path.to_owned()),
-            ..Case::new(name, Input::Seed(seed), None, options)
-        })
+        Ok(Case { file: Some(path.to_owned()), ..Case::new(name, Input::Seed(seed), options) })
     }
 
     pub(super) fn input(&self) -> Option<&Held> {
@@ -102,6 +101,11 @@ impl Case {
             Input::File(file) => Some(file),
             Input::Seed(_) => None,
         }
+    }
+
+    /// Its input and its answer, as far as it has them.
+    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.input().into_iter().chain(self.answer.get()).map(|file| file.path().to_owned())
     }
 
     /// The SHA-256 of its input, in hexadecimal. One that cannot be read is told when it is played.
@@ -119,13 +123,10 @@ impl Case {
 
     /// A judge's `{seed}` in a run under `seed`. It follows the input, so a saved case meets it again.
     pub(super) fn judge_seed(&self, seed: u64) -> u32 {
-        match self.input {
-            Input::Seed(own) => own,
-            Input::File(_) => {
-                (fingerprint(format!("{seed} {}", self.digest()).as_bytes()) % i32::MAX as u64)
-                    as u32
-            }
+        if let Input::Seed(own) = self.input {
+            return own;
         }
+        (fingerprint(format!("{seed} {}", self.digest()).as_bytes()) % i32::MAX as u64) as u32
     }
 
     /// Writes the bare input, with the answer beside it.

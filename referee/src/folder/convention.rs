@@ -4,31 +4,30 @@ use Says::{Accepted, Malformed, Wrong};
 
 /// A family of judges.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Convention {
     /// What settings call it.
     pub name: &'static str,
     /// How each kind of judge is called, if the family has that kind.
-    pub(super) checker: Option<Call>,
-    pub(super) interactor: Option<Call>,
-    pub(super) host: Option<Call>,
+    pub checker: Option<Call>,
+    pub interactor: Option<Call>,
+    pub host: Option<Call>,
     /// The starts of lines on stderr that outrank the exit status.
-    pub(super) phrases: &'static [(&'static str, Says)],
+    pub phrases: &'static [(&'static str, Says)],
     /// What stands before the score, on the last line that starts so.
-    pub(super) score_after: Option<&'static str>,
+    pub score_after: Option<&'static str>,
     /// Whether a score of 0 is how it rejects an answer, and one is always due.
-    pub(super) zero_rejects: bool,
+    pub zero_rejects: bool,
     /// Whether its words, its score and the next pass are files in `{feedback}`.
-    pub(super) leaves_feedback: bool,
+    pub leaves_feedback: bool,
     /// Whether an interactor writes `{output}` for a checker.
-    pub(super) checks_after_talk: bool,
+    pub checks_after_talk: bool,
     /// How a host tells the result, if it referees two bots.
-    pub(super) duels: Option<Telling>,
+    pub duels: Option<Telling>,
 }
 
 /// What a two-player host prints.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Telling {
+pub enum Telling {
     /// An integer for each seat. More wins, and a negative one is that bot's fault.
     Scores,
     /// `{"ranks": [0, 1], "errors": [0, 0]}`.
@@ -37,7 +36,7 @@ pub(super) enum Telling {
 
 /// How one kind of judge is called.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Call {
+pub struct Call {
     /// Added to a command that names no placeholder of its own.
     pub arguments: &'static str,
     /// The placeholder whose file is its stdin.
@@ -48,7 +47,7 @@ pub(super) struct Call {
 
 /// What a judge makes of an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Says {
+pub enum Says {
     Accepted,
     Wrong,
     Malformed,
@@ -144,9 +143,15 @@ static CGARENA: Convention = Convention {
 
 static ALL: [&Convention; 6] = [&PLAIN, &TESTLIB, &KATTIS, &AHC, &BRUTALTESTER, &CGARENA];
 
+impl Default for &Convention {
+    fn default() -> Self {
+        &PLAIN
+    }
+}
+
 impl Convention {
     /// The error lists the names that there are.
-    pub(super) fn named(name: &str) -> Result<&'static Convention, String> {
+    pub fn named(name: &str) -> Result<&'static Convention, String> {
         let names = || format!("one of {}", ALL.map(|convention| convention.name).join(", "));
         ALL.into_iter().find(|convention| convention.name == name).ok_or_else(names)
     }

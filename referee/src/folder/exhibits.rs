@@ -43,27 +43,22 @@ pub(super) fn tail(path: &Path) -> String {
     read(path, |whole| whole.saturating_sub(KEPT_BYTES), KEPT_BYTES).0
 }
 
+/// Those of the `parts` that are not blank, trimmed.
+pub(super) fn joined<'a>(parts: impl IntoIterator<Item = &'a str>, between: &str) -> String {
+    Vec::from_iter(parts.into_iter().map(str::trim).filter(|part| !part.is_empty())).join(between)
+}
+
 /// What differs, in one printable line.
 pub(super) fn told(Difference { output, answer, in_blanks }: &Difference) -> String {
-    let found = |spot: &Spot| quoted(&String::from_utf8_lossy(&spot.found));
-    match (output.found.is_empty(), answer.found.is_empty()) {
-        (true, _) => format!(
-            "the output ends where the answer has {}, on line {}",
-            found(answer),
-            answer.line
-        ),
-        (_, true) => {
-            format!("line {}: {} follows the end of the answer", output.line, found(output))
-        }
-        _ => {
-            let blanks = if *in_blanks { ", and blanks count" } else { "" };
-            format!(
-                "line {}: got {}, expected {}{blanks}",
-                output.line,
-                found(output),
-                found(answer)
-            )
-        }
+    let (line, due_line) = (output.line, answer.line);
+    let [given, due] = [output, answer].map(|spot| quoted(&String::from_utf8_lossy(&spot.found)));
+    if output.found.is_empty() {
+        format!("the output ends where the answer has {due}, on line {due_line}")
+    } else if answer.found.is_empty() {
+        format!("line {line}: {given} follows the end of the answer")
+    } else {
+        let blanks = if *in_blanks { ", and blanks count" } else { "" };
+        format!("line {line}: got {given}, expected {due}{blanks}")
     }
 }
 
@@ -74,9 +69,9 @@ pub(super) fn around(title: &str, path: &Path, spot: &Spot) -> Exhibit {
     let (after, whole) = read(path, |_| spot.offset, KEPT_BYTES);
     let before = before.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let (mut before, mut after) = (before.rsplit(['\n', '\r']), after.lines());
-    let own =
-        end_of(before.next().unwrap_or_default()) + &start_of(after.next().unwrap_or_default());
-    let mut lines: Vec<String> = before.take(CONTEXT_LINES).map(end_of).collect();
+    let end = |line| end_of(line, CONTEXT_CHARS);
+    let own = end(before.next().unwrap_or_default()) + &start_of(after.next().unwrap_or_default());
+    let mut lines: Vec<String> = before.take(CONTEXT_LINES).map(end).collect();
     lines.reverse();
     let first = spot.line.saturating_sub(lines.len() as u64);
     lines.push(if spot.offset == whole { own + "[end]" } else { own });
@@ -89,18 +84,18 @@ pub(super) fn around(title: &str, path: &Path, spot: &Spot) -> Exhibit {
 }
 
 fn start_of(line: &str) -> String {
-    line.char_indices()
-        .nth(CONTEXT_CHARS)
-        .map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
+    let end = line.char_indices().nth(CONTEXT_CHARS).map(|(end, _)| end);
+    end.map_or(line.into(), |end| format!("{}…", &line[..end]))
 }
 
-fn end_of(line: &str) -> String {
-    let start = line.char_indices().nth_back(CONTEXT_CHARS).map(|(start, _)| start);
+/// About so many of its last characters.
+pub(super) fn end_of(line: &str, chars: usize) -> String {
+    let start = line.char_indices().nth_back(chars).map(|(start, _)| start);
     start.map_or(line.into(), |start| format!("…{}", &line[start..]))
 }
 
-pub(super) fn dialogue(Dialogue { head, cut, tail, .. }: &Dialogue) -> Exhibit {
-    let line = |Said { by, line, .. }: &Said| {
+pub(super) fn dialogue(Dialogue { head, cut, tail }: &Dialogue) -> Exhibit {
+    let line = |Said { by, line }: &Said| {
         format!("{}> {line}\n", if *by == Speaker::Bot { "bot" } else { "judge" })
     };
     let cut = (*cut > 0).then(|| format!("[… {} cut …]\n", counted(*cut as usize, "line")));

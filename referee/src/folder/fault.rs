@@ -2,7 +2,8 @@
 
 use super::wiring::{Breach, Ended};
 use crate::engine::limits::Limits;
-use crate::engine::verdict::{Fault, Verdict};
+use crate::engine::verdict::Fault;
+use crate::engine::verdict::Verdict::{Crash, MemoryLimit, OutputLimit, Timeout};
 use crate::io::text::duration;
 
 /// The limit that the bot broke, or its bad exit. One that `is_final`, as in a scored case or a
@@ -13,34 +14,30 @@ pub(super) fn fault_of(
     output_bytes: u64,
     is_final: bool,
 ) -> Option<Fault> {
-    let (verdict, rule, detail) = match bot.breach {
+    let Limits { first_turn_ms: wall_ms, memory_mb, time_ms, .. } = limits;
+    let (verdict, rule, what) = match bot.breach {
         Some(Breach::Cpu) => {
-            let limit = limits.time_ms.unwrap_or_default();
-            (Verdict::Timeout, "slow", format!("the bot used over {limit} ms of processor time"))
+            let limit = time_ms.unwrap_or_default();
+            (Timeout, "slow", format!("used over {limit} ms of processor time"))
         }
         Some(Breach::Wall) => {
             // Only waiting can be the machine's fault.
             let rule = if is_final { "idle" } else { Fault::LATE };
-            let (wall, used) = (limits.first_turn_ms, duration(bot.cpu_us));
+            let used = duration(bot.cpu_us);
             (
-                Verdict::Timeout,
+                Timeout,
                 rule,
-                format!("the bot was still waiting after {wall} ms, having worked for {used}"),
+                format!("was still waiting after {wall_ms} ms, having worked for {used}"),
             )
         }
         Some(Breach::Memory { used_mb }) => {
-            let detail = format!("the bot used {used_mb} MB; the limit is {} MB", limits.memory_mb);
-            (Verdict::MemoryLimit, "memory", detail)
+            (MemoryLimit, "memory", format!("used {used_mb} MB; the limit is {memory_mb} MB"))
         }
         Some(Breach::Output) => {
             let limit = output_bytes as f64 / f64::from(1 << 20);
-            (Verdict::OutputLimit, "output", format!("the bot wrote over {limit} MiB"))
+            (OutputLimit, "output", format!("wrote over {limit} MiB"))
         }
-        None => (
-            Verdict::Crash,
-            "crash",
-            format!("the bot {}", bot.exit.as_ref().filter(|_| bot.is_fault())?),
-        ),
+        None => (Crash, "crash", bot.exit.as_ref().filter(|_| bot.is_fault())?.to_string()),
     };
-    Some(Fault::new(verdict, rule, detail))
+    Some(Fault::new(verdict, rule, format!("the bot {what}")))
 }

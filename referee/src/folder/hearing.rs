@@ -11,21 +11,20 @@ use std::io::{BufRead, BufReader};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::time::Duration;
 
-use super::Folder;
 use super::case::Case;
 use super::convention::Says;
-use super::exhibits::{self, around, head, told};
+use super::exhibits::{self, around, end_of, head, joined, told};
 use super::fault::fault_of;
 use super::judge::{Judge, Judges, Word};
 use super::program::Program;
 use super::scratch::Scratch;
-use super::tool::halt;
+use super::tool::{halt, value};
 use super::wiring::{self, Breach, Budget, Ended, Launch, Seats, Speaker};
+use super::{Folder, refusal};
 use crate::engine::problem::{Exhibit, Outcome, Ruling, Silence, Terms};
 use crate::engine::stop::Halt;
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::files::{Held, copy_folder};
-use crate::io::source::InputError;
 use crate::io::text::printable;
 
 /// The most of a judge's words that stand in a ruling's one line.
@@ -40,7 +39,8 @@ pub(super) struct Hearing<'a> {
     relay: bool,
     /// That of this pass.
     input: Option<PathBuf>,
-    outcome: Outcome,
+    ruling: Ruling,
+    peak_kb: Option<u64>,
 }
 
 impl<'a> Hearing<'a> {
@@ -53,36 +53,36 @@ impl<'a> Hearing<'a> {
         folder.answer(case, terms.stop)?;
         folder.scratches.lend(|scratch| {
             let input = case.input().map(|input| input.path().to_owned());
-            let outcome = Outcome::new(Ruling::default(), None);
-            let mut hearing = Hearing { folder, terms, case, scratch, relay, input, outcome };
+            let (ruling, peak_kb) = (Ruling::default(), None);
+            let mut hearing =
+                Hearing { folder, terms, case, scratch, relay, input, ruling, peak_kb };
             hearing.play_passes()?;
-            let ruling = &mut hearing.outcome.played;
+            let Hearing { input, mut ruling, peak_kb, .. } = hearing;
             ruling.score.take_if(|_| ruling.fault.is_some());
-            ruling.visual = folder.visual(ruling, hearing.input.as_deref(), scratch, terms.stop);
-            Ok(hearing.outcome)
+            ruling.visual = folder.visual(&ruling, input.as_deref(), scratch, terms.stop);
+            Ok(Outcome::new(ruling, peak_kb))
         })
     }
 
     fn play_passes(&mut self) -> Result<(), Halt> {
-        let (next, settings) = (self.scratch.work.join("nextpass.in"), &self.folder.settings);
+        let (next, most) = (self.scratch.work.join("nextpass.in"), self.folder.settings.passes);
         for pass in 1.. {
-            self.outcome.played.fault = match &self.folder.judges {
+            self.ruling.fault = match &self.folder.judges {
                 Judges::Checkers(checkers) => self.batch(checkers)?,
                 Judges::Interactor(interactor, checkers) => self.interact(interactor, checkers)?,
                 Judges::Host(host) => self.host(host)?,
             };
-            if let Some(fault) = self.outcome.played.fault.as_mut().filter(|_| pass > 1) {
+            if let Some(fault) = self.ruling.fault.as_mut().filter(|_| pass > 1) {
                 fault.detail = format!("pass {pass}: {}", fault.detail);
             }
-            let is_over =
-                self.outcome.played.fault.is_some() || settings.passes == 1 || !next.exists();
+            let is_over = self.ruling.fault.is_some() || most.is_none() || !next.exists();
             let Some(judge) = self.folder.judges.all().next().filter(|_| !is_over) else { break };
-            if pass == settings.passes {
+            if Some(pass) == most {
                 let what = format!("asked for more than {pass} passes");
                 return Err(judge.tool.breakdown(&what, "", Some(self.case)));
             }
             fs::rename(&next, self.input.insert(self.scratch.path("pass.in")))?;
-            self.outcome.played.exhibits.retain(|exhibit| exhibit.title == "dialogue");
+            self.ruling.exhibits.retain(|exhibit| exhibit.title == "dialogue");
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl<'a> Hearing<'a> {
     fn batch(&mut self, checkers: &[Judge]) -> Result<Option<Fault>, Halt> {
         let output = self.scratch.path("output");
         let bot = wiring::alone(self.bot()?, self.input.as_deref(), &output, self.terms.stop);
-        let bot = bot.map_err(|trouble| halt(trouble, Some(self.terms.bot), None))?;
+        let bot = bot.map_err(|trouble| halt(trouble, &[self.terms.bot], None))?;
         let fault = self.fault_of(&bot);
         if fault.is_some() || !checkers.is_empty() {
             self.show(Exhibit::new("the bot's output", head(&output)));
@@ -101,7 +101,7 @@ impl<'a> Hearing<'a> {
             fault => fault,
         };
         let is_silent = || fs::metadata(&output).is_ok_and(|file| file.len() == 0);
-        self.outcome.played.silence = silence(&bot, &fault).filter(|_| is_silent());
+        self.ruling.silence = silence(&bot, &fault).filter(|_| is_silent());
         self.account_for(bot);
         Ok(fault)
     }
@@ -109,9 +109,8 @@ impl<'a> Hearing<'a> {
     fn interact(&mut self, judge: &Judge, checkers: &[Judge]) -> Result<Option<Fault>, Halt> {
         let (bot, launch, stop) = (self.bot()?, self.launch(judge, &[])?, self.terms.stop);
         let talk = wiring::talk(bot, launch, self.relay, |ended| judge.rejects(ended), stop);
-        let talk =
-            talk.map_err(|trouble| halt(trouble, Some(self.terms.bot), Some(&judge.tool)))?;
-        self.outcome.played.exhibits.extend(talk.dialogue.as_ref().map(exhibits::dialogue));
+        let talk = talk.map_err(|trouble| halt(trouble, &[self.terms.bot], Some(&judge.tool)))?;
+        self.ruling.exhibits.extend(talk.dialogue.as_ref().map(exhibits::dialogue));
         let word = judge.word(&talk.judge, None, &self.scratch.work, self.case)?;
         let fault = match (self.take(word)?, self.fault_of(&talk.bot)) {
             (None, None) => self.check(checkers)?,
@@ -121,7 +120,7 @@ impl<'a> Hearing<'a> {
         // Only a relayed talk shows who spoke, so the second play that explains it has the last word.
         let mut said = talk.dialogue.iter().flat_map(|all| all.head.iter().chain(&all.tail));
         let spoke = said.any(|said| said.by == Speaker::Bot);
-        self.outcome.played.silence = silence(&talk.bot, &fault).filter(|_| !spoke);
+        self.ruling.silence = silence(&talk.bot, &fault).filter(|_| !spoke);
         self.account_for(talk.bot);
         Ok(fault)
     }
@@ -134,20 +133,16 @@ impl<'a> Hearing<'a> {
             seats.set_stderr_aside(0)?;
         }
         let (launch, stdout) = (self.launch(host, &seats.words(0))?, self.scratch.path("said"));
-        let (stdin, rejects) = (self.stdin(host)?, |ended: &Ended| host.rejects(ended));
-        let ends =
-            wiring::hosted(launch, seats, stdin.as_deref(), &stdout, rejects, self.terms.stop);
-        let mut ends =
-            ends.map_err(|trouble| halt(trouble, Some(self.terms.bot), Some(&host.tool)))?;
+        let (stdin, stop) = (self.stdin(host)?, self.terms.stop);
+        let rejects = |ended: &Ended| host.rejects(ended);
+        let mut ends = wiring::hosted(launch, seats, stdin.as_deref(), &stdout, rejects, stop)
+            .map_err(|trouble| halt(trouble, &[self.terms.bot], Some(&host.tool)))?;
         // A host that is fed the input prints what the bot answered, and speaks on stderr.
         let said = stdin.is_none().then_some(&*stdout);
         let word = host.word(&ends.host, said, &self.scratch.work, self.case);
         let Some(bot) = ends.bots.pop().flatten() else {
-            return Err(host.tool.breakdown(
-                "never started the bot",
-                &word?.words,
-                Some(self.case),
-            ));
+            let words = word?.words;
+            return Err(host.tool.breakdown("never started the bot", &words, Some(self.case)));
         };
         if said.is_none() {
             self.show(Exhibit::new("the bot's output", head(&stdout)));
@@ -168,12 +163,8 @@ impl<'a> Hearing<'a> {
     fn check(&mut self, checkers: &[Judge]) -> Result<Option<Fault>, Halt> {
         for checker in checkers {
             let (launch, stdout) = (self.launch(checker, &[])?, self.scratch.path("said"));
-            let ended = checker.tool.run(
-                launch,
-                self.stdin(checker)?.as_deref(),
-                &stdout,
-                self.terms.stop,
-            )?;
+            let stdin = self.stdin(checker)?;
+            let ended = checker.tool.run(launch, stdin.as_deref(), &stdout, self.terms.stop)?;
             let word = checker.word(&ended, Some(&stdout), &self.scratch.work, self.case)?;
             if let Some(fault) = self.take(word)? {
                 return Ok(Some(fault));
@@ -184,23 +175,17 @@ impl<'a> Hearing<'a> {
 
     fn compare(&mut self, output: &Path) -> Result<Option<Fault>, Halt> {
         let answer = self.file("{answer}")?;
-        let refuse = |cause: String| InputError::new(answer.display(), None, cause);
-        let open = || {
-            File::open(&answer)
-                .map(BufReader::new)
-                .map_err(|e| refuse(format!("cannot be read: {e}")))
-        };
-        let comparison = self.folder.comparison(self.case);
-        let Some(difference) =
-            comparison.difference(BufReader::new(File::open(output)?), open()?)?
-        else {
+        let unreadable = |e| refusal(&answer, format!("cannot be read: {e}"));
+        let open_answer = || File::open(&answer).map(BufReader::new).map_err(unreadable);
+        let (given, due) = (BufReader::new(File::open(output)?), open_answer()?);
+        let Some(difference) = self.folder.comparison(self.case).difference(given, due)? else {
             return Ok(None);
         };
-        match open()?.fill_buf()? {
+        match open_answer()?.fill_buf()? {
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-                Err(refuse("is UTF-16; save the answer as UTF-8".into()))?
+                Err(refusal(&answer, "is UTF-16; save the answer as UTF-8"))?
             }
-            [0x7f, b'E', b'L', b'F', ..] => Err(refuse("is a program, not an answer".into()))?,
+            [0x7f, b'E', b'L', b'F', ..] => Err(refusal(&answer, "is a program, not an answer"))?,
             _ => {}
         }
         self.show(around("the bot's output", output, &difference.output));
@@ -223,7 +208,7 @@ impl<'a> Hearing<'a> {
             cpu: limits.time_ms.map(Duration::from_millis),
             wall: Duration::from_millis(limits.first_turn_ms),
             memory_mb: Some(limits.memory_mb),
-            output_bytes: Some(self.folder.settings.output_bytes),
+            output_bytes: Some(self.folder.settings.output_limit()),
         };
         Ok(Launch { command, budget })
     }
@@ -232,11 +217,11 @@ impl<'a> Hearing<'a> {
         let mut values = vec![("{bot}", bot.iter().map(Into::into).collect())];
         for name in ["{input}", "{output}", "{answer}", "{feedback}"] {
             if judge.tool.takes(name) {
-                values.push((name, vec![self.file(name)?.into()]));
+                values.push(value(name, self.file(name)?));
             }
         }
         if judge.tool.takes("{seed}") {
-            values.push(("{seed}", vec![self.case.judge_seed(self.terms.seed).to_string().into()]));
+            values.push(value("{seed}", self.case.judge_seed(self.terms.seed).to_string()));
         }
         judge.tool.launch(&values, &self.case.options.judge_arguments, &self.scratch.work)
     }
@@ -260,19 +245,16 @@ impl<'a> Hearing<'a> {
     /// Notes a judge's word, and gives the fault if it rejects the bot.
     fn take(&mut self, Word { says, words, score }: Word) -> Result<Option<Fault>, Halt> {
         if score.is_some() {
-            self.outcome.played.score = self.folder.counted(score)?;
+            self.ruling.score = self.folder.counted(score)?;
         }
         let (verdict, rule) = match says {
             Says::Accepted => return Ok(None),
             Says::Wrong => (Verdict::WrongAnswer, "wrong"),
             Says::Malformed => (Verdict::Malformed, "form"),
         };
-        let line = Vec::from_iter(words.lines().map(str::trim).filter(|line| !line.is_empty()))
-            .join(" / ");
-        let detail = match line.char_indices().nth_back(DETAIL_CHARS) {
-            _ if line.is_empty() => "the judge rejects it, without a word".to_owned(),
-            Some((start, _)) => format!("…{}", &line[start..]),
-            None => line,
+        let detail = match joined(words.lines(), " / ").as_str() {
+            "" => "the judge rejects it, without a word".to_owned(),
+            line => end_of(line, DETAIL_CHARS),
         };
         if detail.starts_with('…') {
             self.show_words("the judge's words", words);
@@ -282,18 +264,18 @@ impl<'a> Hearing<'a> {
 
     fn fault_of(&self, bot: &Ended) -> Option<Fault> {
         let settings = &self.folder.settings;
-        fault_of(bot, self.terms.limits, settings.output_bytes, settings.goal.is_some())
+        fault_of(bot, self.terms.limits, settings.output_limit(), settings.goal.is_some())
     }
 
     /// Limits hold for each pass, so the most of any is what counts.
     fn account_for(&mut self, bot: Ended) {
-        self.outcome.played.cpu_us = self.outcome.played.cpu_us.max(Some(bot.cpu_us));
-        self.outcome.peak_kb = self.outcome.peak_kb.max(bot.peak_kb);
+        self.ruling.cpu_us = self.ruling.cpu_us.max(Some(bot.cpu_us));
+        self.peak_kb = self.peak_kb.max(bot.peak_kb);
         self.show_words("stderr", bot.stderr);
     }
 
     fn show(&mut self, exhibit: Exhibit) {
-        self.outcome.played.exhibits.push(exhibit);
+        self.ruling.exhibits.push(exhibit);
     }
 
     fn show_words(&mut self, title: &str, words: String) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::case::Case;
 use super::convention::{Call, Convention, Says};
-use super::exhibits::{head, tail};
+use super::exhibits::{head, joined, tail};
 use super::program::Program;
 use super::settings::Settings;
 use super::tool::Tool;
@@ -43,46 +43,33 @@ pub(super) struct Word {
 impl Judges {
     /// The error is about the settings.
     pub fn of(settings: &Settings) -> Result<Judges, String> {
-        let Settings { checkers, interactor, host, convention, judge_seconds, .. } = settings;
+        let Settings { checkers, interactor, host, convention, .. } = settings;
+        let name = convention.name;
         if convention.duels.is_some() {
-            return Err(format!(
-                "the {} convention is for two bots; use `stickler duel`",
-                convention.name
-            ));
+            return Err(format!("the {name} convention is for two bots; use `stickler duel`"));
         }
         let judge = |role, program: &Program, call: &'static Option<Call>| {
-            let lacks = || format!("the {} convention has no {role}", convention.name);
-            let call = call.as_ref().ok_or_else(lacks)?;
-            let mut tool = Tool::new(role, program, *judge_seconds);
-            if !PLACEHOLDERS.iter().any(|placeholder| tool.takes(placeholder)) {
-                tool.added = call.arguments.split_whitespace().map(String::from).collect();
-            }
+            let call =
+                call.as_ref().ok_or_else(|| format!("the {name} convention has no {role}"))?;
+            let tool = settings.tool(role, program).or_given(&PLACEHOLDERS, call.arguments);
             if tool.takes("{bot}") != (role == "host") {
-                return Err(
-                    "a host, and only a host, names {bot}, as in -f {input} {bot}".to_owned()
-                );
+                Err("a host, and only a host, names {bot}, as in -f {input} {bot}")?;
             }
-            Ok(Judge { tool, call, convention })
+            Ok::<_, String>(Judge { tool, call, convention })
         };
-        let checkers =
-            checkers.iter().map(|checker| judge("checker", checker, &convention.checker));
+        let checkers = checkers.iter().map(|it| judge("checker", it, &convention.checker));
         let checkers = checkers.collect::<Result<Vec<_>, _>>()?;
         Ok(match (interactor, host) {
             (None, None) => Judges::Checkers(checkers),
             (Some(interactor), None) if checkers.is_empty() || convention.checks_after_talk => {
-                Judges::Interactor(
-                    judge("interactor", interactor, &convention.interactor)?,
-                    checkers,
-                )
+                let interactor = judge("interactor", interactor, &convention.interactor)?;
+                Judges::Interactor(interactor, checkers)
             }
             (None, Some(host)) if checkers.is_empty() => {
                 Judges::Host(judge("host", host, &convention.host)?)
             }
-            _ => {
-                return Err("set one of checker, interactor and host; only testlib has a checker \
-                            after an interactor"
-                    .to_owned());
-            }
+            _ => Err("set one of checker, interactor and host; only testlib has a checker after \
+                      an interactor")?,
         })
     }
 
@@ -97,6 +84,16 @@ impl Judges {
 
     pub fn are_interactive(&self) -> bool {
         !matches!(self, Judges::Checkers(_))
+    }
+
+    /// Whether there are none, so that tokens are compared.
+    pub fn are_none(&self) -> bool {
+        self.all().next().is_none()
+    }
+
+    /// Whether an output is held against an answer.
+    pub fn need_answers(&self) -> bool {
+        self.are_none() || !self.are_interactive() && self.take("{answer}")
     }
 
     /// Whether any of them is given this placeholder's file.
@@ -144,26 +141,20 @@ impl Judge {
         };
         let parts =
             [&feedback("judgemessage.txt"), &feedback("teammessage.txt"), &stdout, &ended.stderr];
-        let words = Vec::from_iter(
-            parts.map(|part| part.trim()).into_iter().filter(|part| !part.is_empty()),
-        )
-        .join("\n");
+        let words = joined(parts.map(String::as_str), "\n");
         let mut says = self.says(ended).ok_or_else(|| self.tool.failure(ended, &words, case))?;
         if says != Says::Accepted {
             return Ok(Word { says, words, score: None });
         }
         let broke = |what: &str| self.tool.breakdown(what, &words, Some(case));
-        let number = |text: Option<&str>| {
-            let text = text.map(str::trim).filter(|text| !text.is_empty());
-            text.map(str::parse::<Score>)
-                .transpose()
-                .map_err(|()| broke("gave a score that is no number"))
+        let number = |text: &str| match text.trim() {
+            "" => Ok(None),
+            text => text.parse().map(Some).map_err(|()| broke("gave a score that is no number")),
         };
-        let share = number(Some(&feedback("score_multiplier.txt")))?;
-        let share =
-            share.and_then(|share| Score::real(share.value() * case.options.worth.unwrap_or(1.0)));
-        let stated = number(self.score_in(&stdout).or(self.score_in(&ended.stderr)))?;
-        let mut score = stated.or(number(Some(&feedback("score.txt")))?).or(share);
+        let worth = |share: Score| Score::real(share.value() * case.options.worth.unwrap_or(1.0));
+        let share = number(&feedback("score_multiplier.txt"))?.and_then(worth);
+        let stated = self.score_in(&stdout).or(self.score_in(&ended.stderr)).unwrap_or_default();
+        let mut score = number(stated)?.or(number(&feedback("score.txt"))?).or(share);
         match (case.options.worth, score.as_ref().map(Score::value)) {
             // An earlier pass need not give one.
             (Some(f64::INFINITY), None) if !folder.join("nextpass.in").exists() => {

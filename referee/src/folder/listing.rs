@@ -6,10 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::case::{Case, Input};
-use super::judge::Judges;
 use super::package::plain;
-use super::tool::Tool;
-use super::{Folder, settings};
+use super::{Folder, refusal, settings};
 use crate::engine::problem::Draw;
 use crate::engine::stop::Halt;
 use crate::io::files::Held;
@@ -17,25 +15,22 @@ use crate::io::source::InputError;
 use crate::io::text::counted;
 use crate::record::replay::safe_name;
 
+const NO_CASES: &str = "holds no cases; expected X.in with X.ans or X.out, in/X with out/X, \
+                        X with X.a, CodinGame's test files, or a package";
+
 impl Folder {
     /// The cases at `paths`, or else its own. Each can be judged.
     pub(super) fn cases(&self, paths: &[PathBuf]) -> Result<Vec<Case>, Halt> {
         let mut cases = if paths.is_empty() { self.own_cases()? } else { self.cases_at(paths)? };
         if cases.is_empty() && self.needs_no_input() {
             let seed = Draw { seed: self.seed, index: 0, count: 1 }.program_seed();
-            cases.push(Case::new(
-                "the judge's own".into(),
-                Input::Seed(seed),
-                None,
-                self.options.clone(),
-            ));
-        }
-        if cases.is_empty() && self.package_cases.is_some() {
+            cases.push(self.new_case("the judge's own".into(), Input::Seed(seed)));
+        } else if cases.is_empty() && self.package.cases.is_some() {
             let cause = "is a package without cases; a judge that has its own, as Code Jam's does, \
                          is named as in --interactor 'local_testing_tool.py 0'";
-            Err(InputError::new(self.path.display(), None, cause))?;
+            Err(refusal(&self.path, cause))?;
         } else if cases.is_empty() {
-            Err(no_cases(&self.path))?;
+            Err(refusal(&self.path, NO_CASES))?;
         }
         self.check_answers(&cases)?;
         Ok(cases)
@@ -48,22 +43,15 @@ impl Folder {
         let are_stored = list.is_none() || !self.settings.cases.is_empty();
         let mut cases = if are_stored { self.own_cases().unwrap_or_default() } else { Vec::new() };
         let named = paths.iter().filter(|path| path.is_file());
-        cases.extend(named.filter_map(|path| plain::named(path, &self.options).ok()));
-        let files = cases.iter().flat_map(|case| case.input().into_iter().chain(case.answer.get()));
+        cases.extend(named.filter_map(|path| plain::named(path, &self.package.options).ok()));
+        let mut files = Vec::from_iter(cases.iter().flat_map(Case::paths));
         let tools = self.judges.all().map(|judge| &judge.tool);
         let tools = tools.chain(&self.generator).chain(&self.validators).chain(&self.reference);
-        let named = tools.flat_map(|Tool { program, .. }| {
-            program.words.iter().map(|word| program.base.join(word))
-        });
-        let described =
-            [settings::FILE, "problem.yaml", "problem.xml"].map(|name| self.path.join(name));
+        files.extend(tools.flat_map(|tool| tool.program.named_paths()));
+        files.extend([settings::FILE, "problem.yaml", "problem.xml"].map(|it| self.path.join(it)));
+        files.extend(list);
+        files.retain(|path| path.is_file());
         files
-            .map(|file| file.path().to_owned())
-            .chain(named)
-            .chain(described)
-            .chain(list)
-            .filter(|path| path.is_file())
-            .collect()
     }
 
     /// Whether the judge can play with no case, as one does that holds its own.
@@ -72,62 +60,48 @@ impl Folder {
     }
 
     pub(super) fn own_cases(&self) -> Result<Vec<Case>, Halt> {
-        match (&self.settings.cases[..], &self.package_cases) {
+        match (&self.settings.cases[..], &self.package.cases) {
             ([], _) if self.settings.seed_list.is_some() => self.seeded_cases(),
             ([], Some(cases)) => Ok(cases.clone()),
-            ([], None) => plain::find(&self.path, &self.options),
+            ([], None) => plain::find(&self.path, &self.package.options),
             (paths, _) => self.cases_at(paths),
         }
     }
 
-    /// A path is a file, a folder, `-`, or the name of one of its own cases or groups.
+    /// The cases at `paths`, each under the name and the options that it has in the folder.
     fn cases_at(&self, paths: &[PathBuf]) -> Result<Vec<Case>, Halt> {
-        let real = |case: &Case| real_place(case.input()?.path());
-        let known =
-            self.package_cases.iter().flatten().filter_map(|case| Some((real(case)?, case)));
-        let known: HashMap<PathBuf, &Case> = known.collect();
+        let own = self.package.cases();
+        let known: HashMap<PathBuf, &Case> =
+            own.iter().filter_map(|case| Some((real_place(case)?, case))).collect();
         let root = self.path.canonicalize()?;
+        let recognised = |mut case: Case| {
+            let Some(real) = real_place(&case) else { return case };
+            if let Some(&known) = known.get(&real) {
+                return known.clone();
+            }
+            if let Ok(within) = real.strip_prefix(&root) {
+                case.name = plain::name_of(within);
+            }
+            // A shrunk case is judged as the one that it came from, after which it is named.
+            let stem = real.file_stem().unwrap_or_default().to_string_lossy();
+            if let Some((start, _)) = stem.rsplit_once("-shrunk-")
+                && let Some(origin) = own.iter().find(|it| safe_name(&self.name, &it.name) == start)
+            {
+                case.options = origin.options.clone();
+            }
+            case
+        };
         let mut cases = Vec::new();
         for path in paths {
-            let found = match path {
-                _ if path == Path::new("-") => vec![self.case_on_stdin()?],
-                _ if path.is_dir() => plain::find(path, &self.options)?,
-                _ if path.exists() => vec![plain::named(path, &self.options)?],
-                _ if self.settings.cases.contains(path) => Vec::new(),
-                _ => Vec::from_iter(
-                    self.own_cases()?
-                        .into_iter()
-                        .filter(|case| Path::new(&case.name).starts_with(path)),
-                ),
-            };
-            match found.is_empty() {
-                true if path.is_dir() => Err(no_cases(path))?,
-                true => Err(InputError::new(
-                    path.display(),
-                    None,
-                    "there is no such file, folder or case",
-                ))?,
-                false => {}
+            let found = self.found_at(path)?;
+            if found.is_empty() {
+                let absent = "there is no such file, folder or case";
+                Err(refusal(path, if path.is_dir() { NO_CASES } else { absent }))?;
             }
-            cases.extend(found.into_iter().map(|mut case| {
-                let Some(real) = real(&case) else { return case };
-                if let Ok(within) = real.strip_prefix(&root) {
-                    case.name = plain::name_of(within);
-                }
-                // A shrunk case is judged as the one that it came from, after which it is named.
-                let stem = real.file_stem().unwrap_or_default().to_string_lossy();
-                let origin = stem.rsplit_once("-shrunk-").and_then(|(start, _)| {
-                    self.package_cases
-                        .iter()
-                        .flatten()
-                        .find(|own| safe_name(&self.name, &own.name) == start)
-                });
-                case.options = origin.map_or(case.options, |origin| origin.options.clone());
-                known.get(&real).map_or(case, |&known| known.clone())
-            }));
+            cases.extend(found.into_iter().map(recognised));
         }
         let mut names = HashSet::new();
-        for case in cases.iter_mut() {
+        for case in &mut cases {
             if let (false, Some(file)) = (names.insert(case.name.clone()), &case.file) {
                 case.name = file.display().to_string();
             }
@@ -135,21 +109,29 @@ impl Folder {
         Ok(cases)
     }
 
-    fn case_on_stdin(&self) -> io::Result<Case> {
-        let input = Held::temporary(b"")?;
-        io::copy(&mut io::stdin(), &mut File::create(input.path())?)?;
-        Ok(Case::new("stdin".into(), Input::File(input), None, self.options.clone()))
+    /// A path is `-`, a folder, a file, or the name of one of its own cases or groups.
+    fn found_at(&self, path: &Path) -> Result<Vec<Case>, Halt> {
+        if path == Path::new("-") {
+            let input = Held::temporary(b"")?;
+            io::copy(&mut io::stdin(), &mut File::create(input.path())?)?;
+            Ok(vec![self.new_case("stdin".into(), Input::File(input))])
+        } else if path.is_dir() {
+            plain::find(path, &self.package.options)
+        } else if path.exists() {
+            Ok(vec![plain::named(path, &self.package.options)?])
+        } else if self.settings.cases.iter().any(|own| own == path) {
+            Ok(Vec::new())
+        } else {
+            let is_meant = |case: &Case| Path::new(&case.name).starts_with(path);
+            Ok(self.own_cases()?.into_iter().filter(is_meant).collect())
+        }
     }
 
     /// A checker may do without answers altogether, but not without some of them.
     fn check_answers(&self, cases: &[Case]) -> Result<(), InputError> {
         let lacking: Vec<&Case> = cases.iter().filter(|case| case.answer.get().is_none()).collect();
-        let are_due = match &self.judges {
-            Judges::Checkers(checkers) => {
-                checkers.is_empty() || self.judges.take("{answer}") && lacking.len() < cases.len()
-            }
-            _ => false,
-        };
+        let are_due =
+            self.judges.are_none() || self.judges.need_answers() && lacking.len() < cases.len();
         let Some(first) = lacking.first().filter(|_| are_due && self.reference.is_none()) else {
             return Ok(());
         };
@@ -157,22 +139,14 @@ impl Folder {
             0 => String::new(),
             more => format!(", like {}", counted(more, "other case")),
         };
-        let place =
-            first.file.as_ref().map_or(first.name.clone(), |file| file.display().to_string());
-        let cause = format!(
-            "has no answer{others}; put a .ans or .out file beside it, or give a --reference"
-        );
-        Err(InputError::new(place, None, cause))
+        let advice = "put a .ans or .out file beside it, or give a --reference";
+        let place = first.file.as_deref().unwrap_or(first.name.as_ref());
+        Err(refusal(place, format!("has no answer{others}; {advice}")))
     }
 }
 
-/// Where a file is, without following the file itself if it is a link.
-fn real_place(path: &Path) -> Option<PathBuf> {
+/// Where its input is, without following the file itself if that is a link.
+fn real_place(case: &Case) -> Option<PathBuf> {
+    let path = case.input()?.path();
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-}
-
-fn no_cases(folder: &Path) -> InputError {
-    let cause = "holds no cases; expected X.in with X.ans or X.out, in/X with out/X, X with X.a, \
-                 CodinGame's test files, or a package";
-    InputError::new(folder.display(), None, cause)
 }

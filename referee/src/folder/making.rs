@@ -3,43 +3,38 @@
 
 use std::path::Path;
 
-use super::Folder;
 use super::case::{Case, Input};
 use super::exhibits::tail;
-use super::seeds;
-use super::tool::Tool;
+use super::tool::{Tool, value};
+use super::{Folder, refusal, seeds};
 use crate::engine::problem::Draw;
 use crate::engine::stop::{Halt, Stop};
 use crate::io::files::Held;
-use crate::io::source::InputError;
-
-const REFERENCE_MB: u64 = 4096;
 
 impl Folder {
     /// Fails, saying what to add, unless it can make random cases and judge them.
     pub fn prepare_to_generate(&mut self) -> Result<(), Halt> {
-        let refuse = |cause: &str| Err(InputError::new(self.path.display(), None, cause).into());
-        let Some(generator) = &self.generator else {
-            let cause = "has no generator; give a program that prints one input with --generator";
-            return if self.needs_no_input() { Ok(()) } else { refuse(cause) };
+        let refuse = |cause| refusal(&self.path, cause);
+        let generator = match &self.generator {
+            Some(generator) => generator,
+            None if self.needs_no_input() => return Ok(()),
+            None => Err(refuse(
+                "has no generator; give a program that prints one input with --generator",
+            ))?,
         };
         match (generator.takes("{size}"), self.settings.size.is_some()) {
             (true, false) => {
-                return refuse("the generator takes {size}; give its range with --size A..B");
+                Err(refuse("the generator takes {size}; give its range with --size A..B"))?
             }
-            (false, true) => {
-                return refuse("size is set, but the generator's command has no {size}");
-            }
+            (false, true) => Err(refuse("size is set, but the generator's command has no {size}"))?,
             _ => {}
         }
-        if self.reference.is_none() && self.judges.all().next().is_none() {
-            return refuse(
-                "nothing can judge a generated input; give a --reference or a --checker",
-            );
+        if self.reference.is_none() && self.judges.are_none() {
+            Err(refuse("nothing can judge a generated input; give a --reference or a --checker"))?;
         }
         if self.reference.is_none() && self.judges.take("{answer}") {
-            self.about
-                .push("generated inputs have no answer, so the judge gets an empty one".into());
+            let note = "generated inputs have no answer, so the judge gets an empty one";
+            self.package.notes.push(note.to_owned());
         }
         let mut tools = [generator].into_iter().chain(&self.validators).chain(&self.reference);
         tools.try_for_each(|tool| tool.built().map(drop))
@@ -52,14 +47,14 @@ impl Folder {
         Some(least + grown as usize)
     }
 
+    /// A case that is not the package's own.
+    pub(super) fn new_case(&self, name: String, input: Input) -> Case {
+        Case::new(name, input, &self.package.options)
+    }
+
     pub(super) fn draw(&self, draw: Draw, stop: &Stop) -> Result<Case, Halt> {
         let Some(generator) = &self.generator else {
-            return Ok(Case::new(
-                draw.name(),
-                Input::Seed(draw.program_seed()),
-                None,
-                self.options.clone(),
-            ));
+            return Ok(self.new_case(draw.name(), Input::Seed(draw.program_seed())));
         };
         let case = self.generate(generator, draw, self.size(draw), stop)?;
         self.vouch(generator, &case, stop).map(|()| case)
@@ -73,21 +68,17 @@ impl Folder {
         stop: &Stop,
     ) -> Result<Case, Halt> {
         let (input, seed) = (Held::temporary(b"")?, draw.program_seed());
-        let mut case =
-            Case::new(draw.name(), Input::File(input.clone()), None, self.options.clone());
+        let mut case = self.new_case(draw.name(), Input::File(input.clone()));
         case.draw = Some(draw);
-        if generator.takes(seeds::PLACEHOLDER) {
-            let make = |scratch: &_| seeds::generate(generator, seed, scratch, input.path(), stop);
-            return self.scratches.lend(make).map(|()| case);
-        }
-        let values = [("{seed}", seed as usize), ("{size}", size.unwrap_or_default())];
-        let values = values.map(|(name, number)| (name, vec![number.to_string().into()]));
-        let ended = self.scratches.lend(|scratch| {
-            generator.run(generator.launch(&values, &[], &scratch.work)?, None, input.path(), stop)
+        self.scratches.lend(|scratch| {
+            if generator.takes(seeds::PLACEHOLDER) {
+                return seeds::generate(generator, seed, scratch, input.path(), stop);
+            }
+            let size = size.unwrap_or_default();
+            let values = [value("{seed}", seed.to_string()), value("{size}", size.to_string())];
+            let launch = generator.launch(&values, &[], &scratch.work)?;
+            generator.check(&generator.run(launch, None, input.path(), stop)?, &case)
         })?;
-        if !ended.is_clean() {
-            return Err(generator.failure(&ended, &ended.stderr, &case));
-        }
         Ok(case)
     }
 
@@ -98,34 +89,28 @@ impl Folder {
         Err(generator.breakdown(&what, &words, Some(case)))
     }
 
-    /// A trusted program is not held to the bot's memory, but must have at least the bot's stack.
-    pub(super) fn trusted_mb(&self) -> u64 {
-        self.limits.memory_mb.max(REFERENCE_MB)
-    }
-
     /// The first validator that rejects the case's input, with its words.
     pub(super) fn objection(
         &self,
         case: &Case,
         stop: &Stop,
     ) -> Result<Option<(&Tool, String)>, Halt> {
-        let (is_kattis, arguments) =
-            (self.settings.kattis_validators, &case.options.validator_arguments);
+        let (input, arguments) = (case.input().map(Held::path), &case.options.validator_arguments);
         for validator in &self.validators {
             let stem = Path::new(&validator.program.words[0]).file_stem().unwrap_or_default();
             let own = arguments.get(&*stem.to_string_lossy()).or(arguments.get(""));
             let own = own.filter(|_| validator.program.packaged).map_or(&[][..], Vec::as_slice);
             let (ended, words) = self.scratches.lend(|scratch| {
-                let (launch, stdout) =
-                    (validator.launch(&[], own, &scratch.work)?, scratch.path("said"));
-                let ended = validator.run(launch, case.input().map(Held::path), &stdout, stop)?;
+                let stdout = scratch.path("said");
+                let launch = validator.launch(&[], own, &scratch.work)?;
+                let ended = validator.run(launch, input, &stdout, stop)?;
                 let words = tail(&stdout) + &ended.stderr;
                 Ok::<_, Halt>((ended, words))
             })?;
             match ended.code() {
                 _ if ended.breach.is_some() => return Err(validator.failure(&ended, &words, case)),
                 Some(42) => {}
-                Some(0) if !is_kattis => {}
+                Some(0) if !self.settings.kattis_validators => {}
                 _ => return Ok(Some((validator, words))),
             }
         }
@@ -134,19 +119,12 @@ impl Folder {
 
     /// Has the reference answer the case, if it needs an answer and has none.
     pub(super) fn answer(&self, case: &Case, stop: &Stop) -> Result<(), Halt> {
-        let Some(reference) = self.reference.as_ref().filter(|_| case.answer.get().is_none())
-        else {
-            return Ok(());
-        };
-        let answer = Held::temporary(b"")?;
-        let ended = self.scratches.lend(|scratch| {
-            let mut launch = reference.launch(&[], &case.options.bot_arguments, &scratch.work)?;
-            launch.budget.memory_mb = Some(self.trusted_mb());
-            reference.run(launch, case.input().map(Held::path), answer.path(), stop)
+        let (Some(reference), None) = (&self.reference, case.answer.get()) else { return Ok(()) };
+        let (input, answer) = (case.input().map(Held::path), Held::temporary(b"")?);
+        self.scratches.lend(|scratch| {
+            let launch = reference.launch(&[], &case.options.bot_arguments, &scratch.work)?;
+            reference.check(&reference.run(launch, input, answer.path(), stop)?, case)
         })?;
-        if !ended.is_clean() {
-            return Err(reference.failure(&ended, &ended.stderr, case));
-        }
         case.answer.get_or_init(|| answer);
         Ok(())
     }

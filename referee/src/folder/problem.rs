@@ -26,11 +26,12 @@ impl Problem for Folder {
     }
 
     fn about(&self) -> Vec<String> {
-        self.about.clone()
+        let found = format!("{}; {}", self.package.kind, self.judging());
+        [found].into_iter().chain(self.package.notes.clone()).collect()
     }
 
     fn groups(&self) -> Option<Group> {
-        self.groups.clone()
+        self.package.groups.clone()
     }
 
     fn limits(&self) -> Limits {
@@ -97,28 +98,27 @@ impl Problem for Folder {
 
     /// An interactor's talk went over direct pipes, so the case is played again to record it.
     fn explain(&self, terms: Terms, case: &Case, ruling: &mut Ruling) {
-        let input = case.input().map(|_| Exhibit::new("input", self.text(case)));
-        let again = matches!(self.judges, Judges::Interactor(..))
-            .then(|| Hearing::play(self, terms, case, true));
-        let again = again
-            .and_then(Result::ok)
-            .map(|outcome| outcome.played)
-            .unwrap_or_else(|| ruling.clone());
-        if again.verdict() != ruling.verdict() {
+        if let Judges::Interactor(..) = self.judges
+            && let Ok(Outcome { played: again, .. }) = Hearing::play(self, terms, case, true)
+        {
             let verdict = again.verdict();
-            ruling
-                .notes
-                .push(format!("the dialogue is that of a second play, which ended in {verdict}"));
+            if verdict != ruling.verdict() {
+                let note =
+                    format!("the dialogue is that of a second play, which ended in {verdict}");
+                ruling.notes.push(note);
+            }
+            ruling.silence.take_if(|_| again.silence.is_none());
+            let dialogues = again.exhibits.into_iter().filter(|it| it.title == "dialogue");
+            ruling.exhibits.splice(..0, dialogues);
         }
-        ruling.silence.take_if(|_| again.silence.is_none());
-        let dialogues = again.exhibits.into_iter().filter(|exhibit| exhibit.title == "dialogue");
-        ruling.exhibits.splice(..0, input.into_iter().chain(dialogues));
-        let lacks_answer = !ruling.exhibits.iter().any(|exhibit| exhibit.title == "answer");
-        let answer = case.answer.get().filter(|_| lacks_answer && !self.judges.are_interactive());
-        let place = ruling.exhibits.iter().take_while(|exhibit| exhibit.title != "stderr").count();
-        ruling.exhibits.splice(
-            place..place,
-            answer.map(|answer| Exhibit::new("answer", exhibits::head(answer.path()))),
-        );
+        let shown = &mut ruling.exhibits;
+        shown.splice(..0, case.input().map(|_| Exhibit::new("input", self.text(case))));
+        if let Some(answer) = case.answer.get()
+            && !self.judges.are_interactive()
+            && shown.iter().all(|it| it.title != "answer")
+        {
+            let place = shown.iter().take_while(|it| it.title != "stderr").count();
+            shown.insert(place, Exhibit::new("answer", exhibits::head(answer.path())));
+        }
     }
 }

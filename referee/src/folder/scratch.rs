@@ -1,7 +1,7 @@
 //! Where a match keeps its files. Making a folder can cost more than starting a bot, so each is
 //! emptied and used again.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
@@ -28,10 +28,7 @@ impl Scratches {
         let scratch = idle().pop();
         let scratch = scratch.map_or_else(Scratch::new, Ok)?;
         let result = job(&scratch);
-        if empty(&scratch.work, None)
-            .and_then(|()| empty(scratch.folder.path(), Some(&scratch.work)))
-            .is_ok()
-        {
+        if scratch.clear().is_ok() {
             idle().push(scratch);
         }
         result
@@ -51,15 +48,15 @@ impl Scratch {
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
-}
 
-fn empty(folder: &Path, but: Option<&Path>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        match entry? {
-            entry if Some(&*entry.path()) == but => {}
-            entry if entry.file_type()?.is_dir() => fs::remove_dir_all(entry.path())?,
-            entry => fs::remove_file(entry.path())?,
+    fn clear(&self) -> io::Result<()> {
+        for entry in fs::read_dir(&self.work)?.chain(fs::read_dir(self.folder.path())?) {
+            match entry? {
+                entry if entry.path() == self.work => {}
+                entry if entry.file_type()?.is_dir() => fs::remove_dir_all(entry.path())?,
+                entry => fs::remove_file(entry.path())?,
+            }
         }
+        Ok(())
     }
-    Ok(())
 }

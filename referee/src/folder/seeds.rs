@@ -10,7 +10,7 @@ use super::case::{Case, Options};
 use super::program::announce;
 use super::program::cache::{self, Made};
 use super::scratch::Scratch;
-use super::tool::Tool;
+use super::tool::{Tool, value};
 use crate::engine::stop::{Halt, Stop};
 use crate::io::files::counting_order;
 
@@ -23,7 +23,7 @@ pub(super) fn cases_in(folder: &Path, options: &Arc<Options>) -> Vec<Case> {
     let inputs = files.filter(|file| file.extension().is_some_and(|it| it == "txt"));
     let mut cases = Vec::from_iter(inputs.filter_map(|file| {
         let name = file.file_stem()?.to_string_lossy().into_owned();
-        (!name.starts_with('.')).then(|| Case::stored(name, &file, None, options.clone()))
+        (!name.starts_with('.')).then(|| Case::stored(name, &file, None, options))
     }));
     cases.sort_by_cached_key(|case| counting_order(&case.name));
     cases
@@ -31,7 +31,7 @@ pub(super) fn cases_in(folder: &Path, options: &Arc<Options>) -> Vec<Case> {
 
 /// Has it work in `folder` on the file `seeds`, which the oldest ones expect on stdin.
 fn run(generator: &Tool, seeds: &Path, folder: &Path, stop: &Stop) -> Result<(), Halt> {
-    let launch = generator.launch(&[(PLACEHOLDER, vec![seeds.into()])], &[], folder)?;
+    let launch = generator.launch(&[value(PLACEHOLDER, seeds)], &[], folder)?;
     let ended = generator.run(launch, Some(seeds), &folder.join("said"), stop)?;
     let what = match () {
         () if !ended.is_clean() => generator.ending(&ended),
@@ -61,17 +61,13 @@ impl Folder {
     /// The cases of its list of seeds. They are made once, into the cache.
     pub(super) fn seeded_cases(&self) -> Result<Vec<Case>, Halt> {
         let Some((generator, list)) = &self.settings.seed_list else { return Ok(Vec::new()) };
-        let generator = Tool::new("generator", generator, self.settings.judge_seconds);
+        let generator = self.settings.tool("generator", generator);
         let (list, recipe) = (fs::canonicalize(list)?, generator.built()?.words().concat());
-        let made = cache::entry(&format!("inputs of {list:?}"), &recipe, Some(&list), |folder| {
+        let inputs = cache::entry(&format!("inputs of {list:?}"), &recipe, Some(&list), |out| {
             announce("making the inputs of seeds.txt");
-            run(&generator, &list, folder, &Stop::default())?;
-            let inputs = folder.join("in").to_string_lossy().into_owned();
-            Ok(Made { words: vec![inputs], read: vec![list.clone()] })
+            run(&generator, &list, out, &Stop::default())?;
+            Ok(Made { value: out.join("in"), read: vec![list.clone()] })
         })?;
-        let mut cases = cases_in(made.concat().as_ref(), &self.options);
-        // The cache is no place to send a user to, so a failed one is saved.
-        cases.iter_mut().for_each(|case| case.file = None);
-        Ok(cases)
+        Ok(cases_in(&inputs, &self.package.options).into_iter().map(Case::cached).collect())
     }
 }

@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 
 use toml::{Spanned, Value};
 
-use super::convention::{Convention, PLAIN};
+use super::convention::Convention;
 use super::program::Program;
+use super::tokens::tolerance;
+use super::tool::Tool;
 use crate::engine::limits::Limits;
 use crate::engine::problem::Goal;
 use crate::io::source::{InputError, Source};
@@ -18,6 +20,9 @@ use crate::io::text::{quoted, range};
 pub const FILE: &str = "stickler.toml";
 
 const DEFAULT_TIME_MS: u64 = 10_000;
+const DEFAULT_OUTPUT_BYTES: u64 = 64 << 20;
+const DEFAULT_JUDGE_SECONDS: u64 = 60;
+const TRUSTED_MB: u64 = 4096;
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// Each setting's name as a key and as a flag, what its value is, and what it means.
@@ -44,10 +49,8 @@ pub const KEYS: [(&str, &str, &str); 15] = [
 ];
 
 /// The programs and limits of a problem. See [`KEYS`].
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Settings {
+#[derive(Debug, Default)]
+pub(super) struct Settings {
     pub cases: Vec<PathBuf>,
     pub generator: Option<Program>,
     /// A generator and the file of seeds that it makes the problem's own cases of.
@@ -69,55 +72,59 @@ pub struct Settings {
     pub exact: Option<bool>,
     pub time_ms: Option<u64>,
     pub memory_mb: Option<u64>,
-    pub output_bytes: u64,
+    pub output_bytes: Option<u64>,
     /// What each of the problem's own programs may take for a case.
-    pub judge_seconds: u64,
-    /// How often a bot may be started on one case.
-    pub passes: usize,
+    pub judge_seconds: Option<u64>,
+    /// How often a bot may be started on one case, if more than once.
+    pub passes: Option<usize>,
     pub goal: Option<Goal>,
     pub best: Option<PathBuf>,
     /// A site's name, or the path of its file.
     pub site: Option<String>,
 }
 
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            cases: Vec::new(),
-            generator: None,
-            seed_list: None,
-            size: None,
-            validators: Vec::new(),
-            kattis_validators: false,
-            reference: None,
-            checkers: Vec::new(),
-            interactor: None,
-            host: None,
-            visualiser: None,
-            convention: &PLAIN,
-            tolerance: None,
-            exact: None,
-            time_ms: None,
-            memory_mb: None,
-            output_bytes: 64 << 20,
-            judge_seconds: 60,
-            passes: 1,
-            goal: None,
-            best: None,
-            site: None,
-        }
-    }
-}
-
 impl Settings {
     /// Those of a bot on one case.
-    pub(super) fn limits(&self) -> Limits {
-        let limits = Limits::whole_case(self.time_ms.unwrap_or(DEFAULT_TIME_MS));
+    pub fn limits(&self) -> Limits {
+        self.limits_timed(self.time_ms.unwrap_or(DEFAULT_TIME_MS))
+    }
+
+    /// The same with another time.
+    pub fn limits_timed(&self, time_ms: u64) -> Limits {
+        let limits = Limits::whole_case(time_ms);
         Limits { memory_mb: self.memory_mb.unwrap_or(limits.memory_mb), ..limits }
     }
 
-    /// Applies the `stickler.toml` of `folder`, if it has one.
-    pub(super) fn read_file(&mut self, folder: &Path) -> Result<(), InputError> {
+    pub fn output_limit(&self) -> u64 {
+        self.output_bytes.unwrap_or(DEFAULT_OUTPUT_BYTES)
+    }
+
+    pub fn tool(&self, role: &'static str, program: &Program) -> Tool {
+        Tool::new(role, program, self.judge_seconds.unwrap_or(DEFAULT_JUDGE_SECONDS))
+    }
+
+    /// One that is not held to the bot's memory, but must have at least the bot's stack.
+    pub fn trusted_tool(&self, role: &'static str, program: &Program) -> Tool {
+        self.tool(role, program).within(self.limits().memory_mb.max(TRUSTED_MB))
+    }
+
+    /// Applies the `stickler.toml` of `folder`, if it has one, and then the `(key, value)` flags,
+    /// whose paths start from the current folder.
+    pub fn overrule(
+        &mut self,
+        folder: &Path,
+        flags: &[(String, String)],
+    ) -> Result<(), InputError> {
+        self.read_file(folder)?;
+        for (key, value) in flags {
+            let error = |cause| InputError::new(format!("--{key}"), None, cause);
+            self.set(key, value, Path::new("")).map_err(error)?;
+        }
+        self.drop_replaced_judges(|key| flags.iter().any(|flag| flag.0 == key));
+        Ok(())
+    }
+
+    fn read_file(&mut self, folder: &Path) -> Result<(), InputError> {
         if !folder.join(FILE).exists() {
             return Ok(());
         }
@@ -145,16 +152,6 @@ impl Settings {
         Ok(())
     }
 
-    /// Applies `(key, value)` flags, whose paths start from the current folder.
-    pub(super) fn read_flags(&mut self, flags: &[(String, String)]) -> Result<(), InputError> {
-        for (key, value) in flags {
-            let error = |cause| InputError::new(format!("--{key}"), None, cause);
-            self.set(key, value, Path::new("")).map_err(error)?;
-        }
-        self.drop_replaced_judges(|key| flags.iter().any(|flag| flag.0 == key));
-        Ok(())
-    }
-
     fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
         let expected = |what: &str| format!("is {}; expected {what}", quoted(value));
         let program =
@@ -175,8 +172,8 @@ impl Settings {
             "host" => self.host = Some(program()?),
             "convention" => self.convention = Convention::named(&word).map_err(|e| expected(&e))?,
             "tolerance" => {
-                let error = word.parse().ok().filter(|error| (0.0..f64::INFINITY).contains(error));
-                self.tolerance = Some(error.ok_or_else(|| expected("a number such as 1e-6"))?);
+                self.tolerance =
+                    Some(tolerance(&word).ok_or_else(|| expected("a number such as 1e-6"))?);
             }
             "exact" => self.exact = Some(word.parse().map_err(|_| expected("true or false"))?),
             "time-ms" => self.time_ms = Some(whole(DAY_MS)?),

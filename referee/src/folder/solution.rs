@@ -1,5 +1,6 @@
 //! A package's own solutions, and whether they do what their labels say.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -7,6 +8,7 @@ use globset::GlobMatcher;
 use serde::Serialize;
 
 use super::Folder;
+use super::package::Package;
 use super::program::Program;
 use crate::engine::bot::Bot;
 use crate::engine::groups::{Grade, Played};
@@ -17,6 +19,9 @@ use crate::record::results::Record;
 
 pub(super) const FAILURES: [Verdict; 6] =
     [Malformed, WrongAnswer, Timeout, Crash, MemoryLimit, OutputLimit];
+
+/// What Python 3 says of a print statement.
+const PRINT_STATEMENT: &str = "Missing parentheses in call";
 
 /// A program that comes with a package, and what is expected of it.
 #[derive(Debug, Clone, Default)]
@@ -88,11 +93,8 @@ impl Solution {
         self.program.can_run()?;
         match self.program.build() {
             // Older packages hold Python 2 with nothing to say so but its print statements.
-            Err(Halt::CannotBuild { cause, .. })
-                if cause.contains("Missing parentheses in call") =>
-            {
-                let older =
-                    Program { language: Some("python2".to_owned()), ..self.program.clone() };
+            Err(Halt::CannotBuild { cause, .. }) if cause.contains(PRINT_STATEMENT) => {
+                let older = Program { language: Some("python2".into()), ..self.program.clone() };
                 older.can_run().map(|()| older.build())
             }
             built => Ok(built),
@@ -101,7 +103,7 @@ impl Solution {
 
     /// Whether the cases after its first failure still matter.
     pub fn needs_every_case(&self, folder: &Folder) -> bool {
-        folder.groups.is_some() || !self.demands.is_empty()
+        folder.package.groups.is_some() || !self.demands.is_empty()
     }
 
     /// Holds its records, in the order of the cases, against its label.
@@ -110,64 +112,28 @@ impl Solution {
             (name.clone(), (record.passed(), record.score.as_ref().map(Score::value)))
         };
         let played: Played = records.iter().map(result).collect();
-        let grades =
-            folder.groups.as_ref().map(|groups| groups.grades(&played)).unwrap_or_default();
+        let Package { groups, best_score, .. } = &folder.package;
+        let grades = groups.as_ref().map(|groups| groups.grades(&played)).unwrap_or_default();
         let total = grades.get("");
         let failure = records.iter().find(|(_, record)| !record.passed());
         let first = failure.map_or(Accepted, |(_, record)| record.verdict);
 
         let is_scored = played.values().any(|(_, score)| score.is_some());
-        let is_best = |total: &Grade| {
-            folder
-                .best_score
-                .map_or(failure.is_none() && !is_scored, |best| (total.score - best).abs() < 1e-6)
+        let is_best = |total: &Grade| match best_score {
+            Some(best) => (total.score - best).abs() < 1e-6,
+            None => failure.is_none() && !is_scored,
         };
         let by_groups = total.is_some_and(|total| {
             total.passed && if is_best(total) { self.is_trusted } else { self.is_partial }
         });
-        let mut miss = match self.is_partial {
+        let by_label = match self.is_partial {
             _ if by_groups => None,
             true => Some("expected to be accepted, short of the best score".to_owned()),
-            false => (!self.first.is_empty() && !self.first.contains(&first))
-                .then(|| format!("expected {}", either(&self.first))),
-        };
-        for demand in &self.demands {
-            let is_meant = |name: &str| {
-                demand
-                    .cases
-                    .as_ref()
-                    .is_none_or(|glob| Path::new(name).ancestors().any(|it| glob.is_match(it)))
-            };
-            let mut meant = records
-                .iter()
-                .filter(|(name, _)| is_meant(name))
-                .map(|(name, record)| (name, record.verdict));
-            let place =
-                demand.cases.as_ref().map_or(String::new(), |glob| format!(" in {}", glob.glob()));
-            let is_graded = |name: &str| {
-                demand.cases.as_ref().map_or(name.is_empty(), |glob| glob.is_match(name))
-            };
-            let mut scores =
-                grades.iter().filter(|(name, _)| is_graded(name)).map(|(_, grade)| grade.score);
-            if let Some((name, verdict)) = meant
-                .clone()
-                .find(|(_, it)| !demand.permitted.is_empty() && !demand.permitted.contains(it))
-            {
-                miss = Some(format!("{verdict} is not permitted on {name}"));
-            } else if !demand.required.is_empty()
-                && !meant.any(|(_, it)| demand.required.contains(&it))
-            {
-                miss = Some(format!("expected {}{place}", either(&demand.required)));
-            } else if let Some(range) =
-                demand.score.as_ref().filter(|range| !scores.all(|it| range.contains(&it)))
-            {
-                miss = Some(format!(
-                    "expected a score from {} to {}{place}",
-                    range.start(),
-                    range.end()
-                ));
+            false => {
+                (!allows(&self.first, first)).then(|| format!("expected {}", either(&self.first)))
             }
-        }
+        };
+        let miss = self.demands.iter().rev().find_map(|it| it.miss(records, &grades)).or(by_label);
         let details = miss.iter().chain(failure.and_then(|(_, record)| record.detail.as_ref()));
         Showing {
             verdict: Some(if by_groups { Accepted } else { first }),
@@ -178,6 +144,37 @@ impl Solution {
             cpu_us: records.iter().filter_map(|(_, record)| record.cpu_us).max(),
         }
     }
+}
+
+impl Demand {
+    /// How it is not met, if it is not.
+    fn miss(&self, records: &[(String, Record)], grades: &BTreeMap<&str, Grade>) -> Option<String> {
+        let glob = self.cases.as_ref();
+        let place = glob.map_or(String::new(), |glob| format!(" in {}", glob.glob()));
+        let is_meant = |name: &str| {
+            glob.is_none_or(|glob| Path::new(name).ancestors().any(|it| glob.is_match(it)))
+        };
+        let mut meant = records.iter().filter(|(name, _)| is_meant(name));
+        if let Some((name, record)) =
+            meant.clone().find(|(_, it)| !allows(&self.permitted, it.verdict))
+        {
+            return Some(format!("{} is not permitted on {name}", record.verdict));
+        }
+        if !self.required.is_empty() && !meant.any(|(_, it)| self.required.contains(&it.verdict)) {
+            return Some(format!("expected {}{place}", either(&self.required)));
+        }
+        let range = self.score.as_ref()?;
+        let is_graded = |name: &str| glob.map_or(name.is_empty(), |glob| glob.is_match(name));
+        let is_missed =
+            grades.iter().any(|(name, it)| is_graded(name) && !range.contains(&it.score));
+        is_missed
+            .then(|| format!("expected a score from {} to {}{place}", range.start(), range.end()))
+    }
+}
+
+/// An empty list allows any.
+fn allows(verdicts: &[Verdict], verdict: Verdict) -> bool {
+    verdicts.is_empty() || verdicts.contains(&verdict)
 }
 
 fn either(verdicts: &[Verdict]) -> String {

@@ -114,6 +114,11 @@ impl Comparison {
     }
 }
 
+/// The error that `word` allows, if it is such a number.
+pub(super) fn tolerance(word: &str) -> Option<f64> {
+    word.parse().ok().filter(|error| (0.0..f64::INFINITY).contains(error))
+}
+
 fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }

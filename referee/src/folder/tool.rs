@@ -2,6 +2,7 @@
 //! is never a verdict on the bot, but a [`Breakdown`].
 
 use std::ffi::OsString;
+use std::io;
 use std::path::Path;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
@@ -9,11 +10,11 @@ use std::time::Duration;
 
 use super::case::Case;
 use super::program::Program;
+use super::refusal;
 use super::wiring::{self, Breach, Budget, Ended, Launch, Side, Trouble};
 use crate::engine::bot::Bot;
 use crate::engine::problem::Exhibit;
 use crate::engine::stop::{Breakdown, Halt, Stop};
-use crate::io::source::InputError;
 use crate::io::text::printable;
 use crate::os;
 
@@ -23,8 +24,12 @@ const OUTPUT_BYTES: u64 = 1 << 30;
 const STACK_MB: u64 = 256;
 const LAST_LINES: usize = 12;
 
-/// What each placeholder stands for. One that is a whole argument may stand for several words.
-pub(super) type Values<'a> = [(&'a str, Vec<OsString>)];
+/// A placeholder and what it stands for. One that is a whole argument may stand for several words.
+pub(super) type Value = (&'static str, Vec<OsString>);
+
+pub(super) fn value(placeholder: &'static str, word: impl Into<OsString>) -> Value {
+    (placeholder, vec![word.into()])
+}
 
 #[derive(Debug)]
 pub(super) struct Tool {
@@ -34,12 +39,27 @@ pub(super) struct Tool {
     /// Arguments after its own, which may be placeholders too.
     pub added: Vec<String>,
     seconds: u64,
+    memory_mb: Option<u64>,
     built: Mutex<Option<Bot>>,
 }
 
 impl Tool {
     pub fn new(role: &'static str, program: &Program, seconds: u64) -> Tool {
-        Tool { role, program: program.clone(), added: Vec::new(), seconds, built: Mutex::default() }
+        let (program, built) = (program.clone(), Mutex::default());
+        Tool { role, program, added: Vec::new(), seconds, memory_mb: None, built }
+    }
+
+    /// It with so much memory, all of which its stack may take.
+    pub fn within(self, memory_mb: u64) -> Tool {
+        Tool { memory_mb: Some(memory_mb), ..self }
+    }
+
+    /// It with the `usual` arguments added, unless it names one of these placeholders itself.
+    pub fn or_given(mut self, placeholders: &[&str], usual: &str) -> Tool {
+        if !placeholders.iter().any(|placeholder| self.takes(placeholder)) {
+            self.added = usual.split_whitespace().map(String::from).collect();
+        }
+        self
     }
 
     /// Whether its arguments hold this placeholder.
@@ -60,7 +80,7 @@ impl Tool {
     }
 
     /// It as it works in `folder`, with its placeholders filled and `more` arguments.
-    pub fn launch(&self, values: &Values, more: &[String], folder: &Path) -> Result<Launch, Halt> {
+    pub fn launch(&self, values: &[Value], more: &[String], folder: &Path) -> Result<Launch, Halt> {
         os::limits::allow_stack(STACK_MB);
         let own = self.built()?.command();
         let mut command = Command::new(own.get_program());
@@ -69,8 +89,8 @@ impl Tool {
             command.args(filled(&word, values));
         }
         command.args(more).current_dir(folder);
-        let wall = Budget::wall(self.time());
-        Ok(Launch { command, budget: Budget { output_bytes: Some(OUTPUT_BYTES), ..wall } })
+        let (wall, memory_mb, output_bytes) = (self.time(), self.memory_mb, Some(OUTPUT_BYTES));
+        Ok(Launch { command, budget: Budget { cpu: None, wall, memory_mb, output_bytes } })
     }
 
     /// Runs it by itself.
@@ -83,11 +103,16 @@ impl Tool {
     ) -> Result<Ended, Halt> {
         wiring::alone(launch, stdin, stdout, stop).map_err(|trouble| match trouble {
             Trouble::CannotStart(_, error) => self.cannot_start(&error),
-            other => halt(other, None, None),
+            other => halt(other, &[], None),
         })
     }
 
-    fn cannot_start(&self, error: &std::io::Error) -> Halt {
+    /// Its failure on `case`, unless it `ended` cleanly.
+    pub fn check(&self, ended: &Ended, case: &Case) -> Result<(), Halt> {
+        if ended.is_fault() { Err(self.failure(ended, &ended.stderr, case)) } else { Ok(()) }
+    }
+
+    pub fn cannot_start(&self, error: &io::Error) -> Halt {
         let cause = match self.built().map(|bot| bot.cannot_start(error)) {
             Ok(Halt::CannotStart { cause, .. }) => cause,
             _ => error.to_string(),
@@ -123,24 +148,26 @@ impl Tool {
     }
 }
 
-/// Why a match of `bot` and `judge` could not be played.
-pub(super) fn halt(trouble: Trouble, bot: Option<&Bot>, judge: Option<&Tool>) -> Halt {
-    match (trouble, bot, judge) {
-        (Trouble::CannotStart(Side::Bot(_), error), Some(bot), _) => bot.cannot_start(&error),
-        (Trouble::CannotStart(Side::Judge, error), _, Some(judge)) => judge.cannot_start(&error),
-        (Trouble::CannotStart(_, error), ..) => error.into(),
-        (Trouble::File(path, error), ..) => {
-            InputError::new(path.display(), None, format!("cannot be opened: {error}")).into()
+/// Why a match of `judge` and the `bots`, by their seats, could not be played.
+pub(super) fn halt(trouble: Trouble, bots: &[&Bot], judge: Option<&Tool>) -> Halt {
+    match (trouble, judge) {
+        (Trouble::CannotStart(Side::Bot(seat), error), _) if seat < bots.len() => {
+            bots[seat].cannot_start(&error)
         }
-        (Trouble::Halt(halt), ..) => halt,
+        (Trouble::CannotStart(Side::Judge, error), Some(judge)) => judge.cannot_start(&error),
+        (Trouble::CannotStart(_, error), _) => error.into(),
+        (Trouble::File(path, error), _) => {
+            refusal(&path, format!("cannot be opened: {error}")).into()
+        }
+        (Trouble::Halt(halt), _) => halt,
     }
 }
 
-fn filled(word: &str, values: &Values) -> Vec<OsString> {
+fn filled(word: &str, values: &[Value]) -> Vec<OsString> {
     if let Some((_, words)) = values.iter().find(|(placeholder, _)| *placeholder == word) {
         return words.clone();
     }
-    let fill = |word: String, (placeholder, words): &(&str, Vec<OsString>)| {
+    let fill = |word: String, (placeholder, words): &Value| {
         word.replace(placeholder, &words.join(" ".as_ref()).to_string_lossy())
     };
     vec![values.iter().fold(word.to_owned(), fill).into()]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Folder;
 use super::scratch::Scratch;
-use super::tool::Tool;
+use super::tool::{Tool, value};
 use crate::engine::problem::{Ruling, Visual};
 use crate::engine::stop::Stop;
 
@@ -40,7 +40,7 @@ impl Folder {
 
 /// Gives it what the host printed. The ruling stands, so its failure only means no drawing.
 fn draw(visualiser: &Tool, input: &Path, scratch: &Scratch, stop: &Stop) {
-    let files = [("{input}", vec![input.into()]), ("{output}", vec![scratch.path("said").into()])];
+    let files = [value("{input}", input), value("{output}", scratch.path("said"))];
     if let Ok(launch) = visualiser.launch(&files, &[], &scratch.work) {
         let _ = visualiser.run(launch, None, &scratch.path("drawn"), stop);
     }

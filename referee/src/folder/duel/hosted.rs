@@ -7,14 +7,13 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Duel, Ending, MORE_SEATS, Seating};
-use crate::engine::problem::Exhibit;
 use crate::engine::stop::{Halt, Stop};
 use crate::engine::verdict::{Fault, Verdict};
 use crate::folder::convention::Telling;
 use crate::folder::fault::fault_of;
 use crate::folder::scratch::Scratch;
-use crate::folder::tool::halt;
-use crate::folder::wiring::{self, Budget, Launch, Seats, Side, Trouble};
+use crate::folder::tool::{halt, value};
+use crate::folder::wiring::{self, Budget, Launch, Seats};
 use crate::io::files::Held;
 
 /// The result must lie within so much of what the referee prints.
@@ -32,25 +31,18 @@ pub(super) fn play(
 ) -> Result<Ending, Halt> {
     let bots = game.seats.map(|bot| &duel.bots[bot]);
     let budget = Budget { memory_mb: Some(duel.limits.memory_mb), ..Budget::UNLIMITED };
-    let seats = Seats::new(
-        &std::env::current_exe()?,
-        bots.map(|bot| Launch { command: bot.command(), budget }).into(),
-    )?;
+    let launches = bots.map(|bot| Launch { command: bot.command(), budget });
+    let seats = Seats::new(&std::env::current_exe()?, launches.into())?;
     let (log, stdout) = (scratch.path("log"), scratch.path("said"));
     let values = [
-        ("{bot1}", seats.command(0, bots[0]).into()),
-        ("{bot2}", seats.command(1, bots[1]).into()),
-        ("{seed}", game.seed.to_string().into()),
-        ("{log}", log.clone().into()),
+        value("{bot1}", seats.command(0, bots[0])),
+        value("{bot2}", seats.command(1, bots[1])),
+        value("{seed}", game.seed.to_string()),
+        value("{log}", &log),
     ];
-    let launch =
-        duel.referee.launch(&values.map(|(name, word)| (name, vec![word])), &[], &scratch.work)?;
-    let ends = wiring::hosted(launch, seats, None, &stdout, |_| true, stop).map_err(|trouble| {
-        match trouble {
-            Trouble::CannotStart(Side::Bot(seat), error) => bots[seat].cannot_start(&error),
-            other => halt(other, None, Some(&duel.referee)),
-        }
-    })?;
+    let launch = duel.referee.launch(&values, &[], &scratch.work)?;
+    let ends = wiring::hosted(launch, seats, None, &stdout, |_| true, stop)
+        .map_err(|trouble| halt(trouble, &bots, Some(&duel.referee)))?;
     let mut said = Vec::new();
     File::open(&stdout)?.take(SAID_BYTES).read_to_end(&mut said)?;
     let said = String::from_utf8_lossy(&said);
@@ -66,9 +58,8 @@ pub(super) fn play(
         }
         [first, second] if ends.host.is_clean() => {
             ending.ranks = [first.0, second.0];
-            for ((fault, bot), (_, is_blamed)) in
-                ending.faults.iter_mut().zip(&ends.bots).zip([first, second])
-            {
+            for (seat, (_, is_blamed)) in [first, second].into_iter().enumerate() {
+                let (fault, bot) = (&mut ending.faults[seat], &ends.bots[seat]);
                 if is_blamed {
                     let detail = "the referee blames it for a late, missing or illegal move";
                     fault.get_or_insert(Fault::new(Verdict::WrongAnswer, "blamed", detail));
@@ -89,25 +80,18 @@ pub(super) fn play(
         std::fs::copy(&log, kept.path())?;
         game.log.get_or_init(|| kept);
     }
-    ending
-        .exhibits
-        .extend((!words.is_empty()).then(|| Exhibit::ending("the referee's words", words)));
+    ending.show("the referee's words", words);
     Ok(ending)
 }
 
 /// The first lines that hold only integers. A referee may print other lines before and after.
 fn scores(said: &str) -> Told {
-    let integers = |line: &str| {
-        line.split_whitespace().map(|word| word.parse::<i64>().ok()).collect::<Option<Vec<_>>>()
-    };
     let mut told = Told::new();
-    for line in said.lines().map(integers) {
-        match line {
-            Some(scores) => {
-                told.extend(scores.into_iter().map(|score| (score.saturating_neg(), score < 0)))
-            }
-            None if told.len() >= 2 => break,
-            None => {}
+    for line in said.lines() {
+        match line.split_whitespace().map(str::parse).collect::<Result<Vec<i64>, _>>() {
+            Ok(scores) => told.extend(scores.iter().map(|it| (it.saturating_neg(), *it < 0))),
+            Err(_) if told.len() >= 2 => break,
+            Err(_) => {}
         }
     }
     told
@@ -116,39 +100,37 @@ fn scores(said: &str) -> Told {
 /// The last JSON object that starts a line.
 fn ranks(said: &str) -> Told {
     #[derive(Deserialize)]
-    struct Result {
+    struct Printed {
         ranks: Vec<i64>,
         #[serde(default)]
         errors: Vec<Value>,
     }
-    let mut starts = said
-        .rmatch_indices('{')
-        .map(|(at, _)| at)
-        .filter(|&at| at == 0 || said[..at].ends_with('\n'));
-    let result = starts.find_map(|at| {
-        serde_json::Deserializer::from_str(&said[at..]).into_iter::<Result>().next()?.ok()
+    let starts = said.rmatch_indices('{').map(|(at, _)| at);
+    let printed = starts.filter(|&at| at == 0 || said[..at].ends_with('\n')).find_map(|at| {
+        serde_json::Deserializer::from_str(&said[at..]).into_iter::<Printed>().next()?.ok()
     });
-    let Some(Result { ranks, errors }) = result else { return Told::new() };
-    let is_blamed = |seat| {
-        errors.get(seat).is_some_and(|error: &Value| {
-            *error == true || error.as_f64().is_some_and(|count| count != 0.0)
-        })
-    };
-    ranks.into_iter().enumerate().map(|(seat, rank)| (rank, is_blamed(seat))).collect()
+    let Some(Printed { ranks, errors }) = printed else { return Told::new() };
+    let is_error = |error: &Value| *error == true || error.as_f64().is_some_and(|it| it != 0.0);
+    ranks
+        .into_iter()
+        .zip(0..)
+        .map(|(rank, seat)| (rank, errors.get(seat).is_some_and(is_error)))
+        .collect()
 }
 
 fn check_seed(duel: &Duel, said: &str, seed: u32) {
-    let echoed =
-        said.lines().find_map(|line| line.trim().strip_prefix("seed=")?.parse::<i128>().ok());
-    if let Some(echoed) = echoed.filter(|&echoed| echoed != seed.into()) {
-        let label = &duel.referee.program.label;
-        let mended = match label.contains("{seed}") {
-            true => label.replace("-d seed={seed}", "-seed {seed}"),
-            false => format!("{label} -p1 {{bot1}} -p2 {{bot2}} -seed {{seed}}"),
-        };
-        duel.warning.get_or_init(|| {
-            let advice = if mended == *label { String::new() } else { format!("; some want this line instead:\nhost = {}", toml::Value::from(mended)) };
-            format!("the referee was given seed {seed} but played {echoed}, so the two games of a pair differ{advice}")
-        });
+    let echo = |line: &str| line.trim().strip_prefix("seed=")?.parse::<i128>().ok();
+    let Some(echoed) = said.lines().find_map(echo).filter(|&it| it != seed.into()) else { return };
+    let mut warning = format!(
+        "the referee was given seed {seed} but played {echoed}, so the two games of a pair differ"
+    );
+    let label = &duel.referee.program.label;
+    let mended = match label.contains("{seed}") {
+        true => label.replace("-d seed={seed}", "-seed {seed}"),
+        false => format!("{label} -p1 {{bot1}} -p2 {{bot2}} -seed {{seed}}"),
+    };
+    if mended != *label {
+        warning += &format!("; some want this line instead:\nhost = {}", toml::Value::from(mended));
     }
+    duel.warning.get_or_init(|| warning);
 }

@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::convention::Telling;
 use super::program::{Program, built};
+use super::refusal;
 use super::scratch::Scratches;
 use super::settings::{self, Settings};
 use super::tool::Tool;
@@ -24,7 +25,6 @@ use crate::engine::shrink::Shrinker;
 use crate::engine::stop::{Halt, Stop};
 use crate::engine::verdict::Fault;
 use crate::io::files::Held;
-use crate::io::source::InputError;
 use crate::record::elo::Sprt;
 use crate::record::results::{DuelTerms, Header, Standings};
 
@@ -77,32 +77,55 @@ struct Ending {
     exhibits: Vec<Exhibit>,
 }
 
+impl Ending {
+    fn show(&mut self, title: &str, text: String) {
+        if !text.is_empty() {
+            self.exhibits.push(Exhibit::ending(title, text));
+        }
+    }
+
+    /// A bot that is at fault loses, whatever its rank.
+    fn ruling(self, &Seating { seed, seats, .. }: &Seating) -> Ruling {
+        let Ending { ranks, faults, mut notes, exhibits } = self;
+        let standing = [0, 1].map(|seat| (faults[seat].is_some(), ranks[seat]));
+        let winner = (0..2).find(|&seat| standing[seat] < standing[1 - seat]);
+        let mut bout =
+            Bout { seed, seats, winner: winner.map(|it| seats[it]), faulted: Vec::new() };
+        let mut first = None;
+        for (fault, bot) in faults.into_iter().zip(seats) {
+            let Some(fault) = fault else { continue };
+            bout.faulted.push(bot);
+            let detail = format!("bot {}: {}", bot + 1, fault.detail);
+            match first {
+                None => first = Some(Fault { detail, ..fault }),
+                Some(_) => notes.push(detail),
+            }
+        }
+        Ruling { fault: first, notes, exhibits, bout: Some(bout), ..Ruling::default() }
+    }
+}
+
 impl Duel {
     /// Reads the settings as [`Folder::open`](super::Folder::open) does, and builds all programs.
     pub fn open(path: &Path, flags: &[(String, String)], bots: &[Bot]) -> Result<Duel, Halt> {
-        let refuse = |cause: &str| InputError::new(path.display(), None, cause);
+        let refuse = |cause: &str| refusal(path, cause);
         let mut settings = Settings::default();
-        settings.read_file(path)?;
-        settings.read_flags(flags)?;
+        settings.overrule(path, flags)?;
         let convention = settings.convention;
-        let (program, call, seconds) = match (&settings.host, &settings.interactor) {
-            _ if convention.duels.is_none() => {
-                Err(refuse("a duel needs --convention brutaltester or cgarena"))?
-            }
-            (Some(host), None) => (host, &convention.host, HOST_SECONDS),
+        if convention.duels.is_none() {
+            Err(refuse("a duel needs --convention brutaltester or cgarena"))?;
+        }
+        let (referee, call) = match (&settings.host, &settings.interactor) {
+            (Some(host), None) => (Tool::new("referee", host, HOST_SECONDS), convention.host),
             (None, Some(interactor)) => {
-                (interactor, &convention.interactor, settings.judge_seconds)
+                (settings.tool("referee", interactor), convention.interactor)
             }
             _ => {
                 Err(refuse("name one referee: a --host, or an --interactor that speaks ###Start"))?
             }
         };
-        let call =
-            call.as_ref().ok_or_else(|| refuse("under this convention the referee is a host"))?;
-        let mut referee = Tool::new("referee", program, seconds);
-        if !["{bot", "{seed}", "{log}"].iter().any(|placeholder| referee.takes(placeholder)) {
-            referee.added = call.arguments.split_whitespace().map(String::from).collect();
-        }
+        let call = call.ok_or_else(|| refuse("under this convention the referee is a host"))?;
+        let referee = referee.or_given(&["{bot", "{seed}", "{log}"], call.arguments);
         let telling = convention.duels.filter(|_| settings.host.is_some());
         if referee.takes("{bot3}") {
             Err(refuse(&format!("its referee {MORE_SEATS}")))?;
@@ -121,11 +144,11 @@ impl Duel {
         }
         // A host starts them from a folder of its own.
         let build = |bot| if telling.is_some() { Program::of(bot).build() } else { built(bot) };
-        let own = program.words.iter().map(|word| program.base.join(word));
+        let inputs = referee.program.named_paths().chain([path.join(settings::FILE)]);
         Ok(Duel {
             name: super::name_of(path)?,
             invocation: settings::invocation(path, flags),
-            inputs: own.chain([path.join(settings::FILE)]).filter(|file| file.is_file()).collect(),
+            inputs: inputs.filter(|file| file.is_file()).collect(),
             referee,
             telling,
             bots: bots.iter().map(build).collect::<Result<_, _>>()?,
@@ -265,30 +288,12 @@ impl Problem for Duel {
         games: &[Seating],
         report: &mut dyn FnMut(Outcome),
     ) -> Result<(), Halt> {
-        let (game, seats) = (&games[0], games[0].seats);
-        let Ending { ranks, faults, mut notes, exhibits } =
-            self.scratches.lend(|scratch| match self.telling {
-                Some(telling) => hosted::play(self, telling, game, scratch, terms.stop),
-                None => relayed::play(self, game, scratch, terms.stop),
-            })?;
-        let standing = [0, 1].map(|seat| (faults[seat].is_some(), ranks[seat]));
-        let winner =
-            (0..2).find(|&seat| standing[seat] < standing[1 - seat]).map(|seat| seats[seat]);
-        let faulted =
-            (0..2).filter(|&seat| faults[seat].is_some()).map(|seat| seats[seat]).collect();
-        let named = |(fault, bot): (Option<Fault>, usize)| {
-            fault.map(|fault| Fault {
-                detail: format!("bot {}: {}", bot + 1, fault.detail),
-                ..fault
-            })
-        };
-        let mut faults = faults.into_iter().zip(seats).filter_map(named);
-        let (fault, bout) = (faults.next(), Bout { seed: game.seed, seats, winner, faulted });
-        notes.extend(faults.map(|fault| fault.detail));
-        report(Outcome::new(
-            Ruling { fault, notes, exhibits, bout: Some(bout), ..Ruling::default() },
-            None,
-        ));
+        let game = &games[0];
+        let ending = self.scratches.lend(|scratch| match self.telling {
+            Some(telling) => hosted::play(self, telling, game, scratch, terms.stop),
+            None => relayed::play(self, game, scratch, terms.stop),
+        })?;
+        report(Outcome::new(ending.ruling(game), None));
         Ok(())
     }
 }

@@ -15,18 +15,15 @@ use std::time::Duration;
 
 use super::{Duel, Ending, MORE_SEATS, Seating};
 use crate::engine::limits::Limits;
-use crate::engine::problem::Exhibit;
 use crate::engine::stop::{Halt, Stop};
 use crate::engine::verdict::{Fault, Verdict};
 use crate::folder::fault::fault_of;
 use crate::folder::scratch::Scratch;
-use crate::folder::tool::halt;
-use crate::folder::wiring::{Breach, Ended, Side, Trouble};
+use crate::folder::tool::value;
+use crate::folder::wiring::{Breach, Ended, TICK};
 use crate::io::text::quoted;
 use crate::os::{self, Exit, Process, clock};
 
-/// The time between looks at what a program uses.
-const TICK: Duration = Duration::from_millis(20);
 /// The longest line, and the most of a dialogue that is kept.
 const MOST_BYTES: usize = 1 << 20;
 const MOST_NOTES: usize = 5;
@@ -41,7 +38,7 @@ struct Party {
 }
 
 /// Why no line came.
-enum Silence {
+enum Lapse {
     Late,
     Gone(Option<Exit>),
     Breach(Breach),
@@ -53,60 +50,55 @@ impl Party {
         Ok(Party { process, heard: VecDeque::new(), waited: Duration::ZERO, has_replied: false })
     }
 
-    /// Its next line without the ending, if that comes before we have waited `until` in all.
+    /// Its next line without the ending, if that comes before we have waited `until` in all. Only a
+    /// bot has `limits`.
     fn line(
         &mut self,
         until: Duration,
         limits: Option<Limits>,
         stop: &Stop,
-    ) -> Result<Result<Vec<u8>, Silence>, Halt> {
+    ) -> Result<Result<Vec<u8>, Lapse>, Halt> {
         let (mut searched, mut has_exited) = (0, false);
-        loop {
+        let lapse = loop {
             if let Some(end) = self.heard.range(searched..).position(|&byte| byte == b'\n') {
-                let line = Vec::from_iter(self.heard.drain(..=searched + end));
-                return Ok(Ok(line
-                    .strip_suffix(b"\r\n")
-                    .unwrap_or(&line[..searched + end])
-                    .to_vec()));
+                let mut line = Vec::from_iter(self.heard.drain(..=searched + end));
+                line.pop();
+                line.pop_if(|last| *last == b'\r');
+                return Ok(Ok(line));
             }
             searched = self.heard.len();
             stop.check()?;
             let (started, patience) = (clock::now(), until.saturating_sub(self.waited).min(TICK));
             let spoke = self.process.wait(patience, |bytes| self.heard.extend(bytes))?;
-            let before = self.waited;
+            let ticks = self.waited.as_nanos() / TICK.as_nanos();
             self.waited += clock::now() - started;
-            let is_tick =
-                before.as_nanos() / TICK.as_nanos() != self.waited.as_nanos() / TICK.as_nanos();
-            let breach = limits.filter(|_| is_tick).and_then(|limits| self.breach(limits));
-            if let Some(breach) = breach.or((searched > MOST_BYTES).then_some(Breach::Output)) {
-                return Ok(Err(Silence::Breach(breach)));
+            let is_tick = ticks != self.waited.as_nanos() / TICK.as_nanos();
+            if let Some(breach) = limits.filter(|_| is_tick).and_then(|it| self.breach(it)) {
+                break Lapse::Breach(breach);
+            } else if searched > MOST_BYTES {
+                break Lapse::Breach(Breach::Output);
             } else if has_exited && !spoke {
-                // A last line needs no ending.
-                let rest = Vec::from_iter(self.heard.drain(..));
-                return Ok(if rest.is_empty() || limits.is_some() {
-                    Err(Silence::Gone(self.process.exit()))
-                } else {
-                    Ok(rest)
-                });
+                // The referee's last line needs no ending.
+                if limits.is_none() && !self.heard.is_empty() {
+                    return Ok(Ok(self.heard.drain(..).collect()));
+                }
+                break Lapse::Gone(self.process.exit());
             } else if self.waited > until && !has_exited {
-                return Ok(Err(if self.process.output_is_open() {
-                    Silence::Late
-                } else {
-                    Silence::Gone(None)
-                }));
+                break if self.process.output_is_open() { Lapse::Late } else { Lapse::Gone(None) };
             }
             has_exited =
                 (is_tick || !self.process.output_is_open()) && self.process.exit().is_some();
-        }
+        };
+        Ok(Err(lapse))
     }
 
     fn breach(&mut self, limits: Limits) -> Option<Breach> {
         let usage = self.process.usage(limits.memory_mb << 10);
+        if limits.time_ms.is_some_and(|ms| usage.cpu > Duration::from_millis(ms)) {
+            return Some(Breach::Cpu);
+        }
         let used_mb = usage.memory_kb.unwrap_or(0).div_ceil(1024);
-        let is_slow = limits.time_ms.is_some_and(|ms| usage.cpu > Duration::from_millis(ms));
-        is_slow
-            .then_some(Breach::Cpu)
-            .or((used_mb > limits.memory_mb).then_some(Breach::Memory { used_mb }))
+        (used_mb > limits.memory_mb).then_some(Breach::Memory { used_mb })
     }
 
     fn last_words(&mut self) -> String {
@@ -133,15 +125,10 @@ pub(super) fn play(
     scratch: &Scratch,
     stop: &Stop,
 ) -> Result<Ending, Halt> {
-    let launch = duel.referee.launch(
-        &[("{seed}", vec![game.seed.to_string().into()])],
-        &[],
-        &scratch.work,
-    )?;
-    let cannot_start =
-        |error| halt(Trouble::CannotStart(Side::Judge, error), None, Some(&duel.referee));
+    let seed = value("{seed}", game.seed.to_string());
+    let launch = duel.referee.launch(&[seed], &[], &scratch.work)?;
     os::limits::allow_stack(duel.limits.memory_mb);
-    let referee = Party::start(launch.command).map_err(cannot_start)?;
+    let referee = Party::start(launch.command).map_err(|e| duel.referee.cannot_start(&e))?;
     let [first, second] = game.seats.map(|bot| {
         Party::start(duel.bots[bot].command()).map_err(|e| duel.bots[bot].cannot_start(&e))
     });
@@ -157,23 +144,13 @@ impl Table<'_> {
         self.referee.process.send(b"###Start 2\n");
         let mut listener: Option<usize> = None;
         while self.ending.faults.iter().all(Option::is_none) {
-            let line = match self.referee.line(self.duel.referee.time(), None, self.stop)? {
-                Ok(line) => line,
-                Err(Silence::Gone(Some(exit))) => {
-                    return Err(self.breakdown(&format!("{exit} before ###End")));
-                }
-                Err(Silence::Breach(_)) => return Err(self.breakdown("wrote a line of over 1 MiB")),
-                Err(_) => return Err(self.breakdown(&self.duel.referee.ending(&Ended::default()))),
-            };
-            self.record("judge", &line);
+            let line = self.hear_referee()?;
             let Some(order) = line.strip_prefix(b"###").map(String::from_utf8_lossy) else {
-                listener
-                    .iter()
-                    .for_each(|&seat| self.inputs[seat].extend(line.iter().chain(b"\n")));
+                if let Some(seat) = listener {
+                    self.inputs[seat].extend(line.iter().chain(b"\n"));
+                }
                 if self.inputs.iter().any(|input| input.len() > 64 * MOST_BYTES) {
-                    return Err(
-                        self.breakdown("wrote over 64 MiB for a bot without asking for a reply")
-                    );
+                    Err(self.breakdown("wrote over 64 MiB for a bot without asking for a reply"))?;
                 }
                 continue;
             };
@@ -188,72 +165,72 @@ impl Table<'_> {
                     self.ending.faults[seat] = self.ask(seat, lines)?;
                 }
                 (Some("Error"), ..) => self.note(&order),
-                // A board may have walls of #.
-                _ if listener.is_some() && !order.starts_with(|c: char| c.is_ascii_uppercase()) => {
-                    listener
-                        .iter()
-                        .for_each(|&seat| self.inputs[seat].extend(line.iter().chain(b"\n")));
-                }
                 _ => {
-                    return Err(self.breakdown(&format!(
-                        "wrote {}, which is no order",
-                        quoted(&format!("###{order}"))
-                    )));
+                    // A board may have walls of #.
+                    let is_wall = !order.starts_with(|c: char| c.is_ascii_uppercase());
+                    let Some(seat) = listener.filter(|_| is_wall) else {
+                        let line = quoted(&format!("###{order}"));
+                        return Err(self.breakdown(&format!("wrote {line}, which is no order")));
+                    };
+                    self.inputs[seat].extend(line.iter().chain(b"\n"));
                 }
             }
         }
         Ok(())
     }
 
+    fn hear_referee(&mut self) -> Result<Vec<u8>, Halt> {
+        let what = match self.referee.line(self.duel.referee.time(), None, self.stop)? {
+            Ok(line) => {
+                self.record("judge", &line);
+                return Ok(line);
+            }
+            Err(Lapse::Gone(Some(exit))) => format!("{exit} before ###End"),
+            Err(Lapse::Breach(_)) => "wrote a line of over 1 MiB".to_owned(),
+            Err(_) => self.duel.referee.ending(&Ended::default()),
+        };
+        Err(self.breakdown(&what))
+    }
+
     /// Gives the referee so many of a bot's lines, or tells why it cannot.
     fn ask(&mut self, seat: usize, lines: usize) -> Result<Option<Fault>, Halt> {
         let (bot, limits) = (&mut self.bots[seat], self.duel.limits);
         bot.process.send(&std::mem::take(&mut self.inputs[seat]));
+        let (waited, in_all) = (bot.waited, Duration::from_millis(limits.first_turn_ms));
+        let due = |ms| waited + Duration::from_millis(ms);
+        // The limit on this reply counts only if it ends before that on the whole game.
         let reply_ms =
-            self.duel.reply_ms[usize::from(std::mem::replace(&mut bot.has_replied, true))];
-        let (in_all, due) = (
-            Duration::from_millis(limits.first_turn_ms),
-            reply_ms.map(|ms| bot.waited + Duration::from_millis(ms)),
-        );
-        let due = due.filter(|&due| due < in_all);
+            self.duel.reply_ms[usize::from(bot.has_replied)].filter(|&ms| due(ms) < in_all);
+        bot.has_replied = true;
         for _ in 0..lines {
-            let fault =
-                match self.bots[seat].line(due.unwrap_or(in_all), Some(limits), self.stop)? {
-                    Ok(line) => {
-                        self.record("bot", &line);
-                        self.referee.process.send(&[&line[..], b"\n"].concat());
-                        continue;
-                    }
-                    Err(Silence::Gone(exit)) => {
-                        let how =
-                            exit.map_or("closed its output".to_owned(), |exit| exit.to_string());
-                        Some(Fault::new(
-                            Verdict::Crash,
-                            "crash",
-                            format!("the bot {how} while a reply was due"),
-                        ))
-                    }
-                    Err(Silence::Late) if due.is_some() => Some(Fault::new(
-                        Verdict::Timeout,
-                        "slow",
-                        format!("no reply within {} ms", reply_ms.unwrap_or(0)),
-                    )),
-                    Err(Silence::Late) => self.fault(seat, Breach::Wall),
-                    Err(Silence::Breach(breach)) => self.fault(seat, breach),
-                };
-            return Ok(fault);
+            match self.bots[seat].line(reply_ms.map_or(in_all, due), Some(limits), self.stop)? {
+                Ok(line) => {
+                    self.record("bot", &line);
+                    self.referee.process.send(&[&line[..], b"\n"].concat());
+                }
+                Err(lapse) => return Ok(self.fault(seat, lapse, reply_ms)),
+            }
         }
         Ok(None)
     }
 
-    fn fault(&mut self, seat: usize, breach: Breach) -> Option<Fault> {
+    fn fault(&mut self, seat: usize, lapse: Lapse, reply_ms: Option<u64>) -> Option<Fault> {
+        let breach = match (lapse, reply_ms) {
+            (Lapse::Gone(exit), _) => {
+                let how = exit.map_or("closed its output".to_owned(), |exit| exit.to_string());
+                let detail = format!("the bot {how} while a reply was due");
+                return Some(Fault::new(Verdict::Crash, "crash", detail));
+            }
+            (Lapse::Late, Some(ms)) => {
+                let detail = format!("no reply within {ms} ms");
+                return Some(Fault::new(Verdict::Timeout, "slow", detail));
+            }
+            (Lapse::Late, None) => Breach::Wall,
+            (Lapse::Breach(breach), _) => breach,
+        };
         let cpu_us = self.bots[seat].process.usage(u64::MAX).cpu.as_micros() as u64;
-        fault_of(
-            &Ended { breach: Some(breach), cpu_us, ..Ended::default() },
-            self.duel.limits,
-            MOST_BYTES as u64,
-            true,
-        )
+        let ended = Ended { breach: Some(breach), cpu_us, ..Ended::default() };
+        fault_of(&ended, self.duel.limits, MOST_BYTES as u64, true)
     }
 
     fn end(&mut self, places: &[&str]) -> Result<(), Halt> {
@@ -265,23 +242,21 @@ impl Table<'_> {
         }
         for seat in 0..2 {
             let breach = self.bots[seat].breach(self.duel.limits);
-            self.ending.faults[seat] = breach.and_then(|breach| self.fault(seat, breach));
+            self.ending.faults[seat] =
+                breach.and_then(|it| self.fault(seat, Lapse::Breach(it), None));
         }
         Ok(())
     }
 
     /// Keeps what follows `###` in an error.
     fn note(&mut self, order: &str) {
-        let error = order.strip_prefix("Error ").and_then(|rest| rest.split_once(' '));
-        let error = error.and_then(|(seat, text)| {
-            Some((self.game.seats.get(seat.parse::<usize>().ok()?)?, text))
-        });
-        if let Some((bot, text)) = error.filter(|_| self.ending.notes.len() < MOST_NOTES) {
-            self.ending.notes.push(format!(
-                "the referee says of bot {}: {}",
-                bot + 1,
-                quoted(text)
-            ));
+        if self.ending.notes.len() < MOST_NOTES
+            && let Some((seat, text)) =
+                order.strip_prefix("Error ").and_then(|it| it.split_once(' '))
+            && let Some(bot) = seat.parse().ok().and_then(|seat: usize| self.game.seats.get(seat))
+        {
+            let note = format!("the referee says of bot {}: {}", bot + 1, quoted(text));
+            self.ending.notes.push(note);
         }
     }
 
@@ -299,19 +274,14 @@ impl Table<'_> {
 
     fn finish(mut self) -> Ending {
         let words = self.referee.last_words();
-        words
-            .lines()
-            .filter_map(|line| line.strip_prefix("###"))
-            .for_each(|order| self.note(order));
-        let stderr = |(bot, number): (&mut Party, usize)| {
-            (format!("stderr of bot {}", number + 1), bot.last_words())
-        };
-        let texts =
-            [("dialogue".to_owned(), self.dialogue), ("the referee's words".to_owned(), words)];
-        let texts = texts.into_iter().chain(self.bots.iter_mut().zip(self.game.seats).map(stderr));
-        let exhibits = texts
-            .filter(|(_, text)| !text.is_empty())
-            .map(|(title, text)| Exhibit::ending(title, text));
-        Ending { exhibits: exhibits.collect(), ..self.ending }
+        for order in words.lines().filter_map(|line| line.strip_prefix("###")) {
+            self.note(order);
+        }
+        self.ending.show("dialogue", self.dialogue);
+        self.ending.show("the referee's words", words);
+        for (bot, number) in self.bots.iter_mut().zip(self.game.seats) {
+            self.ending.show(&format!("stderr of bot {}", number + 1), bot.last_words());
+        }
+        self.ending
     }
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Package;
-use crate::engine::stop::Halt;
 use crate::folder::convention::{AHC, EARLY_AHC};
 use crate::folder::program::Program;
-use crate::folder::seeds;
+use crate::folder::settings::Settings;
+use crate::folder::{refusal, seeds};
 use crate::io::source::InputError;
 
 /// Where in `folder` the tools are, if it has any.
@@ -18,7 +18,7 @@ pub(super) fn tools(folder: &Path) -> Option<PathBuf> {
     [folder.join("tools"), folder.to_owned()].into_iter().find(|tools| has(tools) == [true; 2])
 }
 
-pub(super) fn read(tools: &Path) -> Result<Package, Halt> {
+pub(super) fn read(tools: &Path, settings: &mut Settings) -> Result<Package, InputError> {
     let source = |name: &str| tools.join(format!("src/bin/{name}.rs"));
     let program = |name: &str, arguments: &[&str]| {
         let mut program = Program::at(tools);
@@ -30,11 +30,9 @@ pub(super) fn read(tools: &Path) -> Result<Package, Halt> {
     if says(source("tester"), "<input> <command>") {
         let cause = "takes its input as an argument, as AHC003's does, and may give a score after \
                      a rejection; only a tester that reads its input on stdin can be used";
-        Err(InputError::new(source("tester").display(), None, cause))?;
+        return Err(refusal(&source("tester"), cause));
     }
 
-    let mut package = Package { kind: "AtCoder's tools".to_owned(), ..Package::default() };
-    let settings = &mut package.settings;
     settings.convention = &AHC;
     settings.generator = program("gen", &[seeds::PLACEHOLDER]);
     settings.host = program("tester", &[]);
@@ -49,6 +47,5 @@ pub(super) fn read(tools: &Path) -> Result<Package, Halt> {
     let cases = seeds::cases_in(&tools.join("in"), &Arc::default());
     let list = Some(tools.join("seeds.txt")).filter(|list| cases.is_empty() && list.is_file());
     settings.seed_list = settings.generator.clone().zip(list);
-    package.cases = Some(cases);
-    Ok(package)
+    Ok(Package { cases: Some(cases), ..Package::new("AtCoder's tools") })
 }

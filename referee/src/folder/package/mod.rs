@@ -1,4 +1,5 @@
-//! What a folder holds. A format only fills in a [`Package`]; nothing else knows of formats.
+//! What a folder holds. A format only fills in a [`Package`] and the [`Settings`];
+//! nothing else knows of formats.
 
 mod ahc;
 mod kattis;
@@ -13,15 +14,14 @@ use super::case::{Case, Options};
 use super::program::Program;
 use super::settings::Settings;
 use super::solution::Solution;
-use crate::engine::groups::Group;
-use crate::engine::stop::Halt;
+use crate::engine::groups::{Group, Member};
+use crate::io::source::InputError;
 
 /// What was found in a folder.
 #[derive(Debug, Default)]
 pub(super) struct Package {
     /// Its format, as in "a Polygon package".
     pub kind: String,
-    pub settings: Settings,
     /// `None` if they are plain cases, which are looked for only if no others are named.
     pub cases: Option<Vec<Case>>,
     /// Those of any case that is not among its own.
@@ -59,17 +59,28 @@ pub(super) struct Timing {
 }
 
 impl Package {
-    /// Keeps those that can run here, and names the others.
-    fn take_validators(&mut self, validators: Vec<Program>) {
-        for validator in validators {
-            match validator.can_run() {
-                Ok(()) => self.settings.validators.push(validator),
-                Err(why) => {
-                    self.notes.push(format!("the validator {} is left out: {why}", validator.label))
-                }
-            }
-        }
+    fn new(kind: &str) -> Package {
+        Package { kind: kind.to_owned(), ..Package::default() }
     }
+
+    pub fn cases(&self) -> &[Case] {
+        self.cases.as_deref().unwrap_or_default()
+    }
+
+    /// Those that can run here. It notes the others.
+    fn usable(&mut self, mut validators: Vec<Program>) -> Vec<Program> {
+        validators.retain(|validator| {
+            let Err(why) = validator.can_run() else { return true };
+            self.notes.push(format!("the validator {} is left out: {why}", validator.label));
+            false
+        });
+        validators
+    }
+}
+
+/// A group under the usual rules.
+fn group(name: &str, members: Vec<Member>) -> Group {
+    Group { name: name.to_owned(), members, ..Group::default() }
 }
 
 /// The program at `path`, called by its place in the package.
@@ -78,20 +89,21 @@ fn program(package: &Path, path: &Path) -> Program {
     Program { label, ..Program::at(path) }
 }
 
-pub(super) fn read(folder: &Path) -> Result<Package, Halt> {
-    let mut package = if folder.join(kattis::FILE).exists() {
-        kattis::read(folder)?
+pub(super) fn read(folder: &Path, settings: &mut Settings) -> Result<Package, InputError> {
+    let package = if folder.join(kattis::FILE).exists() {
+        kattis::read(folder, settings)?
     } else if folder.join(polygon::FILE).exists() {
-        polygon::read(folder)?
+        polygon::read(folder, settings)?
     } else if let Some(tools) = ahc::tools(folder) {
-        ahc::read(&tools)?
+        ahc::read(&tools, settings)?
     } else {
-        Package { kind: "plain cases".to_owned(), ..Package::default() }
+        Package::new("plain cases")
     };
-    let mut trusted =
-        Vec::from_iter(package.solutions.iter().filter(|it| it.is_trusted).map(|it| &it.program));
-    trusted.sort_by_key(|program| !program.is_native());
-    let quickest = || trusted.into_iter().find(|program| program.can_run().is_ok()).cloned();
-    package.settings.reference = package.settings.reference.or_else(quickest);
+    if settings.reference.is_none() {
+        let trusted = package.solutions.iter().filter(|it| it.is_trusted).map(|it| &it.program);
+        let mut quickest_first = Vec::from_iter(trusted);
+        quickest_first.sort_by_key(|program| !program.is_native());
+        settings.reference = quickest_first.into_iter().find(|it| it.can_run().is_ok()).cloned();
+    }
     Ok(package)
 }

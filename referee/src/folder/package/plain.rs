@@ -17,9 +17,10 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::engine::stop::Halt;
 use crate::folder::case::{Case, Input, Options, SEED_EXTENSION};
+use crate::folder::refusal;
 use crate::folder::tokens::Blanks;
 use crate::io::files::{Held, counting_order};
-use crate::io::source::{InputError, Source};
+use crate::io::source::Source;
 use crate::record::keeper::FAILURES;
 use crate::record::stored;
 
@@ -47,7 +48,7 @@ pub fn find(folder: &Path, options: &Arc<Options>) -> Result<Vec<Case>, Halt> {
             Err(error) if error.path().is_some_and(Path::is_symlink) => {
                 files.extend(error.path().map(Path::to_owned))
             }
-            Err(error) => Err(InputError::new(folder.display(), None, error))?,
+            Err(error) => Err(refusal(folder, error))?,
         }
     }
     files.sort_by_cached_key(|path| (counting_order(&path.to_string_lossy()), path.clone()));
@@ -70,11 +71,11 @@ pub fn named(path: &Path, options: &Arc<Options>) -> Result<Case, Halt> {
     let folders = [own.to_owned(), own.with_file_name("out")].map(std::fs::read_dir);
     let files: Vec<PathBuf> =
         folders.into_iter().flatten().flatten().flatten().map(|e| e.path()).collect();
-    let (answers, name) =
-        (Answers::among(&files), name_of(path.file_name().unwrap_or_default().as_ref()));
+    let answers = Answers::among(&files);
+    let name = name_of(path.file_name().unwrap_or_default().as_ref());
     let mut case = match answers.case(name.clone(), &absolute, options)? {
         Some(case) => case,
-        None => Case::stored(name, path, answers.beside(&absolute), options.clone()),
+        None => Case::stored(name, path, answers.beside(&absolute), options),
     };
     case.file = case.file.map(|_| path.to_owned());
     Ok(case)
@@ -131,27 +132,20 @@ impl<'a> Answers<'a> {
             (_, _, Some(answer)) => Some(answer),
             ("in", ..) => self.beside(path),
             ("json", ..) => return codingame(name, path, options),
-            (SEED_EXTENSION, ..) => return Ok(Some(Case::read_seed(name, path, options.clone())?)),
+            (SEED_EXTENSION, ..) => return Ok(Some(Case::read_seed(name, path, options)?)),
             _ => return Ok(None),
         };
-        Ok(Some(Case::stored(name, path, answer, options.clone())))
+        Ok(Some(Case::stored(name, path, answer, options)))
     }
 }
 
 fn codingame(name: String, path: &Path, options: &Options) -> Result<Option<Case>, Halt> {
     let source = Source::read(path).ok().filter(|source| source.text().contains("\"testIn\""));
-    let Some(CodinGameTest { test_in, test_out }) =
-        source.map(|source| source.json()).transpose()?
-    else {
-        return Ok(None);
-    };
+    let Some(source) = source else { return Ok(None) };
+    let CodinGameTest { test_in, test_out } = source.json()?;
     let mut options = options.clone();
     options.comparison.blanks = Blanks::CountWithin;
     let answer = test_out.map(|text| Held::temporary(text.as_bytes())).transpose()?;
-    Ok(Some(Case::new(
-        name,
-        Input::File(Held::temporary(test_in.as_bytes())?),
-        answer,
-        options.into(),
-    )))
+    let input = Input::File(Held::temporary(test_in.as_bytes())?);
+    Ok(Some(Case::new(name, input, &options.into()).with_answer(answer)))
 }

@@ -1,17 +1,18 @@
 //! A Polygon package, as `problem.xml` describes it.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use roxmltree::{Document, Node};
 
-use super::{Described, Package};
+use super::{Described, Package, group};
 use crate::engine::groups::{Group, Member, Passing, Scoring};
 use crate::engine::problem::{Goal, Score};
-use crate::engine::verdict::Verdict::*;
+use crate::engine::verdict::Verdict::{self, *};
 use crate::folder::case::{Case, Options};
 use crate::folder::convention::TESTLIB;
 use crate::folder::program::Program;
+use crate::folder::refusal;
+use crate::folder::settings::Settings;
 use crate::folder::solution::{FAILURES, Solution};
 use crate::io::source::{InputError, Source};
 use crate::io::text::quoted;
@@ -24,15 +25,15 @@ struct Reading<'a> {
     problem: Node<'a, 'a>,
 }
 
-pub(super) fn read(folder: &Path) -> Result<Package, InputError> {
+pub(super) fn read(folder: &Path, settings: &mut Settings) -> Result<Package, InputError> {
     let source = Source::read(&folder.join(FILE))?;
     let document = Document::parse(source.text().trim_start())
         .map_err(|e| source.error(e.pos().row as usize, e))?;
     let reading = Reading { folder, source: &source, problem: document.root_element() };
-    let mut package = Package { kind: "a Polygon package".to_owned(), ..Package::default() };
+    let mut package = Package::new("a Polygon package");
     reading.refuse_unsupported()?;
-    reading.programs(&mut package)?;
-    reading.tests(&mut package)?;
+    reading.programs(&mut package, settings)?;
+    reading.tests(&mut package, settings)?;
     Ok(package)
 }
 
@@ -44,59 +45,53 @@ fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     path.split('/').fold(vec![node], step)
 }
 
+/// Those that a solution's tag, or one half of it, stands for.
+fn verdicts(tag: &str) -> Option<&'static [Verdict]> {
+    Some(match tag {
+        "main" | "accepted" => &[Accepted],
+        "wrong-answer" => &[WrongAnswer, Malformed],
+        "presentation-error" => &[Malformed],
+        "time-limit-exceeded" => &[Timeout],
+        "memory-limit-exceeded" => &[MemoryLimit],
+        "rejected" | "failed" => &FAILURES,
+        _ => return None,
+    })
+}
+
 impl<'a> Reading<'a> {
     fn refuse_unsupported(&self) -> Result<(), InputError> {
         let judging = self.one(self.problem, "judging")?;
-        for (key, usual) in [("input-file", "stdin"), ("output-file", "stdout"), ("run-count", "1")]
-        {
-            if let Some(value) = judging.attribute(key).filter(|value| !["", usual].contains(value))
-            {
-                let cause = format!(
-                    "{key} is {}, which is not supported: a bot runs once, on stdin and stdout",
-                    quoted(value)
-                );
-                return Err(self.error(judging, cause));
+        let usual = [("input-file", "stdin"), ("output-file", "stdout"), ("run-count", "1")];
+        for (key, usual) in usual {
+            let value = judging.attribute(key).unwrap_or_default();
+            if !value.is_empty() && value != usual {
+                let why = "which is not supported: a bot runs once, on stdin and stdout";
+                return Err(self.error(judging, format!("{key} is {}, {why}", quoted(value))));
             }
         }
         let uses = all(self.problem, "files/resources/file/assets/asset");
-        match uses.into_iter().find(|asset| asset.attribute("name") == Some("solution")) {
-            Some(asset) => Err(self.error(
-                asset,
-                "a grader, which is a resource that is built into solutions, is not supported",
-            )),
-            None => Ok(()),
-        }
+        let grader = uses.into_iter().find(|asset| asset.attribute("name") == Some("solution"));
+        let cause = "a grader, which is a resource that is built into solutions, is not supported";
+        grader.map_or(Ok(()), |asset| Err(self.error(asset, cause)))
     }
 
-    fn programs(&self, package: &mut Package) -> Result<(), InputError> {
-        let programs = |path| {
-            all(self.problem, path)
-                .into_iter()
-                .map(|node| self.program(node))
-                .collect::<Result<Vec<_>, _>>()
+    fn programs(&self, package: &mut Package, settings: &mut Settings) -> Result<(), InputError> {
+        let programs = |path| -> Result<Vec<_>, _> {
+            all(self.problem, path).into_iter().map(|node| self.program(node)).collect()
         };
-        package.settings.convention = &TESTLIB;
-        package.settings.checkers = programs("assets/checker")?;
-        package.settings.interactor = programs("assets/interactor")?.pop();
-        package.take_validators(
-            [programs("assets/validators/validator")?, programs("assets/validator")?].concat(),
-        );
+        settings.convention = &TESTLIB;
+        settings.checkers = programs("assets/checker")?;
+        settings.interactor = programs("assets/interactor")?.pop();
+        let validators = [programs("assets/validators/validator")?, programs("assets/validator")?];
+        settings.validators = package.usable(validators.concat());
         for node in all(self.problem, "assets/solutions/solution") {
             let (program, tag) = (self.program(node)?, node.attribute("tag").unwrap_or_default());
             let mut solution = Solution::new(program.label.clone(), tag, program);
-            let verdicts = tag.split("-or-").map(|tag| match tag {
-                "main" | "accepted" => Some(&[Accepted][..]),
-                "wrong-answer" => Some(&[WrongAnswer, Malformed][..]),
-                "presentation-error" => Some(&[Malformed][..]),
-                "time-limit-exceeded" => Some(&[Timeout][..]),
-                "memory-limit-exceeded" => Some(&[MemoryLimit][..]),
-                "rejected" | "failed" => Some(&FAILURES[..]),
-                _ => None,
-            });
-            solution.first = verdicts.collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+            let verdicts: Option<Vec<_>> = tag.split("-or-").map(verdicts).collect();
+            solution.first = verdicts.unwrap_or_default().concat();
             solution.is_trusted = solution.first == [Accepted];
             if tag == "main" {
-                package.settings.reference =
+                settings.reference =
                     Some(solution.program.clone()).filter(|main| main.can_run().is_ok());
             }
             package.solutions.push(solution);
@@ -104,7 +99,7 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    fn tests(&self, package: &mut Package) -> Result<(), InputError> {
+    fn tests(&self, package: &mut Package, settings: &mut Settings) -> Result<(), InputError> {
         let sets = all(self.problem, "judging/testset");
         let set = sets.iter().find(|set| set.attribute("name") == Some("tests"));
         let set = set.copied().map_or_else(|| self.one(self.problem, "judging/testset"), Ok)?;
@@ -112,8 +107,8 @@ impl<'a> Reading<'a> {
         if sets.len() > 1 {
             package.notes.push(format!("of its test sets, only {set_name} is played"));
         }
-        package.settings.time_ms = Some(self.whole(set, "time-limit")?);
-        package.settings.memory_mb = Some(self.whole(set, "memory-limit")?.div_ceil(1 << 20));
+        settings.time_ms = Some(self.whole(set, "time-limit")?);
+        settings.memory_mb = Some(self.whole(set, "memory-limit")?.div_ceil(1 << 20));
         let tests = all(set, "tests/test");
         let count =
             if tests.is_empty() { self.whole(set, "test-count")? as usize } else { tests.len() };
@@ -127,12 +122,12 @@ impl<'a> Reading<'a> {
             let input = self.folder.join(&name);
             let name = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).to_owned();
             if !input.is_file() || answer.is_none() {
-                let generator =
-                    (!input.is_file()).then(|| self.generator(test, &input)).transpose()?;
+                let generator = (!input.is_file()).then(|| self.generator(test, &input));
+                let file = test.attribute("from-file").map(String::from);
                 package.described.push(Described {
                     index,
-                    generator,
-                    file: test.attribute("from-file").map(String::from),
+                    generator: generator.transpose()?,
+                    file,
                 });
             }
             let mut options = Options::default();
@@ -140,13 +135,13 @@ impl<'a> Reading<'a> {
                 let arguments = ["--testset", set_name, "--group", group].map(String::from);
                 options.validator_arguments.insert(String::new(), arguments.into());
             }
-            cases.push(Case::stored(name.clone(), &input, answer.as_deref(), Arc::new(options)));
+            cases.push(Case::stored(name.clone(), &input, answer.as_deref(), &options.into()));
             scored.push((name, test));
         }
         package.cases = Some(cases);
         if tests.iter().any(|test| test.has_attribute("points")) {
             package.groups = Some(self.groups(set, &scored)?);
-            package.settings.goal = Some(Goal::Max);
+            settings.goal = Some(Goal::Max);
         }
         Ok(())
     }
@@ -157,39 +152,27 @@ impl<'a> Reading<'a> {
         for (case, test) in tests {
             let points = test.attribute("points").unwrap_or("0").parse::<Score>();
             let points = points.map_err(|()| self.error(*test, "points is no number"))?;
-            let name = test
-                .attribute("group")
-                .map_or("no group".to_owned(), |name| format!("group {name}"));
-            let place = groups.iter().position(|group| group.name == name).unwrap_or(groups.len());
-            groups.resize_with(groups.len().max(place + 1), || Group {
-                name: name.clone(),
-                ..Group::default()
+            let name =
+                test.attribute("group").map_or("no group".into(), |it| format!("group {it}"));
+            let place = groups.iter().position(|group| group.name == name).unwrap_or_else(|| {
+                groups.push(group(&name, Vec::new()));
+                groups.len() - 1
             });
-            let group = &mut groups[place];
-            group.accept_score =
-                Score::real(points.value() + group.accept_score.as_ref().map_or(0.0, Score::value));
-            let members = vec![Member::Case(case.clone())];
-            group.members.push(Member::Group(Group {
-                name: case.clone(),
-                members,
-                accept_score: Some(points),
-                ..Group::default()
-            }));
+            let Group { accept_score: sum, members, .. } = &mut groups[place];
+            *sum = Score::real(points.value() + sum.as_ref().map_or(0.0, Score::value));
+            let alone = group(case, vec![Member::Case(case.clone())]);
+            members.push(Member::Group(Group { accept_score: Some(points), ..alone }));
         }
+        let named = |node: Node, key| format!("group {}", node.attribute(key).unwrap_or_default());
         for rules in all(set, "groups/group") {
-            let named =
-                |node: Node, key| format!("group {}", node.attribute(key).unwrap_or_default());
-            let Some(place) = groups.iter().position(|group| group.name == named(rules, "name"))
-            else {
-                continue;
-            };
+            let own = named(rules, "name");
+            let Some(place) = groups.iter().position(|group| group.name == own) else { continue };
             for dependency in all(rules, "dependencies/dependency") {
                 let name = named(dependency, "group");
                 if groups[..place].iter().all(|earlier| earlier.name != name) {
-                    return Err(self.error(
-                        dependency,
-                        format!("a dependency on {name}, which is not earlier, is not supported"),
-                    ));
+                    let cause =
+                        format!("a dependency on {name}, which is not earlier, is not supported");
+                    return Err(self.error(dependency, cause));
                 }
                 groups[place].requires.push(name);
             }
@@ -197,37 +180,24 @@ impl<'a> Reading<'a> {
                 groups[place].scoring = Scoring::PassFail;
             }
         }
-        Ok(Group {
-            members: groups.into_iter().map(Member::Group).collect(),
-            passing: Passing::Any,
-            ..Group::default()
-        })
+        let members = groups.into_iter().map(Member::Group).collect();
+        Ok(Group { passing: Passing::Any, ..group("", members) })
     }
 
     /// The program and the arguments that make a test whose `input` is not there.
     fn generator(&self, test: Node, input: &Path) -> Result<(Program, Vec<String>), InputError> {
-        let mut words =
-            shlex::split(test.attribute("cmd").unwrap_or_default()).unwrap_or_default().into_iter();
-        let missing = || {
-            InputError::new(
-                input.display(),
-                None,
+        let words = test.attribute("cmd").and_then(shlex::split).unwrap_or_default();
+        let Some((name, arguments)) = words.split_first() else {
+            return Err(refusal(
+                input,
                 format!("is missing, and {FILE} names no generator for it"),
-            )
+            ));
         };
-        let name = words.next().ok_or_else(missing)?;
-        let programs = all(self.problem, "files/executables/executable")
-            .into_iter()
-            .flat_map(|node| self.program(node));
-        let mut named =
-            programs.filter(|program| Path::new(&program.label).file_stem() == Some(name.as_ref()));
-        let unknown = || {
-            self.error(
-                test,
-                format!("the generator {} is not among the executables", quoted(&name)),
-            )
-        };
-        Ok((named.next().ok_or_else(unknown)?, words.collect()))
+        let executables = all(self.problem, "files/executables/executable");
+        let mut programs = executables.into_iter().flat_map(|node| self.program(node));
+        let named = programs.find(|it| Path::new(&it.label).file_stem() == Some(name.as_ref()));
+        let unknown = format!("the generator {} is not among the executables", quoted(name));
+        Ok((named.ok_or_else(|| self.error(test, unknown))?, arguments.to_vec()))
     }
 
     fn program(&self, node: Node<'a, 'a>) -> Result<Program, InputError> {
@@ -235,11 +205,10 @@ impl<'a> Reading<'a> {
         let path =
             source.attribute("path").ok_or_else(|| self.error(source, "source has no path"))?;
         let mut program = super::program(self.folder, &self.folder.join(path));
-        program.headers = vec![PathBuf::from(self.folder), self.folder.join("files")];
-        program.language = source
-            .attribute("type")
-            .filter(|kind| ["python.2", "python.pypy2"].contains(kind))
-            .map(|_| "python2".to_owned());
+        program.headers = vec![self.folder.to_owned(), self.folder.join("files")];
+        if let Some("python.2" | "python.pypy2") = source.attribute("type") {
+            program.language = Some("python2".to_owned());
+        }
         Ok(program)
     }
 

@@ -50,8 +50,10 @@ impl Keys {
         self.0.contains_key(key)
     }
 
-    pub fn has_keys_below(&self, key: &str) -> bool {
-        self.0.get(key).is_some_and(|(value, _)| value.is_mapping())
+    /// The keys below `key`, unless it holds a value of another kind.
+    pub fn table(&self, key: &str) -> Result<Option<Keys>, InputError> {
+        let is_table = self.0.get(key).is_some_and(|(value, _)| value.is_mapping());
+        is_table.then(|| self.below(key)).transpose()
     }
 
     pub fn below(&self, key: &str) -> Result<Keys, InputError> {
@@ -74,12 +76,10 @@ impl Keys {
     /// Like [`Keys::words`], where each must be one of `known`, in any letter case.
     pub fn choices(&self, key: &str, known: &'static str) -> Result<Vec<&'static str>, InputError> {
         let choice = |word: &String| {
-            let cause =
-                || format!("is {}, which is not supported; expected one of: {known}", quoted(word));
-            known
-                .split(' ')
-                .find(|it| it.eq_ignore_ascii_case(word))
-                .ok_or_else(|| self.error(key, cause()))
+            known.split(' ').find(|it| it.eq_ignore_ascii_case(word)).ok_or_else(|| {
+                let expected = format!("expected one of: {known}");
+                self.error(key, format!("is {}, which is not supported; {expected}", quoted(word)))
+            })
         };
         self.words(key)?.iter().map(choice).collect()
     }
@@ -103,22 +103,15 @@ impl Keys {
         harmless: &str,
         notes: &mut Vec<String>,
     ) -> Result<(), InputError> {
-        for key in self
-            .names()
-            .filter(|key| !known.split(' ').chain(harmless.split(' ')).any(|it| it == *key))
-        {
+        let is_known = |key: &str| known.split(' ').chain(harmless.split(' ')).any(|it| it == key);
+        for key in self.names().filter(|key| !is_known(key)) {
             let is_near = |known: &&str| {
                 strsim::damerau_levenshtein(known, &key.to_lowercase()) <= 1 + known.len() / 8
             };
-            match known.split(' ').find(is_near) {
-                Some(near) => {
-                    return Err(
-                        self.error(key, format!("is no key of the format; the nearest is {near}"))
-                    );
-                }
-                None => notes
-                    .push(self.error(key, "is no key of the format, and is ignored").to_string()),
+            if let Some(near) = known.split(' ').find(is_near) {
+                Err(self.error(key, format!("is no key of the format; the nearest is {near}")))?;
             }
+            notes.push(self.error(key, "is no key of the format, and is ignored").to_string());
         }
         Ok(())
     }

@@ -16,14 +16,15 @@ use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Program;
 use crate::engine::stop::{Halt, Stop};
+use crate::folder::refusal;
 use crate::folder::wiring::{self, Budget, Launch, Trouble};
 use crate::io::files::write_whole;
-use crate::io::source::InputError;
 
 /// The version of the layout and of the stamps, which names their folder.
 const FORMAT: &str = "1";
@@ -31,33 +32,32 @@ const FORMAT: &str = "1";
 const BUILD_TIME: Duration = Duration::from_secs(1800);
 
 /// The result of making an entry.
-pub(crate) struct Made {
+pub(crate) struct Made<T> {
     /// What later look-ups give.
-    pub words: Vec<String>,
+    pub value: T,
     /// The files whose change makes it stale.
     pub read: Vec<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stamp {
+struct Stamp<T> {
     folder: PathBuf,
-    words: Vec<String>,
+    value: T,
     read: Vec<PathBuf>,
     state: String,
 }
 
-/// The words of the entry called `name`, which `make` makes in an empty folder if it is stale.
+/// The value of the entry called `name`, which `make` makes in an empty folder if it is stale.
 ///
 /// Files below `home` count by their contents. Others, such as a compiler, count by size and time.
-pub(crate) fn entry(
+pub(crate) fn entry<T: Serialize + DeserializeOwned>(
     name: &str,
     recipe: &str,
     home: Option<&Path>,
-    make: impl FnOnce(&Path) -> Result<Made, Halt>,
-) -> Result<Vec<String>, Halt> {
+    make: impl FnOnce(&Path) -> Result<Made<T>, Halt>,
+) -> Result<T, Halt> {
     let shelf = root().join(&format!("{:x}", Sha256::digest(name))[..24]);
-    let unusable =
-        |e| InputError::new(shelf.display(), None, format!("cannot keep builds here: {e}"));
+    let unusable = |e| refusal(&shelf, format!("cannot keep builds here: {e}"));
     let lock = fs::create_dir_all(&shelf).and_then(|()| File::create(shelf.join("lock")));
     let lock = lock.map_err(unusable)?;
     while let Err(TryLockError::WouldBlock) = lock.try_lock() {
@@ -65,23 +65,22 @@ pub(crate) fn entry(
         std::thread::sleep(Duration::from_millis(10));
     }
     let stamp_file = shelf.join("stamp.json");
-    let old =
-        fs::read(&stamp_file).ok().and_then(|json| serde_json::from_slice::<Stamp>(&json).ok());
-    if let Some(old) = old
+    if let Ok(json) = fs::read(&stamp_file)
+        && let Ok(old) = serde_json::from_slice::<Stamp<T>>(&json)
         && old.state == state(recipe, home, &old.read)
         && hold(&old.folder).is_ok()
     {
-        return Ok(old.words);
+        return Ok(old.value);
     }
     sweep(&shelf);
     let started = SystemTime::now();
     let folder = tempfile::Builder::new().prefix("made-").tempdir_in(&shelf).map_err(unusable)?;
-    let Made { words, mut read } = make(folder.path())?;
+    let Made { value, mut read } = make(folder.path())?;
     read.sort();
     read.dedup();
     let folder = folder.keep();
     File::create(folder.join("used")).and_then(|_| hold(&folder)).map_err(unusable)?;
-    let stamp = Stamp { state: state(recipe, home, &read), folder, words, read };
+    let stamp = Stamp { state: state(recipe, home, &read), folder, value, read };
     // Of a file that was saved meanwhile, nobody knows which version was read.
     let meanwhile = started..SystemTime::now();
     let is_edited = |file| {
@@ -92,7 +91,7 @@ pub(crate) fn entry(
     {
         write_whole(&stamp_file, json).map_err(unusable)?;
     }
-    Ok(stamp.words)
+    Ok(stamp.value)
 }
 
 fn root() -> PathBuf {

@@ -6,37 +6,45 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use same_file::is_same_file;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toml::{Table, toml};
 
 use super::cache::{self, Made};
-use super::{Program, announce, language, text};
+use super::{Program, language, text};
 use crate::engine::stop::Halt;
+
+#[derive(Serialize, Deserialize)]
+struct Binaries {
+    all: Vec<PathBuf>,
+    /// The name of the one that is meant among several.
+    default: String,
+}
 
 pub(super) fn build(program: &Program) -> Result<Vec<String>, Halt> {
     let home = fs::canonicalize(program.path())?;
     let rustc = language::find(&["rustc"]).map_err(|cause| program.failure(&cause))?;
     let recipe = format!("{rustc:?} {:?}", std::env::var_os("RUSTFLAGS"));
-    // The default binary comes first, or an empty word if there is none.
-    let binaries = cache::entry(&format!("{home:?}"), &recipe, Some(&home), |out| {
-        announce(&format!("building {}", program.source()));
-        let mut made = compile(program, &home, out)?;
-        made.read.push(rustc.clone());
-        Ok(made)
-    })?;
-    let chosen = match &program.binary {
-        Some(name) => binaries.iter().find(|it| Path::new(it).file_stem() == Some(name.as_ref())),
-        None => binaries.first().filter(|default| !default.is_empty()),
+    let Binaries { all, default } =
+        cache::entry(&format!("{home:?}"), &recipe, Some(&home), |out| {
+            program.announce();
+            let mut made = compile(program, &home, out)?;
+            made.read.push(rustc);
+            Ok(made)
+        })?;
+    let called = |name: &str| all.iter().find(|it| it.file_stem() == Some(name.as_ref()));
+    let several = "it has several binaries; name one as default-run in its Cargo.toml";
+    let chosen = match (&program.binary, &all[..]) {
+        (Some(name), _) => called(name).ok_or(format!("it has no binary called {name}")),
+        (None, []) => Err("it has no binary".to_owned()),
+        (None, [only]) => Ok(only),
+        (None, _) => called(&default).ok_or(several.to_owned()),
     };
-    let cause = match &program.binary {
-        Some(name) => format!("it has no binary called {name}"),
-        None if binaries.len() == 1 => "it has no binary".to_owned(),
-        None => "it has several binaries; name one as default-run in its Cargo.toml".to_owned(),
-    };
-    Ok(vec![chosen.ok_or_else(|| program.failure(&cause))?.clone()])
+    Ok(vec![text(chosen.map_err(|cause| program.failure(&cause))?)])
 }
 
-fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made, Halt> {
+fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made<Binaries>, Halt> {
     let cargo = |fixed: &str, more: &[&str]| {
         let words = fixed.split(' ').chain(more.iter().copied()).map(str::to_owned);
         let printed = cache::run(program, &words.collect::<Vec<_>>(), home, out)?;
@@ -45,55 +53,40 @@ fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made, Halt> {
     let path = |value: &Value| value.as_str().map(PathBuf::from);
     let about =
         cargo("cargo metadata --no-deps --format-version=1", &[])?.pop().unwrap_or_default();
-    let manifest = home.join("Cargo.toml");
+    let is_home = |manifest| is_same_file(manifest, home.join("Cargo.toml")).unwrap_or(false);
     let mut packages = about["packages"].as_array().into_iter().flatten();
-    let package =
-        packages.find(|it| path(&it["manifest_path"]).is_some_and(|it| same_file(&it, &manifest)));
-    let package =
-        package.ok_or_else(|| program.failure("it is a workspace; name one of its packages"))?;
+    let Some(package) = packages.find(|it| path(&it["manifest_path"]).is_some_and(is_home)) else {
+        return Err(program.failure("it is a workspace; name one of its packages"));
+    };
     let [name, id] = ["name", "id"].map(|key| package[key].as_str().unwrap_or_default());
     let root = path(&about["workspace_root"]).unwrap_or_else(|| home.to_owned());
 
     // It outlives the entry, so that the next build starts from this one.
     let ours = out.with_file_name("cargo");
+    let (manifest, target) = (ours.join("Cargo.toml"), ours.join("target"));
     fs::create_dir_all(&ours)?;
-    fs::write(ours.join("Cargo.toml"), wrapper(name, home, &root).to_string())?;
+    fs::write(&manifest, wrapper(name, home, &root).to_string())?;
     if let Ok(lock) = fs::read(root.join("Cargo.lock")) {
         fs::write(ours.join("Cargo.lock"), lock)?;
     }
     let messages = cargo(
         "cargo build --release --quiet --message-format=json-render-diagnostics",
-        &[
-            "--manifest-path",
-            &text(&ours.join("Cargo.toml")),
-            "--target-dir",
-            &text(&ours.join("target")),
-            "-p",
-            id,
-        ],
+        &["--manifest-path", &text(&manifest), "--target-dir", &text(&target), "-p", id],
     )?;
 
     let mut read: Vec<_> = messages.iter().filter_map(|it| path(&it["manifest_path"])).collect();
     read.extend(["Cargo.toml", "Cargo.lock", ".cargo/config.toml"].map(|name| root.join(name)));
-    let mut words = Vec::new();
+    let mut all = Vec::new();
     for binary in messages.iter().filter_map(|it| path(&it["executable"])) {
         let copy = out.join("bin").join(binary.file_name().unwrap_or_default());
         fs::create_dir_all(out.join("bin"))?;
         fs::copy(&binary, &copy)?;
         let sources = cache::prerequisites(&binary.with_extension("d"));
         read.extend(sources.into_iter().filter(|file| !file.starts_with(&ours)));
-        words.push(text(&copy));
+        all.push(copy);
     }
-    let default = package["default_run"].as_str().unwrap_or(name);
-    let default = words
-        .iter()
-        .find(|it| words.len() == 1 || Path::new(it).file_stem() == Some(default.as_ref()));
-    words.insert(0, default.cloned().unwrap_or_default());
-    Ok(Made { words, read })
-}
-
-fn same_file(one: &Path, other: &Path) -> bool {
-    fs::canonicalize(one).ok() == fs::canonicalize(other).ok()
+    let default = package["default_run"].as_str().unwrap_or(name).to_owned();
+    Ok(Made { value: Binaries { all, default }, read })
 }
 
 /// The manifest that depends on the package `name` in `home`, whose workspace is at `root`.

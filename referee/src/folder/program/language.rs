@@ -109,6 +109,11 @@ impl Language {
         all.iter().copied().max_by_key(|one| all.iter().filter(|it| it.code == one.code).count())
     }
 
+    /// Its name without a version.
+    pub fn family(&self) -> &'static str {
+        self.code.trim_end_matches(['2', '3'])
+    }
+
     /// Its compiler, and what runs the result.
     pub fn tools(&self) -> Result<[PathBuf; 2], String> {
         let tool = find(self.tool)?;

@@ -103,10 +103,9 @@ impl Program {
             Kind::Ready if self.packaged && !path.exists() => Err("it is missing".to_owned()),
             Kind::Ready if self.packaged => {
                 let line = shebang(&path).ok_or("its language is unknown")?;
-                let needed = line
-                    .split_whitespace()
-                    .find(|word| !word.ends_with("/env") && !word.starts_with('-'));
-                language::find(&[needed.unwrap_or_default()]).map(drop)
+                let is_tool = |word: &&str| !word.ends_with("/env") && !word.starts_with('-');
+                language::find(&[line.split_whitespace().find(is_tool).unwrap_or_default()])
+                    .map(drop)
             }
             Kind::Ready | Kind::Scripts => Ok(()),
         }
@@ -115,18 +114,13 @@ impl Program {
     /// Builds it, unless the cache has it, and gives the command that runs it.
     pub fn build(&self) -> Result<Bot, Halt> {
         self.can_run().map_err(|cause| self.failure(&cause))?;
-        let path = self.path();
-        let first = self.words.first().map_or("", String::as_str);
         let mut words = match self.kind() {
             Kind::Sources(language) => sources::build(self, language)?,
             Kind::Scripts => sources::build_by_script(self)?,
             Kind::Cargo => cargo::build(self)?,
-            Kind::Ready if self.packaged => sources::starting(&path),
-            // As in a shell, a file here does not hide a command of its name.
-            Kind::Ready if !first.contains(is_separator) && which::which(first).is_ok() => {
-                vec![first.into()]
-            }
-            Kind::Ready => vec![self.anchored(first)],
+            Kind::Ready if self.packaged => sources::starting(&self.path()),
+            Kind::Ready if self.is_command() => vec![self.first().to_owned()],
+            Kind::Ready => vec![self.anchored(self.first())],
         };
         words.extend(self.words.iter().skip(1).map(|word| self.anchored(word)));
         let arguments: Vec<&str> = words[1..].iter().map(String::as_str).collect();
@@ -149,27 +143,42 @@ impl Program {
         places.flat_map(|place| sources::files(&place)).collect()
     }
 
-    /// What messages call its source, without any arguments.
-    fn source(&self) -> &str {
-        if self.words.len() > 1 { &self.words[0] } else { &self.label }
+    /// What each of its words would name, were that a path.
+    pub(super) fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.words.iter().map(|word| self.base.join(word))
+    }
+
+    /// Tells that it is being built, by the name of its source without any arguments.
+    fn announce(&self) {
+        announce(&format!(
+            "building {}",
+            if self.words.len() > 1 { self.first() } else { &self.label }
+        ));
+    }
+
+    fn first(&self) -> &str {
+        self.words.first().map_or("", String::as_str)
     }
 
     /// Where the first word points.
     fn path(&self) -> PathBuf {
-        absolute(&self.base.join(self.words.first().map_or("", String::as_str)))
+        absolute(&self.base.join(self.first()))
+    }
+
+    /// Whether the first word is a command on the `PATH`. As in a shell, a file here does not hide it.
+    fn is_command(&self) -> bool {
+        !self.packaged && !self.first().contains(is_separator) && which::which(self.first()).is_ok()
     }
 
     fn kind(&self) -> Kind {
-        let (path, first) = (self.path(), self.words.first().map_or("", String::as_str));
+        let path = self.path();
         let has = |name| path.join(name).is_file();
-        let is_command =
-            || !self.packaged && !first.contains(is_separator) && which::which(first).is_ok();
         if let Some(code) = self.language.as_ref().filter(|_| path.exists()) {
             Language::called(code).map_or(Kind::Ready, Kind::Sources)
         } else if path.is_file() {
             let is_script = !self.packaged && is_executable(&path) && shebang(&path).is_some();
             Language::of(&path).filter(|_| !is_script).map_or(Kind::Ready, Kind::Sources)
-        } else if first.is_empty() || !path.is_dir() || is_command() {
+        } else if self.first().is_empty() || !path.is_dir() || self.is_command() {
             Kind::Ready
         } else if (has("build") || has("run")) && (self.packaged || !has("Cargo.toml")) {
             Kind::Scripts

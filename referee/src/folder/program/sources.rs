@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::cache::{self, Made};
 use super::language::Language;
-use super::{Program, absolute, announce, is_executable, text};
+use super::{Program, absolute, is_executable, text};
 use crate::engine::stop::Halt;
 use crate::os;
 
@@ -21,14 +21,7 @@ type Files = std::collections::BTreeMap<PathBuf, PathBuf>;
 pub(super) fn build(program: &Program, language: &'static Language) -> Result<Vec<String>, Halt> {
     let [tool, runner] = language.tools().map_err(|cause| program.failure(&cause))?;
     let path = program.path();
-    let home = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
-    let mut own = named(&path);
-    if language.code == "java" && path.is_file() {
-        own = Files::from([(java_file_name(&path), path.clone())]);
-    }
-    let added = program.added.iter().flat_map(|all| [all.join(language.code), all.join("default")]);
-    let added = added.filter(|folder| folder.is_dir()).take(1);
-    own.extend(added.flat_map(|folder| named(&absolute(&folder))));
+    let (home, own) = (home_of(&path), own_files(program, language));
     let headers: Vec<_> =
         program.headers.iter().map(|it| absolute(it)).chain([home.into()]).collect();
 
@@ -40,26 +33,9 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
         let in_place =
             own.values().all(is_plain) && own.iter().all(|(name, file)| home.join(name) == *file);
         let folder = if in_place { home.to_owned() } else { copy(program, &own, out)? };
-        let sources = own.keys().map(|name| folder.join(name));
-        let extension =
-            |file: &Path| Language::of(file).map(|it| it.code.trim_end_matches(['2', '3']));
-        let ours = language.code.trim_end_matches(['2', '3']);
-        let mut sources: Vec<_> =
-            sources.filter(|file| extension(file) == Some(ours) || own.len() == 1).collect();
-        let is_main = |file: &Path| {
-            let stem = file.file_stem().unwrap_or_default();
-            match &program.entry {
-                Some(entry) => file.ends_with(entry) || stem == entry.as_str(),
-                None => stem == "__main__" || stem.eq_ignore_ascii_case("main"),
-            }
-        };
-        sources.sort_by_key(|file| !is_main(file));
-        let main = sources.first().ok_or_else(|| program.failure("it has no source file"))?;
-        if sources.len() > 1 && !is_main(main) && language.build.contains("{main}") {
-            return Err(
-                program.failure("it has several files, and none is called main or __main__")
-            );
-        }
+        let sources =
+            sources(program, language, own.keys().map(|name| folder.join(name)).collect())?;
+        let main = &sources[0];
         let fill = |command: &str, class: &str| -> Vec<String> {
             let fill = |word: String| match word.as_str() {
                 "{tool}" => vec![text(&tool)],
@@ -74,7 +50,7 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
             shlex::Shlex::new(command).flat_map(fill).collect()
         };
         if language.build.contains("{out}") {
-            announce(&format!("building {}", program.source()));
+            program.announce();
         }
         cache::run(program, &fill(language.build, ""), out, out)?;
         let class = if language.run.contains("{class}") {
@@ -83,33 +59,68 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
             String::new()
         };
         let mut read: Vec<_> = own.values().chain([&tool, &runner]).cloned().collect();
-        let lists = files(out).into_iter().filter(|it| it.extension().is_some_and(|it| it == "d"));
-        read.extend(
-            lists.flat_map(|list| cache::prerequisites(&list)).filter(|it| !it.starts_with(out)),
-        );
-        Ok(Made { words: fill(language.run, &class), read })
+        let included = ending_in("d", out).flat_map(|list| cache::prerequisites(&list));
+        read.extend(included.filter(|file| !file.starts_with(out)));
+        Ok(Made { value: fill(language.run, &class), read })
     })
+}
+
+/// The program's files, with those that its package adds for its language.
+fn own_files(program: &Program, language: &Language) -> Files {
+    let path = program.path();
+    let mut own = match language.code {
+        "java" if path.is_file() => Files::from([(java_file_name(&path), path)]),
+        _ => named(&path),
+    };
+    let mut added =
+        program.added.iter().flat_map(|all| [all.join(language.code), all.join("default")]);
+    if let Some(folder) = added.find(|folder| folder.is_dir()) {
+        own.extend(named(&absolute(&folder)));
+    }
+    own
+}
+
+/// Those of its `files` that are compiled: at least one, and the main one first.
+fn sources(
+    program: &Program,
+    language: &Language,
+    mut files: Vec<PathBuf>,
+) -> Result<Vec<PathBuf>, Halt> {
+    if files.len() != 1 {
+        files.retain(|file| Language::of(file).is_some_and(|it| it.family() == language.family()));
+    }
+    let is_main = |file: &Path| {
+        let stem = file.file_stem().unwrap_or_default();
+        match &program.entry {
+            Some(entry) => file.ends_with(entry) || stem == entry.as_str(),
+            None => stem == "__main__" || stem.eq_ignore_ascii_case("main"),
+        }
+    };
+    files.sort_by_key(|file| !is_main(file));
+    match &files[..] {
+        [] => Err(program.failure("it has no source file")),
+        [first, _, ..] if !is_main(first) && language.build.contains("{main}") => {
+            Err(program.failure("it has several files, and none is called main or __main__"))
+        }
+        _ => Ok(files),
+    }
 }
 
 pub(super) fn build_by_script(program: &Program) -> Result<Vec<String>, Halt> {
     let path = program.path();
     let own = named(&path);
-    cache::entry(
-        &format!("{path:?}"),
-        &format!("{own:?} {:?}", program.constants),
-        Some(&path),
-        |out| {
-            let folder = copy(program, &own, out)?;
-            if folder.join("build").is_file() {
-                announce(&format!("building {}", program.source()));
-                cache::run(program, &starting(&folder.join("build")), &folder, out)?;
-            }
-            if !folder.join("run").is_file() {
-                return Err(program.failure("its build script made no file called run"));
-            }
-            Ok(Made { words: starting(&folder.join("run")), read: own.values().cloned().collect() })
-        },
-    )
+    let recipe = format!("{own:?} {:?}", program.constants);
+    cache::entry(&format!("{path:?}"), &recipe, Some(&path), |out| {
+        let folder = copy(program, &own, out)?;
+        if folder.join("build").is_file() {
+            program.announce();
+            cache::run(program, &starting(&folder.join("build")), &folder, out)?;
+        }
+        if !folder.join("run").is_file() {
+            return Err(program.failure("its build script made no file called run"));
+        }
+        Ok(Made { value: starting(&folder.join("run")), read: own.into_values().collect() })
+    })
 }
 
 /// The words that start a script or binary, whether or not it is marked as executable.
@@ -134,8 +145,17 @@ pub(super) fn files(path: &Path) -> Vec<PathBuf> {
     shown.flatten().filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect()
 }
 
+fn ending_in(extension: &str, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    files(folder).into_iter().filter(move |file| file.extension().is_some_and(|it| it == extension))
+}
+
+/// The folder that is `path`, or that holds it.
+fn home_of(path: &Path) -> &Path {
+    if path.is_dir() { path } else { path.parent().unwrap_or(path) }
+}
+
 fn named(path: &Path) -> Files {
-    let home = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let home = home_of(path);
     let name = |file: PathBuf| Some((file.strip_prefix(home).ok()?.to_owned(), file));
     files(path).into_iter().filter_map(name).collect()
 }
@@ -175,10 +195,7 @@ fn java_file_name(file: &Path) -> PathBuf {
             line.strip_prefix("public ")?.trim_start_matches("final ").strip_prefix("class ")?;
         rest.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()
     });
-    class.map_or_else(
-        || file.file_name().unwrap_or_default().into(),
-        |it| format!("{it}.java").into(),
-    )
+    class.map_or(file.file_name().unwrap_or_default().into(), |it| format!("{it}.java").into())
 }
 
 /// The compiled class that has a `main`; of several, the one that is named after `source`.
@@ -188,8 +205,7 @@ fn main_class(out: &Path, source: &Path) -> Option<String> {
         let names: [&[u8]; 2] = [b"\x01\0\x04main", b"([Ljava/lang/String;)V"];
         names.iter().all(|name| code.windows(name.len()).any(|part| part == *name))
     };
-    let classes =
-        files(out).into_iter().filter(|it| it.extension().is_some_and(|it| it == "class"));
-    let class = classes.filter(has_main).min_by_key(|it| it.file_stem() != source.file_stem())?;
+    let classes = ending_in("class", out).filter(has_main);
+    let class = classes.min_by_key(|it| it.file_stem() != source.file_stem())?;
     Some(text(&class.strip_prefix(out).ok()?.with_extension("")).replace(['/', '\\'], "."))
 }

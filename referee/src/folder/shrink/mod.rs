@@ -44,6 +44,12 @@ const LEAST_MS: u64 = 200;
 #[derive(Debug, Default)]
 pub(super) struct Tried(Mutex<HashMap<String, Arc<Fate>>>);
 
+impl Tried {
+    fn fate(&self, key: String) -> Arc<Fate> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
+    }
+}
+
 /// Set once the input has been tried: to the bot's failure, if it was one.
 type Fate = OnceLock<Option<Failure<Case>>>;
 
@@ -66,29 +72,16 @@ pub(super) fn simplify(folder: &Folder, shrinker: &mut Shrinker<Folder>) -> Resu
     };
     terms.limits = Limits { memory_mb: terms.limits.memory_mb, ..Limits::whole_case(time_ms) };
 
-    let needs_answer = !folder.judges.are_interactive() && original.answer.get().is_some();
-    let obstacle = match original.input() {
-        None => return Ok(()),
-        _ if is_timeout => Some("a timeout is shrunk only by the generator's {size}"),
-        _ if folder.validators.is_empty() => Some(
-            "no input was edited, since an invalid one proves no bug; with a --validator, a failure \
-             is usually cut to a few lines",
-        ),
-        _ if needs_answer
-            && folder.reference.is_none()
-            && (folder.judges.take("{answer}") || folder.judges.all().next().is_none()) =>
-        {
-            Some("no input was edited, since nothing could answer it; give a --reference")
+    if original.input().is_none() {
+        return Ok(());
+    }
+    let obstacle = obstacle(folder, &original, is_timeout);
+    match obstacle {
+        Some(remark) => shrinker.remark(remark),
+        None => {
+            let mut tools = folder.validators.iter().chain(&folder.reference);
+            tools.try_for_each(|tool| tool.built().map(drop))?;
         }
-        _ => None,
-    };
-    obstacle.into_iter().for_each(|remark| shrinker.remark(remark));
-    if obstacle.is_none() {
-        folder
-            .validators
-            .iter()
-            .chain(&folder.reference)
-            .try_for_each(|tool| tool.built().map(drop))?;
     }
     let mut search = Search { folder, shrinker, terms, original };
     search.least_size(obstacle.is_none())?;
@@ -102,6 +95,23 @@ pub(super) fn simplify(folder: &Folder, shrinker: &mut Shrinker<Folder>) -> Resu
         }
     }
     Ok(())
+}
+
+/// Why the input of `case` cannot be edited, if it cannot.
+fn obstacle(folder: &Folder, case: &Case, is_timeout: bool) -> Option<&'static str> {
+    let needs_answer = folder.judges.need_answers() && case.answer.get().is_some();
+    if is_timeout {
+        Some("a timeout is shrunk only by the generator's {size}")
+    } else if folder.validators.is_empty() {
+        Some(
+            "no input was edited, since an invalid one proves no bug; with a --validator, a failure \
+             is usually cut to a few lines",
+        )
+    } else if needs_answer && folder.reference.is_none() {
+        Some("no input was edited, since nothing could answer it; give a --reference")
+    } else {
+        None
+    }
 }
 
 impl Search<'_, '_> {
@@ -143,9 +153,8 @@ impl Search<'_, '_> {
         let place =
             |seed: usize| draw.count.wrapping_add(size.wrapping_mul(SEEDS)).wrapping_add(seed);
         let trial = |seed| {
-            let case = folder
-                .generate(generator?, Draw { index: place(seed), ..draw }, Some(size), terms.stop)
-                .ok()?;
+            let draw = Draw { index: place(seed), ..draw };
+            let case = folder.generate(generator?, draw, Some(size), terms.stop).ok()?;
             let is_no_larger = case.input().map(Held::bytes) <= most_bytes;
             Some(((), folder.try_case(is_no_larger.then_some(case)?, terms, |_| {})?))
         };
@@ -164,7 +173,7 @@ impl Oracle for Search<'_, '_> {
         self.shrinker.first(candidates, |candidate| {
             let text = candidate.text()?;
             let input = Input::File(Held::temporary(text.as_bytes()).ok()?);
-            let case = Case::new(original.name.clone(), input, None, original.options.clone());
+            let case = Case::new(original.name.clone(), input, &original.options);
             let failure = folder.try_case(case, terms, |is_valid| candidate.was_valid(is_valid))?;
             Some(((candidate.place, text), failure))
         })
@@ -182,15 +191,8 @@ impl Folder {
         let is_patient = terms.limits.time_ms > self.limits.time_ms;
         let key =
             format!("{} {is_patient} {:p} {}", case.digest(), case.options, terms.bot.label());
-        let tried = self
-            .tried
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone();
-        let failure = tried.get_or_init(|| {
+        let fate = self.tried.fate(key);
+        let failure = fate.get_or_init(|| {
             let is_valid = matches!(self.objection(&case, terms.stop), Ok(None));
             was_valid(is_valid);
             let ruling = is_valid.then(|| Hearing::play(self, terms, &case, false))?.ok()?.played;

@@ -7,8 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::os::PIPE_BYTES;
 
 const HEAD_LINES: usize = 200;
@@ -18,18 +16,18 @@ const LINE_BYTES: usize = 500;
 const LAST_WORDS: Duration = Duration::from_secs(5);
 
 /// The lines of a talk, in the order in which they were ended.
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Dialogue {
     /// The first lines.
     pub head: Vec<Said>,
     /// How many lines are left out between the two.
     pub cut: u64,
     /// The lines after those.
-    pub tail: Vec<Said>,
+    pub tail: VecDeque<Said>,
 }
 
 /// One line of a talk.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Said {
     /// Who wrote it.
     pub by: Speaker,
@@ -38,8 +36,7 @@ pub struct Said {
 }
 
 /// One side of a talk.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Speaker {
     /// The bot.
     Bot,
@@ -49,9 +46,7 @@ pub enum Speaker {
 
 #[derive(Default)]
 struct Minutes {
-    head: Vec<Said>,
-    cut: u64,
-    tail: VecDeque<Said>,
+    dialogue: Dialogue,
     /// Each speaker's unfinished line: its start, and its length.
     unfinished: [(Vec<u8>, usize); 2],
 }
@@ -76,13 +71,14 @@ impl Minutes {
         if length > start.len() {
             line += &format!("[… {} bytes cut …]", length - start.len());
         }
-        if self.head.len() < HEAD_LINES {
-            return self.head.push(Said { by, line });
+        let Dialogue { head, cut, tail } = &mut self.dialogue;
+        if head.len() < HEAD_LINES {
+            return head.push(Said { by, line });
         }
-        self.tail.push_back(Said { by, line });
-        if self.tail.len() > TAIL_LINES {
-            self.tail.pop_front();
-            self.cut += 1;
+        tail.push_back(Said { by, line });
+        if tail.len() > TAIL_LINES {
+            tail.pop_front();
+            *cut += 1;
         }
     }
 
@@ -92,7 +88,7 @@ impl Minutes {
                 self.end_line(by);
             }
         }
-        Dialogue { head: self.head, cut: self.cut, tail: self.tail.into() }
+        self.dialogue
     }
 }
 

@@ -69,7 +69,7 @@ impl Seats {
     /// Those words as one argument. After them, where the seat ignores them, stand the `bot`'s own,
     /// so that a referee's log shows who sat there.
     pub fn command(&self, seat: usize, bot: &Bot) -> String {
-        let own = bot.words().into_iter().filter(|word| crate::os::words::is_plain(word));
+        let own = bot.words().into_iter().filter(|word| words::is_plain(word));
         Vec::from_iter(self.words(seat).into_iter().chain(own)).join(" ")
     }
 

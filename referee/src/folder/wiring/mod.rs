@@ -25,6 +25,7 @@ pub use dialogue::{Dialogue, Said, Speaker};
 pub use hosted::{Hosted, Seats, hosted};
 use serde::{Deserialize, Serialize};
 pub use talk::{Talk, talk};
+pub(super) use watched::TICK;
 use watched::Watched;
 
 use crate::engine::stop::{Halt, Stop};
@@ -33,7 +34,7 @@ use crate::os::Exit;
 /// A program that is ready to start.
 #[derive(Debug)]
 pub struct Launch {
-    /// Its program, arguments and folder. The wiring sets its streams.
+    /// Its program, arguments and folder, in our own environment. The wiring sets its streams.
     pub command: Command,
     /// What it may use.
     pub budget: Budget,

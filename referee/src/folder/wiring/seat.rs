@@ -40,19 +40,16 @@ pub(super) struct Order {
     arguments: Vec<OsString>,
     /// Where the host works, if there is none.
     folder: Option<OsString>,
-    environment: Vec<(OsString, OsString)>,
     budget: Budget,
     referee: u32,
 }
 
 impl Order {
     pub fn of(Launch { command, budget }: &Launch) -> Order {
-        let set = command.get_envs().filter_map(|(name, value)| Some((name.into(), value?.into())));
         Order {
             program: command.get_program().into(),
             arguments: command.get_args().map(Into::into).collect(),
             folder: command.get_current_dir().map(Into::into),
-            environment: set.collect(),
             budget: *budget,
             referee: process::id(),
         }
@@ -60,7 +57,7 @@ impl Order {
 
     fn launch(self) -> Launch {
         let mut command = Command::new(self.program);
-        command.args(self.arguments).envs(self.environment);
+        command.args(self.arguments);
         if let Some(folder) = self.folder {
             command.current_dir(folder);
         }

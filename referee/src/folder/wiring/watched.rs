@@ -210,11 +210,10 @@ impl Watched {
             Some(Breach::Wall)
         } else if let Some(kb) = self.usage.memory_kb.filter(|&kb| kb > self.limit_kb()) {
             Some(Breach::Memory { used_mb: kb.div_ceil(1024) })
+        } else if self.budget.output_bytes.is_some_and(|limit| self.output_bytes > limit) {
+            Some(Breach::Output)
         } else {
-            self.budget
-                .output_bytes
-                .filter(|&limit| self.output_bytes > limit)
-                .map(|_| Breach::Output)
+            None
         }
     }
 

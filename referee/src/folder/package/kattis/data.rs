@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Keys, Reading, at, listed, name};
+use super::{Keys, Reading, listed, name};
 use crate::folder::case::{Case, Options};
-use crate::folder::tokens::{Blanks, Comparison};
+use crate::folder::refusal;
+use crate::folder::tokens::{Blanks, Comparison, tolerance};
 use crate::io::source::InputError;
 use crate::io::text::quoted;
 
@@ -52,23 +53,17 @@ impl Reading<'_> {
         let worths = self.groups(&data)?;
         let mut cases = Vec::new();
         for node in data.cases() {
-            let answer = Some(node.path.with_extension("ans")).filter(|answer| answer.is_file());
-            if answer.is_none() && self.package.settings.interactor.is_none() {
-                let missing = name(&node.path.with_extension("ans"));
-                return Err(at(
-                    &node.path,
-                    &format!("has no answer; expected {missing} beside it"),
-                ));
+            let answer = node.path.with_extension("ans");
+            let has_answer = answer.is_file();
+            if !has_answer && self.settings.interactor.is_none() {
+                let cause = format!("has no answer; expected {} beside it", name(&answer));
+                return Err(refusal(&node.path, cause));
             }
             let mut options = self.options(&node.keys)?;
             options.files = Some(node.path.with_extension("files")).filter(|files| files.is_dir());
             options.worth = worths.get(&node.name).copied();
-            cases.push(Case::stored(
-                node.name.clone(),
-                &node.path,
-                answer.as_deref(),
-                Arc::new(options),
-            ));
+            let answer = has_answer.then_some(&*answer);
+            cases.push(Case::stored(node.name.clone(), &node.path, answer, &options.into()));
         }
         let secret = data.children().iter().find(|node| node.name == "secret").unwrap_or(&data);
         self.package.options = Arc::new(self.options(&secret.keys)?);
@@ -76,27 +71,23 @@ impl Reading<'_> {
         Ok(())
     }
 
-    fn node(
-        &mut self,
-        name_below: String,
-        path: PathBuf,
-        above: &Keys,
-    ) -> Result<Node, InputError> {
-        let is_case = !name_below.is_empty() && !path.is_dir();
+    /// What lies at `path`, and is called `place`.
+    fn node(&mut self, place: String, path: PathBuf, above: &Keys) -> Result<Node, InputError> {
+        let is_case = !place.is_empty() && !path.is_dir();
         if is_case && !path.is_file() {
-            return Err(at(&path, "is a link that leads nowhere"));
+            return Err(refusal(&path, "is a link that leads nowhere"));
         }
-        if name_below.matches('/').count() > DEEPEST {
-            return Err(at(&path, "lies too deep; does a link lead to a folder above it?"));
+        if place.matches('/').count() > DEEPEST {
+            return Err(refusal(&path, "lies too deep; does a link lead to a folder above it?"));
         }
-        let own = match is_case {
-            true if self.is_legacy => Keys::default(),
-            true => self.file(&path.with_extension("yaml"))?,
-            false => self
-                .file(&path.join("test_group.yaml"))?
-                .or(&self.file(&path.join("testdata.yaml"))?),
+        let own = if !is_case {
+            self.file(&path.join("test_group.yaml"))?.or(&self.file(&path.join("testdata.yaml"))?)
+        } else if self.is_legacy {
+            Keys::default()
+        } else {
+            self.file(&path.with_extension("yaml"))?
         };
-        let mut node = Node { keys: own.or(above), own, name: name_below, path, below: None };
+        let mut node = Node { keys: own.or(above), own, name: place, path, below: None };
         if is_case {
             return Ok(node);
         }
@@ -108,19 +99,14 @@ impl Reading<'_> {
                 _ if path.is_dir() && !file.ends_with(".files") => &file,
                 Some(stem) => stem,
                 None if file.ends_with(".ans") && !path.with_extension("in").exists() => {
-                    self.package
-                        .notes
-                        .push(at(&path, "has no .in file, and is no case").to_string());
+                    let stray = refusal(&path, "has no .in file, and is no case");
+                    self.package.notes.push(stray.to_string());
                     continue;
                 }
                 None => continue,
             };
-            let joined = if node.name.is_empty() {
-                own_name.to_owned()
-            } else {
-                format!("{}/{own_name}", node.name)
-            };
-            below.push(self.node(joined, path, &node.keys)?);
+            let slash = if node.name.is_empty() { "" } else { "/" };
+            below.push(self.node(format!("{}{slash}{own_name}", node.name), path, &node.keys)?);
         }
         below.sort_by(|a, b| a.name.cmp(&b.name));
         node.below = Some(below);
@@ -139,39 +125,34 @@ impl Reading<'_> {
 
     fn options(&self, keys: &Keys) -> Result<Options, InputError> {
         let key = |new, old| if keys.has(new) { new } else { old };
-        let (output, input) = (
-            key("output_validator_args", "output_validator_flags"),
-            key("input_validator_args", "input_validator_flags"),
-        );
         let mut options = Options { bot_arguments: keys.words("args")?, ..Options::default() };
 
+        let output = key("output_validator_args", "output_validator_flags");
         let everywhere = self.keys.words("validator_flags")?;
         options.judge_arguments = [everywhere.clone(), keys.words(output)?].concat();
-        let settings = &self.package.settings;
-        if settings.checkers.is_empty() && settings.interactor.is_none() {
+        if self.settings.checkers.is_empty() && self.settings.interactor.is_none() {
             comparison(&everywhere).map_err(|cause| self.keys.error("validator_flags", cause))?;
             options.comparison =
                 comparison(&options.judge_arguments).map_err(|cause| keys.error(output, cause))?;
         }
 
-        let by_name = if keys.has_keys_below(input) { keys.below(input)? } else { Keys::default() };
-        let mut arguments = vec![(
-            String::new(),
-            if keys.has_keys_below(input) { Vec::new() } else { keys.words(input)? },
-        )];
-        match by_name.text("name")? {
-            Some(name) => arguments.push((name, by_name.words("flags")?)),
-            None => {
-                for name in by_name.names() {
-                    arguments.push((name.to_owned(), by_name.words(name)?));
-                }
+        let input = key("input_validator_args", "input_validator_flags");
+        let mut give = |validator: &str, own: Vec<String>| {
+            let stem = Path::new(validator).file_stem().unwrap_or_default().to_string_lossy();
+            let arguments = [own, options.bot_arguments.clone()].concat();
+            options.validator_arguments.insert(stem.into_owned(), arguments);
+        };
+        let Some(by_name) = keys.table(input)? else {
+            give("", keys.words(input)?);
+            return Ok(options);
+        };
+        give("", Vec::new());
+        if let Some(validator) = by_name.text("name")? {
+            give(&validator, by_name.words("flags")?);
+        } else {
+            for validator in by_name.names() {
+                give(validator, by_name.words(validator)?);
             }
-        }
-        for (name, own) in arguments {
-            let stem = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
-            options
-                .validator_arguments
-                .insert(stem.into_owned(), [own, keys.words("args")?].concat());
         }
         Ok(options)
     }
@@ -183,10 +164,7 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let mut error = || {
-            let error = flags
-                .next()
-                .and_then(|word| word.parse().ok())
-                .filter(|error| (0.0..f64::INFINITY).contains(error));
+            let error = flags.next().and_then(|word| tolerance(word));
             error.map(Some).ok_or_else(|| format!("needs a number such as 1e-6 after {flag}"))
         };
         match flag.as_str() {
@@ -195,12 +173,7 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
             "float_absolute_tolerance" => how.absolute = error()?,
             "float_relative_tolerance" => how.relative = error()?,
             "float_tolerance" => [how.absolute, how.relative] = [error()?; 2],
-            _ => {
-                return Err(format!(
-                    "has {}, which is no flag of the default validator",
-                    quoted(flag)
-                ));
-            }
+            _ => Err(format!("has {}, which is no flag of the default validator", quoted(flag)))?,
         }
     }
     Ok(how)

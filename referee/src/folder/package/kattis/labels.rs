@@ -8,17 +8,8 @@ use crate::folder::program::Program;
 use crate::folder::solution::{Demand, FAILURES, Solution};
 use crate::io::source::InputError;
 
-const KEYS: [&str; 9] = [
-    "language",
-    "entrypoint",
-    "authors",
-    "model_solution",
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "use_for_time_limit",
-];
+/// Any other key is a pattern of cases.
+const KEYS: &str = "language entrypoint authors model_solution permitted required score message use_for_time_limit";
 
 /// The verdicts that the format's four stand for.
 fn verdicts(names: &[&str]) -> Vec<Verdict> {
@@ -52,8 +43,8 @@ impl Reading<'_> {
                     "rejected" => FAILURES.to_vec(),
                     _ => Vec::new(),
                 };
-                (solution.is_trusted, solution.sets_time) =
-                    (label == "accepted", label == "accepted");
+                solution.is_trusted = label == "accepted";
+                solution.sets_time = label == "accepted";
                 for pattern in rules.names() {
                     let glob = glob(&rules, pattern)?;
                     if glob.is_match(&label) || glob.is_match(&solution.name) {
@@ -79,13 +70,12 @@ fn refine(solution: &mut Solution, rules: &Keys, replace: bool) -> Result<(), In
             whole.required = usual;
         }
     }
-    solution.demands.push(whole);
-    for cases in rules.names().filter(|key| !KEYS.contains(key)) {
-        solution.demands.push(demand(&rules.below(cases)?, Some(glob(rules, cases)?))?);
+    let mut demands = vec![whole];
+    for cases in rules.names().filter(|key| KEYS.split(' ').all(|it| it != *key)) {
+        demands.push(demand(&rules.below(cases)?, Some(glob(rules, cases)?))?);
     }
-    solution
-        .demands
-        .retain(|it| !it.permitted.is_empty() || !it.required.is_empty() || it.score.is_some());
+    demands.retain(|it| !it.permitted.is_empty() || !it.required.is_empty() || it.score.is_some());
+    solution.demands.extend(demands);
     solution.program.language = rules.text("language")?.or(solution.program.language.take());
     solution.program.entry = rules.text("entrypoint")?.or(solution.program.entry.take());
     match rules.text("use_for_time_limit")?.as_deref() {
@@ -109,11 +99,9 @@ fn demand(rules: &Keys, cases: Option<GlobMatcher>) -> Result<Demand, InputError
 }
 
 fn glob(rules: &Keys, pattern: &str) -> Result<GlobMatcher, InputError> {
-    let glob = GlobBuilder::new(&pattern.replace(' ', ""))
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build();
-    Ok(glob
-        .map_err(|e| rules.error(pattern, format!("is no pattern: {}", e.kind())))?
-        .compile_matcher())
+    let bare = pattern.replace(' ', "");
+    match GlobBuilder::new(&bare).literal_separator(true).empty_alternates(true).build() {
+        Ok(glob) => Ok(glob.compile_matcher()),
+        Err(e) => Err(rules.error(pattern, format!("is no pattern: {}", e.kind()))),
+    }
 }

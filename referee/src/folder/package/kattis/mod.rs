@@ -16,6 +16,8 @@ use super::{Package, Timing};
 use crate::engine::problem::Goal;
 use crate::folder::convention::{KATTIS, PLAIN};
 use crate::folder::program::Program;
+use crate::folder::refusal;
+use crate::folder::settings::Settings;
 use crate::io::source::{InputError, Source};
 use crate::io::text::quoted;
 
@@ -34,29 +36,28 @@ struct Reading<'a> {
     keys: Keys,
     is_legacy: bool,
     package: Package,
+    settings: &'a mut Settings,
 }
 
-pub(super) fn read(folder: &Path) -> Result<Package, InputError> {
+pub(super) fn read(folder: &Path, settings: &mut Settings) -> Result<Package, InputError> {
     let keys = Keys::read(&folder.join(FILE), str::to_owned)?;
     let version = keys.choices("problem_format_version", VERSIONS)?.pop().unwrap_or("legacy");
-    let mut package =
-        Package { kind: format!("a Kattis package ({version})"), ..Package::default() };
+    let mut package = Package::new(&format!("a Kattis package ({version})"));
     keys.check(KEYS, HARMLESS, &mut package.notes)?;
     package.dressing.constants = constants(&keys.below("constants")?)?;
     package.dressing.added = Some(folder.join("include")).filter(|added| added.is_dir());
-    let mut reading = Reading { folder, keys, is_legacy: version.starts_with("legacy"), package };
+    let is_legacy = version.starts_with("legacy");
+    let mut reading = Reading { folder, keys, is_legacy, package, settings };
     reading.judges()?;
     reading.limits()?;
     reading.cases()?;
     reading.solutions()?;
-    if reading.package.cases.as_ref().is_some_and(Vec::is_empty) {
-        // Code Jam's archive has such folders, whose judges follow another convention.
-        let settings = &mut reading.package.settings;
-        if settings.interactor.take().is_some() {
-            (settings.convention, reading.package.timing) = (&PLAIN, None);
-        }
+    let Reading { mut package, settings, .. } = reading;
+    // Code Jam's archive has such folders, whose judges follow another convention.
+    if package.cases().is_empty() && settings.interactor.take().is_some() {
+        (settings.convention, package.timing) = (&PLAIN, None);
     }
-    Ok(reading.package)
+    Ok(package)
 }
 
 impl Reading<'_> {
@@ -69,10 +70,7 @@ impl Reading<'_> {
             return Err(keys.error("type", "cannot be both pass-fail and scoring"));
         }
         if folder.join("static_validator").exists() {
-            return Err(at(
-                &folder.join("static_validator"),
-                "a static validator is not supported",
-            ));
+            Err(refusal(&folder.join("static_validator"), "a static validator is not supported"))?;
         }
 
         let (own, several) = (folder.join("output_validator"), folder.join("output_validators"));
@@ -81,7 +79,8 @@ impl Reading<'_> {
             [only] if only.is_dir() => vec![only.clone()],
             _ => vec![own.clone()],
         };
-        let is_due = is("custom") || is("interactive") || is("multi-pass");
+        let talks = is("interactive") || is("multi-pass");
+        let is_due = is("custom") || talks;
         if !is_due && !judges.is_empty() && (self.is_legacy || is("default")) {
             self.package.notes.push(format!(
                 "its output validator is not used, as {FILE} does not say validation: custom"
@@ -89,32 +88,31 @@ impl Reading<'_> {
             judges.clear();
         }
         if is_due && judges.is_empty() {
-            let place = if self.is_legacy { several } else { own };
-            return Err(at(
-                &place,
-                &format!("holds no program, but {FILE} asks for an output validator"),
-            ));
+            let cause = format!("holds no program, but {FILE} asks for an output validator");
+            return Err(refusal(if self.is_legacy { &several } else { &own }, cause));
         }
-        if judges.len() > 1 && (is("interactive") || is("multi-pass")) {
-            return Err(at(&several, "holds several programs, but only one can talk with a bot"));
+        if talks && judges.len() > 1 {
+            return Err(refusal(
+                &several,
+                "holds several programs, but only one can talk with a bot",
+            ));
         }
         let mut judges: Vec<Program> = judges.iter().map(|path| self.program(path)).collect();
 
         let mut validators = listed(&folder.join("input_validators"))?;
         validators.extend(listed(&folder.join("input_format_validators"))?);
         let validators = validators.iter().map(|path| self.program(path)).collect();
-        self.package.take_validators(validators);
 
         let grading = keys.below("grading")?.or(&keys.below("scoring")?);
-        let goal =
-            if grading.choices("objective", "min max")? == ["min"] { Goal::Min } else { Goal::Max };
+        let is_min = grading.choices("objective", "min max")? == ["min"];
         let passes = keys.below("limits")?.positive("validation_passes")?.unwrap_or(2.0) as usize;
-        let settings = &mut self.package.settings;
+        let settings = &mut self.settings;
+        settings.convention = &KATTIS;
         settings.interactor = judges.pop_if(|_| is("interactive"));
-        (settings.checkers, settings.convention, settings.kattis_validators) =
-            (judges, &KATTIS, true);
-        settings.goal = is("scoring").then_some(goal);
-        settings.passes = if is("multi-pass") { passes.max(2) } else { 1 };
+        settings.checkers = judges;
+        (settings.validators, settings.kattis_validators) = (self.package.usable(validators), true);
+        settings.goal = is("scoring").then_some(if is_min { Goal::Min } else { Goal::Max });
+        settings.passes = is("multi-pass").then_some(passes.max(2));
         Ok(())
     }
 
@@ -125,14 +123,12 @@ impl Reading<'_> {
             None => time_beside(self.folder)?,
             stated => stated,
         };
-        let settings = &mut self.package.settings;
+        let settings = &mut self.settings;
         settings.time_ms = seconds.map(|seconds| (seconds * 1000.0).round().max(1.0) as u64);
         settings.memory_mb = limits.positive("memory")?.map(|mb| mb.ceil() as u64);
-        settings.output_bytes =
-            (limits.positive("output")?.unwrap_or(8.0) * f64::from(1 << 20)) as u64;
-        let judge_seconds = limits.positive("validation_time")?;
-        settings.judge_seconds =
-            judge_seconds.map_or(settings.judge_seconds, |it| it.ceil() as u64);
+        let output_mb = limits.positive("output")?.unwrap_or(8.0);
+        settings.output_bytes = Some((output_mb * f64::from(1 << 20)) as u64);
+        settings.judge_seconds = limits.positive("validation_time")?.map(|it| it.ceil() as u64);
         let stated = limits.below("time_multipliers")?.positive("ac_to_time_limit")?;
         let usual = if self.is_legacy { 5.0 } else { 2.0 };
         self.package.timing = Some(Timing {
@@ -143,10 +139,8 @@ impl Reading<'_> {
     }
 
     fn program(&self, path: &Path) -> Program {
-        Program {
-            constants: self.package.dressing.constants.clone(),
-            ..super::program(self.folder, path)
-        }
+        let constants = self.package.dressing.constants.clone();
+        Program { constants, ..super::program(self.folder, path) }
     }
 }
 
@@ -172,9 +166,10 @@ fn time_beside(folder: &Path) -> Result<Option<f64>, InputError> {
 fn constants(keys: &Keys) -> Result<BTreeMap<String, String>, InputError> {
     let mut all = BTreeMap::new();
     for name in keys.names() {
-        let variants = if keys.has_keys_below(name) { keys.below(name)? } else { Keys::default() };
-        let value =
-            if keys.has_keys_below(name) { variants.text("value")? } else { keys.text(name)? };
+        let (value, variants) = match keys.table(name)? {
+            Some(variants) => (variants.text("value")?, variants),
+            None => (keys.text(name)?, Keys::default()),
+        };
         let value = value.ok_or_else(|| keys.error(name, "has no value"))?;
         all.extend([name.to_owned(), format!("{name}.value")].map(|name| (name, value.clone())));
         for variant in variants.names() {
@@ -191,7 +186,8 @@ fn listed(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     }
     let paths =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.map_err(|e| at(folder, &format!("cannot be read: {e}")))?;
+    let mut paths: Vec<PathBuf> =
+        paths.map_err(|e| refusal(folder, format!("cannot be read: {e}")))?;
     paths.retain(|path| !name(path).starts_with(['.', '-']) && name(path) != "__pycache__");
     paths.sort();
     Ok(paths)
@@ -199,8 +195,4 @@ fn listed(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
 
 fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn at(path: &Path, cause: &str) -> InputError {
-    InputError::new(path.display(), None, cause)
 }

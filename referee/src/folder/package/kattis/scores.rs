@@ -6,6 +6,8 @@ use super::Reading;
 use super::data::Node;
 use crate::engine::groups::{Group, Member, Passing, Scoring};
 use crate::engine::problem::{Goal, Score};
+use crate::folder::package::group;
+use crate::folder::refusal;
 use crate::io::source::InputError;
 
 const GRADER_FLAGS: &str = "sum avg min max worst_error no_errors first_error always_accept ignore_sample accept_if_any_accepted";
@@ -16,15 +18,11 @@ type Worths = BTreeMap<String, f64>;
 impl Reading<'_> {
     pub(super) fn groups(&mut self, data: &Node) -> Result<Worths, InputError> {
         let (package, mut worths) = (&mut self.package, Worths::new());
-        let Some(goal) = package.settings.goal else { return Ok(worths) };
+        let Some(goal) = self.settings.goal else { return Ok(worths) };
         let has_new_keys =
             |node: &Node| node.own.has("max_score") || node.own.has("score_aggregation");
-        let is_mixed = data.holds("testdata.yaml")
-            && !data
-                .children()
-                .iter()
-                .flat_map(|it| it.children().iter().chain([it]))
-                .any(has_new_keys);
+        let mut upper = data.children().iter().flat_map(|it| it.children().iter().chain([it]));
+        let is_mixed = data.holds("testdata.yaml") && !upper.any(has_new_keys);
         if self.is_legacy || is_mixed {
             let range = data.keys.words("range")?;
             let best = if goal == Goal::Max { range.last() } else { range.first() };
@@ -33,21 +31,14 @@ impl Reading<'_> {
             package.groups = Some(legacy(data)?);
             return Ok(worths);
         }
-        let (mut root, mut earlier) =
-            (Group { last_only: true, ..Group::default() }, vec!["sample".to_owned()]);
         let named = |name| data.children().iter().find(|node| node.name == name);
-        let samples = named("sample").map(cases).unwrap_or_default();
-        root.members.push(Member::Group(Group {
-            name: "sample".into(),
-            members: samples,
-            scoring: Scoring::PassFail,
-            ..Group::default()
-        }));
+        let samples = group("sample", named("sample").map(cases).unwrap_or_default());
+        let mut members = vec![Member::Group(Group { scoring: Scoring::PassFail, ..samples })];
         if let Some(secret) = named("secret") {
             package.best_score = most(secret)?;
-            root.members.push(Member::Group(current(secret, &mut earlier, &mut worths)?));
+            members.push(Member::Group(current(secret, &mut vec!["sample".into()], &mut worths)?));
         }
-        package.groups = Some(root);
+        package.groups = Some(Group { last_only: true, ..group("", members) });
         Ok(worths)
     }
 }
@@ -77,11 +68,9 @@ fn legacy(node: &Node) -> Result<Group, InputError> {
         group.passing = Passing::Any;
     }
     for child in node.children().iter().filter(|child| !child.cases().is_empty()) {
-        let is_case = child.below.is_none();
-        group.members.push(if is_case {
-            Member::Case(child.name.clone())
-        } else {
-            Member::Group(legacy(child)?)
+        group.members.push(match child.below {
+            None => Member::Case(child.name.clone()),
+            Some(_) => Member::Group(legacy(child)?),
         });
     }
     Ok(group)
@@ -102,40 +91,26 @@ fn current(
     };
     let requires = own.words("require_pass")?;
     if let Some(unknown) = requires.iter().find(|name| !earlier.contains(name)) {
-        return Err(
-            own.error("require_pass", format!("names {unknown}, which is no earlier group"))
-        );
+        let cause = format!("names {unknown}, which is no earlier group");
+        return Err(own.error("require_pass", cause));
     }
     if scoring == Scoring::PassFail && most.is_none() {
-        return Err(InputError::new(
-            node.path.display(),
-            None,
-            "is a pass-fail group, so its test_group.yaml needs a max_score",
-        ));
+        let cause = "is a pass-fail group, so its test_group.yaml needs a max_score";
+        return Err(refusal(&node.path, cause));
     }
     let mut group = Group {
         name: node.name.clone(),
         scoring,
+        passing: if scoring == Scoring::Sum { Passing::Any } else { Passing::All },
         requires,
         accept_score: most.and_then(Score::real),
         ..Group::default()
     };
-    if scoring == Scoring::Sum {
-        group.passing = Passing::Any;
-    }
-    if is_secret
-        && node
-            .children()
-            .iter()
-            .any(|child| child.holds("test_group.yaml") || child.holds("testdata.yaml"))
-    {
+    let is_group = |child: &Node| child.holds("test_group.yaml") || child.holds("testdata.yaml");
+    if is_secret && node.children().iter().any(is_group) {
         for child in node.children() {
             if child.below.is_none() {
-                return Err(InputError::new(
-                    child.path.display(),
-                    None,
-                    "is in no group, though data/secret has groups",
-                ));
+                return Err(refusal(&child.path, "is in no group, though data/secret has groups"));
             }
             group.members.push(Member::Group(current(child, earlier, worths)?));
             earlier.push(child.name.clone());
