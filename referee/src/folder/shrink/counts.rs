@@ -10,6 +10,7 @@
 //! A guess needs only sizes that match. The validator throws out what follows from a wrong one.
 
 use std::cmp::Reverse;
+use std::mem::discriminant;
 use std::ops::Range;
 
 use super::records;
@@ -54,6 +55,11 @@ impl Part {
         }
     }
 
+    /// Whether the token there is one of its entries.
+    pub fn lists_token(&self, (line, place): Spot) -> bool {
+        matches!(self, Part::Tokens(lines, skipped) if lines.contains(&line) && place >= *skipped)
+    }
+
     pub fn lines(&self) -> Range<usize> {
         match self {
             Part::Lines(starts) => starts[0]..starts[starts.len() - 1],
@@ -69,29 +75,22 @@ pub fn guesses(text: &Text, only_tests: bool) -> Vec<Count> {
         return Vec::new();
     }
     let stated = text.count((0, 0)).filter(|_| text.width(0) <= 2);
-    let mut splits = Vec::from_iter(
-        stated
-            .iter()
-            .flat_map(|&tests| records::guesses(text, 1..end, Some(tests)))
-            .map(|starts| (Some((0, 0)), starts)),
-    );
+    let mut splits = stated.map_or(Vec::new(), |tests| records::guesses(text, 1..end, Some(tests)));
+    let spot = (!splits.is_empty()).then_some((0, 0));
     if splits.is_empty() {
         // Tests may also run to the end of the file, or to a line that says so.
-        let unstated =
-            [end, end - 1].into_iter().flat_map(|end| records::guesses(text, 0..end, None));
-        splits.extend(unstated.take(2).map(|starts| (None, starts)));
+        let unstated = |end| records::guesses(text, 0..end, None);
+        splits.extend([end, end - 1].into_iter().flat_map(unstated).take(2));
     }
-    let tests = |(spot, starts): &(_, Vec<usize>)| Count {
-        spot: *spot,
-        items: starts.len() - 1,
-        lines: 0..0,
-        parts: vec![Part::Lines(starts.clone())],
+    let tests = |starts: &Vec<usize>| {
+        let parts = vec![Part::Lines(starts.clone())];
+        Count { spot, items: starts.len() - 1, lines: 0..0, parts }
     };
     let mut counts = Vec::from_iter(splits.iter().map(tests));
     if only_tests {
         return counts;
     }
-    for (_, starts) in splits.iter().filter(|(_, starts)| starts.len() <= MOST_TESTS_OPENED + 1) {
+    for starts in splits.iter().filter(|starts| starts.len() <= MOST_TESTS_OPENED + 1) {
         counts.extend(starts.windows(2).flat_map(|test| stated_in(text, test[0]..test[1])));
     }
     counts.extend(stated_in(text, 0..end));
@@ -101,21 +100,17 @@ pub fn guesses(text: &Text, only_tests: bool) -> Vec<Count> {
 
 /// The counts in the lines that could be headers of `scope`.
 fn stated_in(text: &Text, scope: Range<usize>) -> Vec<Count> {
-    let counts_the_rest = |line: usize| {
-        text.spots(line..line + 1).any(|spot| text.count(spot) == Some(scope.end - line - 1))
-    };
-    let stands_out =
-        |line: usize| line < scope.start + 2 || text.width(line) != text.width(line - 1);
-    let mut headers = Vec::from_iter(
-        scope.clone().filter(|&line| text.width(line) <= NARROW + 1 && stands_out(line)),
-    );
+    let counts_the_rest =
+        |line| text.spots_of(line).any(|spot| text.count(spot) == Some(scope.end - line - 1));
+    let stands_out = |line| line < scope.start + 2 || text.width(line) != text.width(line - 1);
+    let could_head = |&line: &usize| text.width(line) <= NARROW + 1 && stands_out(line);
+    let mut headers = Vec::from_iter(scope.clone().filter(could_head));
     headers.sort_by_cached_key(|&line| line >= scope.start + 2 && !counts_the_rest(line));
     headers.truncate(MOST_HEADERS);
     let stated =
         |spot| Some((spot, text.count(spot).filter(|items| (1..=MOST_ITEMS).contains(items))?));
-    let numbers = Vec::from_iter(
-        headers.iter().flat_map(|&line| text.spots(line..line + 1)).filter_map(stated),
-    );
+    let spots = headers.iter().flat_map(|&line| text.spots_of(line));
+    let numbers = Vec::from_iter(spots.filter_map(stated));
     let count = |&(spot, items): &(Spot, usize)| {
         let lines = spot.0 + 1..scope.end;
         let others =
@@ -132,12 +127,8 @@ fn stated_in(text: &Text, scope: Range<usize>) -> Vec<Count> {
         parts.truncate(MOST_PARTS);
         let is_alone = text.width(scope.start) == 1;
         let may_only_be_referred_to = items > 1 && spot.0 <= scope.start + usize::from(is_alone);
-        (may_only_be_referred_to || !parts.is_empty()).then_some(Count {
-            spot: Some(spot),
-            items,
-            lines,
-            parts,
-        })
+        let is_count = may_only_be_referred_to || !parts.is_empty();
+        is_count.then_some(Count { spot: Some(spot), items, lines, parts })
     };
     numbers.iter().filter_map(count).collect()
 }
@@ -161,16 +152,12 @@ fn lists(text: &Text, lines: Range<usize>, items: usize) -> Vec<Part> {
     // A list may be followed by other lines that are as wide by chance.
     let with_first = |(run, _): (Range<usize>, usize)| {
         let first = run.start..run.start + 1;
-        [Some(run.clone()), (run != first && items <= NARROW).then_some(first)]
-            .into_iter()
-            .flatten()
+        let first = (run != first && items <= NARROW).then_some(first);
+        [run].into_iter().chain(first)
     };
-    let words = runs(lines.clone(), |line| {
-        word_length(text, line).filter(|&length| fits(&length) && length > 1)
-    });
-    let tokens = runs(lines, |line| {
-        Some(text.width(line)).filter(|&width| fits(&width) && (width > 1 || items <= 2))
-    });
+    let letters = |line| word_length(text, line).filter(|it| fits(it) && *it > 1);
+    let width = |line| Some(text.width(line)).filter(|it| fits(it) && (*it > 1 || items <= 2));
+    let (words, tokens) = (runs(lines.clone(), letters), runs(lines, width));
     let words = words.into_iter().flat_map(with_first).map(|run| Part::Characters(run, 0));
     words.chain(tokens.into_iter().flat_map(with_first).map(|run| Part::Tokens(run, 0))).collect()
 }
@@ -225,40 +212,32 @@ fn loose(text: &Text, counts: &[Count]) -> Vec<Count> {
     };
     let word = |(line, place): Spot| {
         let part = Part::Characters(line..line + 1, place);
-        let stated = (0..place.min(NARROW))
-            .map(|before| (line, before))
-            .find(|&spot| text.count(spot) == Some(part.entries(text)));
-        listed(stated, part)
+        let mut before = text.spots_of(line).take(place.min(NARROW));
+        listed(before.find(|&spot| text.count(spot) == Some(part.entries(text))), part)
     };
-    let grids = runs(0..end, |line| word_length(text, line))
-        .into_iter()
-        .filter(|(run, length)| run.len() > 1 && *length > 1);
+    let mut grids = runs(0..end, |line| word_length(text, line));
+    grids.retain(|(run, length)| run.len() > 1 && *length > 1);
     let wide =
         (0..end).filter(|&line| text.width(line) > NARROW || end <= 2 && text.width(line) > 1);
     let kinds: [Vec<Count>; 4] = [
         (0..end).filter_map(own_length).collect(),
-        grids.map(|(run, _)| listed(None, Part::Characters(run, 0))).collect(),
+        grids.into_iter().map(|(run, _)| listed(None, Part::Characters(run, 0))).collect(),
         text.spots(0..end).filter(is_word).map(word).collect(),
         wide.map(|line| listed(None, Part::Tokens(line..line + 1, 0))).collect(),
     ];
     let is_counted = |loose: &Count| {
+        let own = &loose.parts[0];
         let holds = |part: &Part| {
-            let own = &loose.parts[0];
-            std::mem::discriminant(part) == std::mem::discriminant(own)
-                && part.lines().contains(&own.lines().start)
+            discriminant(part) == discriminant(own) && part.lines().contains(&own.lines().start)
         };
-        loose.spot.is_none()
-            && loose.items > 2 * NARROW
-            && counts
-                .iter()
-                .any(|count| count.items == loose.items && count.parts.iter().any(holds))
+        let lists_it = |count: &Count| count.items == loose.items && count.parts.iter().any(holds);
+        loose.spot.is_none() && loose.items > 2 * NARROW && counts.iter().any(lists_it)
     };
     let longest = kinds.into_iter().flat_map(|mut kind| {
         kind.retain(|loose| !is_counted(loose));
         kind.sort_by_key(|count| Reverse(count.items));
         kind.into_iter().take(MOST_LOOSE)
     });
-    longest
-        .chain([Count { lines: 0..0, ..listed(None, Part::Lines(Vec::from_iter(0..=end))) }])
-        .collect()
+    let file = listed(None, Part::Lines(Vec::from_iter(0..=end)));
+    longest.chain([Count { lines: 0..0, ..file }]).collect()
 }

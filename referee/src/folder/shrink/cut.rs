@@ -58,23 +58,19 @@ pub struct Cut<'a> {
 impl Cut<'_> {
     /// Every token that could be a label, with its column.
     pub fn columns(&self) -> impl Iterator<Item = (Spot, Column)> {
-        let header = self
-            .count
-            .spot
-            .into_iter()
-            .filter(|spot| spot.0 < self.count.lines.start && !self.count.lines.is_empty());
-        let header = header
-            .flat_map(|own| self.text.spots(own.0..own.0 + 1).filter(move |&spot| spot != own));
+        let Count { spot: own, lines, .. } = self.count;
+        let own = own.filter(|own| own.0 < lines.start && !lines.is_empty());
+        let beside = |own: Spot| self.text.spots_of(own.0).filter(move |&spot| spot != own);
+        let header = own.into_iter().flat_map(beside).map(|spot| (spot, Column::Header(spot.1)));
         let column = |(line, place): Spot| {
-            let is_own = |part: &&Part| matches!(part, Part::Tokens(lines, from) if lines.contains(&line) && place >= *from);
+            let is_own = |part: &&Part| part.lists_token((line, place));
             match self.text.width(line) {
                 _ if self.parts.iter().any(is_own) => Column::Own,
                 width @ ..=NARROW => Column::Narrow(width, place),
                 width => Column::Wide(width),
             }
         };
-        let body = self.text.spots(self.count.lines.clone()).map(move |spot| (spot, column(spot)));
-        header.map(|spot| (spot, Column::Header(spot.1))).chain(body)
+        header.chain(self.text.spots(lines.clone()).map(move |spot| (spot, column(spot))))
     }
 
     /// Every token that is taken for a label.
@@ -154,18 +150,18 @@ impl Cut<'_> {
         let mut draft = self.text.draft();
         for (spot, item) in self.label_spots().filter_map(|spot| Some((spot, self.item(spot)?))) {
             // Without an heir it goes to a neighbour, which keeps labels in their order.
-            draft.set(
-                spot,
-                self.first + new(item).unwrap_or(places[item].min(left.checked_sub(1)?)),
-            );
+            let neighbour = places[item].min(left.checked_sub(1)?);
+            draft.set(spot, self.first + new(item).unwrap_or(neighbour));
         }
         self.count.spot.iter().for_each(|&spot| draft.set(spot, left));
         if let Some(Links { lines, spot }) = &self.links {
             let mut seen = HashSet::new();
             for line in lines.clone() {
-                let ends =
-                    self.item((line, 0)).and_then(new).zip(self.item((line, 1)).and_then(new));
-                if !ends.is_some_and(|(a, b)| a != b && seen.insert((a.min(b), a.max(b)))) {
+                let end = |place| self.item((line, place)).and_then(new);
+                if !end(0)
+                    .zip(end(1))
+                    .is_some_and(|(a, b)| a != b && seen.insert((a.min(b), a.max(b))))
+                {
                     draft.lines[line] = None;
                 }
             }
@@ -176,8 +172,8 @@ impl Cut<'_> {
     }
 
     fn shorten(&self, draft: &mut Draft, part: &Part, kept: &[bool]) {
-        let (entries, first_kept) =
-            (part.entries(self.text), kept.iter().position(|&is_kept| is_kept));
+        let entries = part.entries(self.text);
+        let first_kept = kept.iter().position(|&is_kept| is_kept);
         let stays = |entry: usize| match entries as isize - kept.len() as isize {
             0 => kept[entry],
             -1 => kept[entry + 1] && Some(entry + 1) != first_kept,
@@ -192,32 +188,29 @@ impl Cut<'_> {
             Part::Characters(lines, place) => {
                 for line in lines.clone() {
                     let letters = self.text.lines[line][*place].chars().enumerate();
-                    draft.set(
-                        (line, *place),
-                        String::from_iter(letters.filter(|at| stays(at.0)).map(|at| at.1)),
-                    );
+                    let left = letters.filter(|at| stays(at.0)).map(|at| at.1);
+                    draft.set((line, *place), String::from_iter(left));
                 }
             }
             Part::Tokens(lines, from) => {
+                let is_kept = |place: usize| place < *from || stays(place - from);
                 for line in lines.clone() {
                     let spots = (0..entries).map(|entry| (line, from + entry));
-                    let left = spots.clone().filter(|spot| stays(spot.1 - from));
+                    let left = spots.clone().filter(|spot| is_kept(spot.1));
                     match self.rest {
                         Rest::Same => {}
-                        Rest::Ranks => {
-                            rank(self.text, draft, &Vec::from_iter(left), self.first as i64)
-                        }
+                        Rest::Ranks => rank(self.text, draft, &Vec::from_iter(left), self.first),
                         Rest::Highest => {
-                            let highest = spots.filter_map(|spot| self.text.number(spot)).max();
-                            left.zip(highest.iter().cycle())
-                                .for_each(|(spot, to)| draft.set(spot, to));
+                            if let Some(highest) = spots.filter_map(|it| self.text.number(it)).max()
+                            {
+                                left.for_each(|spot| draft.set(spot, highest));
+                            }
                         }
                     }
-                    let mut place = 0..;
-                    let is_kept = |place: usize| place < *from || stays(place - from);
-                    draft.lines[line]
-                        .iter_mut()
-                        .for_each(|tokens| tokens.retain(|_| place.next().is_some_and(is_kept)));
+                    if let Some(tokens) = &mut draft.lines[line] {
+                        let mut place = 0..;
+                        tokens.retain(|_| place.next().is_some_and(is_kept));
+                    }
                 }
             }
         }

@@ -32,12 +32,10 @@ pub fn passes<'a>(
         // Any number that is larger than some others could pass for a count of unlisted items.
         let may_be_unlisted =
             !all_links.is_empty() || thorough && count.spot.is_some_and(|spot| spot.0 == 0);
+        let has_effect =
+            |cut: &Cut| !cut.parts.is_empty() || may_be_unlisted && !cut.labels.is_empty();
         for parts in choices(count, thorough).into_iter().filter(|_| items.count > 0) {
-            let cuts = labelled(&bare(parts), counts, thorough);
-            for cut in cuts
-                .into_iter()
-                .filter(|cut| !cut.parts.is_empty() || may_be_unlisted && !cut.labels.is_empty())
-            {
+            for cut in labelled(&bare(parts), counts, thorough).into_iter().filter(has_effect) {
                 passes.push(match level {
                     0 if !cut.labels.is_empty() => Pass::new(1, move |_| cut.without_unused()),
                     // Cutting them all seldom leaves a valid input.
@@ -50,12 +48,8 @@ pub fn passes<'a>(
             let is_apart = |part: &&Part| {
                 part.lines().end <= links.lines.start || part.lines().start >= links.lines.end
             };
-            let beside = count
-                .parts
-                .iter()
-                .filter(is_apart)
-                .filter(|part| part.entries(text) == count.items);
-            let mut choices = vec![Vec::from_iter(beside), Vec::new()];
+            let is_beside = |part: &&Part| is_apart(part) && part.entries(text) == count.items;
+            let mut choices = vec![count.parts.iter().filter(is_beside).collect(), Vec::new()];
             choices.dedup();
             let windows = Windows::of(links.lines.len(), level);
             let linked =
@@ -79,13 +73,8 @@ fn choices(count: &Count, thorough: bool) -> Vec<Vec<&Part>> {
     let all = (1usize << count.parts.len()) - 1;
     let is_likely = |set: &usize| *set == all || set.count_ones() == 1 || all == 0;
     let parts = |set: usize| {
-        count
-            .parts
-            .iter()
-            .enumerate()
-            .filter(move |at| set >> at.0 & 1 == 1)
-            .map(|at| at.1)
-            .collect()
+        let places = (0..count.parts.len()).filter(|place| set >> place & 1 == 1);
+        places.map(|place| &count.parts[place]).collect()
     };
     let sets = [all].into_iter().chain(0..all);
     sets.filter(|set| thorough || is_likely(set)).map(parts).collect()
@@ -94,48 +83,37 @@ fn choices(count: &Count, thorough: bool) -> Vec<Vec<&Part>> {
 /// The cut with each guess at which numbers are labels.
 fn labelled<'a>(bare: &Cut<'a>, counts: &[Count], thorough: bool) -> Vec<Cut<'a>> {
     let (text, items) = (bare.text, bare.count.items as i64);
-    let is_count = |spot| {
-        counts.iter().any(|other| {
-            other.spot == Some(spot)
-                && other.parts.iter().any(|part| part.entries(text) == other.items)
-        })
-    };
+    let is_exact = |count: &Count| count.parts.iter().any(|it| it.entries(text) == count.items);
+    let is_count = |spot| counts.iter().any(|other| other.spot == Some(spot) && is_exact(other));
     // For each column, how many of its tokens could be labels, and how many it has.
     let mut fits: BTreeMap<Column, (usize, usize)> = BTreeMap::new();
     for (spot, column) in bare.columns() {
         let is_stated =
             matches!(column, Column::Header(_) | Column::Narrow(1, _)) && is_count(spot);
         let (labels, tokens) = fits.entry(column).or_default();
-        *labels += usize::from(
-            !is_stated && text.number(spot).is_some_and(|label| (-1..=items).contains(&label)),
-        );
+        let is_in_range = text.number(spot).is_some_and(|label| (-1..=items).contains(&label));
+        *labels += usize::from(is_in_range && !is_stated);
         *tokens += 1;
     }
     let is_pure = |column| fits.get(&column).is_some_and(|(labels, tokens)| labels == tokens);
     let ranks = if is_pure(Column::Own) { Rest::Ranks } else { Rest::Same };
     let mut cuts = Vec::<Cut>::new();
     let mut mixed = |rest, is_label: &dyn Fn(Column) -> bool| {
-        let labels = fits.keys().copied().filter(|&column| is_label(column)).collect();
-        let mut cut = Cut { labels, rest, ..bare.clone() };
-        let mentions = |label, cut: &Cut| {
-            let own = cut
-                .columns()
-                .filter(|at| rest == Rest::Ranks && at.1 == Column::Own)
-                .map(|at| at.0);
-            cut.label_spots().chain(own).any(|spot| text.number(spot) == Some(label))
-        };
-        let pure = Cut {
-            labels: cut.labels.iter().copied().filter(|&column| is_pure(column)).collect(),
-            ..cut.clone()
-        };
-        let (has_zero, has_last) = (mentions(0, &pure), mentions(items, &pure));
-        cut.first = usize::from(has_last || !has_zero);
-        if !cuts.iter().any(|other| (&other.labels, other.rest) == (&cut.labels, rest)) {
-            let is_in_doubt =
-                thorough && !has_last && !(cut.labels.is_empty() && cut.links.is_none());
-            let other = is_in_doubt.then(|| Cut { first: 1 - cut.first, ..cut.clone() });
-            cuts.extend([cut].into_iter().chain(other));
+        let labels: BTreeSet<_> = fits.keys().copied().filter(|&column| is_label(column)).collect();
+        if cuts.iter().any(|other| (&other.labels, other.rest) == (&labels, rest)) {
+            return;
         }
+        let pure = labels.iter().copied().filter(|&column| is_pure(column)).collect();
+        let pure = Cut { labels: pure, ..bare.clone() };
+        let mentions = |label| {
+            let ranked = pure.columns().filter(|at| rest == Rest::Ranks && at.1 == Column::Own);
+            pure.label_spots().chain(ranked.map(|at| at.0)).any(|it| text.number(it) == Some(label))
+        };
+        let (has_zero, has_last) = (mentions(0), mentions(items));
+        let is_in_doubt = thorough && !has_last && !(labels.is_empty() && bare.links.is_none());
+        let cut = Cut { labels, rest, first: usize::from(has_last || !has_zero), ..bare.clone() };
+        let other = is_in_doubt.then(|| Cut { first: 1 - cut.first, ..cut.clone() });
+        cuts.extend([cut].into_iter().chain(other));
     };
     // Where queries are of several kinds, a column may hold labels in only some lines.
     mixed(Rest::Same, &|column| {
@@ -162,7 +140,7 @@ fn labelled<'a>(bare: &Cut<'a>, counts: &[Count], thorough: bool) -> Vec<Cut<'a>
         for mask in masks {
             guess(
                 Rest::Same,
-                &|column| matches!(column, Column::Narrow(width, place) if mask(width, place)),
+                &|it| matches!(it, Column::Narrow(width, place) if mask(width, place)),
             );
         }
         guess(Rest::Same, &|column| column == Column::Own);
@@ -178,18 +156,13 @@ fn links(text: &Text, count: &Count, counts: &[Count]) -> Vec<Links> {
     let joins =
         |line| (0..2).all(|place| text.count((line, place)).is_some_and(|end| end <= count.items));
     let mut found = Vec::new();
-    for other in
-        counts.iter().filter(|other| other.spot.is_some() && other.lines.end == count.lines.end)
-    {
+    for other in counts.iter().filter(|it| it.spot.is_some() && it.lines.end == count.lines.end) {
         let is_own = other.spot == count.spot;
         for part in other.parts.iter().filter(|part| matches!(part, Part::Lines(_))) {
             let links = Links { lines: part.lines(), spot: other.spot.filter(|_| !is_own) };
             let is_sized = is_own || links.lines.len() == other.items;
-            if is_sized
-                && links.lines.start >= count.lines.start
-                && links.lines.clone().all(joins)
-                && !found.contains(&links)
-            {
+            let is_within = links.lines.start >= count.lines.start;
+            if is_sized && is_within && links.lines.clone().all(joins) && !found.contains(&links) {
                 found.push(links);
             }
         }

@@ -90,9 +90,7 @@ pub(super) fn simplify(folder: &Folder, shrinker: &mut Shrinker<Folder>) -> Resu
     };
     match (input.bytes() <= MOST_BYTES).then(|| std::fs::read_to_string(input.path())) {
         Some(Ok(text)) => passes::reduce(text, &mut search).map(drop)?,
-        _ => {
-            search.shrinker.remark("an input is edited only if it is UTF-8 text of at most 32 MiB")
-        }
+        _ => shrinker.remark("an input is edited only if it is UTF-8 text of at most 32 MiB"),
     }
     Ok(())
 }
@@ -163,8 +161,6 @@ impl Search<'_, '_> {
 }
 
 impl Oracle for Search<'_, '_> {
-    type End = Halt;
-
     fn first<'a>(
         &mut self,
         candidates: impl Iterator<Item = Candidate<'a>> + Send,
@@ -174,7 +170,8 @@ impl Oracle for Search<'_, '_> {
             let text = candidate.text()?;
             let input = Input::File(Held::temporary(text.as_bytes()).ok()?);
             let case = Case::new(original.name.clone(), input, &original.options);
-            let failure = folder.try_case(case, terms, |is_valid| candidate.was_valid(is_valid))?;
+            let failure =
+                folder.try_case(case, terms, |is_valid| candidate.pass.was_valid(is_valid))?;
             Some(((candidate.place, text), failure))
         })
     }

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::text::Text;
 use super::{counts, cuts, values};
+use crate::engine::stop::Halt;
 
 /// A pass whose first so many new edits are all invalid waits for the next round.
 const PATIENCE: usize = 3;
@@ -17,11 +18,24 @@ const PATIENCE: usize = 3;
 pub struct Pass<'a> {
     edits: usize,
     edit: Box<dyn Fn(usize) -> Option<String> + Sync + 'a>,
+    /// Its invalid edits so far, or `usize::MAX` once one was valid.
+    invalid: AtomicUsize,
 }
 
 impl<'a> Pass<'a> {
     pub fn new(edits: usize, edit: impl Fn(usize) -> Option<String> + Sync + 'a) -> Pass<'a> {
-        Pass { edits, edit: Box::new(edit) }
+        Pass { edits, edit: Box::new(edit), invalid: AtomicUsize::new(0) }
+    }
+
+    /// Notes what the validator said of an edit, if it was asked.
+    pub fn was_valid(&self, is_valid: bool) {
+        let next = |count: usize| if is_valid { Some(usize::MAX) } else { count.checked_add(1) };
+        let _ = self.invalid.fetch_update(Relaxed, Relaxed, next);
+    }
+
+    /// Whether so many edits have been invalid, and none valid.
+    fn has_failed(&self, times: usize) -> bool {
+        (times..usize::MAX).contains(&self.invalid.load(Relaxed))
     }
 }
 
@@ -40,12 +54,8 @@ impl Windows {
         let size = items.div_ceil(1 << level).max(1);
         let step = if size == 2 { 1 } else { size };
         let is_done = items == 0 || level > 0 && items <= 1 << (level - 1);
-        Windows {
-            count: if is_done { 0 } else { (items - size).div_ceil(step) + 1 },
-            items,
-            size,
-            step,
-        }
+        let count = if is_done { 0 } else { (items - size).div_ceil(step) + 1 };
+        Windows { count, items, size, step }
     }
 
     pub fn is_finest(self) -> bool {
@@ -65,10 +75,8 @@ pub fn weight(letter: char) -> u32 {
 }
 
 fn is_simpler(new: &str, old: &str) -> bool {
-    new.len()
-        .cmp(&old.len())
-        .then_with(|| new.chars().map(weight).cmp(old.chars().map(weight)))
-        .is_lt()
+    let by_letters = || new.chars().map(weight).cmp(old.chars().map(weight));
+    new.len().cmp(&old.len()).then_with(by_letters).is_lt()
 }
 
 /// The number of an edit's pass, and its own in that.
@@ -77,9 +85,7 @@ pub type Place = (usize, usize);
 /// An edit that has not been made yet, so that the oracle's threads can share that work.
 pub struct Candidate<'a> {
     old: &'a str,
-    pass: &'a Pass<'a>,
-    /// The pass's invalid edits so far, or `usize::MAX` once one was valid.
-    invalid: &'a AtomicUsize,
+    pub pass: &'a Pass<'a>,
     pub place: Place,
 }
 
@@ -87,24 +93,14 @@ impl Candidate<'_> {
     pub fn text(&self) -> Option<String> {
         (self.pass.edit)(self.place.1).filter(|new| is_simpler(new, self.old))
     }
-
-    /// Notes what the validator said, if it was asked.
-    pub fn was_valid(&self, is_valid: bool) {
-        let _ = self.invalid.fetch_update(Relaxed, Relaxed, |n| {
-            if is_valid { Some(usize::MAX) } else { n.checked_add(1) }
-        });
-    }
 }
 
 pub trait Oracle {
-    /// Why it will try no more.
-    type End;
-
     /// The place and the text of the first candidate that is valid and still fails.
     fn first<'a>(
         &mut self,
         candidates: impl Iterator<Item = Candidate<'a>> + Send,
-    ) -> Result<Option<(Place, String)>, Self::End>;
+    ) -> Result<Option<(Place, String)>, Halt>;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,7 +113,7 @@ enum Stage {
 }
 
 /// Edits `text` until nothing more stays.
-pub fn reduce<O: Oracle>(mut text: String, oracle: &mut O) -> Result<String, O::End> {
+pub fn reduce(mut text: String, oracle: &mut impl Oracle) -> Result<String, Halt> {
     let mut patience = PATIENCE;
     loop {
         let (before, mut has_waited) = (text.clone(), false);
@@ -147,50 +143,39 @@ pub fn reduce<O: Oracle>(mut text: String, oracle: &mut O) -> Result<String, O::
 
 /// Goes once through the passes of a level, and tells whether any was left unfinished. After an
 /// edit that stays they are all made anew, and go on from the same place.
-fn sweep<O: Oracle>(
+fn sweep(
     text: &mut String,
     stage: Stage,
     level: u32,
     patience: usize,
-    oracle: &mut O,
-) -> Result<bool, O::End> {
-    let (mut from, mut is_proven, mut has_waited) = ((0, 0), false, false);
+    oracle: &mut impl Oracle,
+) -> Result<bool, Halt> {
+    let (mut kept, mut has_waited) = (None::<Place>, false);
     loop {
         let found = {
-            let parsed = Text::new(text);
-            let counts = if stage == Stage::Values {
-                Vec::new()
+            let (old, parsed) = (text.as_str(), Text::new(text));
+            let counts;
+            let passes = if stage == Stage::Values {
+                values::passes(&parsed, level)
             } else {
-                counts::guesses(&parsed, stage == Stage::Tests)
+                counts = counts::guesses(&parsed, stage == Stage::Tests);
+                cuts::passes(&parsed, &counts, level, stage == Stage::ThoroughCuts)
             };
-            let passes = match stage {
-                Stage::Values => values::passes(&parsed, level),
-                _ => cuts::passes(&parsed, &counts, level, stage == Stage::ThoroughCuts),
-            };
-            let invalid = |number| {
-                AtomicUsize::new(if is_proven && number == from.0 { usize::MAX } else { 0 })
-            };
-            let invalid = Vec::from_iter((0..passes.len()).map(invalid));
-            let waits = |invalid: &AtomicUsize| {
-                stage != Stage::Values && (patience..usize::MAX).contains(&invalid.load(Relaxed))
-            };
-            let old = text.as_str();
-            let candidates = passes.iter().zip(&invalid).enumerate().skip(from.0).flat_map(
-                |(number, (pass, invalid))| {
-                    let edits = (if number == from.0 { from.1 } else { 0 })..pass.edits;
-                    edits.take_while(move |_| !waits(invalid)).map(move |edit| Candidate {
-                        old,
-                        pass,
-                        invalid,
-                        place: (number, edit),
-                    })
-                },
-            );
+            if let Some(proven) = kept.and_then(|(number, _)| passes.get(number)) {
+                proven.was_valid(true);
+            }
+            let waits = |pass: &Pass| stage != Stage::Values && pass.has_failed(patience);
+            let from = kept.unwrap_or_default();
+            let candidates = passes.iter().enumerate().skip(from.0).flat_map(|(number, pass)| {
+                let edits = (if number == from.0 { from.1 } else { 0 })..pass.edits;
+                let candidate = move |edit| Candidate { old, pass, place: (number, edit) };
+                edits.take_while(move |_| !waits(pass)).map(candidate)
+            });
             let found = oracle.first(candidates)?;
-            has_waited |= invalid.iter().any(waits);
+            has_waited |= passes.iter().any(waits);
             found
         };
         let Some((place, simpler)) = found else { return Ok(has_waited) };
-        (*text, from, is_proven) = (simpler, place, true);
+        (*text, kept) = (simpler, Some(place));
     }
 }

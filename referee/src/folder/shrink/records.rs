@@ -52,13 +52,11 @@ pub fn guesses(text: &Text, lines: Range<usize>, count: Option<usize>) -> Vec<Ve
     let mut found = Vec::from_iter(even);
     found.extend(stretches.clone().filter_map(|only| walk(&|start| only.end(text, start))));
     if found.is_empty() && count.is_some() {
-        let pairs = stretches
-            .clone()
-            .flat_map(|first| stretches.clone().map(move |second| (first, second)));
-        let guess = |(first, second): (Stretch, Stretch)| {
+        let guess = |first: Stretch, second: Stretch| {
             walk(&|start| second.end(text, first.end(text, start)?))
         };
-        found.extend(pairs.filter_map(guess).take(MOST_GUESSES));
+        let after = |first| stretches.clone().filter_map(move |second| guess(first, second));
+        found.extend(stretches.clone().flat_map(after).take(MOST_GUESSES));
     }
     found.dedup();
     found.truncate(MOST_GUESSES);

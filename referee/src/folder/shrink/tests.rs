@@ -1,13 +1,13 @@
 //! The edits against problems that are judged in memory.
 
 use std::collections::HashSet;
-use std::convert::Infallible;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::passes::{Candidate, Oracle, Place, reduce};
 use super::planted;
+use crate::engine::stop::Halt;
 
 /// Says whether an input fails, or `None` if it is invalid.
 struct Judge<F> {
@@ -16,16 +16,14 @@ struct Judge<F> {
 }
 
 impl<F: Fn(&str) -> Option<bool>> Oracle for Judge<F> {
-    type End = Infallible;
-
     fn first<'a>(
         &mut self,
         mut candidates: impl Iterator<Item = Candidate<'a>> + Send,
-    ) -> Result<Option<(Place, String)>, Infallible> {
+    ) -> Result<Option<(Place, String)>, Halt> {
         Ok(candidates.find_map(|candidate| {
             let text = candidate.text().filter(|text| self.tried.insert(text.clone()))?;
             let fails = (self.fails)(&text);
-            candidate.was_valid(fails.is_some());
+            candidate.pass.was_valid(fails.is_some());
             fails?.then_some((candidate.place, text))
         }))
     }
@@ -34,7 +32,7 @@ impl<F: Fn(&str) -> Option<bool>> Oracle for Judge<F> {
 /// The least input found, and the number of candidates.
 fn shrunk(input: &str, fails: impl Fn(&str) -> Option<bool>) -> (String, usize) {
     let mut judge = Judge { fails, tried: HashSet::new() };
-    let Ok(small) = reduce(input.to_owned(), &mut judge);
+    let small = reduce(input.to_owned(), &mut judge).unwrap();
     (small, judge.tried.len())
 }
 

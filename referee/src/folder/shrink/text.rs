@@ -38,7 +38,11 @@ impl<'a> Text<'a> {
     }
 
     pub fn spots(&self, lines: Range<usize>) -> impl Iterator<Item = Spot> {
-        lines.flat_map(|line| (0..self.width(line)).map(move |place| (line, place)))
+        lines.flat_map(|line| self.spots_of(line))
+    }
+
+    pub fn spots_of(&self, line: usize) -> impl Iterator<Item = Spot> {
+        (0..self.width(line)).map(move |place| (line, place))
     }
 
     pub fn draft(&self) -> Draft<'_> {

@@ -13,12 +13,12 @@ const MOST_GROUPS: usize = 12;
 const MOST_SWAPPED: usize = 40;
 
 /// Replaces the numbers at `spots` by their ranks, the least by `first`.
-pub fn rank(text: &Text, draft: &mut Draft, spots: &[Spot], first: i64) {
+pub fn rank(text: &Text, draft: &mut Draft, spots: &[Spot], first: usize) {
     let numbers = || spots.iter().filter_map(|&spot| Some((spot, text.number(spot)?)));
     let sorted = Vec::from_iter(BTreeSet::from_iter(numbers().map(|at| at.1)));
-    numbers().for_each(|(spot, number)| {
-        draft.set(spot, first + sorted.partition_point(|&other| other < number) as i64)
-    });
+    for (spot, number) in numbers() {
+        draft.set(spot, first + sorted.partition_point(|&other| other < number));
+    }
 }
 
 pub fn passes<'a>(text: &'a Text, level: u32) -> Vec<Pass<'a>> {
@@ -40,12 +40,9 @@ pub fn passes<'a>(text: &'a Text, level: u32) -> Vec<Pass<'a>> {
     passes.extend((level == 0).then(|| swaps(text)));
     // Those of the header may bound all the others, so they do not wait for the finest level.
     let is_finest = Windows::of(numbers.len(), level).is_finest();
-    let singles = Vec::from_iter(
-        numbers
-            .iter()
-            .copied()
-            .filter(|spot| is_finest || level == 0 && spot.0 < 2 && text.width(spot.0) <= NARROW),
-    );
+    let is_header = |&(line, _): &Spot| line < 2 && text.width(line) <= NARROW;
+    let is_due = |spot: &Spot| is_finest || level == 0 && is_header(spot);
+    let singles = Vec::from_iter(numbers.iter().copied().filter(is_due));
     passes.push(Pass::new(singles.len() * 2 * LOWER, move |index| {
         let (spot, with_equals) = (singles[index / (2 * LOWER)], index % (2 * LOWER) < LOWER);
         let old = text.number(spot)?;
@@ -84,20 +81,18 @@ fn mapped(text: &Text, spots: &[Spot], map: impl Fn(i64) -> i64) -> String {
 /// Lowers them all in one of seven ways, most of which keep their order.
 fn together(text: &Text, spots: &[Spot], way: usize) -> Option<String> {
     let least = spots.iter().filter_map(|&spot| text.number(spot)).min()?;
-    let mut draft = text.draft();
-    match way {
-        0 | 1 => rank(text, &mut draft, spots, way as i64),
-        _ => {
-            return Some(mapped(text, spots, |number| match way {
-                2 => number.signum(),
-                3 => number.saturating_sub(least).saturating_add(1),
-                4 => Some(number / 10).filter(|&tenth| tenth != 0).unwrap_or(number),
-                5 => number - number / 2,
-                _ => number.saturating_abs(),
-            }));
-        }
+    if way < 2 {
+        let mut draft = text.draft();
+        rank(text, &mut draft, spots, way);
+        return Some(draft.finish());
     }
-    Some(draft.finish())
+    Some(mapped(text, spots, |number| match way {
+        2 => number.signum(),
+        3 => number.saturating_sub(least).saturating_add(1),
+        4 => Some(number / 10).filter(|&tenth| tenth != 0).unwrap_or(number),
+        5 => number - number / 2,
+        _ => number.saturating_abs(),
+    }))
 }
 
 const LOWER: usize = 10;
