@@ -89,6 +89,7 @@ impl Folder {
         let generator = |program| {
             settings.tool("generator", program).or_given(&["{seed}", seeds::PLACEHOLDER], "{seed}")
         };
+        let validator = |program| settings.tool("validator", program);
         let reference = settings.reference.as_ref().filter(|_| judges.need_answers());
         let mut folder = Folder {
             path: path.to_owned(),
@@ -98,11 +99,7 @@ impl Folder {
             limits: settings.limits(),
             seed,
             generator: settings.generator.as_ref().map(generator),
-            validators: settings
-                .validators
-                .iter()
-                .map(|it| settings.tool("validator", it))
-                .collect(),
+            validators: settings.validators.iter().map(validator).collect(),
             reference: reference.map(|it| settings.trusted_tool("reference", it)),
             visualiser: settings.visualiser.as_ref().map(|it| settings.tool("visualiser", it)),
             visuals: None,

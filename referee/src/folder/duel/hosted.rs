@@ -111,11 +111,8 @@ fn ranks(said: &str) -> Told {
     });
     let Some(Printed { ranks, errors }) = printed else { return Told::new() };
     let is_error = |error: &Value| *error == true || error.as_f64().is_some_and(|it| it != 0.0);
-    ranks
-        .into_iter()
-        .zip(0..)
-        .map(|(rank, seat)| (rank, errors.get(seat).is_some_and(is_error)))
-        .collect()
+    let is_blamed = |seat: usize| errors.get(seat).is_some_and(is_error);
+    ranks.into_iter().enumerate().map(|(seat, rank)| (rank, is_blamed(seat))).collect()
 }
 
 fn check_seed(duel: &Duel, said: &str, seed: u32) {

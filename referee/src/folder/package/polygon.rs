@@ -188,10 +188,8 @@ impl<'a> Reading<'a> {
     fn generator(&self, test: Node, input: &Path) -> Result<(Program, Vec<String>), InputError> {
         let words = test.attribute("cmd").and_then(shlex::split).unwrap_or_default();
         let Some((name, arguments)) = words.split_first() else {
-            return Err(refusal(
-                input,
-                format!("is missing, and {FILE} names no generator for it"),
-            ));
+            let cause = format!("is missing, and {FILE} names no generator for it");
+            return Err(refusal(input, cause));
         };
         let executables = all(self.problem, "files/executables/executable");
         let mut programs = executables.into_iter().flat_map(|node| self.program(node));
@@ -236,9 +234,8 @@ impl<'a> Reading<'a> {
     }
 
     fn one(&self, node: Node<'a, 'a>, path: &str) -> Result<Node<'a, 'a>, InputError> {
-        all(node, path)
-            .pop()
-            .ok_or_else(|| self.error(node, format!("{} has no {path}", node.tag_name().name())))
+        let lacking = || self.error(node, format!("{} has no {path}", node.tag_name().name()));
+        all(node, path).pop().ok_or_else(lacking)
     }
 
     fn error(&self, node: Node, cause: impl std::fmt::Display) -> InputError {

@@ -126,9 +126,8 @@ impl Language {
 pub(super) fn find(names: &[&str]) -> Result<PathBuf, String> {
     static KNOWN: Mutex<BTreeMap<String, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let found = names
-        .iter()
-        .find_map(|name| known.entry(name.to_string()).or_insert_with(|| locate(name)).clone());
+    let place = |name: &&str| known.entry(name.to_string()).or_insert_with(|| locate(name)).clone();
+    let found = names.iter().find_map(place);
     let is_rust = matches!(names, ["rustc" | "cargo"]);
     let advice = if is_rust { "; install Rust from https://rustup.rs" } else { "" };
     found.ok_or_else(|| format!("it needs {}, which was not found{advice}", names[0]))

@@ -104,8 +104,8 @@ impl Program {
             Kind::Ready if self.packaged => {
                 let line = shebang(&path).ok_or("its language is unknown")?;
                 let is_tool = |word: &&str| !word.ends_with("/env") && !word.starts_with('-');
-                language::find(&[line.split_whitespace().find(is_tool).unwrap_or_default()])
-                    .map(drop)
+                let needed = line.split_whitespace().find(is_tool).unwrap_or_default();
+                language::find(&[needed]).map(drop)
             }
             Kind::Ready | Kind::Scripts => Ok(()),
         }

@@ -158,10 +158,8 @@ impl Cut<'_> {
             let mut seen = HashSet::new();
             for line in lines.clone() {
                 let end = |place| self.item((line, place)).and_then(new);
-                if !end(0)
-                    .zip(end(1))
-                    .is_some_and(|(a, b)| a != b && seen.insert((a.min(b), a.max(b))))
-                {
+                let ends = end(0).zip(end(1));
+                if !ends.is_some_and(|(a, b)| a != b && seen.insert((a.min(b), a.max(b)))) {
                     draft.lines[line] = None;
                 }
             }

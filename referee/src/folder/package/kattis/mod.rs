@@ -92,10 +92,8 @@ impl Reading<'_> {
             return Err(refusal(if self.is_legacy { &several } else { &own }, cause));
         }
         if talks && judges.len() > 1 {
-            return Err(refusal(
-                &several,
-                "holds several programs, but only one can talk with a bot",
-            ));
+            let cause = "holds several programs, but only one can talk with a bot";
+            return Err(refusal(&several, cause));
         }
         let mut judges: Vec<Program> = judges.iter().map(|path| self.program(path)).collect();
 
