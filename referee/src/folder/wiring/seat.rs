@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::watched::{Ticker, Watched};
 use super::{Budget, Ended, Launch};
 use crate::os::Activity::{Listening, Running, Sleeping};
-use crate::os::{Exit, guest};
+use crate::os::{self, Exit, PipeId, guest};
 
 /// The first argument of a seat.
 pub(super) const WORD: &str = "take-seat";
@@ -133,7 +133,9 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
     let mut report = |state, ended| {
         file.write_all((serde_json::to_string(&Report { state, ended })? + "\n").as_bytes())
     };
-    let (referee, pipes) = (order.referee, guest::pipes());
+    let referee = order.referee;
+    let pipes = [PipeId::of(&io::stdin()), PipeId::of(&io::stdout())];
+    let pipes = Vec::from_iter(pipes.into_iter().flatten());
     report(State::Running(process::id()), Ended::default())?;
     let (mut launch, aside) = (order.launch(), stderr_file(path));
     if let Ok(file) = fs::File::options().append(true).open(&aside) {
@@ -167,7 +169,7 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
             report(State::Running(process::id()), reported.clone())?;
         }
     }
-    let ended = Ended { had_no_input: guest::input_has_ended(), ..bot.finish()? };
+    let ended = Ended { had_no_input: os::is_hung_up(&io::stdin()), ..bot.finish()? };
     let exit = ended.exit.clone();
     if ended.is_fault() && (ended.had_no_input || guest::output_is_refused(Duration::ZERO)) {
         report(State::Deserted, ended.clone())?;

@@ -80,8 +80,7 @@ impl Child {
     /// Its usage, and what it is doing as regards `pipes`.
     pub fn look(&mut self, limit_kb: u64, pipes: &[PipeId]) -> (Usage, Activity) {
         let members = self.census();
-        let usage = kernel::usage(&members, limit_kb);
-        (usage, kernel::activity(&members, pipes).unwrap_or(Activity::Listening))
+        (kernel::usage(&members, limit_kb), kernel::activity(&members, pipes))
     }
 
     pub fn traffic(&mut self) -> Traffic {

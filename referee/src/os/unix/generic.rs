@@ -64,8 +64,8 @@ pub fn traffic(_: &[Pid]) -> Traffic {
     Traffic::default()
 }
 
-pub fn activity(_: &[Pid], _: &[PipeId]) -> Option<Activity> {
-    None
+pub fn activity(_: &[Pid], _: &[PipeId]) -> Activity {
+    Activity::Listening
 }
 
 pub fn own_peak_kb(_: u64) -> Option<u64> {

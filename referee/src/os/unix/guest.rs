@@ -1,6 +1,6 @@
 //! For a process that stands between a host and the bot that the host believes it has started.
 
-use std::io::{self, stdin, stdout};
+use std::io::{self, stdout};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -23,11 +23,6 @@ pub fn alias(program: &Path, folder: &Path) -> io::Result<PathBuf> {
     std::os::unix::fs::symlink(program, &link).map(|()| link)
 }
 
-/// Our stdin and stdout.
-pub fn pipes() -> Vec<PipeId> {
-    [PipeId::of(&stdin()), PipeId::of(&stdout())].into_iter().flatten().collect()
-}
-
 /// What the host, our ancestor that `referee` started, and its other descendants are doing.
 pub fn host_activity(referee: u32, pipes: &[PipeId]) -> Activity {
     let ancestors = std::iter::successors(getppid(), |&pid| kernel::parent(pid));
@@ -37,12 +32,7 @@ pub fn host_activity(referee: u32, pipes: &[PipeId]) -> Activity {
         done += 1;
         members.extend(kernel::children(parent).into_iter().filter(|&child| child != getpid()));
     }
-    kernel::activity(&members, pipes).unwrap_or(Activity::Listening)
-}
-
-/// Whether the host has closed our input.
-pub fn input_has_ended() -> bool {
-    hangs_up_within(stdin().as_fd(), PollFlags::IN, Duration::ZERO)
+    kernel::activity(&members, pipes)
 }
 
 /// Whether the host has stopped reading our output, or does within `patience`.

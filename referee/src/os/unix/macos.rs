@@ -67,7 +67,7 @@ fn from_ticks(ticks: u64) -> Duration {
     Duration::from_nanos(ticks.saturating_mul(base.numer.into()) / u64::from(base.denom))
 }
 
-pub fn activity(processes: &[Pid], _: &[PipeId]) -> Option<Activity> {
+pub fn activity(processes: &[Pid], _: &[PipeId]) -> Activity {
     let runs = |pid: &Pid| {
         // SAFETY: the struct holds only integers, and the call is told its size.
         unsafe {
@@ -77,7 +77,7 @@ pub fn activity(processes: &[Pid], _: &[PipeId]) -> Option<Activity> {
             task.pti_numrunning > 0
         }
     };
-    processes.iter().any(runs).then_some(Activity::Running)
+    if processes.iter().any(runs) { Activity::Running } else { Activity::Listening }
 }
 
 /// The peak that `wait4` gave for a child, which is in bytes here.

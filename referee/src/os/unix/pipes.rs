@@ -127,7 +127,7 @@ pub fn wait(
 }
 
 /// Whether everybody has closed the writing end.
-pub fn is_hung_up(pipe: &PipeReader) -> bool {
+pub fn is_hung_up(pipe: &impl AsFd) -> bool {
     hangs_up_within(pipe.as_fd(), PollFlags::IN, Duration::ZERO)
 }
 

@@ -1,7 +1,7 @@
 //! For a process that stands between a host and the bot that the host believes it has started.
 
 use std::ffi::OsString;
-use std::io::{self, stdin, stdout};
+use std::io::{self, stdout};
 use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -36,19 +36,9 @@ fn short_path(path: &Path) -> Option<PathBuf> {
     (length > 0 && words::is_plain(short.to_str()?)).then(|| short.into())
 }
 
-/// Our stdin and stdout.
-pub fn pipes() -> Vec<PipeId> {
-    Vec::new()
-}
-
 /// What the host is doing cannot be seen, so its time counts for a bot that waits for it.
 pub fn host_activity(_: u32, _: &[PipeId]) -> Activity {
     Activity::Listening
-}
-
-/// Whether the host has closed our input.
-pub fn input_has_ended() -> bool {
-    is_hung_up(&stdin())
 }
 
 /// Whether the host has stopped reading our output, or does within `patience`.

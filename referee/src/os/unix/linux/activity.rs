@@ -35,14 +35,14 @@ const SELECTS: &[c_long] = &[
 ];
 const SLEEPS: [c_long; 2] = [libc::SYS_nanosleep, libc::SYS_clock_nanosleep];
 
-/// The greatest activity among the threads of `processes`; `None` if they cannot be seen.
-pub fn activity(processes: &[Pid], pipes: &[PipeId]) -> Option<Activity> {
+/// The greatest activity among the threads of `processes`. If none can be seen, they listen.
+pub fn activity(processes: &[Pid], pipes: &[PipeId]) -> Activity {
     let mut greatest = None;
     for &pid in processes {
         for thread in threads(pid) {
             let Some(stat) = Stat::read(pid, &format!("task/{thread}/stat")) else { continue };
             if stat.state == "R" {
-                return Some(Activity::Running);
+                return Activity::Running;
             }
             if pipes.is_empty() {
                 greatest = Some(Activity::Blocked);
@@ -53,7 +53,7 @@ pub fn activity(processes: &[Pid], pipes: &[PipeId]) -> Option<Activity> {
             }
         }
     }
-    greatest
+    greatest.unwrap_or(Activity::Listening)
 }
 
 fn wait_of(pid: Pid, thread: Pid, pipes: &[PipeId]) -> Option<Activity> {
