@@ -20,6 +20,8 @@ macro_rules! sweep {
 
 mod comparisons;
 mod damaged;
+#[cfg(unix)]
+mod duels;
 mod layers;
 mod pages;
 mod tenten;

@@ -147,10 +147,7 @@ impl Table<'_> {
             let line = self.hear_referee()?;
             let Some(order) = line.strip_prefix(b"###").map(String::from_utf8_lossy) else {
                 if let Some(seat) = listener {
-                    self.inputs[seat].extend(line.iter().chain(b"\n"));
-                }
-                if self.inputs.iter().any(|input| input.len() > 64 * MOST_BYTES) {
-                    Err(self.breakdown("wrote over 64 MiB for a bot without asking for a reply"))?;
+                    self.hold(seat, &line)?;
                 }
                 continue;
             };
@@ -172,7 +169,7 @@ impl Table<'_> {
                         let line = quoted(&format!("###{order}"));
                         return Err(self.breakdown(&format!("wrote {line}, which is no order")));
                     };
-                    self.inputs[seat].extend(line.iter().chain(b"\n"));
+                    self.hold(seat, &line)?;
                 }
             }
         }
@@ -190,6 +187,15 @@ impl Table<'_> {
             Err(_) => self.duel.referee.ending(&Ended::default()),
         };
         Err(self.breakdown(&what))
+    }
+
+    /// Adds `line` to what a bot has yet to be sent.
+    fn hold(&mut self, seat: usize, line: &[u8]) -> Result<(), Halt> {
+        self.inputs[seat].extend(line.iter().chain(b"\n"));
+        if self.inputs[seat].len() > 64 * MOST_BYTES {
+            return Err(self.breakdown("wrote over 64 MiB for a bot without asking for a reply"));
+        }
+        Ok(())
     }
 
     /// Gives the referee so many of a bot's lines, or tells why it cannot.
