@@ -89,6 +89,21 @@ fn a_cargo_package_gains_no_file_and_is_rebuilt_when_a_dependency_changes() {
 }
 
 #[test]
+#[ignore = "slow: builds a cargo package four times"]
+fn a_cargo_package_is_rebuilt_when_it_gains_a_file_that_cargo_finds_by_itself() {
+    let folder = Folder::new();
+    folder.write("bot/Cargo.toml", "[package]\nname = 'bot'\nversion = '0.1.0'\nedition = '2021'");
+    folder.write("bot/src/lib.rs", "");
+    assert_has(judge(&folder, "./bot", 2), "it has no binary");
+    folder.write("bot/src/bin/a.rs", format!("fn main() {{ println!(\"{}\"); }}", replies()));
+    judge(&folder, "./bot", 0);
+    folder.write("bot/src/main.rs", "fn main() {}");
+    judge(&folder, "./bot", 1);
+    folder.write("bot/build.rs", "fn main() { panic!(\"by the script\") }");
+    assert_has(judge(&folder, "./bot", 2), "by the script");
+}
+
+#[test]
 fn a_compile_error_is_refused_in_the_compilers_words() {
     let folder = Folder::new();
     folder.write("a.c", "int main() { return missing; }");

@@ -12,6 +12,7 @@ use serde_json::Value;
 use toml::{Table, toml};
 
 use super::cache::{self, Made};
+use super::sources::files;
 use super::{Program, language, text};
 use crate::engine::stop::Halt;
 
@@ -25,7 +26,9 @@ struct Binaries {
 pub(super) fn build(program: &Program) -> Result<Vec<String>, Halt> {
     let home = fs::canonicalize(program.path())?;
     let rustc = language::find(&["rustc"]).map_err(|cause| program.failure(&cause))?;
-    let recipe = format!("{rustc:?} {:?}", std::env::var_os("RUSTFLAGS"));
+    // Cargo takes these for targets unasked, so a new one counts though the last build read none.
+    let targets = ["src/main.rs", "src/lib.rs", "src/bin"].map(|it| files(&home.join(it)));
+    let recipe = format!("{rustc:?} {:?} {targets:?}", std::env::var_os("RUSTFLAGS"));
     let Binaries { all, default } =
         cache::entry(&format!("{home:?}"), &recipe, Some(&home), |out| {
             program.announce();
@@ -74,7 +77,9 @@ fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made<Binaries>,
         &["--manifest-path", &text(&manifest), "--target-dir", &text(&target), "-p", id],
     )?;
 
-    let mut read: Vec<_> = messages.iter().filter_map(|it| path(&it["manifest_path"])).collect();
+    // A build script counts even where there is none yet.
+    let manifests = messages.iter().filter_map(|it| path(&it["manifest_path"]));
+    let mut read = Vec::from_iter(manifests.flat_map(|it| [it.with_file_name("build.rs"), it]));
     read.extend(["Cargo.toml", "Cargo.lock", ".cargo/config.toml"].map(|name| root.join(name)));
     let mut all = Vec::new();
     for binary in messages.iter().filter_map(|it| path(&it["executable"])) {
