@@ -5,6 +5,7 @@
 mod advice;
 mod atcoder;
 mod bundle;
+mod circles;
 mod common;
 mod conventions;
 mod duels;

@@ -179,7 +179,9 @@ impl Expander<'_> {
     fn step(&mut self, tokens: &[Token], index: usize, scope: &Scope) -> Result<usize> {
         let token = &tokens[index];
         let is_variable = tokens.before(index).is("$");
-        if Attribute::at(tokens, index).is_some() || modules::keyword(tokens, index).is_some() {
+        if Attribute::at(tokens, index).is_some()
+            || attributes::module_keyword(tokens, index).is_some()
+        {
             return self.attributed(tokens, index, scope);
         } else if let Some(open) = rules::body_of(tokens, index) {
             return self.definition(tokens, index, open, scope);

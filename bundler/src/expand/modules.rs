@@ -39,15 +39,6 @@ impl Folder {
     }
 }
 
-/// The index of `mod`, if a module without its attributes starts at `index`.
-pub fn keyword(tokens: &[Token], index: usize) -> Option<usize> {
-    let keyword = tokens.after_visibility(index);
-    let is_module = tokens.at(keyword).is("mod")
-        && tokens.at(keyword + 1).kind == Kind::Word
-        && tokens.at(keyword + 2).is_any(&[";", "{"]);
-    is_module.then_some(keyword)
-}
-
 impl Expander<'_> {
     /// Copies a module whose attributes, visibility and keyword start at the given indexes. Gives
     /// the index after it.

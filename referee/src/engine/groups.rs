@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::score::Score;
 
 /// For each case that was played: whether it passed, and the judge's score if it gave one.
-pub type Played = BTreeMap<String, (bool, Option<f64>)>;
+pub type Marks = BTreeMap<String, (bool, Option<f64>)>;
 
 /// Cases and smaller groups that are scored together.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,9 +84,9 @@ pub struct Grade {
 impl Group {
     /// Its grade and those of the groups below it, by name. One is left out if it was not reached,
     /// or depends on a case that was not played.
-    pub fn grades(&self, played: &Played) -> BTreeMap<&str, Grade> {
+    pub fn grades(&self, marks: &Marks) -> BTreeMap<&str, Grade> {
         let mut grades = BTreeMap::new();
-        self.grade(played, &mut grades);
+        self.grade(marks, &mut grades);
         // Three thirds of 100 are 100.
         for grade in grades.values_mut().filter(|grade| grade.score.abs() < 1e6) {
             grade.score = (grade.score * 1e9).round() / 1e9;
@@ -94,11 +94,7 @@ impl Group {
         grades
     }
 
-    fn grade<'a>(
-        &'a self,
-        played: &Played,
-        grades: &mut BTreeMap<&'a str, Grade>,
-    ) -> Option<Grade> {
+    fn grade<'a>(&'a self, marks: &Marks, grades: &mut BTreeMap<&'a str, Grade>) -> Option<Grade> {
         let value = |score: &Option<Score>| score.as_ref().map_or(0.0, Score::value);
         let mut grade = Grade { passed: true, score: 0.0, is_faultless: true };
         for name in &self.requires {
@@ -107,8 +103,8 @@ impl Group {
         let mut parts = Vec::new();
         for member in self.members.iter().filter(|_| grade.passed) {
             parts.push(match member {
-                Member::Group(group) => group.grade(played, grades),
-                Member::Case(name) => played.get(name).map(|&(passed, given)| {
+                Member::Group(group) => group.grade(marks, grades),
+                Member::Case(name) => marks.get(name).map(|&(passed, given)| {
                     let accepted = given.unwrap_or(value(&self.accept_score));
                     let score = if passed { accepted } else { value(&self.reject_score) };
                     Grade { passed, score, is_faultless: passed }

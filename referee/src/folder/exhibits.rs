@@ -1,11 +1,10 @@
-//! Parts of files and dialogues for people to look at, of bounded size whatever the whole.
+//! Parts of files for people to look at, of bounded size whatever the whole.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::tokens::{Difference, Spot};
-use super::wiring::{Dialogue, Said, Speaker};
 use crate::engine::problem::Exhibit;
 use crate::io::text::{counted, quoted};
 
@@ -92,13 +91,4 @@ fn start_of(line: &str) -> String {
 pub(super) fn end_of(line: &str, chars: usize) -> String {
     let start = line.char_indices().nth_back(chars).map(|(start, _)| start);
     start.map_or(line.into(), |start| format!("…{}", &line[start..]))
-}
-
-pub(super) fn dialogue(Dialogue { head, cut, tail }: &Dialogue) -> Exhibit {
-    let line = |Said { by, line }: &Said| {
-        format!("{}> {line}\n", if *by == Speaker::Bot { "bot" } else { "judge" })
-    };
-    let cut = (*cut > 0).then(|| format!("[… {} cut …]\n", counted(*cut as usize, "line")));
-    let lines = head.iter().map(line).chain(cut).chain(tail.iter().map(line));
-    Exhibit::ending("dialogue", lines.collect::<String>())
 }

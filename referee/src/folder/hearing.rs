@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use super::case::Case;
 use super::convention::Says;
-use super::exhibits::{self, around, end_of, head, joined, told};
+use super::exhibits::{around, end_of, head, joined, told};
 use super::fault::fault_of;
 use super::judge::{Judge, Judges, Word};
 use super::program::Program;
@@ -110,7 +110,7 @@ impl<'a> Hearing<'a> {
         let (bot, launch, stop) = (self.bot()?, self.launch(judge, &[])?, self.terms.stop);
         let talk = wiring::talk(bot, launch, self.relay, |ended| judge.rejects(ended), stop);
         let talk = talk.map_err(|trouble| halt(trouble, &[self.terms.bot], Some(&judge.tool)))?;
-        self.ruling.exhibits.extend(talk.dialogue.as_ref().map(exhibits::dialogue));
+        self.ruling.exhibits.extend(talk.dialogue.as_ref().map(|dialogue| dialogue.exhibit()));
         let word = judge.word(&talk.judge, None, &self.scratch.work, self.case)?;
         let fault = match (self.take(word)?, self.fault_of(&talk.bot)) {
             (None, None) => self.check(checkers)?,

@@ -21,6 +21,7 @@ pub mod program;
 mod scratch;
 mod seeds;
 mod settings;
+mod showing;
 mod shrink;
 mod solution;
 mod tokens;
@@ -35,7 +36,8 @@ use std::path::{Path, PathBuf};
 pub use case::Case;
 pub use duel::{Duel, Seating};
 pub use settings::KEYS;
-pub use solution::{Showing, Solution};
+pub use showing::Showing;
+pub use solution::Solution;
 #[doc(inline)]
 pub use wiring::seat::serve_if_asked;
 

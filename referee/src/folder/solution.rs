@@ -1,21 +1,13 @@
-//! A package's own solutions, and whether they do what their labels say.
+//! A package's own solutions, and what their labels expect of them.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use globset::GlobMatcher;
-use serde::Serialize;
 
-use super::Folder;
-use super::package::Package;
 use super::program::Program;
 use crate::engine::bot::Bot;
-use crate::engine::groups::{Grade, Played};
-use crate::engine::problem::Score;
 use crate::engine::stop::Halt;
 use crate::engine::verdict::Verdict::{self, *};
-use crate::record::results::Record;
 
 pub(super) const FAILURES: [Verdict; 6] =
     [Malformed, WrongAnswer, Timeout, Crash, MemoryLimit, OutputLimit];
@@ -55,31 +47,6 @@ pub(super) struct Demand {
     pub score: Option<RangeInclusive<f64>>,
 }
 
-/// How a solution did.
-#[derive(Debug, Clone, Default, Serialize)]
-#[non_exhaustive]
-pub struct Showing {
-    /// That of its first failure, unless the groups' rules accept it; `None` if it was not built.
-    pub verdict: Option<Verdict>,
-    /// Whether that is what its label says.
-    pub as_labelled: bool,
-    /// The first case that it failed.
-    pub case: Option<String>,
-    /// Why it failed there, or missed its label.
-    pub detail: Option<String>,
-    /// What the groups' rules give it.
-    pub score: Option<Score>,
-    /// Its processor time on its slowest case.
-    pub cpu_us: Option<u64>,
-}
-
-impl Showing {
-    /// That of a solution which its compiler refuses in these words.
-    pub fn unbuilt(words: String) -> Showing {
-        Showing { detail: Some(words), ..Showing::default() }
-    }
-}
-
 impl Solution {
     pub(super) fn new(name: String, label: &str, program: Program) -> Solution {
         Solution { name, label: label.to_owned(), program, ..Solution::default() }
@@ -99,87 +66,5 @@ impl Solution {
             }
             built => Ok(built),
         }
-    }
-
-    /// Whether the cases after its first failure still matter.
-    pub fn needs_every_case(&self, folder: &Folder) -> bool {
-        folder.package.groups.is_some() || !self.demands.is_empty()
-    }
-
-    /// Holds its records, in the order of the cases, against its label.
-    pub fn showing(&self, folder: &Folder, records: &[(String, Record)]) -> Showing {
-        let result = |(name, record): &(String, Record)| {
-            (name.clone(), (record.passed(), record.score.as_ref().map(Score::value)))
-        };
-        let played: Played = records.iter().map(result).collect();
-        let Package { groups, best_score, .. } = &folder.package;
-        let grades = groups.as_ref().map(|groups| groups.grades(&played)).unwrap_or_default();
-        let total = grades.get("");
-        let failure = records.iter().find(|(_, record)| !record.passed());
-        let first = failure.map_or(Accepted, |(_, record)| record.verdict);
-
-        let is_scored = played.values().any(|(_, score)| score.is_some());
-        let is_best = |total: &Grade| match best_score {
-            Some(best) => (total.score - best).abs() < 1e-6,
-            None => failure.is_none() && !is_scored,
-        };
-        let by_groups = total.is_some_and(|total| {
-            total.passed && if is_best(total) { self.is_trusted } else { self.is_partial }
-        });
-        let by_label = match self.is_partial {
-            _ if by_groups => None,
-            true => Some("expected to be accepted, short of the best score".to_owned()),
-            false => {
-                (!allows(&self.first, first)).then(|| format!("expected {}", either(&self.first)))
-            }
-        };
-        let miss = self.demands.iter().rev().find_map(|it| it.miss(records, &grades)).or(by_label);
-        let details = miss.iter().chain(failure.and_then(|(_, record)| record.detail.as_ref()));
-        Showing {
-            verdict: Some(if by_groups { Accepted } else { first }),
-            as_labelled: miss.is_none(),
-            case: failure.map(|(name, _)| name.clone()),
-            detail: details.cloned().reduce(|miss, words| format!("{miss}; {words}")),
-            score: total.and_then(|total| Score::real(total.score)),
-            cpu_us: records.iter().filter_map(|(_, record)| record.cpu_us).max(),
-        }
-    }
-}
-
-impl Demand {
-    /// How it is not met, if it is not.
-    fn miss(&self, records: &[(String, Record)], grades: &BTreeMap<&str, Grade>) -> Option<String> {
-        let glob = self.cases.as_ref();
-        let place = glob.map_or(String::new(), |glob| format!(" in {}", glob.glob()));
-        let is_meant = |name: &str| {
-            glob.is_none_or(|glob| Path::new(name).ancestors().any(|it| glob.is_match(it)))
-        };
-        let mut meant = records.iter().filter(|(name, _)| is_meant(name));
-        if let Some((name, record)) =
-            meant.clone().find(|(_, it)| !allows(&self.permitted, it.verdict))
-        {
-            return Some(format!("{} is not permitted on {name}", record.verdict));
-        }
-        if !self.required.is_empty() && !meant.any(|(_, it)| self.required.contains(&it.verdict)) {
-            return Some(format!("expected {}{place}", either(&self.required)));
-        }
-        let range = self.score.as_ref()?;
-        let is_graded = |name: &str| glob.map_or(name.is_empty(), |glob| glob.is_match(name));
-        let is_missed =
-            grades.iter().any(|(name, it)| is_graded(name) && !range.contains(&it.score));
-        is_missed
-            .then(|| format!("expected a score from {} to {}{place}", range.start(), range.end()))
-    }
-}
-
-/// An empty list allows any.
-fn allows(verdicts: &[Verdict], verdict: Verdict) -> bool {
-    verdicts.is_empty() || verdicts.contains(&verdict)
-}
-
-fn either(verdicts: &[Verdict]) -> String {
-    match verdicts == FAILURES {
-        true => "a failure".to_owned(),
-        false => Vec::from_iter(verdicts.iter().map(Verdict::to_string)).join(" or "),
     }
 }

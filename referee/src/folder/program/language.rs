@@ -1,11 +1,12 @@
 //! The table of languages, and where their tools are on this machine.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-use super::sources::shebang;
 use crate::os;
 
 /// How one language is built and run.
@@ -151,4 +152,11 @@ fn locate(name: &str) -> Option<PathBuf> {
     };
     let answer = Command::new(asked).args(question).stdin(Stdio::null()).output().ok()?;
     Some(PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim())).filter(|real| real.is_file())
+}
+
+/// What follows the `#!` that a file starts with.
+pub(super) fn shebang(file: &Path) -> Option<String> {
+    let mut line = String::new();
+    BufReader::new(File::open(file).ok()?.take(256)).read_line(&mut line).ok()?;
+    Some(line.strip_prefix("#!")?.trim().to_owned())
 }

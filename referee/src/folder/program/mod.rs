@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf, is_separator};
 use std::sync::OnceLock;
 
 use language::Language;
-use sources::shebang;
+use language::shebang;
 
 use crate::engine::bot::Bot;
 use crate::engine::stop::Halt;

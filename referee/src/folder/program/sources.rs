@@ -1,13 +1,12 @@
 //! Builds a source file or a folder of them, in place or, where files must be changed, in a copy.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use walkdir::WalkDir;
 
 use super::cache::{self, Made};
-use super::language::Language;
+use super::language::{Language, shebang};
 use super::{Program, absolute, is_executable, text};
 use crate::engine::stop::Halt;
 use crate::os;
@@ -128,13 +127,6 @@ pub(super) fn starting(file: &Path) -> Vec<String> {
     let interpreter = shebang(file).or_else(|| (!is_executable(file)).then(|| "sh".to_owned()));
     let words = interpreter.iter().flat_map(|line| line.split_whitespace());
     words.map(str::to_owned).chain([text(file)]).collect()
-}
-
-/// What follows the `#!` that a file starts with.
-pub(super) fn shebang(file: &Path) -> Option<String> {
-    let mut line = String::new();
-    BufReader::new(File::open(file).ok()?.take(256)).read_line(&mut line).ok()?;
-    Some(line.strip_prefix("#!")?.trim().to_owned())
 }
 
 /// The files at and below `path` in name order, without hidden ones.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::counts::{Count, Part};
 use super::cut::{Column, Cut, Links, Rest};
-use super::passes::{Pass, Windows};
+use super::pass::{Pass, Windows};
 use super::text::Text;
 
 const MOST_LINKS: usize = 3;

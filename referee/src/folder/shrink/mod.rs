@@ -2,12 +2,13 @@
 //!
 //! First it asks the generator for smaller inputs. Then, if a validator can vouch for the result,
 //! it edits the text: `counts` guesses at the structure, `cuts` and `values` make edits from the
-//! guesses, and `passes` orders them.
+//! guesses, and `order` says which is tried when.
 
 mod counts;
 mod cut;
 mod cuts;
-mod passes;
+mod order;
+mod pass;
 #[cfg(test)]
 mod planted;
 mod records;
@@ -20,7 +21,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use self::passes::{Candidate, Oracle, Place};
+use self::order::Oracle;
+use self::pass::{Candidate, Place};
 use super::Folder;
 use super::case::{Case, Input};
 use super::hearing::Hearing;
@@ -89,7 +91,7 @@ pub(super) fn simplify(folder: &Folder, shrinker: &mut Shrinker<Folder>) -> Resu
         return Ok(());
     };
     match (input.bytes() <= MOST_BYTES).then(|| std::fs::read_to_string(input.path())) {
-        Some(Ok(text)) => passes::reduce(text, &mut search).map(drop)?,
+        Some(Ok(text)) => order::reduce(text, &mut search).map(drop)?,
         _ => shrinker.remark("an input is edited only if it is UTF-8 text of at most 32 MiB"),
     }
     Ok(())

@@ -1,12 +1,15 @@
 //! The edits against problems that are judged in memory.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
-use super::passes::{Candidate, Oracle, Place, reduce};
+use super::order::{Oracle, reduce};
+use super::pass::{Candidate, Place};
 use super::planted;
+use crate::engine::random::fingerprint;
 use crate::engine::stop::Halt;
 
 /// Says whether an input fails, or `None` if it is invalid.
@@ -36,10 +39,8 @@ fn shrunk(input: &str, fails: impl Fn(&str) -> Option<bool>) -> (String, usize) 
     (small, judge.tried.len())
 }
 
-fn shrink_each_shape(seeds: std::ops::Range<u64>) {
-    for (shape, seed) in
-        planted::ALL.iter().flat_map(|shape| seeds.clone().map(move |seed| (shape, seed)))
-    {
+fn assert_shrinks(shape: &planted::Planted, seeds: Range<u64>) {
+    for seed in seeds {
         let input = shape.failing_input(seed);
         assert!(
             shape.fails(shape.least) && (1000..=3000).contains(&input.len()),
@@ -54,14 +55,14 @@ fn shrink_each_shape(seeds: std::ops::Range<u64>) {
 }
 
 #[test]
-fn each_shape_ends_within_twice_its_least_failing_input() {
-    shrink_each_shape(0..1);
+fn a_sample_of_shapes_ends_within_twice_the_least_failing_input() {
+    planted::ALL.iter().step_by(4).for_each(|shape| assert_shrinks(shape, 0..1));
 }
 
 #[test]
-#[ignore = "sweeps many seeds"]
+#[ignore = "slow: sweeps every shape from twenty seeds"]
 fn each_shape_does_so_from_many_inputs() {
-    shrink_each_shape(1..20);
+    planted::ALL.iter().for_each(|shape| assert_shrinks(shape, 0..20));
 }
 
 #[test]
@@ -89,16 +90,29 @@ fn brackets_stay_balanced_and_line_endings_stay_as_they_were() {
     );
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn any_text_ends_as_one_that_the_judge_kept(text in "(([0-4]|-1|9223372036854775807|é.|ab|)[ \n]){0,14}", salt in 2..5u64) {
-        let fails = |candidate: &str| match crate::engine::random::fingerprint(candidate.as_bytes()) % (salt * salt) {
+fn shrink_random_texts(cases: u32) {
+    let (rng_seed, failure_persistence) = (RngSeed::Fixed(1), None);
+    let config = ProptestConfig { cases, rng_seed, failure_persistence, ..Default::default() };
+    let inputs = ("(([0-4]|-1|9223372036854775807|é.|ab|)[ \n]){0,14}", 2..5u64);
+    let ends_as_kept = |(text, salt): (String, u64)| {
+        let fails = |candidate: &str| match fingerprint(candidate.as_bytes()) % (salt * salt) {
             0 => Some(true),
             rest => (rest % 2 == 0).then_some(false),
         };
         let (small, _) = shrunk(&text, fails);
         prop_assert!(small == text || fails(&small) == Some(true) && small.len() <= text.len());
-    }
+        Ok(())
+    };
+    TestRunner::new(config).run(&inputs, ends_as_kept).unwrap();
+}
+
+#[test]
+fn any_text_ends_as_one_that_the_judge_kept() {
+    shrink_random_texts(10);
+}
+
+#[test]
+#[ignore = "slow: sweeps many texts"]
+fn many_texts_end_so() {
+    shrink_random_texts(100);
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::passes::{Pass, Windows, weight};
+use super::pass::{Pass, Windows, weight};
 use super::text::{Draft, NARROW, Spot, Text, number};
 
 /// The largest groups of numbers, beyond which a large input is not worth the time.

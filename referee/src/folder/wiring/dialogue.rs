@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use crate::engine::problem::Exhibit;
+use crate::io::text::counted;
 use crate::os::PIPE_BYTES;
 
 const HEAD_LINES: usize = 200;
@@ -24,6 +26,18 @@ pub struct Dialogue {
     pub cut: u64,
     /// The lines after those.
     pub tail: VecDeque<Said>,
+}
+
+impl Dialogue {
+    pub(crate) fn exhibit(&self) -> Exhibit {
+        let Dialogue { head, cut, tail } = self;
+        let line = |Said { by, line }: &Said| {
+            format!("{}> {line}\n", if *by == Speaker::Bot { "bot" } else { "judge" })
+        };
+        let cut = (*cut > 0).then(|| format!("[… {} cut …]\n", counted(*cut as usize, "line")));
+        let lines = head.iter().map(line).chain(cut).chain(tail.iter().map(line));
+        Exhibit::ending("dialogue", lines.collect::<String>())
+    }
 }
 
 /// One line of a talk.

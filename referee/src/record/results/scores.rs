@@ -6,7 +6,7 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Header, Record};
-use crate::engine::groups::{Group, Played};
+use crate::engine::groups::{Group, Marks};
 use crate::engine::problem::{Goal, Score};
 
 /// A sum of scores. That of whole ones is exact.
@@ -61,14 +61,14 @@ pub struct ScoreSummary {
     /// Their sum and their number.
     relatives: (f64, usize),
     /// A package's rules, and the results that they are applied to.
-    groups: Option<(Group, Played)>,
+    groups: Option<(Group, Marks)>,
 }
 
 impl ScoreSummary {
     /// `None` unless the run is scored.
     pub(super) fn new(header: &Header) -> Option<ScoreSummary> {
         let goal = header.goal?;
-        let groups = header.groups.clone().map(|rules| (rules, Played::new()));
+        let groups = header.groups.clone().map(|rules| (rules, Marks::new()));
         Some(ScoreSummary { goal, total: Total::default(), scored: 0, relatives: (0.0, 0), groups })
     }
 
