@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::thread;
 use std::time::Duration;
 
 use stickler_referee::folder::wiring::{
@@ -10,7 +9,7 @@ use stickler_referee::folder::wiring::{
 };
 use stickler_referee::stop::Stop;
 
-use crate::common::{Folder, STICKLER};
+use crate::common::{Folder, STICKLER, at_once};
 
 const AMPLE: Budget = Budget::wall(Duration::from_secs(120));
 const BRIEF: Budget = Budget::wall(Duration::from_millis(300));
@@ -41,16 +40,11 @@ fn bot_under(host: &str, bot: &str, budget: Budget) -> Ended {
     ends.bots.remove(0).unwrap()
 }
 
+/// Plays it several times at once, since the two sides race.
 fn always(host: &str, bot: &str, holds: impl Fn(&Ended) -> bool + Sync) {
-    thread::scope(|scope| {
-        for _ in 0..8 {
-            scope.spawn(|| {
-                for _ in 0..3 {
-                    let ended = bot_under(host, bot, AMPLE);
-                    assert!(holds(&ended), "{ended:?}");
-                }
-            });
-        }
+    at_once(0..4, |_| {
+        let ended = bot_under(host, bot, AMPLE);
+        assert!(holds(&ended), "{ended:?}");
     });
 }
 
@@ -110,6 +104,17 @@ fn a_bot_that_the_host_kills_or_deserts_is_not_at_fault() {
     for end in ["kill -9 $seat", "kill $seat; wait", "exec 3>&- 4<&-; wait", ":"] {
         always(&format!("{START}; read a <&4; {end}; exit 1"), bot, |bot| !bot.is_fault());
     }
+}
+
+#[test]
+#[ignore = "slow: repeats each race 24 times"]
+fn the_blame_does_not_depend_on_who_wins_a_race() {
+    at_once(0..2, |_| {
+        for _ in 0..3 {
+            a_crash_counts_even_if_the_host_then_kills_the_seat_or_accepts();
+            a_bot_that_the_host_kills_or_deserts_is_not_at_fault();
+        }
+    });
 }
 
 #[test]

@@ -166,13 +166,19 @@ fn a_solver_that_reorders_is_told_of_any_order_and_passes_under_it() {
         assert_has(report, "add --any-order");
         assert_has(report, "the right answer is");
     }
-    judged(&student, "judge 1010 --any-order", 0);
     judged(&student, "judge 1010 stickler-failures/1010 --any-order", 0);
-    judged(&student, "fuzz 1010 --seed 1 -n 30 --any-order", 0);
     let compare =
         r#"compare 1010 stickler-failures --any-order --bot "$STICKLER bot 1010 --any-order""#;
     judged(&student, compare, 0);
     student.stdout(&format!("fuzz 1010 --seed 1 --any-order {PATIENT}"), 0);
+}
+
+#[test]
+#[ignore = "slow: tries every order of fifty problems in Python"]
+fn a_solver_that_reorders_passes_the_suite_and_random_problems_under_any_order() {
+    let student = reordering_student();
+    judged(&student, "judge 1010 --any-order", 0);
+    judged(&student, "fuzz 1010 --seed 1 -n 30 --any-order", 0);
 }
 
 #[test]

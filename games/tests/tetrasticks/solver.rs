@@ -91,9 +91,19 @@ fn the_576_tilings_without_h_are_listed_once_each() {
 
 #[test]
 fn random_glued_boards_have_the_naive_solvers_tilings() {
+    compare_with_the_naive_solver(40);
+}
+
+#[test]
+#[ignore = "slow: the naive solver on 300 boards"]
+fn many_random_glued_boards_have_them() {
+    compare_with_the_naive_solver(300);
+}
+
+fn compare_with_the_naive_solver(boards: usize) {
     let mut rng = Pcg64::seed_from_u64(1);
     let mut impossible = 0;
-    for _ in 0..300 {
+    for _ in 0..boards {
         let mut position = position(KNUTH.choose(&mut rng).unwrap().0, &[]);
         let mut moves = random::solve(&position, rng.random()).unwrap();
         moves.shuffle(&mut rng);
@@ -116,7 +126,8 @@ fn random_glued_boards_have_the_naive_solvers_tilings() {
         }
         impossible += usize::from(tilings.is_empty());
     }
-    assert!((30..270).contains(&impossible), "both kinds of board are tried: {impossible}");
+    let mixed = boards / 10..boards * 9 / 10;
+    assert!(mixed.contains(&impossible), "both kinds of board are tried: {impossible}");
 }
 
 #[track_caller]
