@@ -39,6 +39,29 @@ fn a_source_is_built_once_and_again_when_its_header_changes() {
 }
 
 #[test]
+fn a_new_header_that_hides_an_included_one_is_noticed() {
+    let folder = Folder::new();
+    let source = "#include <stdio.h>\n#include \"sys/types.h\"\nint main() { puts(\"REPLIES\"); }";
+    folder.write("bot/a.c", source.replace("REPLIES", &replies()));
+    judge(&folder, "bot/a.c", 0);
+    folder.write("bot/notes.txt", "");
+    assert!(!judge(&folder, "bot/a.c", 0).contains("building"));
+    folder.write("bot/sys/other.h", "");
+    judge(&folder, "bot/a.c", 0);
+    folder.write("bot/sys/types.h", "#define puts(text) 0");
+    assert_has(judge(&folder, "bot/a.c", 1), "building bot/a.c");
+}
+
+#[test]
+fn files_beside_a_source_are_included_but_hide_no_standard_header() {
+    let folder = Folder::new();
+    folder.write("a.cpp", "#include <cstdio>\n#include <lib/a.h>\nint main() { puts(SAID); }");
+    folder.write("lib/a.h", format!("#define SAID \"{}\"", replies()));
+    folder.write("cstdio", "\x7fELF");
+    judge(&folder, "a.cpp", 0);
+}
+
+#[test]
 fn runs_that_start_together_share_one_build() {
     let folder = Folder::new();
     folder.write("a.rs", format!("fn main() {{ println!(\"{}\"); }}", replies()));

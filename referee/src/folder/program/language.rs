@@ -13,7 +13,8 @@ use crate::os;
 ///
 /// In its commands `{tool}` is the compiler, `{runner}` the virtual machine, `{out}` the build's
 /// folder, `{main}` the first source, `{sources}` all of them, and `{class}` Java's main class.
-/// `{stack}` gives a large stack, where that is the linker's to give.
+/// `{stack}` gives a large stack, where that is the linker's to give. `{home}` is the source's folder.
+/// It is searched after the system's headers, since a program built there may be called `queue`.
 #[derive(Debug)]
 pub(super) struct Language {
     /// Its name in the Kattis format.
@@ -37,7 +38,7 @@ static LANGUAGES: [Language; 7] = [
         extensions: &["c"],
         tool: &["gcc", "clang", "cc"],
         runner: &[],
-        build: "{tool} -std=gnu17 -O2 -w -DONLINE_JUDGE -MD {headers} -o {out}/main {sources} -lm {stack}",
+        build: "{tool} -std=gnu17 -O2 -w -DONLINE_JUDGE -MD {headers} -idirafter {home} -o {out}/main {sources} -lm {stack}",
         run: "{out}/main",
     },
     Language {
@@ -45,7 +46,7 @@ static LANGUAGES: [Language; 7] = [
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         tool: &["g++", "clang++", "c++"],
         runner: &[],
-        build: "{tool} -std=gnu++2b -O2 -w -DONLINE_JUDGE -pthread -MD {headers} -o {out}/main {sources} {stack}",
+        build: "{tool} -std=gnu++2b -O2 -w -DONLINE_JUDGE -pthread -MD {headers} -idirafter {home} -o {out}/main {sources} {stack}",
         run: "{out}/main",
     },
     Language {

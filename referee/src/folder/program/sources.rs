@@ -21,8 +21,7 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
     let [tool, runner] = language.tools().map_err(|cause| program.failure(&cause))?;
     let path = program.path();
     let (home, own) = (home_of(&path), own_files(program, language));
-    let headers: Vec<_> =
-        program.headers.iter().map(|it| absolute(it)).chain([home.into()]).collect();
+    let headers: Vec<_> = program.headers.iter().map(|it| absolute(it)).collect();
 
     let setting = (language, &tool, &runner, &headers, SEARCH_PATHS.map(std::env::var_os));
     let recipe = format!("{setting:?} {own:?} {:?}", (&program.constants, &program.entry));
@@ -40,6 +39,7 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
                 "{tool}" => vec![text(&tool)],
                 "{runner}" => vec![text(&runner)],
                 "{main}" => vec![text(main)],
+                "{home}" => vec![text(home)],
                 "{stack}" => os::STACK_FLAG.into_iter().map(str::to_owned).collect(),
                 "{class}" => vec![class.to_owned()],
                 "{sources}" => sources.iter().map(|file| text(file)).collect(),
@@ -58,9 +58,25 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Ve
             String::new()
         };
         let mut read: Vec<_> = own.values().chain([&tool, &runner]).cloned().collect();
+        let mut searched = [&headers[..], &[home.to_owned()]].concat();
+        let variables = SEARCH_PATHS.iter().filter_map(std::env::var_os);
+        variables.for_each(|list| searched.extend(std::env::split_paths(&list)));
         let included = ending_in("d", out).flat_map(|list| cache::prerequisites(&list));
-        read.extend(included.filter(|file| !file.starts_with(out)));
+        for file in included.filter(|file| !file.starts_with(out)) {
+            read.extend(searched.iter().flat_map(|folder| shadows(&file, folder)));
+            read.push(file);
+        }
         Ok(Made { value: fill(language.run, &class), read })
+    })
+}
+
+/// The places below `folder` where a new file could be included instead of `header`.
+///
+/// The first missing folder on the way stands for all below it, which keeps them few.
+fn shadows(header: &Path, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let names = header.ancestors().skip(1).filter_map(|above| header.strip_prefix(above).ok());
+    names.map(|name| folder.join(name)).map(|place| {
+        place.ancestors().take_while(|it| !it.exists()).last().unwrap_or(&place).to_owned()
     })
 }
 
