@@ -11,10 +11,15 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::common::{Folder, PATIENT, STICKLER, WINNING, wait_until};
 
+/// Becomes its arguments, and undoes any `nohup` that the tests themselves run under.
+const AFRESH: &str = "import os, sys; from signal import *; signal(SIGHUP, SIG_DFL); \
+                      os.execvp(sys.argv[1], sys.argv[1:])";
+
 /// Starts a run of the shell code `bot` as a job of its own, and waits for it to write `pids`.
 fn start(folder: &Folder, launcher: &str, bot: &str, options: &str) -> Child {
     folder.write("bot.sh", bot);
-    let mut command = Command::new(launcher);
+    let mut command = Command::new("python3");
+    command.args(["-c", AFRESH, launcher]);
     command.args([STICKLER, "judge", "tetrasticks", "case.txt", "--bot", "sh bot.sh"]);
     command.args(options.split(' ')).current_dir(folder.path("")).process_group(0);
     let run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
