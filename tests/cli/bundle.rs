@@ -232,3 +232,28 @@ fn why_prints_a_chain_in_the_place_of_the_bundle() {
         .stdout(contains("main.rs:2: `mine` names `mine::plan`").and(contains("fn main").not()));
     why("plain").code(2).stderr(contains("no module `plain`"));
 }
+
+#[test]
+fn relaxed_errors_stay_relaxed_and_the_compiler_is_asked_about_them_once() {
+    let mine = project("fn main() { assert_eq!(helper::WRAPPED, 256u8); }\n");
+    let write = |name, text: &str| fs::write(mine.path().join(name), text).unwrap();
+    let manifest = |name, rest| {
+        format!(
+            "[package]\nname = '{name}'\nedition = '2021'\n{rest}\n[lints.rust]\n\
+             overflowing_literals = 'allow'\nunused_mut = 'allow'\nmissing_docs = 'warn'"
+        )
+    };
+    write("Cargo.toml", &manifest("mine", "[workspace]\n[dependencies]\nhelper.path = 'helper'"));
+    fs::create_dir(mine.path().join("helper")).unwrap();
+    write("helper/Cargo.toml", &manifest("helper", "[lib]\npath = 'lib.rs'"));
+    write("helper/lib.rs", "pub const WRAPPED: u8 = 512;\n");
+    write("noting", "#!/bin/sh\necho \"$1\" >> \"$0.log\"\nexec rustc \"$@\"\n");
+    // A file that this process has written may still be open in a child of another test.
+    Command::new("install").args(["noting", "noted"]).current_dir(&mine).assert().success();
+
+    let source = text(bundle(mine.path()).env("RUSTC", mine.path().join("noted")));
+    assert!(source.contains("#![allow(overflowing_literals)]"), "{source}");
+    assert!(!source.contains("unused_mut") && !source.contains("missing_docs"), "{source}");
+    let asked = fs::read_to_string(mine.path().join("noted.log")).unwrap();
+    assert_eq!(asked.matches("-Whelp").count(), 1, "{asked}");
+}

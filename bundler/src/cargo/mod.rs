@@ -12,6 +12,7 @@ mod tree;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
@@ -54,6 +55,8 @@ pub struct Workspace {
     manifest: PathBuf,
     toolchain: Toolchain,
     metadata: Metadata,
+    /// The compiler's list of lints, once a package has needed it.
+    lints: OnceLock<String>,
 }
 
 impl Project {
@@ -81,7 +84,7 @@ impl Workspace {
         }
         let toolchain = Toolchain::around(manifest.parent().unwrap_or(&manifest));
         let metadata = metadata(toolchain.cargo("metadata", &manifest).arg("--no-deps"))?;
-        Ok(Workspace { manifest, toolchain, metadata })
+        Ok(Workspace { manifest, toolchain, metadata, lints: OnceLock::new() })
     }
 
     /// As [`Project::open_with`], with this workspace in the place of the selection's manifest.

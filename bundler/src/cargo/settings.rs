@@ -12,6 +12,9 @@ use crate::tool;
 
 /// Profile keys that change what a program does, not only how fast.
 const PROFILE_KEYS: [&str; 3] = ["debug-assertions", "overflow-checks", "panic"];
+/// Lints that manifests often name, and that are never errors. They spare a run of the compiler.
+const MILD_LINTS: [&str; 5] =
+    ["dead_code", "missing_docs", "non_snake_case", "unexpected_cfgs", "unused"];
 
 pub fn warnings(workspace: &Workspace, files: &Files) -> Vec<String> {
     let manifest = workspace.metadata.workspace_root.join("Cargo.toml").into_std_path_buf();
@@ -71,15 +74,15 @@ pub fn allowed_lints(workspace: &Workspace, package: &Package) -> Vec<String> {
     let relaxed = table().into_iter().flatten().filter(|(_, setting)| {
         matches!(setting.get("level").unwrap_or(setting).as_str(), Some("allow" | "warn"))
     });
-    let mut relaxed: Vec<_> = relaxed.map(|(name, _)| name.replace('-', "_")).collect();
-    if !relaxed.is_empty() {
-        let help = tool::printed(workspace.toolchain.command("rustc").arg("-Whelp"));
-        let help = help.replace('-', "_");
+    let ask =
+        || tool::printed(workspace.toolchain.command("rustc").arg("-Whelp")).replace('-', "_");
+    let is_error = |name: &String| match name.as_str() {
         // The compiler's list has the levels of the first edition.
-        relaxed
-            .retain(|name| name == "static_mut_refs" || help.contains(&format!(" {name}  deny ")));
-    }
-    relaxed
+        "static_mut_refs" => true,
+        name if MILD_LINTS.contains(&name) => false,
+        name => workspace.lints.get_or_init(ask).contains(&format!(" {name}  deny ")),
+    };
+    relaxed.map(|(name, _)| name.replace('-', "_")).filter(is_error).collect()
 }
 
 /// `rust-version` as it is written. `cargo_metadata` turns `1.90` into `1.90.0`.
