@@ -30,5 +30,5 @@ fn main() {
 fn run() -> anyhow::Result<Status> {
     interrupt::exit_until_watched(Status::Interrupted as i32)?;
     program::announce_with(|step| note!("{step}"));
-    cli::Cli::parse().run()
+    commands::bot::Args::if_bare().map_or_else(cli::Cli::parse, cli::Cli::Bot).run()
 }

@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use clap::ValueEnum;
+
 use crate::game::GameName;
 use crate::status::Status;
 
@@ -15,6 +17,16 @@ pub struct Args {
     /// 1010: in greedy play, drop each group of three in its best order
     #[arg(long)]
     any_order: bool,
+}
+
+impl Args {
+    /// Those of a bare `stickler bot GAME`. The referee starts that for each match, and building the
+    /// whole parser would be a large part of a short one.
+    pub fn if_bare() -> Option<Args> {
+        let [_, command, game] = &Vec::from_iter(std::env::args_os())[..] else { return None };
+        let game = GameName::from_str(game.to_str()?, false).ok()?;
+        (command == "bot").then_some(Args { game, any_order: false })
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
