@@ -128,7 +128,7 @@ impl RunOptions {
 
     /// A run of `bots`, which are built first if they are sources.
     pub fn run(&self, bots: &[Bot], limits: Limits) -> anyhow::Result<Run> {
-        let bots = bots.iter().map(built).collect::<Result<_, _>>()?;
+        let bots = bots.iter().map(|bot| built(bot, limits.memory_mb)).collect::<Result<_, _>>()?;
         let mut run = Run::new(bots, limits, self.jobs.unwrap_or_else(cores));
         run.retry = !self.no_retry;
         Ok(run)

@@ -17,13 +17,15 @@ pub struct Bot {
     label: String,
     program: OsString,
     arguments: Vec<String>,
+    /// Whether it was built from a source. It then works in an empty folder of its own.
+    pub is_built: bool,
 }
 
 impl Bot {
     /// A bot that reports call `label`.
     pub fn new(label: &str, program: impl Into<OsString>, arguments: &[&str]) -> Bot {
         let arguments = arguments.iter().map(|&argument| argument.to_owned()).collect();
-        Bot { label: label.to_owned(), program: program.into(), arguments }
+        Bot { label: label.to_owned(), program: program.into(), arguments, is_built: false }
     }
 
     /// What reports call it: the command as it was typed.
@@ -102,6 +104,6 @@ impl FromStr for Bot {
         let words = os::words::split(command).ok_or("a quote or backslash is not closed")?;
         let mut words = words.into_iter();
         let program = words.next().ok_or("the command is empty")?.into();
-        Ok(Bot { label: command.to_owned(), program, arguments: words.collect() })
+        Ok(Bot { label: command.to_owned(), program, arguments: words.collect(), is_built: false })
     }
 }

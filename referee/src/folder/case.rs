@@ -46,6 +46,8 @@ pub(super) struct Options {
     pub comparison: Comparison,
     /// Added to the checker's or the interactor's arguments.
     pub judge_arguments: Vec<String>,
+    /// Added after those to a checker's alone.
+    pub checker_arguments: Vec<String>,
     /// Added to those of the validator whose file has this stem; under `""`, of every other.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     pub bot_arguments: Vec<String>,

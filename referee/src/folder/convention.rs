@@ -122,7 +122,12 @@ pub static AHC: Convention = Convention {
 };
 
 /// Those whose `vis` prints the score as a bare number, as AHC001's does.
-pub static EARLY_AHC: Convention = Convention { score_after: Some(""), ..AHC };
+/// It rejects a malformed answer by panicking, which is exit status 101.
+pub static EARLY_AHC: Convention = Convention {
+    checker: call("{input} {output}", None, &[(0, Accepted), (101, Wrong)]),
+    score_after: Some(""),
+    ..AHC
+};
 
 /// CodinGame's referees as cg-brutaltester runs them. An interactor speaks its old protocol.
 static BRUTALTESTER: Convention = Convention {
@@ -133,7 +138,7 @@ static BRUTALTESTER: Convention = Convention {
     ..NONE
 };
 
-/// The match scripts of cgarena and psyleague.
+/// The match script of cgarena.
 static CGARENA: Convention = Convention {
     name: "cgarena",
     host: call("{seed} {bot1} {bot2}", None, &[]),
@@ -141,7 +146,12 @@ static CGARENA: Convention = Convention {
     ..NONE
 };
 
-static ALL: [&Convention; 6] = [&PLAIN, &TESTLIB, &KATTIS, &AHC, &BRUTALTESTER, &CGARENA];
+/// The match script of psyleague, which draws its own seed.
+static PSYLEAGUE: Convention =
+    Convention { name: "psyleague", host: call("{bot1} {bot2}", None, &[]), ..CGARENA };
+
+static ALL: [&Convention; 7] =
+    [&PLAIN, &TESTLIB, &KATTIS, &AHC, &BRUTALTESTER, &CGARENA, &PSYLEAGUE];
 
 impl Default for &Convention {
     fn default() -> Self {

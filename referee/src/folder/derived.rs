@@ -15,6 +15,7 @@ use super::program::cache::{self, Made};
 use super::program::{Program, announce};
 use super::tool::{halt, value};
 use super::{Folder, refusal, wiring};
+use crate::engine::bot::Bot;
 use crate::engine::problem::Terms;
 use crate::engine::stop::{Halt, Stop};
 use crate::io::text::{counted, duration};
@@ -23,6 +24,13 @@ use crate::io::text::{counted, duration};
 const TIMING_MS: u64 = 30_000;
 
 impl Folder {
+    /// The bot, built with the files and constants that the package adds to every solution.
+    pub fn built(&self, bot: &Bot) -> Result<Bot, Halt> {
+        let Program { added, constants, .. } = self.package.dressing.clone();
+        let memory_mb = Some(self.limits.memory_mb);
+        Program { added, constants, memory_mb, ..Program::of(bot) }.build_or(bot)
+    }
+
     /// Sets the time limit from the slowest case of any accepted solution that runs here.
     pub(super) fn derive_time(&mut self, timing: Timing) -> Result<(), Halt> {
         let Timing { multiplier, step_ms } = timing;

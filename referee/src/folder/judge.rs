@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::case::Case;
 use super::convention::{Call, Convention, Says};
+use super::exception::is_uncaught;
 use super::exhibits::{head, joined, tail};
 use super::program::Program;
 use super::settings::Settings;
@@ -107,6 +108,9 @@ impl Judge {
     /// `None` if it has failed.
     fn says(&self, ended: &Ended) -> Option<Says> {
         let code = ended.code().filter(|_| ended.breach.is_none())?;
+        if code != 0 && is_uncaught(&ended.stderr) {
+            return None;
+        }
         let is_said = |phrase| ended.stderr.lines().any(|line| line.starts_with(phrase));
         let by_phrase = self.convention.phrases.iter().find(|(phrase, _)| is_said(*phrase));
         let by_status = self.call.statuses.iter().find(|(status, _)| *status == code);

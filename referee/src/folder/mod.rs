@@ -9,6 +9,7 @@ mod case;
 mod convention;
 mod derived;
 mod duel;
+mod exception;
 mod exhibits;
 mod fault;
 mod hearing;
@@ -43,12 +44,10 @@ pub use wiring::seat::serve_if_asked;
 
 use self::judge::Judges;
 use self::package::Package;
-use self::program::Program;
 use self::scratch::Scratches;
 use self::settings::Settings;
 use self::tokens::{Blanks, Comparison};
 use self::tool::Tool;
-use crate::engine::bot::Bot;
 use crate::engine::limits::Limits;
 use crate::engine::problem::Score;
 use crate::engine::stop::Halt;
@@ -121,12 +120,6 @@ impl Folder {
             folder.derive_time(timing)?;
         }
         Ok(folder)
-    }
-
-    /// The bot, built with the files and constants that the package adds to every solution.
-    pub fn built(&self, bot: &Bot) -> Result<Bot, Halt> {
-        let Program { added, constants, .. } = self.package.dressing.clone();
-        Program { added, constants, ..Program::of(bot) }.build_or(bot)
     }
 
     /// The solutions that come with its package.

@@ -73,6 +73,11 @@ pub(super) struct Settings {
     pub time_ms: Option<u64>,
     pub memory_mb: Option<u64>,
     pub output_bytes: Option<u64>,
+    /// Whether stderr counts against the output limit too.
+    pub limits_stderr: bool,
+    /// The names of the files that a bot reads and writes in place of stdin and stdout.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     /// What each of the problem's own programs may take for a case.
     pub judge_seconds: Option<u64>,
     /// How often a bot may be started on one case, if more than once.

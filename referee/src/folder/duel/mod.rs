@@ -143,7 +143,8 @@ impl Duel {
             });
         }
         // A host starts them from a folder of its own.
-        let build = |bot| if telling.is_some() { Program::of(bot).build() } else { built(bot) };
+        let build =
+            |bot| if telling.is_some() { Program::of(bot).build() } else { built(bot, 768) };
         let inputs = referee.program.named_paths().chain([path.join(settings::FILE)]);
         Ok(Duel {
             name: super::name_of(path)?,

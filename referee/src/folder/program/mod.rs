@@ -49,6 +49,8 @@ pub struct Program {
     pub language: Option<String>,
     /// The file or class at which it starts, if it has several.
     pub entry: Option<String>,
+    /// The memory limit that it will run under, if it has one.
+    pub memory_mb: Option<u64>,
 }
 
 /// What the first word of a program names.
@@ -73,8 +75,8 @@ pub(crate) fn announce(step: &str) {
 }
 
 /// The bot after its build. One that needs no build stays as it is.
-pub fn built(bot: &Bot) -> Result<Bot, Halt> {
-    Program::of(bot).build_or(bot)
+pub fn built(bot: &Bot, memory_mb: u64) -> Result<Bot, Halt> {
+    Program { memory_mb: Some(memory_mb), ..Program::of(bot) }.build_or(bot)
 }
 
 impl Program {
@@ -124,7 +126,9 @@ impl Program {
         };
         words.extend(self.words.iter().skip(1).map(|word| self.anchored(word)));
         let arguments: Vec<&str> = words[1..].iter().map(String::as_str).collect();
-        Ok(Bot::new(&self.label, &words[0], &arguments))
+        let mut bot = Bot::new(&self.label, &words[0], &arguments);
+        bot.is_built = self.packaged || !matches!(self.kind(), Kind::Ready);
+        Ok(bot)
     }
 
     /// Its build, or `ready` if it needs none.
@@ -141,6 +145,12 @@ impl Program {
     pub(super) fn files(&self) -> Vec<PathBuf> {
         let places = self.added.iter().map(|added| absolute(added)).chain([self.path()]);
         places.flat_map(|place| sources::files(&place)).collect()
+    }
+
+    /// The user's files that decide what it does, in an order that is the same on every machine.
+    pub(super) fn sources(&self) -> Result<Vec<PathBuf>, Halt> {
+        let named = self.named_paths().skip(1).filter(|path| path.is_file());
+        Ok(self.files().into_iter().chain(named.map(|path| absolute(&path))).collect())
     }
 
     /// What each of its words would name, were that a path.
