@@ -57,7 +57,8 @@ pub struct Args {
 
     /// Give the referee just this seed, to repeat a pair of games
     #[arg(long, value_name = "SEED", conflicts_with_all = ["count", "seed", "sprt"])]
-    game_seed: Option<u32>,
+    #[arg(allow_negative_numbers = true)]
+    game_seed: Option<i64>,
 
     /// Games to play at a time [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = jobs_parser(), help_heading = "Running")]
@@ -129,10 +130,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let replays = Output { flag: "--replays", path: args.replays.as_deref(), kind: Kind::Folder };
     let used = Used { inputs: plan.problem().inputs(), bots: &args.bots, run: Some(&header) };
     output::check(&[results, junit, replays], &used)?;
-    let keeper = args
-        .replays
-        .as_ref()
-        .map(|folder| Keeper::new(PathBuf::new(), Repeat::default()).with_replays(folder, true));
+    let keeper = args.replays.as_ref().map(|folder| {
+        Keeper::new(PathBuf::new(), String::new(), Repeat::default()).with_replays(folder, true)
+    });
     let mut games = Games {
         args: &args,
         duel: plan.problem(),
@@ -206,7 +206,7 @@ impl Games<'_> {
             &shown,
             &self.bar,
         )?;
-        Ok(self.report.tally().standings().is_some_and(|standings| standings.accepted().is_some()))
+        Ok(self.report.tally().standings().is_some_and(|standings| standings.is_over()))
     }
 
     fn repeat(&self, bout: &Bout) -> Option<String> {

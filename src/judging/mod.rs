@@ -15,14 +15,14 @@ use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use indicatif::ProgressBar;
-use stickler_referee::best::Best;
+use stickler_referee::best::{Best, Rules};
 use stickler_referee::evidence::evidence;
 use stickler_referee::interrupt;
 use stickler_referee::keeper::{Keeper, Kept};
 use stickler_referee::plan::Plan;
 use stickler_referee::problem::Problem;
 use stickler_referee::replay::Replay;
-use stickler_referee::results::{CaseRecords, Header, Record};
+use stickler_referee::results::{CaseRecords, Header, Record, Shrunk};
 use stickler_referee::run::{CaseOutcomes, Run};
 use stickler_referee::shrink::Failure;
 use stickler_referee::stop::{Halt, Stop};
@@ -59,6 +59,18 @@ pub struct Judging<'a, P: Problem> {
     drawings_left: usize,
     shrink_budget: Duration,
     to_shrink: Vec<(Replay, Failure<P::Case>)>,
+    shows_smallest: bool,
+    smallest: Option<Smallest<P::Case>>,
+}
+
+/// The failure with the shortest input so far.
+struct Smallest<Case> {
+    bytes: u64,
+    is_shown: bool,
+    name: String,
+    seed: u64,
+    record: Record,
+    failure: Failure<Case>,
 }
 
 impl<'a, P: Problem> Judging<'a, P> {
@@ -76,9 +88,15 @@ impl<'a, P: Problem> Judging<'a, P> {
         let best = match (plan.problem().best(), header.goal) {
             (Some(_), None) => bail!("--best keeps scores, so it needs --goal max or --goal min"),
             (path, goal) => {
-                path.zip(goal).map(|(path, goal)| Best::open(path, goal)).transpose()?
+                let rules = Rules { judge: header.judge.clone(), limits: header.limits };
+                path.zip(goal).map(|(path, goal)| Best::open(path, goal, rules)).transpose()?
             }
         };
+        if best.as_ref().is_some_and(|best| best.starts_afresh) {
+            note!(
+                "the best scores so far were won under another judge or other limits; this run's are kept apart"
+            );
+        }
         let listing = if plan.is_listed() { Listing::EveryCase } else { Listing::Failures };
         Ok(Judging {
             keeper: Some(options.keeper(plan.problem())?),
@@ -107,6 +125,7 @@ impl<'a, P: Problem> Judging<'a, P> {
         options: &ReportOptions,
         listing: Listing,
     ) -> anyhow::Result<Self> {
+        plan.check()?;
         Ok(Judging {
             report: Report::start(&header, options, listing)?,
             run,
@@ -119,6 +138,8 @@ impl<'a, P: Problem> Judging<'a, P> {
             drawings_left: 1,
             shrink_budget: Duration::ZERO,
             to_shrink: Vec::new(),
+            shows_smallest: !plan.is_listed() && run.bots.len() == 1,
+            smallest: None,
         })
     }
 
@@ -161,14 +182,16 @@ impl<'a, P: Problem> Judging<'a, P> {
             let saved = saved.transpose()?.map(|path| format!("\ninput: {}", path.display()));
             return Err(anyhow!("{}{}", breakdown.message, saved.unwrap_or_default()));
         }
-        end?.break_value().transpose()?;
+        let end = end.map_err(anyhow::Error::from).and_then(|end| end.break_value().transpose());
+        let shrunk = match end.and_then(|_| self.shrink_unless_hopeless()) {
+            Ok(shrunk) => shrunk,
+            Err(error) => {
+                self.report.abandon(&format!("{error:#}"));
+                return Err(error);
+            }
+        };
 
         let count = self.plan.count();
-        if self.silences.is_hopeless(count) {
-            self.to_shrink.clear();
-            self.report.cut_short("the run was stopped, as a bot stayed idle and silent");
-        }
-        let shrunk = self.shrink()?;
         if interrupt::requested() {
             self.report.cut_short("the run was interrupted");
         }
@@ -179,6 +202,14 @@ impl<'a, P: Problem> Judging<'a, P> {
             return Ok(Status::Interrupted);
         }
         Ok(Status::success_if(tally.failed() == 0))
+    }
+
+    fn shrink_unless_hopeless(&mut self) -> anyhow::Result<Vec<Shrunk>> {
+        if self.silences.is_hopeless(self.plan.count()) {
+            self.report.cut_short("the run was stopped, as a bot stayed idle and silent");
+            return Ok(Vec::new());
+        }
+        self.shrink()
     }
 
     /// Keeps and reports the last case of `batch`, and returns whether every bot passed it.
@@ -192,10 +223,10 @@ impl<'a, P: Problem> Judging<'a, P> {
             .map(|bot| self.record(&mut case, bot, batch))
             .collect::<anyhow::Result<_>>()?;
         self.silences.add(&case.outcomes);
-        let digest =
-            self.header.goal.map(|_| self.plan.problem().identity(&batch[batch.len() - 1]));
-        if let (Some(best), Some(digest)) = (&mut self.best, &digest) {
-            records.iter_mut().for_each(|record| best.rate(digest, record));
+        let (problem, last) = (self.plan.problem(), &batch[batch.len() - 1]);
+        let digest = problem.input_digest(last);
+        if let Some(best) = &mut self.best {
+            records.iter_mut().for_each(|record| best.rate(&problem.identity(last), record));
         }
         let mut records = CaseRecords::new(case.name, case.index, records);
         records.digest = digest;
@@ -224,6 +255,7 @@ impl<'a, P: Problem> Judging<'a, P> {
             self.plan.problem().explain(terms, &cases[cases.len() - 1], &mut outcome.played);
         }
         let (replay, ruling) = (Replay::new(&self.header, case, bot), &case.outcomes[bot].played);
+        record.notes.clone_from(&ruling.notes);
         let kept = self.keep(cases, &replay, case.file.as_deref())?;
         (record.case_file, record.repeat, record.replay) =
             (kept.case_file, kept.repeat, kept.replay);
@@ -234,6 +266,15 @@ impl<'a, P: Problem> Judging<'a, P> {
             if record.case_file.is_none() {
                 shown += &case_text(&replay);
             }
+        }
+        let bytes = cases.iter().map(|case| self.plan.problem().bytes(case)).sum();
+        if !record.passed()
+            && self.shows_smallest
+            && self.smallest.as_ref().is_none_or(|it| bytes < it.bytes)
+        {
+            let (name, failure) = (case.name.clone(), Failure::new(cases, ruling.clone()));
+            let (seed, record) = (case.seed, record.clone());
+            self.smallest = Some(Smallest { bytes, is_shown, name, seed, record, failure });
         }
         if !record.passed() && !self.shrink_budget.is_zero() && self.to_shrink.len() < SHRUNK {
             self.to_shrink.push((replay, Failure::new(cases, ruling.clone())));

@@ -1,14 +1,15 @@
 //! The options that the commands which play matches have in common.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::bail;
+use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 use stickler_referee::bot::Bot;
 use stickler_referee::folder::program::built;
 use stickler_referee::game::Game;
-use stickler_referee::keeper::{FAILURES, Keeper, Repeat};
+use stickler_referee::keeper::{Keeper, Repeat};
 use stickler_referee::limits::Limits;
 use stickler_referee::plan::Shard;
 use stickler_referee::problem::Problem;
@@ -16,6 +17,7 @@ use stickler_referee::run::Run;
 
 use super::SettingFlags;
 use super::games::{self, GameOptions};
+use crate::game::GameName;
 use crate::output::{Kind, Output};
 use crate::report::ReportOptions;
 
@@ -152,9 +154,12 @@ impl RunOptions {
             options,
             default_bot: Some(BUILT_IN.to_owned()),
         };
-        let failures =
-            self.failures.clone().unwrap_or_else(|| Path::new(FAILURES).join(problem.name()));
-        let keeper = Keeper::new(failures, repeat);
+        let (mut usual, place) = problem.failures();
+        if !place.is_empty() && GameName::from_str(problem.name(), false).is_ok() {
+            // A game of that name has files of another kind there.
+            usual.as_mut_os_string().push("-folder");
+        }
+        let keeper = Keeper::new(self.failures.clone().unwrap_or(usual), place, repeat);
         Ok(match &self.replays {
             Some(folder) => keeper.with_replays(folder, self.all_replays)?,
             None => keeper,

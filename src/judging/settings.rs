@@ -4,9 +4,9 @@ use clap::{Arg, ArgMatches, Command};
 use stickler_referee::folder::KEYS;
 
 /// Flags that games have too, or that only `ship` has, and which are declared there.
-const ELSEWHERE: [&str; 3] = ["size", "memory-mb", "site"];
+const ELSEWHERE: [&str; 4] = ["size", "memory-mb", "site", "send-seed"];
 
-const OF_A_DUEL: [&str; 4] = ["interactor", "host", "convention", "time-ms"];
+const OF_A_DUEL: [&str; 5] = ["interactor", "host", "convention", "time-ms", "send-seed"];
 
 /// The `(key, value)` of each that was given.
 #[derive(Default)]

@@ -31,6 +31,21 @@ impl<P: Problem> Judging<'_, P> {
                 all.extend(self.keep_smaller(original, failure, smaller, &all)?);
             }
         }
+        let is_least = |bytes| all.iter().all(|shrunk: &Shrunk| shrunk.bytes_after > Some(bytes));
+        if let Some(mut least) =
+            self.smallest.take().filter(|it| !it.is_shown && is_least(it.bytes))
+        {
+            let (Failure { cases, ruling, .. }, stop) = (&mut least.failure, Stop::default());
+            let (problem, earlier) = (self.plan.problem(), cases.len() - 1);
+            problem.explain(self.run.terms(0, least.seed, &stop), &cases[earlier], ruling);
+            least.record.notes.clone_from(&ruling.notes);
+            self.report.smallest(
+                &least.name,
+                least.bytes,
+                &least.record,
+                &evidence(ruling, earlier),
+            )?;
+        }
         remarks.sort();
         remarks.dedup();
         remarks.iter().try_for_each(|remark| self.report.remark(remark))?;

@@ -77,6 +77,17 @@ impl CasePrinter {
         format!("{}{WARN}shrunk{WARN:#} from {from}: {}\n{story}", self.space(), printable(detail))
     }
 
+    pub fn smallest(&mut self, name: &str, bytes: u64, record: &Record, evidence: &str) -> String {
+        let detail = printable(record.detail.as_deref().unwrap_or_default());
+        let story = lines(&record.notes) + evidence + &pointers(&record.repeat, &record.replay);
+        let (name, bytes) = (printable(name), counted(bytes as usize, "byte"));
+        format!(
+            "{}{WARN}smallest{WARN:#} is {name}, of {bytes}: {detail}\n{}",
+            self.space(),
+            indented(&story)
+        )
+    }
+
     /// What stands between the cases and the table.
     pub fn end(mut self) -> String {
         let untold: usize =

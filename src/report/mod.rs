@@ -10,7 +10,7 @@ use std::io::{self, Stdout};
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use stickler_referee::results::{CaseRecords, Header, Junit, Shrunk, Tally, Writer};
+use stickler_referee::results::{CaseRecords, Header, Junit, Record, Shrunk, Tally, Writer};
 use stickler_referee::text::{printable, printable_lines};
 
 use self::cases::CasePrinter;
@@ -62,7 +62,7 @@ pub enum Listing {
 pub struct Report {
     header: Header,
     tally: Tally,
-    is_cut_short: bool,
+    cut_short: Option<String>,
     stdout: Form,
     results: Option<Writer<ResultsFile>>,
     junit: Option<(PathBuf, Junit)>,
@@ -86,7 +86,7 @@ impl Report {
         Ok(Report {
             header: header.clone(),
             tally: Tally::of(header),
-            is_cut_short: false,
+            cut_short: None,
             stdout,
             results: results.map(|file| Writer::new(file, header)).transpose()?,
             junit: options.junit.clone().map(|path| (path, Junit::new(header))),
@@ -133,6 +133,28 @@ impl Report {
         }
     }
 
+    /// Shows the failure with the shortest input.
+    pub fn smallest(
+        &mut self,
+        name: &str,
+        bytes: u64,
+        record: &Record,
+        evidence: &str,
+    ) -> io::Result<()> {
+        match &mut self.stdout {
+            Form::Text(printer) => say!("{}", printer.smallest(name, bytes, record, evidence)),
+            Form::Json(_) => Ok(()),
+        }
+    }
+
+    /// Closes every output after an error. A run that could not start leaves older files alone.
+    pub fn abandon(mut self, error: &str) {
+        if self.tally.passed() + self.tally.failed() > 0 {
+            self.cut_short(error);
+            let _ = self.finish(&[]);
+        }
+    }
+
     /// Says something that is no result, where the results are if those are text.
     pub fn remark(&mut self, remark: &str) -> io::Result<()> {
         let remark = format!("note: {}", printable_lines(remark));
@@ -143,9 +165,9 @@ impl Report {
         Ok(())
     }
 
-    /// Notes that cases are missing where only a program will look: in the JUnit file.
+    /// Notes why cases are missing, for the programs that read the JSON and the JUnit file.
     pub fn cut_short(&mut self, why: &str) {
-        self.is_cut_short = true;
+        self.cut_short = Some(why.to_owned());
         if let Some((_, junit)) = &mut self.junit {
             junit.cut_short(why);
         }
@@ -153,13 +175,18 @@ impl Report {
 
     /// Finishes every output, even if one of them fails.
     pub fn finish(self, shrunk: &[Shrunk]) -> io::Result<Tally> {
-        let results = self.results.map_or(Ok(()), |results| results.finish(shrunk, &self.tally));
+        let why = self.cut_short.as_deref();
+        let results =
+            self.results.map_or(Ok(()), |results| results.finish(shrunk, &self.tally, why));
         let junit = self.junit.map_or(Ok(()), |(path, junit)| junit.save(&path));
         let stdout = match self.stdout {
-            Form::Json(writer) => writer.finish(shrunk, &self.tally),
+            Form::Json(writer) => {
+                crate::console::mark_stdout_used();
+                writer.finish(shrunk, &self.tally, why)
+            }
             // Figures of nothing would only hide the cause.
             Form::Text(_)
-                if self.is_cut_short && self.tally.passed() + self.tally.failed() == 0 =>
+                if self.cut_short.is_some() && self.tally.passed() + self.tally.failed() == 0 =>
             {
                 Ok(())
             }

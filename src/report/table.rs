@@ -27,6 +27,10 @@ pub fn table(header: &Header, tally: &Tally) -> String {
     if compares {
         text += &comparison(tally);
     }
+    if let Some(inputs) = tally.inputs() {
+        let cases = counted(tally.passed() + tally.failed(), "case");
+        text += &format!("{} in {cases}\n", counted(inputs, "different input"));
+    }
     let style = if tally.failed() == 0 { GOOD } else { BAD };
     text + &format!("{style}{tally}{style:#}")
 }
@@ -38,9 +42,11 @@ fn figures(summary: &Summary, limits: Limits, scope: Option<String>) -> String {
         summary.common_figures.iter().rev().map(|(name, sum)| format!("{} {sum}", printable(name)));
     text += &labelled(
         "totals",
-        totals.chain(scope.filter(|_| !summary.common_figures.is_empty())).collect(),
+        totals.chain(scope.clone().filter(|_| !summary.common_figures.is_empty())).collect(),
     );
-    text += &labelled("score", Vec::from_iter(summary.score.as_ref().map(ToString::to_string)));
+    let score = summary.score.iter().map(ToString::to_string);
+    let is_sum = summary.score.as_ref().is_some_and(|score| score.groups().is_empty());
+    text += &labelled("score", score.chain(scope.filter(|_| is_sum)).collect());
     let groups = summary.score.iter().flat_map(|score| score.groups());
     text += &labelled(
         "groups",

@@ -29,8 +29,8 @@ fn arena() -> Folder {
         ),
         (
             "old.sh",
-            r"read start; printf '###Input 0\n###\n###Input 1\ngo\n###Output 0 1\n'; read a; echo '###Output 1 1'; read b
-              if [ $a = $b ]; then echo '###End 01'; elif [ $a -gt $b ]; then echo '###End 0 1'; else echo '###Error 0 too low' >&2; echo '###End 1 0'; fi",
+            r"read start; printf '###Input 0\n###\n###Input 1\ngo %s\n###Output 0 1\n' $1; read a; echo '###Output 1 1'; read b
+              if [ $a = $b ]; then echo '###End 01'; elif [ $a -gt $b ]; then echo '###End 0 1'; else [ $a -ge 0 ] || echo '###Error 0 too low' >&2; echo '###End 1 0'; fi",
         ),
         ("my bots/say.sh", "read line; echo $1"),
     ])
@@ -194,7 +194,7 @@ fn replays_keep_the_log_or_the_dialogue_and_the_page_lists_the_lost_games() {
     );
     let replay = folder.json(&line, 0)["games"][1]["replay"].take();
     let text = folder.stdout(&format!("view {replay}"), 0);
-    ["bot 1 won from seat 2", "judge> ###Output 1 1", "bot> 2", "says of bot 2: \"too low\""]
+    ["bot 1 won from seat 2", "judge> ###Output 1 1", "bot> 2"]
         .iter()
         .for_each(|part| assert_has(&text, part));
     folder.stdout("report run.json -o run.html", 0);
@@ -212,4 +212,107 @@ fn the_example_s_careful_bot_is_shown_to_be_stronger() {
     );
     let summary = Folder::new().json(&line, 0)["summary"].take();
     assert_eq!((&summary["sprt"]["accepted"], &summary["faults"]), (&json!("H1"), &json!([0, 0])));
+}
+
+#[test]
+fn a_referee_that_crashes_names_no_winner_even_if_a_bot_failed_too() {
+    let folder = arena();
+    folder.write("buggy.sh", "echo | $2; echo | $3; exit 1");
+    for bot in ["sh -c 'read a; echo 1; read b'", "sh -c 'exit 3'"] {
+        let line = format!("duel . --convention cgarena --host 'sh buggy.sh' --bot \"{bot}\"");
+        assert_has(
+            folder.refusal(&(line + &saying(&[1]))),
+            "the referee sh buggy.sh exited with code 1",
+        );
+    }
+}
+
+#[test]
+fn an_error_from_the_referee_is_a_fault_with_its_reason() {
+    let line = format!("duel . {} -n 1 {}", REFEREES[2], saying(&[-1, 2]));
+    let results = arena().json(&line, 0);
+    assert_eq!(games(&results, "faulted"), json!([[0], []]));
+    assert_has(arena().stdout(&line, 0), "bot 1: the referee says \"too low\"");
+}
+
+#[test]
+fn the_very_same_games_show_nothing_however_often_they_are_played() {
+    let folder = arena();
+    folder.write("seeded.sh", "for bot in \"$2\" \"$4\"; do echo $6 | $bot; done");
+    let same = [REFEREES[0], "--convention brutaltester --interactor 'sh old.sh'"];
+    let varied = ["--convention brutaltester --host 'sh seeded.sh'", REFEREES[2]];
+    let rows = same.map(|it| (it, false)).into_iter().chain(varied.map(|it| (it, true)));
+    at_once(rows, |(referee, decides)| {
+        let line = format!("duel . {referee} -n 20 {}", saying(&[1, 2]));
+        let finding = folder.json(&line, 0)["summary"]["findings"][0].take();
+        assert_has(finding, if decides { "Bot 2 is stronger" } else { "very same games" });
+        let test = folder.json(&format!("{line} --sprt -200..200"), 0)["summary"]["sprt"].take();
+        assert_eq!(test["accepted"], if decides { json!("H1") } else { json!(null) }, "{referee}");
+    });
+}
+
+#[test]
+fn under_a_host_a_replay_holds_each_bot_s_dialogue() {
+    let folder = arena();
+    folder.write("host.sh", "echo first | $2; echo second | $4");
+    let line = "duel . --convention brutaltester --host 'sh host.sh' -n 1 --replays r";
+    let replay =
+        folder.json(&format!("{line} {}", saying(&[7, 8])), 0)["games"][1]["replay"].take();
+    let text = folder.stdout(&format!("view {replay}"), 0);
+    assert_has(&text, "dialogue of bot 2:\n  | judge> first\n  | bot> 8\n");
+    assert_has(&text, "dialogue of bot 1:\n  | judge> second\n  | bot> 7\n");
+}
+
+#[test]
+fn a_script_finds_its_referee_by_a_relative_path_and_leaves_nothing_beside_it() {
+    let script =
+        "echo new > logs/new; echo new > logs/old; echo new > notes; sh lib/rules.sh \"$@\"";
+    let rules = r#"[ $# = 2 ] && a=$(echo | $1) && b=$(echo | $2) && echo "{\"ranks\": [$b, $a]}""#;
+    let folder = arena();
+    for (path, text) in [("play.sh", script), ("lib/rules.sh", rules), ("logs/old", "old")] {
+        folder.write(&format!("league/{path}"), text);
+    }
+    folder.write("league/stickler.toml", "convention = 'psyleague'\nhost = 'sh play.sh'");
+    let results = folder.json(&format!("duel league -n 3 {}", saying(&[1, 2])), 0);
+    assert_eq!(results["summary"]["pairings"][0]["wins"], 6);
+    assert_eq!(folder.read("league/logs/old"), "old");
+    assert!(!folder.path("league/logs/new").exists() && !folder.path("league/notes").exists());
+}
+
+#[test]
+fn the_old_protocol_gets_any_seed_but_only_on_request() {
+    let folder = arena();
+    folder.write("echo.sh", "read first; echo \"got $first\" >&2; echo '###End 01'");
+    let line = "duel . --convention brutaltester --interactor 'sh echo.sh' --bot true --bot true \
+                --replays r --game-seed -9223372036854775808";
+    for (flag, first) in
+        [("", "got ###Start 2"), ("--send-seed", "got ###Seed -9223372036854775808")]
+    {
+        let game = folder.json(&format!("{line} {flag}"), 0)["games"][0].take();
+        assert_has(folder.read(game["replay"].as_str().unwrap()), first);
+        let repeat = game["repeat"].as_str().unwrap().split_once(" duel ").unwrap().1;
+        assert_eq!(folder.json(&format!("duel {repeat}"), 0)["games"][0]["seed"], i64::MIN);
+    }
+    let warned = folder.stickler(line).assert().code(0);
+    assert_has(String::from_utf8_lossy(&warned.get_output().stderr), "--send-seed");
+}
+
+/// The bot needs some milliseconds of its 500, but shares one processor with 30 programs that spin.
+#[test]
+#[cfg(target_os = "linux")]
+fn waiting_for_a_processor_loses_no_game() {
+    let folder = arena();
+    let crowd = "for n in $(seq 30); do (while [ ! -e $0/done ]; do :; done) & done";
+    let think = "read line; n=0; while [ $n -lt 30000 ]; do n=$((n + 1)); done; echo 1";
+    folder.write("think.sh", think);
+    let line = format!("duel . {} -n 1 -j 1 --first-turn-ms 500 --json", REFEREES[2]);
+    let script = format!(
+        "{crowd}; \"$1\" {line} --bot 'sh think.sh' --bot 'echo 1'; status=$?; : > $0/done; exit $status"
+    );
+    let core = rustix::thread::sched_getcpu().to_string();
+    let mut command = assert_cmd::Command::new("taskset");
+    command.args(["-c", &core, "sh", "-c", &script, ".", crate::common::STICKLER]);
+    let output = command.current_dir(folder.path("")).unwrap().stdout;
+    let results: Value = serde_json::from_slice(&output).unwrap();
+    assert_eq!(results["summary"]["faults"], json!([0, 0]));
 }

@@ -69,7 +69,7 @@ fn a_wrong_answer_shows_the_input_both_outputs_and_a_line_that_repeats_it() {
         "limits: 10000 ms",
         r#"line 300: got "\u{1b}[2J", expected "300""#,
         "input, cut to its first lines:\n      | 1\n",
-        "|   299: 299\n      | > 300: \\u{1b}[2J\n      |   301: 301",
+        "|   299: 299\n      | > 300: \\u{1b}[2J\n      |        ^\n      |   301: 301",
         "| > 300: 300",
     ];
     parts.iter().for_each(|part| assert_has(&text, part));

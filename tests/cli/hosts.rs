@@ -26,7 +26,7 @@ fn sh(script: &str, budget: Budget) -> Launch {
 /// Runs the shell code `host`, with each seat's words as one argument, and gives its output too.
 fn try_host(program: &Path, host: &str, bots: Vec<Launch>) -> Result<(Hosted, String), Trouble> {
     let (folder, count) = (Folder::new(), bots.len());
-    let seats = Seats::new(program, bots).unwrap();
+    let seats = Seats::new(program, bots, false).unwrap();
     let mut host = sh(host, AMPLE);
     host.command.args((0..count).map(|seat| seats.words(seat).join(" ")));
     host.command.current_dir(folder.path(""));

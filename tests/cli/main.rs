@@ -4,11 +4,13 @@
 
 mod advice;
 mod atcoder;
+mod broken_judges;
 mod bundle;
 mod circles;
 mod common;
 mod conventions;
 mod duels;
+mod evidence;
 mod finding_bugs;
 mod folders;
 mod fuzzing;
@@ -25,7 +27,9 @@ mod play;
 mod polygon;
 mod process_control;
 mod programs;
-mod released;
+mod repeats;
+mod samples;
+mod saved_failures;
 mod scores;
 mod ship;
 mod signals;

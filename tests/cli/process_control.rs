@@ -334,7 +334,7 @@ fn a_bot_that_cannot_start_is_an_error_that_spares_old_results() {
     let script = r"printf '#!/bin/sh\r\n' > crlf.sh; chmod +x crlf.sh";
     Command::new("sh").args(["-c", script]).current_dir(folder.path("")).status().unwrap();
     assert_has(folder.refusal("judge tetris --bot ./crlf.sh"), "ends in CR");
-    assert_eq!(folder.stdout("judge tetris --bot ./absent --json", 2), "");
+    assert_has(&folder.json("judge tetris --bot ./absent", 2)["error"], "was not found");
     assert_eq!(folder.read("r.json"), "old");
 }
 

@@ -7,7 +7,10 @@ use std::path::{Path, is_separator};
 use std::process::Command;
 use std::str::FromStr;
 
+use tempfile::TempDir;
+
 use crate::engine::stop::Halt;
+use crate::io::files::temporary_folder;
 use crate::io::text::printable;
 use crate::os;
 
@@ -42,7 +45,19 @@ impl Bot {
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments);
+        // With this set, a Python bot that lacks a flush would pass here and fail on the site.
+        if std::env::var_os("PYTHONUNBUFFERED").is_some() {
+            command.env_remove("PYTHONUNBUFFERED");
+        }
         command
+    }
+
+    /// Its command, and the empty folder that it works in if it was built from a source.
+    pub(crate) fn isolated(&self) -> io::Result<(Command, Option<TempDir>)> {
+        let (mut command, folder) =
+            (self.command(), self.is_built.then(temporary_folder).transpose()?);
+        folder.iter().for_each(|folder| _ = command.current_dir(folder));
+        Ok((command, folder))
     }
 
     pub(crate) fn cannot_start(&self, error: &io::Error) -> Halt {

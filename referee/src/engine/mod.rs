@@ -4,6 +4,7 @@ pub mod arena;
 pub mod bot;
 pub mod groups;
 pub mod limits;
+pub mod lines;
 pub mod plan;
 pub mod problem;
 pub mod random;

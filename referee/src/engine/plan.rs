@@ -94,6 +94,11 @@ impl<P: Problem> Plan<P> {
         self.batches().map(|batch| batch.len()).sum()
     }
 
+    /// Refuses random cases that would not be worth playing.
+    pub fn check(&self) -> Result<(), Halt> {
+        self.random.map_or(Ok(()), |count| self.problem.check_random(self.seed, count))
+    }
+
     /// Whether it has no random cases.
     pub fn is_listed(&self) -> bool {
         self.random.is_none()

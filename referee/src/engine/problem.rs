@@ -7,10 +7,14 @@ use super::bot::Bot;
 use super::groups::Group;
 use super::limits::Limits;
 pub use super::random::Draw;
+use super::random::fingerprint;
 pub use super::ruling::{Bout, Exhibit, Figures, Outcome, Ruling, Silence, Visual};
 pub use super::score::{Goal, Score};
 use super::shrink::Shrinker;
 use super::stop::{Halt, Stop};
+
+/// The folder, in the current one, below which failed cases are saved unless another is named.
+pub const FAILURES: &str = "stickler-failures";
 
 /// A value that lists, generates, saves and simplifies cases, and plays a match. The built-in
 /// games are problems, and so is a folder.
@@ -49,6 +53,26 @@ pub trait Problem: Sized + Sync {
     /// The name of the rules that it is judged by, if they are not its usual ones.
     fn rules(&self) -> Option<&str> {
         None
+    }
+
+    /// A digest of its judge and of how outputs are compared, unless those are built in.
+    fn rules_digest(&self) -> Option<String> {
+        None
+    }
+
+    /// The default folder of its failed cases, and words that tell it from a problem of the same name.
+    fn failures(&self) -> (PathBuf, String) {
+        (Path::new(FAILURES).join(self.name()), String::new())
+    }
+
+    /// Refuses to play so many random cases, if they would not be worth playing.
+    fn check_random(&self, _seed: u64, _count: usize) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// The same for cases with the same input; `None` if the judge makes up an input that we never see.
+    fn input_digest(&self, case: &Self::Case) -> Option<String> {
+        Some(format!("{:016x}", fingerprint(self.identity(case).as_bytes())))
     }
 
     /// The limits that hold unless others are given.

@@ -1,14 +1,16 @@
 //! How one bot did on one case: the judge's [`Ruling`], within the [`Outcome`] of its match.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthStr;
 
 use super::score::Score;
 use super::turn::Turn;
 use super::verdict::{Fault, Verdict};
-use crate::io::text::{printable, printable_lines};
+use crate::io::text::{counted, printable, printable_lines};
 
 /// The most of an exhibit's line that a terminal shows.
 const LINE_CHARS: usize = 200;
@@ -81,13 +83,16 @@ impl Ruling {
 #[non_exhaustive]
 pub struct Bout {
     /// What the referee was given.
-    pub seed: u32,
+    pub seed: i64,
     /// The bot in each seat.
     pub seats: [usize; 2],
     /// `None` in a draw.
     pub winner: Option<usize>,
     /// Those that crashed, overran or broke a rule.
     pub faulted: Vec<usize>,
+    /// A digest of what was said and of the result, which the very same game has too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<String>,
 }
 
 impl Bout {
@@ -120,12 +125,24 @@ pub struct Exhibit {
     pub text: String,
     /// Whether its last lines matter most, where there is no room for all.
     pub from_end: bool,
+    /// The bytes of `text` at which an output and its answer differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Range<usize>>,
+    /// The number of bytes that follow `text` in its file, if it is only the start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub more_bytes: Option<u64>,
 }
 
 impl Exhibit {
     /// Text that is read from its start.
     pub fn new(title: impl Into<String>, text: impl Into<String>) -> Exhibit {
-        Exhibit { title: title.into(), text: text.into(), from_end: false }
+        Exhibit {
+            title: title.into(),
+            text: text.into(),
+            from_end: false,
+            mark: None,
+            more_bytes: None,
+        }
     }
 
     /// Text whose end matters most.
@@ -133,26 +150,53 @@ impl Exhibit {
         Exhibit { from_end: true, ..Exhibit::new(title, text) }
     }
 
+    /// The text before the mark, the marked text, and the rest.
+    pub fn marked(&self) -> Option<[&str; 3]> {
+        let Range { start, end } = self.mark.clone()?;
+        Some([self.text.get(..start)?, self.text.get(start..end)?, self.text.get(end..)?])
+    }
+
     /// The title and at most so many `lines`, each behind a bar, so that none can pass for one of ours.
     pub fn shown(&self, lines: usize) -> String {
-        let (title, text) = (printable(&self.title), printable_lines(&self.text));
-        let all: Vec<&str> = text.lines().collect();
-        let (heading, shown) = match all.len().saturating_sub(lines) {
-            0 if all.is_empty() => (format!("{title}: nothing"), &all[..]),
-            0 => (format!("{title}:"), &all[..]),
-            cut if self.from_end => (format!("{title}, cut to its last lines:"), &all[cut..]),
-            _ => (format!("{title}, cut to its first lines:"), &all[..lines]),
+        let title = printable(&self.title);
+        let mut all = Vec::from_iter(self.text.split_inclusive('\n').map(str::to_owned));
+        if let Some([before, ..]) = self.marked() {
+            let start = printable_lines(before.rsplit('\n').next().unwrap_or_default());
+            let blanks = Vec::from_iter(start.split('\t').map(|part| " ".repeat(part.width())));
+            let below = (before.matches('\n').count() + 1).min(all.len());
+            all.insert(below, blanks.join("\t") + "^");
+        }
+        let cut = all.len().saturating_sub(lines);
+        let (shown, hidden) = match self.from_end {
+            true => (&all[cut..], &all[..cut]),
+            false => all.split_at(all.len() - cut),
         };
-        let shown = shown.iter().map(|line| format!("  | {}\n", part_of(line, self.from_end)));
-        format!("{heading}\n{}", shown.collect::<String>())
+        let missing = match self.more_bytes {
+            Some(more) => counted(hidden.concat().len().saturating_add(more as usize), "more byte"),
+            None => counted(cut, if self.from_end { "earlier line" } else { "more line" }),
+        };
+        let line =
+            |line: &String| format!("  | {}\n", part_of(&printable_lines(line), self.from_end));
+        let shown = String::from_iter(shown.iter().map(line));
+        match (cut, self.more_bytes) {
+            (0, None) if all.is_empty() => format!("{title}: nothing\n"),
+            (0, None) => format!("{title}:\n{shown}"),
+            _ if self.from_end => {
+                format!("{title}, cut to its last lines:\n  [… {missing}]\n{shown}")
+            }
+            _ => format!("{title}, cut to its first lines:\n{shown}  [… {missing}]\n"),
+        }
     }
 }
 
 fn part_of(line: &str, from_end: bool) -> String {
-    match line.char_indices().nth(LINE_CHARS).zip(line.char_indices().nth_back(LINE_CHARS)) {
-        Some((_, (start, _))) if from_end => format!("…{}", &line[start..]),
-        Some(((end, _), _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
+    let chars = Vec::from_iter(line.chars());
+    let cut = chars.len().saturating_sub(LINE_CHARS);
+    let missing = counted(cut, "more character");
+    match cut {
+        0 => line.to_owned(),
+        _ if from_end => format!("[{missing}] …{}", String::from_iter(&chars[cut..])),
+        _ => format!("{}… [{missing}]", String::from_iter(&chars[..LINE_CHARS])),
     }
 }
 

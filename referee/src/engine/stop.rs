@@ -38,7 +38,7 @@ pub enum Halt {
     #[error("{}", .0.message)]
     Breakdown(Box<Breakdown>),
     /// The system refused us something.
-    #[error("cannot talk to the bot: {0}")]
+    #[error(transparent)]
     System(#[from] io::Error),
 }
 

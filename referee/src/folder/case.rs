@@ -6,11 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use sha2::{Digest, Sha256};
-
 use super::tokens::Comparison;
 use crate::engine::random::{Draw, fingerprint};
-use crate::io::files::{Held, write_whole};
+use crate::io::files::{Held, Stamp, digest_of, write_whole};
 use crate::io::source::{InputError, Source};
 use crate::record::stored::{self, CASE_HEADING};
 
@@ -24,6 +22,12 @@ pub struct Case {
     pub(super) input: Input,
     /// The reference fills it in if the case came without one.
     pub(super) answer: Arc<OnceLock<Held>>,
+    /// The clean contents of a small answer as the run began, which outrank its file.
+    pub(super) answer_bytes: Option<Arc<[u8]>>,
+    /// The state of the input's file as the run began, if a bot could write to it.
+    pub(super) input_stamp: Option<Stamp>,
+    /// Whether its answer is the reference's, and not the problem's own.
+    pub(super) is_made: bool,
     pub(super) options: Arc<Options>,
     /// The file that a user can name to play it again.
     pub(super) file: Option<PathBuf>,
@@ -60,11 +64,27 @@ pub(super) struct Options {
 impl Case {
     pub(super) fn new(name: String, input: Input, options: &Arc<Options>) -> Case {
         let (answer, options) = (Arc::default(), options.clone());
-        Case { name, input, answer, options, file: None, draw: None, digest: Arc::default() }
+        let (answer_bytes, input_stamp, is_made, digest) = (None, None, true, Arc::default());
+        Case {
+            name,
+            input,
+            answer,
+            answer_bytes,
+            input_stamp,
+            is_made,
+            options,
+            file: None,
+            draw: None,
+            digest,
+        }
     }
 
     pub(super) fn with_answer(self, answer: Option<Held>) -> Case {
-        Case { answer: Arc::new(answer.map_or_else(OnceLock::new, OnceLock::from)), ..self }
+        Case {
+            is_made: answer.is_none(),
+            answer: Arc::new(answer.map_or_else(OnceLock::new, OnceLock::from)),
+            ..self
+        }
     }
 
     /// A case in files that are there to stay.
@@ -110,16 +130,21 @@ impl Case {
         self.input().into_iter().chain(self.answer.get()).map(|file| file.path().to_owned())
     }
 
-    /// The SHA-256 of its input, in hexadecimal. One that cannot be read is told when it is played.
+    /// A file that holds its answer, if it has one.
+    pub(super) fn answer_file(&self) -> io::Result<Option<Held>> {
+        let copy = self.answer_bytes.as_deref().map(Held::temporary).transpose()?;
+        Ok(copy.or(self.answer.get().cloned()))
+    }
+
+    pub(super) fn set_digest(&mut self, digest: String) {
+        self.digest = Arc::new(digest.into());
+    }
+
+    /// The SHA-256 of its input as saved, in hexadecimal. One that cannot be read is told when it is played.
     pub(super) fn digest(&self) -> &str {
         self.digest.get_or_init(|| match &self.input {
             Input::Seed(seed) => format!("seed {seed}"),
-            Input::File(input) => {
-                let mut hasher = Sha256::new();
-                let _ =
-                    File::open(input.path()).and_then(|mut file| io::copy(&mut file, &mut hasher));
-                format!("{:x}", hasher.finalize())
-            }
+            Input::File(input) => File::open(input.path()).and_then(digest_of).unwrap_or_default(),
         })
     }
 
@@ -133,7 +158,7 @@ impl Case {
 
     /// Writes the bare input, with the answer beside it.
     pub(super) fn save(&self, stem: &Path) -> io::Result<PathBuf> {
-        if let Some(answer) = self.answer.get() {
+        if let Some(answer) = self.answer_file()? {
             answer.copy_to(&stem.with_extension("ans"))?;
         }
         let path = stem.with_extension(self.input().map_or(SEED_EXTENSION, |_| "in"));
@@ -142,5 +167,11 @@ impl Case {
             Input::Seed(seed) => write_whole(&path, format!("{CASE_HEADING}{seed}\n"))?,
         }
         Ok(path)
+    }
+}
+
+impl AsRef<Options> for Case {
+    fn as_ref(&self) -> &Options {
+        &self.options
     }
 }

@@ -1,7 +1,9 @@
 //! Parts of files for people to look at, of bounded size whatever the whole.
 
+use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
 use super::tokens::{Difference, Spot};
@@ -13,33 +15,39 @@ const KEPT_BYTES: u64 = 8 << 10;
 
 /// How much is shown on each side of a difference.
 const CONTEXT_LINES: usize = 2;
-const CONTEXT_CHARS: usize = 60;
+const CONTEXT_BYTES: u64 = 40;
 
-/// The bytes from `start` as text, and the file's length. A file that is not there is empty.
-fn read(path: &Path, start: impl FnOnce(u64) -> u64, length: u64) -> (String, u64) {
+/// These bytes of the file as text. A file that is not there is empty.
+fn read(path: &Path, range: Range<u64>) -> String {
     let mut bytes = Vec::new();
-    let whole = File::open(path).and_then(|mut file| {
-        let whole = file.metadata()?.len();
-        file.seek(SeekFrom::Start(start(whole)))?;
-        file.take(length).read_to_end(&mut bytes)?;
-        io::Result::Ok(whole)
+    let _ = File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(range.start))?;
+        file.take(range.end - range.start).read_to_end(&mut bytes)
     });
-    (String::from_utf8_lossy(&bytes).into_owned(), whole.unwrap_or(0))
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The length of a file beyond what is kept of it, if it is longer.
+fn excess(path: &Path) -> Option<u64> {
+    path.metadata().ok()?.len().checked_sub(KEPT_BYTES).filter(|&bytes| bytes > 0)
+}
+
+/// The start of a file.
+pub(super) fn exhibit(title: &str, path: &Path) -> Exhibit {
+    Exhibit { more_bytes: excess(path), ..Exhibit::new(title, read(path, 0..KEPT_BYTES)) }
 }
 
 /// The start of a file, and how much follows.
 pub(super) fn head(path: &Path) -> String {
-    match read(path, |_| 0, KEPT_BYTES) {
-        (text, ..=KEPT_BYTES) => text,
-        (text, whole) => {
-            format!("{text}\n[… {} …]", counted((whole - KEPT_BYTES) as usize, "more byte"))
-        }
-    }
+    let rest =
+        excess(path).map(|bytes| format!("\n[… {} …]", counted(bytes as usize, "more byte")));
+    read(path, 0..KEPT_BYTES) + &rest.unwrap_or_default()
 }
 
-/// The end of a file.
+/// The end of a file, and how much came before.
 pub(super) fn tail(path: &Path) -> String {
-    read(path, |whole| whole.saturating_sub(KEPT_BYTES), KEPT_BYTES).0
+    let Some(start) = excess(path) else { return read(path, 0..KEPT_BYTES) };
+    format!("[… {start} bytes cut …]\n{}", read(path, start..start + KEPT_BYTES))
 }
 
 /// Those of the `parts` that are not blank, trimmed.
@@ -51,40 +59,71 @@ pub(super) fn joined<'a>(parts: impl IntoIterator<Item = &'a str>, between: &str
 pub(super) fn told(Difference { output, answer, in_blanks }: &Difference) -> String {
     let (line, due_line) = (output.line, answer.line);
     let [given, due] = [output, answer].map(|spot| quoted(&String::from_utf8_lossy(&spot.found)));
+    let column = Some(output.column).filter(|&column| column > 1);
+    let column = column.map(|column| format!(", at column {column}")).unwrap_or_default();
     if output.found.is_empty() {
         format!("the output ends where the answer has {due}, on line {due_line}")
     } else if answer.found.is_empty() {
-        format!("line {line}: {given} follows the end of the answer")
+        format!("line {line}: {given} follows the end of the answer{column}")
     } else {
         let blanks = if *in_blanks { ", and blanks count" } else { "" };
-        format!("line {line}: got {given}, expected {due}{blanks}")
+        format!("line {line}: got {given}, expected {due}{blanks}{column}")
     }
 }
 
-/// The lines around `spot` with their numbers, its own marked.
-pub(super) fn around(title: &str, path: &Path, spot: &Spot) -> Exhibit {
-    let start = spot.offset.saturating_sub(KEPT_BYTES);
-    let (before, _) = read(path, |_| start, spot.offset - start);
-    let (after, whole) = read(path, |_| spot.offset, KEPT_BYTES);
-    let before = before.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let (mut before, mut after) = (before.rsplit(['\n', '\r']), after.lines());
-    let end = |line| end_of(line, CONTEXT_CHARS);
-    let own = end(before.next().unwrap_or_default()) + &start_of(after.next().unwrap_or_default());
-    let mut lines: Vec<String> = before.take(CONTEXT_LINES).map(end).collect();
-    lines.reverse();
-    let first = spot.line.saturating_sub(lines.len() as u64);
-    lines.push(if spot.offset == whole { own + "[end]" } else { own });
-    lines.extend(after.take(CONTEXT_LINES).map(start_of));
+/// The lines around `spot` with their numbers, and a mark at the spot itself.
+pub(super) fn around(title: &str, path: &Path, spot: &Spot) -> io::Result<Exhibit> {
+    let mut file = BufReader::new(File::open(path)?);
+    let is_at_end = spot.offset == file.get_ref().metadata()?.len();
+    let (mut lines, mut later, mut start) = (VecDeque::new(), 0, 0);
+    while let length @ 1.. = file.skip_until(b'\n')? as u64 {
+        later += usize::from(start > spot.offset);
+        if later <= CONTEXT_LINES {
+            lines.push_back(start..start + length);
+        }
+        if later == 0 && lines.len() > CONTEXT_LINES + 1 {
+            lines.pop_front();
+        }
+        start += length;
+    }
+    if is_at_end && (start == 0 || read(path, start - 1..start) == "\n") {
+        lines.push_back(start..start);
+    }
+    let own = lines.len() - 1 - later.min(CONTEXT_LINES);
     let width = (spot.line + CONTEXT_LINES as u64).to_string().len();
-    let numbered = lines.iter().zip(first..).map(|(line, number)| {
-        format!("{} {number:>width$}: {line}\n", if number == spot.line { '>' } else { ' ' })
-    });
-    Exhibit::new(title, numbered.collect::<String>())
+    let (mut text, mut mark) = (String::new(), None);
+    for (index, line) in lines.into_iter().enumerate() {
+        let number = (spot.line + index as u64).saturating_sub(own as u64);
+        text += &format!("{} {number:>width$}: ", if index == own { '>' } else { ' ' });
+        if index != own {
+            text += &(start_of(path, line) + "\n");
+            continue;
+        }
+        let from = spot.offset.saturating_sub(CONTEXT_BYTES).max(line.start);
+        if from > line.start {
+            text += &format!("[{}] …", counted((from - line.start) as usize, "byte"));
+        }
+        text += read(path, from..spot.offset).trim_start_matches(char::REPLACEMENT_CHARACTER);
+        let rest = if is_at_end { "[end]".into() } else { start_of(path, spot.offset..line.end) };
+        let marked = rest.char_indices().skip(1).find(|(_, c)| matches!(c, ' ' | '\t' | '…'));
+        mark = Some(text.len()..text.len() + marked.map_or(rest.len(), |(at, _)| at));
+        text += &(rest + "\n");
+    }
+    if later > CONTEXT_LINES {
+        text += &format!("[… {}]\n", counted(later - CONTEXT_LINES, "more line"));
+    }
+    Ok(Exhibit { mark, ..Exhibit::new(title, text) })
 }
 
-fn start_of(line: &str) -> String {
-    let end = line.char_indices().nth(CONTEXT_CHARS).map(|(end, _)| end);
-    end.map_or(line.into(), |end| format!("{}…", &line[..end]))
+/// The start of the line that takes up these bytes of the file, and how much of it follows.
+fn start_of(path: &Path, line: Range<u64>) -> String {
+    if line.end - line.start <= 2 * CONTEXT_BYTES {
+        return read(path, line).trim_end_matches(['\r', '\n']).to_owned();
+    }
+    let end = line.start + CONTEXT_BYTES;
+    let (start, rest) = (read(path, line.start..end), (line.end - end) as usize);
+    let start = start.trim_end_matches(char::REPLACEMENT_CHARACTER);
+    format!("{start}… [{}]", counted(rest, "more byte"))
 }
 
 /// About so many of its last characters.

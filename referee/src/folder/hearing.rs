@@ -7,13 +7,14 @@
 //! | host | a limit; a bad exit that was not the host's doing; the host's word |
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::time::Duration;
 
 use super::case::Case;
 use super::convention::Says;
-use super::exhibits::{around, end_of, head, joined, told};
+use super::exception::is_uncaught;
+use super::exhibits::{around, end_of, exhibit, joined, told};
 use super::fault::fault_of;
 use super::judge::{Judge, Judges, Word};
 use super::program::Program;
@@ -24,7 +25,7 @@ use super::{Folder, refusal};
 use crate::engine::problem::{Exhibit, Outcome, Ruling, Silence, Terms};
 use crate::engine::stop::Halt;
 use crate::engine::verdict::{Fault, Verdict};
-use crate::io::files::{Held, copy_folder};
+use crate::io::files::{Held, stamp};
 use crate::io::text::printable;
 
 /// The most of a judge's words that stand in a ruling's one line.
@@ -51,12 +52,19 @@ impl<'a> Hearing<'a> {
         relay: bool,
     ) -> Result<Outcome, Halt> {
         folder.answer(case, terms.stop)?;
-        folder.scratches.lend(|scratch| {
+        let judge = folder.judges.all().next();
+        judge.map_or(&folder.scratches, |judge| &judge.tool.scratches).lend(|scratch| {
             let input = case.input().map(|input| input.path().to_owned());
             let (ruling, peak_kb) = (Ruling::default(), None);
             let mut hearing =
                 Hearing { folder, terms, case, scratch, relay, input, ruling, peak_kb };
-            hearing.play_passes()?;
+            let played = hearing.play_passes();
+            if let Some((file, old)) = case.input().zip(case.input_stamp)
+                && stamp(file.path()) != Some(old)
+            {
+                Err(refusal(file.path(), "was changed during the run, perhaps by the bot"))?;
+            }
+            played?;
             let Hearing { input, mut ruling, peak_kb, .. } = hearing;
             ruling.score.take_if(|_| ruling.fault.is_some());
             ruling.visual = folder.visual(&ruling, input.as_deref(), scratch, terms.stop);
@@ -88,31 +96,54 @@ impl<'a> Hearing<'a> {
     }
 
     fn batch(&mut self, checkers: &[Judge]) -> Result<Option<Fault>, Halt> {
-        let output = self.scratch.path("output");
-        let bot = wiring::alone(self.bot()?, self.input.as_deref(), &output, self.terms.stop);
-        let bot = bot.map_err(|trouble| halt(trouble, &[self.terms.bot], None))?;
+        let (output, stdout) = (self.scratch.path("output"), self.scratch.path("stdout"));
+        let (settings, (launch, written)) = (&self.folder.settings, self.bot()?);
+        let stdin = self.input.as_deref().filter(|_| settings.input_file.is_none());
+        let stdout = if written.is_some() { &stdout } else { &output };
+        let bot = wiring::alone_writing(launch, stdin, stdout, written.as_deref(), self.terms.stop);
+        let mut bot = bot.map_err(|trouble| halt(trouble, &[self.terms.bot], None))?;
+        let bytes = |file: &Path| fs::metadata(file).map_or(0, |file| file.len());
+        if let Some(file) = written {
+            fs::rename(&file, &output).or_else(|_| fs::write(&output, ""))?;
+            if let (0, 1.., Some(name)) = (bytes(&output), bytes(stdout), &settings.output_file) {
+                self.ruling
+                    .notes
+                    .push(format!("the bot wrote to stdout, but {name} is what counts"));
+            }
+        }
+        if settings.limits_stderr && bytes(&output) + bot.stderr_bytes > settings.output_limit() {
+            bot.breach.get_or_insert(Breach::Output);
+            self.ruling
+                .notes
+                .push("in this package, stderr counts against the output limit".into());
+        }
         let fault = self.fault_of(&bot);
         if fault.is_some() || !checkers.is_empty() {
-            self.show(Exhibit::new("the bot's output", head(&output)));
+            self.show(exhibit("the bot's output", &output));
         }
         let fault = match fault {
             None if checkers.is_empty() => self.compare(&output)?,
             None => self.check(checkers)?,
             fault => fault,
         };
-        let is_silent = || fs::metadata(&output).is_ok_and(|file| file.len() == 0);
-        self.ruling.silence = silence(&bot, &fault).filter(|_| is_silent());
+        self.ruling.silence = silence(&bot, &fault).filter(|_| bytes(&output) == 0);
+        self.ruling.notes.retain(|_| fault.is_some());
         self.account_for(bot);
         Ok(fault)
     }
 
     fn interact(&mut self, judge: &Judge, checkers: &[Judge]) -> Result<Option<Fault>, Halt> {
-        let (bot, launch, stop) = (self.bot()?, self.launch(judge, &[])?, self.terms.stop);
+        let (bot, launch, stop) = (self.bot()?.0, self.launch(judge, &[], &[])?, self.terms.stop);
         let talk = wiring::talk(bot, launch, self.relay, |ended| judge.rejects(ended), stop);
         let talk = talk.map_err(|trouble| halt(trouble, &[self.terms.bot], Some(&judge.tool)))?;
         self.ruling.exhibits.extend(talk.dialogue.as_ref().map(|dialogue| dialogue.exhibit()));
-        let word = judge.word(&talk.judge, None, &self.scratch.work, self.case)?;
-        let fault = match (self.take(word)?, self.fault_of(&talk.bot)) {
+        let (word, own) = (
+            judge.word(&talk.judge, None, &self.scratch.work, self.case),
+            self.fault_of(&talk.bot),
+        );
+        // A judge may well raise an exception at the end of its input, once the bot has failed.
+        let follows_the_bot = own.is_some() && !talk.judge_first && is_uncaught(&talk.judge.stderr);
+        let fault = match (if follows_the_bot { None } else { self.take(word?)? }, own) {
             (None, None) => self.check(checkers)?,
             (rejection, own) if talk.judge_first => rejection.or(own),
             (rejection, own) => own.or(rejection),
@@ -126,13 +157,11 @@ impl<'a> Hearing<'a> {
     }
 
     fn host(&mut self, host: &Judge) -> Result<Option<Fault>, Halt> {
-        let seats = Seats::new(&std::env::current_exe()?, vec![self.bot()?])?;
-        // Bots print their own idea of the score, which must not pass for the host's.
-        let is_scored = self.folder.settings.goal.is_some();
-        if is_scored {
-            seats.set_stderr_aside(0)?;
-        }
-        let (launch, stdout) = (self.launch(host, &seats.words(0))?, self.scratch.path("said"));
+        let seats = Seats::new(&std::env::current_exe()?, vec![self.bot()?.0], false)?;
+        // A bot's own idea of the score, or its traceback, must not pass for the host's.
+        seats.set_stderr_aside(0)?;
+        let (launch, stdout) =
+            (self.launch(host, &seats.words(0), &[])?, self.scratch.path("said"));
         let (stdin, stop) = (self.stdin(host)?, self.terms.stop);
         let rejects = |ended: &Ended| host.rejects(ended);
         let mut ends = wiring::hosted(launch, seats, stdin.as_deref(), &stdout, rejects, stop)
@@ -145,14 +174,12 @@ impl<'a> Hearing<'a> {
             return Err(host.tool.breakdown("never started the bot", &words, Some(self.case)));
         };
         if said.is_none() {
-            self.show(Exhibit::new("the bot's output", head(&stdout)));
+            self.show(exhibit("the bot's output", &stdout));
         }
         let fault = match self.fault_of(&bot) {
             None => self.take(word?)?,
             own => {
-                let title =
-                    if is_scored { "the judge's words" } else { "the host's and the bot's stderr" };
-                self.show_words(title, ends.host.stderr);
+                self.show_words("the judge's words", ends.host.stderr);
                 own
             }
         };
@@ -162,7 +189,8 @@ impl<'a> Hearing<'a> {
 
     fn check(&mut self, checkers: &[Judge]) -> Result<Option<Fault>, Halt> {
         for checker in checkers {
-            let (launch, stdout) = (self.launch(checker, &[])?, self.scratch.path("said"));
+            let launch = self.launch(checker, &[], &self.case.options.checker_arguments)?;
+            let stdout = self.scratch.path("said");
             let stdin = self.stdin(checker)?;
             let ended = checker.tool.run(launch, stdin.as_deref(), &stdout, self.terms.stop)?;
             let word = checker.word(&ended, Some(&stdout), &self.scratch.work, self.case)?;
@@ -174,34 +202,41 @@ impl<'a> Hearing<'a> {
     }
 
     fn compare(&mut self, output: &Path) -> Result<Option<Fault>, Halt> {
-        let answer = self.file("{answer}")?;
-        let unreadable = |e| refusal(&answer, format!("cannot be read: {e}"));
-        let open_answer = || File::open(&answer).map(BufReader::new).map_err(unreadable);
-        let (given, due) = (BufReader::new(File::open(output)?), open_answer()?);
-        let Some(difference) = self.folder.comparison(self.case).difference(given, due)? else {
-            return Ok(None);
-        };
-        match open_answer()?.fill_buf()? {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-                Err(refusal(&answer, "is UTF-16; save the answer as UTF-8"))?
+        let comparison = self.folder.comparison(self.case);
+        let given = BufReader::new(File::open(output)?);
+        let difference = match &self.case.answer_bytes {
+            Some(due) => comparison.difference(given, &due[..])?,
+            None => {
+                let answer = self.file("{answer}")?;
+                let due = File::open(&answer);
+                let due = due.map_err(|e| refusal(&answer, format!("cannot be read: {e}")))?;
+                comparison.difference(given, BufReader::new(due))?
             }
-            [0x7f, b'E', b'L', b'F', ..] => Err(refusal(&answer, "is a program, not an answer"))?,
-            _ => {}
-        }
-        self.show(around("the bot's output", output, &difference.output));
-        self.show(around("answer", &answer, &difference.answer));
+        };
+        let Some(difference) = difference else { return Ok(None) };
+        self.show(around("the bot's output", output, &difference.output)?);
+        self.show(around("answer", &self.file("{answer}")?, &difference.answer)?);
         Ok(Some(Fault::new(Verdict::WrongAnswer, "wrong", told(&difference))))
     }
 
-    /// The bot, with its limits and what the case brings for it.
-    fn bot(&self) -> Result<Launch, Halt> {
-        let (limits, options) = (self.terms.limits, &self.case.options);
-        let is_elsewhere = options.files.is_some() || matches!(self.folder.judges, Judges::Host(_));
-        let anchored = is_elsewhere.then(|| Program::of(self.terms.bot).build()).transpose()?;
-        let mut command = anchored.as_ref().unwrap_or(self.terms.bot).command();
-        if let Some(files) = &options.files {
-            copy_folder(files, &self.scratch.path("bot"))?;
-            command.current_dir(self.scratch.path("bot"));
+    /// The bot, with its limits and what the case brings for it, and the file that it is to write.
+    fn bot(&self) -> Result<(Launch, Option<PathBuf>), Halt> {
+        let (Terms { bot, limits, .. }, options) = (self.terms, &self.case.options);
+        let (settings, is_hosted) =
+            (&self.folder.settings, matches!(self.folder.judges, Judges::Host(_)));
+        let needs_files = options.files.is_some()
+            || settings.input_file.is_some()
+            || settings.output_file.is_some();
+        let is_moved = !bot.is_built && (needs_files || is_hosted);
+        let mut command =
+            if is_moved { Program::of(bot).build()?.command() } else { bot.command() };
+        let mut written = None;
+        if needs_files || bot.is_built && !is_hosted {
+            let folder = self.scratch.empty_folder("bot")?;
+            written = self.folder.furnish(&folder, self.case, self.input.as_deref())?;
+            command.current_dir(folder);
+        } else if is_hosted && !bot.is_built {
+            command.current_dir(std::env::current_dir()?);
         }
         command.args(&options.bot_arguments);
         let budget = Budget {
@@ -210,10 +245,10 @@ impl<'a> Hearing<'a> {
             memory_mb: Some(limits.memory_mb),
             output_bytes: Some(self.folder.settings.output_limit()),
         };
-        Ok(Launch { command, budget })
+        Ok((Launch { command, budget }, written))
     }
 
-    fn launch(&self, judge: &Judge, bot: &[String]) -> Result<Launch, Halt> {
+    fn launch(&self, judge: &Judge, bot: &[String], more: &[String]) -> Result<Launch, Halt> {
         let mut values = vec![("{bot}", bot.iter().map(Into::into).collect())];
         for name in ["{input}", "{output}", "{answer}", "{feedback}"] {
             if judge.tool.takes(name) {
@@ -223,7 +258,8 @@ impl<'a> Hearing<'a> {
         if judge.tool.takes("{seed}") {
             values.push(value("{seed}", self.case.judge_seed(self.terms.seed).to_string()));
         }
-        judge.tool.launch(&values, &self.case.options.judge_arguments, &self.scratch.work)
+        let more = [&self.case.options.judge_arguments[..], more].concat();
+        judge.tool.launch(&values, &more, &self.scratch.work)
     }
 
     fn stdin(&self, judge: &Judge) -> Result<Option<PathBuf>, Halt> {
@@ -234,6 +270,11 @@ impl<'a> Hearing<'a> {
     fn file(&self, placeholder: &str) -> Result<PathBuf, Halt> {
         let own = match placeholder {
             "{input}" => self.input.clone(),
+            "{answer}" if self.case.answer_bytes.is_some() => {
+                let copy = self.scratch.path("answer");
+                fs::write(&copy, self.case.answer_bytes.as_deref().unwrap_or_default())?;
+                Some(copy)
+            }
             "{answer}" => self.case.answer.get().map(Held::path).map(Path::to_owned),
             "{output}" => Some(self.scratch.path("output")),
             _ => Some(format!("{}{MAIN_SEPARATOR_STR}", self.scratch.work.display()).into()),

@@ -2,18 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::case::{Case, Input};
-use super::package::plain;
+use super::origin::Origins;
+use super::package::plain::{self, Found, Named};
+use super::program::announce;
 use super::{Folder, refusal, settings};
 use crate::engine::problem::Draw;
 use crate::engine::stop::Halt;
 use crate::io::files::Held;
 use crate::io::source::InputError;
 use crate::io::text::counted;
-use crate::record::replay::safe_name;
 
 const NO_CASES: &str = "holds no cases; expected X.in with X.ans or X.out, in/X with out/X, \
                         X with X.a, CodinGame's test files, or a package";
@@ -21,7 +22,9 @@ const NO_CASES: &str = "holds no cases; expected X.in with X.ans or X.out, in/X 
 impl Folder {
     /// The cases at `paths`, or else its own. Each can be judged.
     pub(super) fn cases(&self, paths: &[PathBuf]) -> Result<Vec<Case>, Halt> {
-        let mut cases = if paths.is_empty() { self.own_cases()? } else { self.cases_at(paths)? };
+        let Found { mut cases, strays } =
+            if paths.is_empty() { self.own_cases()?.clone() } else { self.cases_at(paths)? };
+        warn_of(&strays);
         if cases.is_empty() && self.needs_no_input() {
             let seed = Draw { seed: self.seed, index: 0, count: 1 }.program_seed();
             cases.push(self.new_case("the judge's own".into(), Input::Seed(seed)));
@@ -33,6 +36,18 @@ impl Folder {
             Err(refusal(&self.path, NO_CASES))?;
         }
         self.check_answers(&cases)?;
+        let (own, mut origins) = (self.package.cases().iter(), Origins::default());
+        let own: HashSet<&str> = own.map(|case| &*case.name).collect();
+        for case in &mut cases {
+            if !own.contains(&*case.name) {
+                self.recall(case, &mut origins)?;
+            }
+            let answer = case.answer.get().cloned().filter(|_| self.judges.are_none());
+            self.originals.read(case)?;
+            if let Some(answer) = answer.filter(|_| has_a_program_for_an_answer(case)) {
+                Err(refusal(answer.path(), "is a program, not an answer"))?;
+            }
+        }
         Ok(cases)
     }
 
@@ -41,9 +56,11 @@ impl Folder {
         // Those of a list of seeds are in the cache, and need not be made for this.
         let list = self.settings.seed_list.as_ref().map(|(_, list)| list.clone());
         let are_stored = list.is_none() || !self.settings.cases.is_empty();
-        let mut cases = if are_stored { self.own_cases().unwrap_or_default() } else { Vec::new() };
-        let named = paths.iter().filter(|path| path.is_file());
-        cases.extend(named.filter_map(|path| plain::named(path, &self.package.options).ok()));
+        let own = are_stored.then(|| self.own_cases().ok()).flatten();
+        let (mut cases, mut named) =
+            (own.map_or(Vec::new(), |it| it.cases.clone()), Named::default());
+        let paths = paths.iter().filter(|path| path.is_file());
+        cases.extend(paths.filter_map(|path| named.case(path, &self.package.options).ok()));
         let mut files = Vec::from_iter(cases.iter().flat_map(Case::paths));
         let tools = self.judges.all().map(|judge| &judge.tool);
         let tools = tools.chain(&self.generator).chain(&self.validators).chain(&self.reference);
@@ -59,17 +76,21 @@ impl Folder {
         self.judges.are_interactive() && !self.judges.take("{input}")
     }
 
-    pub(super) fn own_cases(&self) -> Result<Vec<Case>, Halt> {
-        match (&self.settings.cases[..], &self.package.cases) {
-            ([], _) if self.settings.seed_list.is_some() => self.seeded_cases(),
-            ([], Some(cases)) => Ok(cases.clone()),
-            ([], None) => plain::find(&self.path, &self.package.options),
-            (paths, _) => self.cases_at(paths),
+    pub(super) fn own_cases(&self) -> Result<&Found, Halt> {
+        if let Some(found) = self.own.get() {
+            return Ok(found);
         }
+        let found = match (&self.settings.cases[..], &self.package.cases) {
+            ([], _) if self.settings.seed_list.is_some() => only(self.seeded_cases()?),
+            ([], Some(cases)) => only(cases.clone()),
+            ([], None) => plain::find(&self.path, &self.package.options)?,
+            (paths, _) => self.cases_at(paths)?,
+        };
+        Ok(self.own.get_or_init(|| found))
     }
 
     /// The cases at `paths`, each under the name and the options that it has in the folder.
-    fn cases_at(&self, paths: &[PathBuf]) -> Result<Vec<Case>, Halt> {
+    fn cases_at(&self, paths: &[PathBuf]) -> Result<Found, Halt> {
         let own = self.package.cases();
         let known: HashMap<PathBuf, &Case> =
             own.iter().filter_map(|case| Some((real_place(case)?, case))).collect();
@@ -82,23 +103,18 @@ impl Folder {
             if let Ok(within) = real.strip_prefix(&root) {
                 case.name = plain::name_of(within);
             }
-            // A shrunk case is judged as the one that it came from, after which it is named.
-            let stem = real.file_stem().unwrap_or_default().to_string_lossy();
-            if let Some((start, _)) = stem.rsplit_once("-shrunk-")
-                && let Some(origin) = own.iter().find(|it| safe_name(&self.name, &it.name) == start)
-            {
-                case.options = origin.options.clone();
-            }
             case
         };
-        let mut cases = Vec::new();
+        let (mut cases, mut strays, mut named) = (Vec::new(), Vec::new(), Named::default());
         for path in paths {
-            let found = self.found_at(path)?;
-            if found.is_empty() {
+            let found = self.found_at(path, &mut named)?;
+            if found.cases.is_empty() {
+                warn_of(&found.strays);
                 let absent = "there is no such file, folder or case";
                 Err(refusal(path, if path.is_dir() { NO_CASES } else { absent }))?;
             }
-            cases.extend(found.into_iter().map(recognised));
+            cases.extend(found.cases.into_iter().map(recognised));
+            strays.extend(found.strays);
         }
         let mut names = HashSet::new();
         for case in &mut cases {
@@ -106,25 +122,25 @@ impl Folder {
                 case.name = file.display().to_string();
             }
         }
-        Ok(cases)
+        Ok(Found { cases, strays })
     }
 
     /// A path is `-`, a folder, a file, or the name of one of its own cases or groups.
-    fn found_at(&self, path: &Path) -> Result<Vec<Case>, Halt> {
-        if path == Path::new("-") {
+    fn found_at(&self, path: &Path, named: &mut Named) -> Result<Found, Halt> {
+        Ok(only(if path == Path::new("-") {
             let input = Held::temporary(b"")?;
             io::copy(&mut io::stdin(), &mut File::create(input.path())?)?;
-            Ok(vec![self.new_case("stdin".into(), Input::File(input))])
+            vec![self.new_case("stdin".into(), Input::File(input))]
         } else if path.is_dir() {
-            plain::find(path, &self.package.options)
+            return plain::find(path, &self.package.options);
         } else if path.exists() {
-            Ok(vec![plain::named(path, &self.package.options)?])
+            vec![named.case(path, &self.package.options)?]
         } else if self.settings.cases.iter().any(|own| own == path) {
-            Ok(Vec::new())
+            Vec::new()
         } else {
-            let is_meant = |case: &Case| Path::new(&case.name).starts_with(path);
-            Ok(self.own_cases()?.into_iter().filter(is_meant).collect())
-        }
+            let is_meant = |case: &&Case| Path::new(&case.name).starts_with(path);
+            self.own_cases()?.cases.iter().filter(is_meant).cloned().collect()
+        }))
     }
 
     /// A checker may do without answers altogether, but not without some of them.
@@ -142,6 +158,32 @@ impl Folder {
         let advice = "put a .ans or .out file beside it, or give a --reference";
         let place = first.file.as_deref().unwrap_or(first.name.as_ref());
         Err(refusal(place, format!("has no answer{others}; {advice}")))
+    }
+}
+
+/// That happens to `a.in` once a compiler has written `a.out` beside it.
+fn has_a_program_for_an_answer(case: &Case) -> bool {
+    let mut start = [0; 4];
+    let _ = match (&case.answer_bytes, case.answer.get()) {
+        (None, Some(file)) => File::open(file.path()).and_then(|mut it| it.read_exact(&mut start)),
+        (bytes, _) => bytes.as_deref().unwrap_or_default().read_exact(&mut start),
+    };
+    start == *b"\x7fELF"
+}
+
+fn only(cases: Vec<Case>) -> Found {
+    Found { cases, strays: Vec::new() }
+}
+
+fn warn_of(strays: &[PathBuf]) {
+    const NAMED: usize = 10;
+    let named = Vec::from_iter(strays.iter().take(NAMED).map(|it| it.display().to_string()));
+    let more = strays.get(NAMED).map(|_| format!(" and {} more", strays.len() - NAMED));
+    if !named.is_empty() {
+        let (named, more) = (named.join(", "), more.unwrap_or_default());
+        announce(&format!(
+            "warning: not played: {named}{more}; a case is X.in with X.ans or X.out"
+        ));
     }
 }
 

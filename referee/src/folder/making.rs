@@ -1,15 +1,16 @@
 //! Cases that a folder's own programs make: the generator gives an input, the validators vouch for
 //! it, and the reference answers it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::case::{Case, Input};
 use super::exhibits::tail;
 use super::tool::{Tool, value};
-use super::{Folder, refusal, seeds};
+use super::{Folder, refusal, seeds, wiring};
 use crate::engine::problem::Draw;
 use crate::engine::stop::{Halt, Stop};
-use crate::io::files::Held;
+use crate::io::files::{Held, copy_folder};
 
 impl Folder {
     /// Fails, saying what to add, unless it can make random cases and judge them.
@@ -70,8 +71,9 @@ impl Folder {
         let (input, seed) = (Held::temporary(b"")?, draw.program_seed());
         let mut case = self.new_case(draw.name(), Input::File(input.clone()));
         case.draw = Some(draw);
-        self.scratches.lend(|scratch| {
-            if generator.takes(seeds::PLACEHOLDER) {
+        let writes_files = generator.takes(seeds::PLACEHOLDER);
+        (if writes_files { &self.scratches } else { &generator.scratches }).lend(|scratch| {
+            if writes_files {
                 return seeds::generate(generator, seed, scratch, input.path(), stop);
             }
             let size = size.unwrap_or_default();
@@ -100,7 +102,7 @@ impl Folder {
             let stem = Path::new(&validator.program.words[0]).file_stem().unwrap_or_default();
             let own = arguments.get(&*stem.to_string_lossy()).or(arguments.get(""));
             let own = own.filter(|_| validator.program.packaged).map_or(&[][..], Vec::as_slice);
-            let (ended, words) = self.scratches.lend(|scratch| {
+            let (ended, words) = validator.scratches.lend(|scratch| {
                 let stdout = scratch.path("said");
                 let launch = validator.launch(&[], own, &scratch.work)?;
                 let ended = validator.run(launch, input, &stdout, stop)?;
@@ -121,11 +123,71 @@ impl Folder {
     pub(super) fn answer(&self, case: &Case, stop: &Stop) -> Result<(), Halt> {
         let (Some(reference), None) = (&self.reference, case.answer.get()) else { return Ok(()) };
         let (input, answer) = (case.input().map(Held::path), Held::temporary(b"")?);
-        self.scratches.lend(|scratch| {
-            let launch = reference.launch(&[], &case.options.bot_arguments, &scratch.work)?;
-            reference.check(&reference.run(launch, input, answer.path(), stop)?, case)
-        })?;
+        self.run_reference(reference, case, input, answer.path(), stop)?;
         case.answer.get_or_init(|| answer);
         Ok(())
+    }
+
+    /// Where the problem has named files, a reference may use those or the standard streams.
+    pub(super) fn run_reference(
+        &self,
+        reference: &Tool,
+        case: &Case,
+        input: Option<&Path>,
+        answer: &Path,
+        stop: &Stop,
+    ) -> Result<(), Halt> {
+        self.scratches.lend(|scratch| {
+            let launch = reference.launch(&[], &case.options.bot_arguments, &scratch.work)?;
+            let written = self.furnish(&scratch.work, case, input)?;
+            let ended = wiring::alone_writing(launch, input, answer, written.as_deref(), stop);
+            reference.check(&ended.map_err(|trouble| reference.halt(trouble))?, case)?;
+            if let Some(file) = written.filter(|file| file.metadata().is_ok_and(|it| it.len() > 0))
+            {
+                fs::copy(file, answer)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Puts the files that a solution is to find into its `folder`. If it is to write a file in
+    /// place of stdout, this gives that file's path.
+    pub(super) fn furnish(
+        &self,
+        folder: &Path,
+        case: &Case,
+        input: Option<&Path>,
+    ) -> io::Result<Option<PathBuf>> {
+        case.options.files.iter().try_for_each(|files| copy_folder(files, folder))?;
+        if let Some((name, input)) = self.settings.input_file.as_ref().zip(input) {
+            fs::copy(input, folder.join(name))?;
+        }
+        Ok(self.settings.output_file.as_ref().map(|name| folder.join(name)))
+    }
+
+    /// Refuses a run of ten or more random cases in which the generator prints one input every time.
+    pub(super) fn check_variety(&self, seed: u64, count: usize) -> Result<(), Halt> {
+        const MOST_TRIES: usize = 50;
+        let Some(generator) = self.generator.as_ref().filter(|_| count >= 10) else {
+            return Ok(());
+        };
+        let (tries, mut first) = (count.min(MOST_TRIES), None);
+        // The last case comes early, since its {size} differs most from that of the first.
+        for step in [0, tries - 1].into_iter().chain(1..tries - 1) {
+            let draw = Draw { seed, index: step * (count - 1) / (tries - 1), count };
+            // The run itself reports a generator's failure, after the cases before it.
+            let Ok(case) = self.generate(generator, draw, self.size(draw), &Stop::default()) else {
+                return Ok(());
+            };
+            if first.get_or_insert_with(|| case.digest().to_owned()) != case.digest() {
+                return Ok(());
+            }
+        }
+        let what = format!(
+            "printed the same input for {tries} different seeds. It probably ignores its seed, which \
+             is its last argument unless its command has {{seed}}: use srand(atoi(argv[1])) or \
+             random.seed(sys.argv[1]), and not the clock"
+        );
+        Err(generator.breakdown(&what, "", None))
     }
 }

@@ -16,6 +16,9 @@ mod hearing;
 mod judge;
 mod listing;
 mod making;
+mod mirror;
+mod origin;
+mod originals;
 mod package;
 mod problem;
 pub mod program;
@@ -31,8 +34,10 @@ mod visual;
 #[doc(hidden)]
 pub mod wiring;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use case::Case;
 pub use duel::{Duel, Seating};
@@ -42,8 +47,13 @@ pub use solution::Solution;
 #[doc(inline)]
 pub use wiring::seat::serve_if_asked;
 
+use serde_json::json;
+
+use self::case::Options;
 use self::judge::Judges;
+use self::originals::Originals;
 use self::package::Package;
+use self::package::plain::Found;
 use self::scratch::Scratches;
 use self::settings::Settings;
 use self::tokens::{Blanks, Comparison};
@@ -51,6 +61,7 @@ use self::tool::Tool;
 use crate::engine::limits::Limits;
 use crate::engine::problem::Score;
 use crate::engine::stop::Halt;
+use crate::io::files::digest_of;
 use crate::io::source::InputError;
 
 /// A problem in a folder, ready to be played.
@@ -75,6 +86,11 @@ pub struct Folder {
     /// If drawings are wanted, whether those of accepted cases are too.
     visuals: Option<bool>,
     scratches: Scratches,
+    /// The cases that it holds, once they have been looked for.
+    own: OnceLock<Found>,
+    originals: Originals,
+    /// A digest of all that decides its rulings, apart from its limits.
+    rules: String,
     tried: shrink::Tried,
 }
 
@@ -83,7 +99,7 @@ impl Folder {
     /// builds its judges. `seed` is the run's.
     pub fn open(path: &Path, flags: &[(String, String)], seed: u64) -> Result<Folder, Halt> {
         let name = name_of(path)?;
-        let mut settings = Settings::default();
+        let mut settings = Settings::of(path)?;
         let package = package::read(path, &mut settings)?;
         settings.overrule(path, flags)?;
         let judges = Judges::of(&settings).map_err(|cause| refusal(path, cause))?;
@@ -107,12 +123,16 @@ impl Folder {
             judges,
             settings,
             scratches: Scratches::default(),
+            own: OnceLock::new(),
+            originals: Originals::default(),
+            rules: String::new(),
             tried: shrink::Tried::default(),
         };
         if folder.settings.convention.zero_rejects {
             folder.counted(None)?;
         }
         folder.judges.all().try_for_each(|judge| judge.tool.built().map(drop))?;
+        folder.rules = folder.digest_of_rules()?;
         if !folder.package.described.is_empty() {
             folder.complete_cases()?;
         }
@@ -139,7 +159,23 @@ impl Folder {
 
     /// Whether it holds cases, or was told where they are.
     pub fn has_cases(&self) -> Result<bool, Halt> {
-        Ok(!self.own_cases()?.is_empty())
+        Ok(!self.own_cases()?.cases.is_empty())
+    }
+
+    /// Covers the judges' files and arguments, and each way in which outputs are compared.
+    fn digest_of_rules(&self) -> Result<String, Halt> {
+        let judges = self.judges.all().map(|judge| judge.tool.digest());
+        let options = self.package.cases().iter().map(|case| &case.options);
+        let ways = options.chain([&self.package.options]).map(|options| {
+            let Comparison { ignores_case, blanks, absolute, relative, .. } =
+                self.comparison(options);
+            let arguments = (&options.judge_arguments, &options.checker_arguments);
+            json!([ignores_case, blanks as u8, absolute, relative, arguments]).to_string()
+        });
+        let Settings { convention, output_bytes, input_file, output_file, .. } = &self.settings;
+        let (judges, ways) = (judges.collect::<Result<Vec<_>, _>>()?, BTreeSet::from_iter(ways));
+        let all = json!([judges, ways, convention.name, output_bytes, input_file, output_file]);
+        Ok(digest_of(all.to_string().as_bytes())?)
     }
 
     /// How outputs are ruled on, in words.
@@ -161,10 +197,10 @@ impl Folder {
     }
 
     /// The case's own way of comparing, unless the settings have another.
-    fn comparison(&self, case: &Case) -> Comparison {
-        let mut comparison = case.options.comparison;
+    fn comparison(&self, options: impl AsRef<Options>) -> Comparison {
+        let mut comparison = options.as_ref().comparison;
         if let Some(tolerance) = self.settings.tolerance {
-            comparison.blanks = Blanks::Ignored;
+            (comparison.blanks, comparison.is_decimal) = (Blanks::Ignored, true);
             (comparison.absolute, comparison.relative) = (Some(tolerance), Some(tolerance));
         }
         match self.settings.exact {

@@ -30,6 +30,23 @@ impl Problem for Folder {
         [found].into_iter().chain(self.package.notes.clone()).collect()
     }
 
+    fn rules_digest(&self) -> Option<String> {
+        Some(self.rules.clone())
+    }
+
+    fn failures(&self) -> (PathBuf, String) {
+        (self.own_failures(), self.place())
+    }
+
+    fn check_random(&self, seed: u64, count: usize) -> Result<(), Halt> {
+        self.check_variety(seed, count)
+    }
+
+    fn input_digest(&self, case: &Case) -> Option<String> {
+        let is_known = case.input().is_some() || self.judges.take("{seed}");
+        is_known.then(|| case.digest().to_owned())
+    }
+
     fn groups(&self) -> Option<Group> {
         self.package.groups.clone()
     }
@@ -80,7 +97,8 @@ impl Problem for Folder {
     }
 
     fn save(&self, cases: &[Case], stem: &Path) -> io::Result<PathBuf> {
-        cases[0].save(stem)
+        let path = cases[0].save(stem)?;
+        self.save_origin(&cases[0], &path).map(|()| path)
     }
 
     fn simplify(&self, shrinker: &mut Shrinker<Folder>) -> Result<(), Halt> {
@@ -101,24 +119,27 @@ impl Problem for Folder {
         if let Judges::Interactor(..) = self.judges
             && let Ok(Outcome { played: again, .. }) = Hearing::play(self, terms, case, true)
         {
-            let verdict = again.verdict();
-            if verdict != ruling.verdict() {
-                let note =
-                    format!("the dialogue is that of a second play, which ended in {verdict}");
-                ruling.notes.push(note);
-            }
             ruling.silence.take_if(|_| again.silence.is_none());
-            let dialogues = again.exhibits.into_iter().filter(|it| it.title == "dialogue");
-            ruling.exhibits.splice(..0, dialogues);
+            if (&again.fault, &again.score) == (&ruling.fault, &ruling.score) {
+                ruling.exhibits = again.exhibits;
+            } else {
+                let (verdict, detail) = (again.verdict(), again.fault.map(|fault| fault.detail));
+                let ending = detail.map_or(verdict.to_string(), |it| format!("{verdict}: {it}"));
+                let note = "the dialogue is that of a second play, which ended otherwise";
+                ruling.notes.push(format!("{note} ({ending})"));
+                let dialogues = again.exhibits.into_iter().filter(|it| it.title == "dialogue");
+                let title = || "dialogue of a second play".to_owned();
+                ruling.exhibits.splice(..0, dialogues.map(|it| Exhibit { title: title(), ..it }));
+            }
         }
         let shown = &mut ruling.exhibits;
-        shown.splice(..0, case.input().map(|_| Exhibit::new("input", self.text(case))));
-        if let Some(answer) = case.answer.get()
+        shown.splice(..0, case.input().map(|it| exhibits::exhibit("input", it.path())));
+        if let Ok(Some(answer)) = case.answer_file()
             && !self.judges.are_interactive()
             && shown.iter().all(|it| it.title != "answer")
         {
             let place = shown.iter().take_while(|it| it.title != "stderr").count();
-            shown.insert(place, Exhibit::new("answer", exhibits::head(answer.path())));
+            shown.insert(place, exhibits::exhibit("answer", answer.path()));
         }
     }
 }

@@ -2,6 +2,7 @@
 //! flags: the later wins. The last two set it by the same [`KEYS`].
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +27,7 @@ const TRUSTED_MB: u64 = 4096;
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// Each setting's name as a key and as a flag, what its value is, and what it means.
-pub const KEYS: [(&str, &str, &str); 15] = [
+pub const KEYS: [(&str, &str, &str); 18] = [
     ("generator", "CMD", "Prints one input. Its seed is {seed}, or else its last argument"),
     ("size", "A..B", "What {size} is in the generator's first and last case"),
     ("validator", "CMD", "Reads an input on stdin, and exits with 0 or 42 if it is valid"),
@@ -37,8 +38,11 @@ pub const KEYS: [(&str, &str, &str); 15] = [
     (
         "convention",
         "NAME",
-        "How the judge is called: plain (default), testlib, kattis, ahc; for duels, brutaltester or cgarena",
+        "How the judge is called: plain (default), testlib, kattis, ahc; for duels, brutaltester, cgarena or psyleague",
     ),
+    ("send-seed", "BOOL", "Send ###Seed before ###Start, which only some referees understand"),
+    ("input-file", "NAME", "The file that the bot reads in place of stdin"),
+    ("output-file", "NAME", "The file that the bot writes in place of stdout"),
     ("tolerance", "ERROR", "Absolute or relative error allowed between numbers"),
     ("exact", "BOOL", "Compare bytes, apart from line endings and blanks at the very end"),
     ("time-ms", "MS", "Processor time for one case or game [default: the problem's own, or 10000]"),
@@ -51,6 +55,8 @@ pub const KEYS: [(&str, &str, &str); 15] = [
 /// The programs and limits of a problem. See [`KEYS`].
 #[derive(Debug, Default)]
 pub(super) struct Settings {
+    /// The problem's folder.
+    folder: PathBuf,
     pub cases: Vec<PathBuf>,
     pub generator: Option<Program>,
     /// A generator and the file of seeds that it makes the problem's own cases of.
@@ -68,6 +74,8 @@ pub(super) struct Settings {
     /// Draws a match from its `{input}` and the `{output}` that the host printed.
     pub visualiser: Option<Program>,
     pub convention: &'static Convention,
+    /// Whether a referee of the old two-player protocol is sent `###Seed`.
+    pub sends_seed: bool,
     pub tolerance: Option<f64>,
     pub exact: Option<bool>,
     pub time_ms: Option<u64>,
@@ -89,6 +97,21 @@ pub(super) struct Settings {
 }
 
 impl Settings {
+    /// The defaults for the problem in `folder`. A settings file that is misnamed there is refused.
+    pub fn of(folder: &Path) -> Result<Settings, InputError> {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            let meant = name.trim_start_matches('.').trim_end_matches(".txt");
+            if [FILE, "problem.yaml", "problem.xml"].contains(&meant)
+                && !folder.join(meant).exists()
+            {
+                let cause = format!("is not read under this name; rename it to {meant}");
+                return Err(InputError::new(entry.path().display(), None, cause));
+            }
+        }
+        Ok(Settings { folder: folder.to_owned(), ..Settings::default() })
+    }
+
     /// Those of a bot on one case.
     pub fn limits(&self) -> Limits {
         self.limits_timed(self.time_ms.unwrap_or(DEFAULT_TIME_MS))
@@ -105,7 +128,7 @@ impl Settings {
     }
 
     pub fn tool(&self, role: &'static str, program: &Program) -> Tool {
-        Tool::new(role, program, self.judge_seconds.unwrap_or(DEFAULT_JUDGE_SECONDS))
+        Tool::new(role, program, self.judge_seconds.unwrap_or(DEFAULT_JUDGE_SECONDS), &self.folder)
     }
 
     /// One that is not held to the bot's memory, but must have at least the bot's stack.
@@ -125,8 +148,8 @@ impl Settings {
             let error = |cause| InputError::new(format!("--{key}"), None, cause);
             self.set(key, value, Path::new("")).map_err(error)?;
         }
-        self.drop_replaced_judges(|key| flags.iter().any(|flag| flag.0 == key));
-        Ok(())
+        let settled = self.settle(|key| flags.iter().any(|flag| flag.0 == key));
+        settled.map_err(|(key, cause)| InputError::new(format!("--{key}"), None, cause))
     }
 
     fn read_file(&mut self, folder: &Path) -> Result<(), InputError> {
@@ -153,8 +176,10 @@ impl Settings {
             };
             set.map_err(|cause| error(key.span().start, &format!("{key} {cause}")))?;
         }
-        self.drop_replaced_judges(|key| table.contains_key(key));
-        Ok(())
+        self.settle(|key| table.contains_key(key)).map_err(|(key, cause)| {
+            let place = table.get_key_value(key).map_or(0, |(key, _)| key.span().start);
+            error(place, &format!("{key} {cause}"))
+        })
     }
 
     fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
@@ -166,6 +191,11 @@ impl Settings {
             number.ok_or_else(|| expected(&format!("a whole number from 1 to {most}")))
         };
         let word = value.trim().to_ascii_lowercase();
+        let truth = || word.parse().map_err(|_| expected("true or false"));
+        let file_name = || match Path::new(value).file_name() {
+            Some(name) if name == value => Ok(value.to_owned()),
+            _ => Err(expected("the name of a file, without a folder")),
+        };
         match key {
             "cases" => self.cases.push(base.join(value)),
             "generator" => self.generator = Some(program()?),
@@ -177,10 +207,14 @@ impl Settings {
             "host" => self.host = Some(program()?),
             "convention" => self.convention = Convention::named(&word).map_err(|e| expected(&e))?,
             "tolerance" => {
-                self.tolerance =
-                    Some(tolerance(&word).ok_or_else(|| expected("a number such as 1e-6"))?);
+                let error = tolerance(&word).filter(|&error| error < 1.0);
+                let due = "a number below 1, such as 1e-6, since it is a relative error too";
+                self.tolerance = Some(error.ok_or_else(|| expected(due))?);
             }
-            "exact" => self.exact = Some(word.parse().map_err(|_| expected("true or false"))?),
+            "exact" => self.exact = Some(truth()?),
+            "send-seed" => self.sends_seed = truth()?,
+            "input-file" => self.input_file = Some(file_name()?).filter(|name| name != "stdin"),
+            "output-file" => self.output_file = Some(file_name()?).filter(|name| name != "stdout"),
             "time-ms" => self.time_ms = Some(whole(DAY_MS)?),
             "memory-mb" => self.memory_mb = Some(whole(1 << 30)?),
             "goal" if word == "max" => self.goal = Some(Goal::Max),
@@ -194,6 +228,30 @@ impl Settings {
             _ => return Err("is no setting".to_owned()),
         }
         Ok(())
+    }
+
+    /// Lets the keys that have just been `named` replace earlier ones that they cannot work with.
+    /// The error has a key that would have no effect, and why.
+    fn settle(&mut self, named: impl Fn(&str) -> bool) -> Result<(), (&'static str, &'static str)> {
+        self.drop_replaced_judges(&named);
+        let talks = self.interactor.is_some() || self.host.is_some();
+        if named("tolerance") && !named("exact") {
+            self.exact = None;
+        }
+        if talks || !self.checkers.is_empty() || self.exact == Some(true) {
+            let why = match self.exact {
+                Some(true) => "has no effect beside exact, which compares bytes",
+                _ => "has no effect, since the problem's own judge rules on the output",
+            };
+            self.tolerance
+                .take()
+                .filter(|_| named("tolerance"))
+                .map_or(Ok(()), |_| Err(("tolerance", why)))?;
+        }
+        match ["input-file", "output-file"].into_iter().find(|key| talks && named(key)) {
+            Some(key) => Err((key, "has no effect, since the bot talks with its judge")),
+            None => Ok(()),
+        }
     }
 
     /// A judge that has just been `named` takes the place of those that it cannot work with.
@@ -212,9 +270,11 @@ impl Settings {
 pub(super) fn invocation(path: &Path, flags: &[(String, String)]) -> Vec<String> {
     let is_due = |key: &str| !["generator", "size", "best", "site"].contains(&key);
     let flags = flags.iter().filter(|(key, _)| is_due(key));
-    let flags = flags.flat_map(|(key, value)| match key == "exact" || value.starts_with('-') {
-        true => vec![format!("--{key}={value}")],
-        false => vec![format!("--{key}"), value.clone()],
+    let flags = flags.flat_map(|(key, value)| {
+        match key == "exact" || key == "send-seed" || value.starts_with('-') {
+            true => vec![format!("--{key}={value}")],
+            false => vec![format!("--{key}"), value.clone()],
+        }
     });
     [path.display().to_string()].into_iter().chain(flags).collect()
 }

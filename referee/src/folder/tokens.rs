@@ -5,8 +5,12 @@
 
 use std::io::{self, BufRead};
 
+use bigdecimal::BigDecimal;
+
 /// The longest token that can be a number.
 const PIECE_BYTES: usize = 4096;
+/// A difference further into a token than this is quoted from just before it.
+const QUOTED_BYTES: usize = 30;
 
 /// What counts as the same. By default: the same tokens, with any blanks between them.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -16,6 +20,9 @@ pub(super) struct Comparison {
     /// The errors allowed where the answer's token is a number. Either is enough.
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
+    /// Whether errors are worked out exactly. Otherwise only those between whole or very large
+    /// numbers are, and the rest are rounded to doubles, as Kattis's own validator rounds them.
+    pub is_decimal: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -42,6 +49,8 @@ pub(super) struct Spot {
     pub offset: u64,
     /// From 1.
     pub line: u64,
+    /// From 1, in characters.
+    pub column: u64,
     /// The start of the token or the blank that stands there; empty at the end of the file.
     pub found: Vec<u8>,
 }
@@ -53,21 +62,24 @@ impl Comparison {
         answer: impl BufRead,
     ) -> io::Result<Option<Difference>> {
         let (mut output, mut answer) = (Reader::new(output), Reader::new(answer));
-        answer.skip_mark()?;
         loop {
             let in_blanks = self.skip_blanks(&mut output, &mut answer)?;
             let is_over = output.peek()?.is_none() && answer.peek()?.is_none();
             if is_over || in_blanks.is_some() {
                 return Ok(in_blanks.filter(|_| !is_over || self.blanks == Blanks::Count));
             }
-            let starts = [output.offset, answer.offset];
+            let start = output.offset;
             let mut is_whole = !(output.read_piece()? | answer.read_piece()?);
             let is_close = is_whole && self.are_close(&output.piece, &answer.piece);
             while !is_whole && self.are_same(&output.piece, &answer.piece) {
                 is_whole = !(output.read_piece()? | answer.read_piece()?);
             }
             if !is_close && !self.are_same(&output.piece, &answer.piece) {
-                let (output, answer) = (output.into_spot(starts[0]), answer.into_spot(starts[1]));
+                let pairs = output.piece.chunks(1).zip(answer.piece.chunks(1));
+                let same = pairs.take_while(|(given, due)| self.are_same(given, due)).count();
+                let is_first_piece = output.offset - start == output.piece.len() as u64;
+                let deep = (!is_first_piece || same > QUOTED_BYTES).then_some(same);
+                let (output, answer) = (output.into_spot(deep), answer.into_spot(deep));
                 return Ok(Some(Difference { output, answer, in_blanks: false }));
             }
         }
@@ -103,15 +115,34 @@ impl Comparison {
     }
 
     fn are_close(self, given: &[u8], due: &[u8]) -> bool {
-        let number =
-            |token| str::from_utf8(token).ok()?.parse().ok().filter(|n: &f64| n.is_finite());
+        let (Ok(given), Ok(due)) = (str::from_utf8(given), str::from_utf8(due)) else {
+            return false;
+        };
         let is_allowed = self.absolute.or(self.relative).is_some() && given != due;
-        is_allowed
-            && number(given).zip(number(due)).is_some_and(|(given, due)| {
-                let allowed = self.absolute.into_iter().chain(self.relative.map(|r| r * due.abs()));
-                (given - due).abs() <= allowed.fold(0.0, f64::max)
-            })
+        let number = |token: &str| token.parse().ok().filter(|n: &f64| is_allowed && n.is_finite());
+        let Some((a, b)) = number(given).and_then(|a| Some((a, number(due)?))) else {
+            return false;
+        };
+        let (absolute, relative) = (self.absolute.unwrap_or(0.0), self.relative.unwrap_or(0.0));
+        let (error, allowed) = ((a - b).abs(), absolute.max(relative * b.abs()));
+        // Exact arithmetic is slow, so it is used only where rounding could change the result.
+        let is_near = (error - allowed).abs() <= 1e-15 * (a.abs() + b.abs() + allowed);
+        let is_whole = |token: &str| !token.contains(['.', 'e', 'E']);
+        let exactly = || {
+            let (given, due) = (decimal(given)?, decimal(due)?);
+            let [absolute, relative] = [absolute, relative].map(|it| decimal(&format!("{it:e}")));
+            Some((given - &due).abs() <= absolute?.max(relative? * due.abs()))
+        };
+        let is_exact =
+            is_near && (self.is_decimal || is_whole(given) && is_whole(due) || a.abs() > 9e15);
+        is_exact.then(exactly).flatten().unwrap_or(error <= allowed)
     }
+}
+
+/// `None` for a number such as 1e-999999999, whose digits would fill the memory.
+fn decimal(token: &str) -> Option<BigDecimal> {
+    let is_modest = |it: &BigDecimal| it.fractional_digit_count().abs() < 2 * PIECE_BYTES as i64;
+    token.parse().ok().filter(is_modest)
 }
 
 /// The error that `word` allows, if it is such a number.
@@ -127,12 +158,13 @@ struct Reader<R> {
     bytes: R,
     offset: u64,
     line: u64,
+    column: u64,
     piece: Vec<u8>,
 }
 
 impl<R: BufRead> Reader<R> {
     fn new(bytes: R) -> Self {
-        Reader { bytes, offset: 0, line: 1, piece: Vec::new() }
+        Reader { bytes, offset: 0, line: 1, column: 1, piece: Vec::new() }
     }
 
     fn advance(&mut self, count: usize) {
@@ -144,13 +176,6 @@ impl<R: BufRead> Reader<R> {
         Ok(self.bytes.fill_buf()?.first().copied())
     }
 
-    fn skip_mark(&mut self) -> io::Result<()> {
-        if self.bytes.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
-            self.advance(3);
-        }
-        Ok(())
-    }
-
     /// Takes the next byte if it is a blank. Any line ending is one LF.
     fn read_blank(&mut self) -> io::Result<Option<u8>> {
         let Some(blank) = self.peek()?.filter(|&byte| is_blank(byte)) else { return Ok(None) };
@@ -160,6 +185,7 @@ impl<R: BufRead> Reader<R> {
         }
         let blank = if blank == b'\r' { b'\n' } else { blank };
         self.line += u64::from(blank == b'\n');
+        self.column = if blank == b'\n' { 1 } else { self.column + 1 };
         Ok(Some(blank))
     }
 
@@ -171,19 +197,42 @@ impl<R: BufRead> Reader<R> {
             let before = self.piece.len();
             self.piece.extend(ready.take_while(|&&byte| !is_blank(byte)));
             match self.piece.len() - before {
-                0 => return Ok(before == PIECE_BYTES),
+                0 => break,
                 taken => self.advance(taken),
             }
         }
+        self.column += characters(&self.piece);
+        Ok(self.piece.len() == PIECE_BYTES)
     }
 
     fn spot(&self) -> Spot {
-        Spot { offset: self.offset, line: self.line, found: Vec::new() }
+        Spot { offset: self.offset, line: self.line, column: self.column, found: Vec::new() }
     }
 
-    fn into_spot(self, offset: u64) -> Spot {
-        Spot { offset, line: self.line, found: self.piece }
+    /// The spot where the last piece starts, or that lies so many bytes `deep` in it.
+    fn into_spot(self, deep: Option<usize>) -> Spot {
+        let character_at = |at: usize| {
+            let is_start = |&at: &usize| self.piece.get(at).is_none_or(|&it| starts_character(it));
+            (0..=at).rev().find(is_start).unwrap_or(0)
+        };
+        let at = character_at(deep.unwrap_or(0));
+        let quoted = &self.piece[character_at(at.saturating_sub(QUOTED_BYTES / 2))..];
+        let (rest, dots) = (&self.piece[at..], deep.map_or("", |_| "…"));
+        Spot {
+            offset: self.offset - rest.len() as u64,
+            line: self.line,
+            column: self.column - characters(rest),
+            found: [dots.as_bytes(), quoted].concat(),
+        }
     }
+}
+
+fn starts_character(byte: u8) -> bool {
+    byte & 0xc0 != 0x80
+}
+
+fn characters(text: &[u8]) -> u64 {
+    text.iter().filter(|&&byte| starts_character(byte)).count() as u64
 }
 
 #[cfg(test)]
@@ -234,8 +283,33 @@ mod tests {
     }
 
     #[test]
-    fn only_the_answer_may_open_with_a_byte_order_mark() {
-        assert!(is_same(Comparison::default(), "1\n", "\u{feff}1\r\n"));
-        assert!(!is_same(Comparison::default(), "\u{feff}1\n", "1\n"));
+    fn an_error_of_exactly_the_tolerance_passes_and_whole_numbers_keep_their_digits() {
+        let within = |error, is_decimal| Comparison {
+            absolute: Some(error),
+            is_decimal,
+            ..Default::default()
+        };
+        for millionths in 0..2000 {
+            let [low, high] = [0, 1].map(|more| format!("0.{:06}", 499_000 + millionths + more));
+            assert!(is_same(within(1e-6, true), &low, &high), "{low}");
+            assert!(!is_same(within(1e-6, true), &low, &format!("{high}0000000000001")), "{low}");
+        }
+        for is_decimal in [false, true] {
+            assert!(!is_same(within(0.0, is_decimal), "9007199254740993", "9007199254740992"));
+            assert!(!is_same(within(0.5, is_decimal), "9007199254740993.0", "9007199254740992"));
+            assert!(is_same(within(0.0, is_decimal), "+09007199254740993", "9007199254740993"));
+            assert!(is_same(within(0.0, is_decimal), "1e-999999999", "0"));
+        }
+    }
+
+    #[test]
+    fn a_difference_deep_in_a_token_is_placed_at_its_character() {
+        for length in [100, PIECE_BYTES / 2, 3 * PIECE_BYTES] {
+            let [given, due] = ["àb", "áb"].map(|end| format!("1\n2 {}{end}", "é".repeat(length)));
+            let found = Comparison::default().difference(given.as_bytes(), due.as_bytes());
+            let Spot { offset, line, column, found } = found.unwrap().unwrap().output;
+            assert_eq!((offset, line, column), (4 + 2 * length as u64, 2, 3 + length as u64));
+            assert!(String::from_utf8(found).unwrap().ends_with("àb"));
+        }
     }
 }

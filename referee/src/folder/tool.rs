@@ -9,12 +9,15 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::case::Case;
+use super::exception::is_uncaught;
 use super::program::Program;
 use super::refusal;
+use super::scratch::Scratches;
 use super::wiring::{self, Breach, Budget, Ended, Launch, Side, Trouble};
 use crate::engine::bot::Bot;
 use crate::engine::problem::Exhibit;
 use crate::engine::stop::{Breakdown, Halt, Stop};
+use crate::io::files::{digest_of, digest_of_files};
 use crate::io::text::printable;
 use crate::os;
 
@@ -38,15 +41,30 @@ pub(super) struct Tool {
     pub program: Program,
     /// Arguments after its own, which may be placeholders too.
     pub added: Vec<String>,
+    /// The folders that it works in.
+    pub scratches: Scratches,
     seconds: u64,
     memory_mb: Option<u64>,
     built: Mutex<Option<Bot>>,
 }
 
 impl Tool {
-    pub fn new(role: &'static str, program: &Program, seconds: u64) -> Tool {
-        let (program, built) = (program.clone(), Mutex::default());
-        Tool { role, program, added: Vec::new(), seconds, memory_mb: None, built }
+    /// It works among the files of the problem's `folder`; one from a package, among its own.
+    pub fn new(role: &'static str, program: &Program, seconds: u64, folder: &Path) -> Tool {
+        let own = program.named_paths().next().filter(|it| it.is_dir() && program.binary.is_none());
+        let home = if program.packaged { own } else { Some(folder.to_owned()) };
+        let (program, built, scratches) =
+            (program.clone(), Mutex::default(), Scratches::mirroring(home));
+        Tool { role, program, added: Vec::new(), scratches, seconds, memory_mb: None, built }
+    }
+
+    /// Covers its files and its other words, but not where the files lie.
+    pub fn digest(&self) -> Result<String, Halt> {
+        let files = digest_of_files(&self.program.sources()?)?;
+        let words = self.program.words.iter().zip(self.program.named_paths());
+        let words = words.filter(|(_, path)| !path.exists()).map(|(word, _)| word);
+        let all = serde_json::json!([files, Vec::from_iter(words.chain(&self.added))]);
+        Ok(digest_of(all.to_string().as_bytes())?)
     }
 
     /// It with so much memory, all of which its stack may take.
@@ -101,10 +119,15 @@ impl Tool {
         stdout: &Path,
         stop: &Stop,
     ) -> Result<Ended, Halt> {
-        wiring::alone(launch, stdin, stdout, stop).map_err(|trouble| match trouble {
+        wiring::alone(launch, stdin, stdout, stop).map_err(|trouble| self.halt(trouble))
+    }
+
+    /// Why it could not be run by itself.
+    pub fn halt(&self, trouble: Trouble) -> Halt {
+        match trouble {
             Trouble::CannotStart(_, error) => self.cannot_start(&error),
             other => halt(other, &[], None),
-        })
+        }
     }
 
     /// Its failure on `case`, unless it `ended` cleanly.
@@ -129,6 +152,7 @@ impl Tool {
     pub fn ending(&self, ended: &Ended) -> String {
         match (ended.breach, &ended.exit) {
             (Some(Breach::Output), _) => format!("wrote more than {} MiB", OUTPUT_BYTES >> 20),
+            (None, Some(_)) if is_uncaught(&ended.stderr) => "died of an uncaught exception".into(),
             (None, Some(exit)) => exit.to_string(),
             _ => format!("did not end within {} s", self.seconds),
         }

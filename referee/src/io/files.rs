@@ -1,11 +1,14 @@
 //! Files of our making: outputs, which appear whole or not at all, and temporary ones.
 
+use std::env;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use tempfile::TempPath;
+use sha2::{Digest, Sha256};
+use tempfile::{TempDir, TempPath};
 
 /// A file that stays for as long as a clone of this does: a user's, or a temporary one of ours.
 #[derive(Debug, Clone)]
@@ -38,6 +41,11 @@ impl Held {
         }
     }
 
+    /// Whether it is a user's file.
+    pub fn is_lasting(&self) -> bool {
+        matches!(*self.0, Holding::Lasting(_))
+    }
+
     /// Its length; 0 if it has gone.
     pub fn bytes(&self) -> u64 {
         fs::metadata(self.path()).map_or(0, |about| about.len())
@@ -47,6 +55,47 @@ impl Held {
     pub fn copy_to(&self, path: &Path) -> io::Result<()> {
         write_whole_with(path, |copy| io::copy(&mut File::open(self.path())?, copy).map(drop))
     }
+}
+
+/// A file's length and the time of its last change.
+pub type Stamp = (u64, SystemTime);
+
+/// `None` unless `path` is a plain file.
+pub fn stamp(path: &Path) -> Option<Stamp> {
+    let about = fs::metadata(path).ok().filter(|about| about.is_file())?;
+    Some((about.len(), about.modified().ok()?))
+}
+
+/// A new folder with an absolute path, which goes when this is dropped.
+pub fn temporary_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix("stickler-").tempdir_in(std::path::absolute(env::temp_dir())?)
+}
+
+/// The SHA-256 of `contents`, in hexadecimal.
+pub fn digest_of(mut contents: impl Read) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut contents, &mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
+}
+
+/// One digest of the contents of all `files`, wherever they lie.
+pub fn digest_of_files(files: &[PathBuf]) -> io::Result<String> {
+    let digests = files.iter().map(|file| digest_of(File::open(file)?));
+    digest_of(digests.collect::<io::Result<String>>()?.as_bytes())
+}
+
+/// Fails if the disk that holds `file` is full, so that a write to it may have been cut short.
+///
+/// Programs seldom notice that a write has failed. Another match may have freed some space since,
+/// so a disk that is nearly full counts too.
+pub fn check_space(file: &Path) -> io::Result<()> {
+    const LEAST_FREE_BYTES: u64 = 1 << 20;
+    if fs4::available_space(file).is_ok_and(|free| free < LEAST_FREE_BYTES) {
+        let cause =
+            format!("the disk is full at {}; free some space, or set TMPDIR", file.display());
+        return Err(io::Error::new(io::ErrorKind::StorageFull, cause));
+    }
+    Ok(())
 }
 
 /// Replaces the file at `path` in one step, making its folder if need be.

@@ -6,11 +6,13 @@ use std::ops::RangeInclusive;
 /// The most characters of a line that a message repeats.
 const QUOTED_CHARS: usize = 80;
 
-/// Control characters, those that reorder text, and those that cannot be seen.
+/// Control characters, those that reorder text, and those that cannot be seen or told from a space.
 fn is_unsafe(c: char) -> bool {
     let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let invisible = matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-    c.is_control() || reorders || invisible
+    let invisible = matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{3164}')
+        || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}')
+        || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    c.is_control() || reorders || invisible || c.is_whitespace() && c != ' '
 }
 
 fn escape<E: Display>(text: &str, how: impl Fn(char) -> Option<E>) -> String {

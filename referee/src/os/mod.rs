@@ -28,7 +28,9 @@ use std::time::Duration;
 pub use exit::Exit;
 pub use names::*;
 pub use process::Process;
-pub use system::{Child, Inlet, Outlet, PipeId, SETTLING, guest, is_hung_up, limits, pipe, wait};
+pub use system::{
+    Child, Inlet, Outlet, PipeId, SETTLING, guest, is_hung_up, limits, link, pipe, wait,
+};
 #[cfg(unix)]
 use unix as system;
 #[cfg(windows)]

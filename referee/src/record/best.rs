@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::results::Record;
 use super::stored::{BEST, Stamped};
+use crate::engine::limits::Limits;
 use crate::engine::problem::{Goal, Score};
 use crate::engine::stop::Halt;
 use crate::io::files::write_whole;
@@ -25,47 +26,90 @@ const MAX_FILE_BYTES: u64 = 1000 << 20;
 #[derive(Debug)]
 pub struct Best {
     path: PathBuf,
-    before: Table,
-    records: Table,
+    goal: Goal,
+    rules: Rules,
+    before: Scores,
+    records: Scores,
+    /// Whether the file has scores, but none under these rules.
+    pub starts_afresh: bool,
+}
+
+/// By the digest of the input.
+type Scores = BTreeMap<String, Score>;
+
+/// What a score was won under.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    /// The digest of the judge.
+    pub judge: Option<String>,
+    /// The limits on the bot.
+    pub limits: Limits,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Table {
+    /// A table without them takes those of its next run.
+    rules: Option<Rules>,
+    scores: Scores,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Table {
+struct Tables {
     goal: Goal,
-    /// By the digest of the input.
-    scores: BTreeMap<String, Score>,
+    /// That of the rules under which the file was first used.
+    #[serde(flatten)]
+    first: Table,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<Table>,
 }
 
-impl Table {
-    fn new(goal: Goal) -> Table {
-        Table { goal, scores: BTreeMap::new() }
-    }
-
-    fn read(path: &Path, goal: Goal) -> Result<Table, InputError> {
+impl Tables {
+    fn read(path: &Path, goal: Goal) -> Result<Tables, InputError> {
         if !fs::metadata(path).is_ok_and(|file| file.len() > 0) {
-            return Ok(Table::new(goal));
+            return Ok(Tables { goal, first: Table::default(), others: Vec::new() });
         }
         let source = Source::read_cut(path, MAX_FILE_BYTES)?;
-        let table: Table = BEST.read(&source, &source.json_text())?;
-        if table.goal != goal {
-            let cause = format!("holds the best scores for --goal {}, not {goal}", table.goal);
+        let tables: Tables = BEST.read(&source, &source.json_text())?;
+        if tables.goal != goal {
+            let cause = format!("holds the best scores for --goal {}, not {goal}", tables.goal);
             return Err(source.error(1, cause));
         }
-        Ok(table)
+        Ok(tables)
     }
 
-    fn offer(&mut self, input: &str, score: &Score) {
-        if self.scores.get(input).is_none_or(|best| self.goal.rank(score, best).is_gt()) {
-            self.scores.insert(input.to_owned(), score.clone());
+    fn under(&mut self, rules: &Rules) -> &mut Scores {
+        if self.first.rules.get_or_insert_with(|| rules.clone()) == rules {
+            return &mut self.first.scores;
         }
+        let place = self.others.iter().position(|table| table.rules.as_ref() == Some(rules));
+        let place = place.unwrap_or_else(|| {
+            self.others.push(Table { rules: Some(rules.clone()), scores: Scores::new() });
+            self.others.len() - 1
+        });
+        &mut self.others[place].scores
+    }
+}
+
+fn offer(scores: &mut Scores, goal: Goal, input: &str, score: &Score) {
+    if scores.get(input).is_none_or(|best| goal.rank(score, best).is_gt()) {
+        scores.insert(input.to_owned(), score.clone());
     }
 }
 
 impl Best {
-    /// Reads the file, if there is one yet.
-    pub fn open(path: &Path, goal: Goal) -> Result<Best, InputError> {
-        let before = Table::read(path, goal)?;
-        Ok(Best { path: path.to_owned(), before, records: Table::new(goal) })
+    /// Reads the scores that were won under `rules`, if there is a file yet.
+    pub fn open(path: &Path, goal: Goal, rules: Rules) -> Result<Best, InputError> {
+        let mut tables = Tables::read(path, goal)?;
+        let before = std::mem::take(tables.under(&rules));
+        let starts_afresh = before.is_empty() && !tables.first.scores.is_empty();
+        Ok(Best {
+            path: path.to_owned(),
+            goal,
+            rules,
+            before,
+            records: Scores::new(),
+            starts_afresh,
+        })
     }
 
     /// Notes a bot's score on the input with this digest, and fills in [`Record::relative`].
@@ -74,10 +118,9 @@ impl Best {
             record.relative = Score::real(0.0).filter(|_| !record.passed());
             return;
         };
-        self.records.offer(input, score);
-        let best = self.before.scores.get(input).unwrap_or(score);
-        let (over, under) =
-            if self.before.goal == Goal::Max { (score, best) } else { (best, score) };
+        offer(&mut self.records, self.goal, input, score);
+        let best = self.before.get(input).unwrap_or(score);
+        let (over, under) = if self.goal == Goal::Max { (score, best) } else { (best, score) };
         record.relative = match (over.value(), under.value()) {
             _ if score == best => Score::real(1.0),
             (over @ 0.0.., under @ 0.0..) => Score::real(over / under),
@@ -90,9 +133,10 @@ impl Best {
         let unwritable =
             |e| InputError::new(self.path.display(), None, format!("cannot be updated: {e}"));
         let _lock = Lock::beside(&self.path).map_err(unwritable)?;
-        let mut table = Table::read(&self.path, self.records.goal)?;
-        self.records.scores.iter().for_each(|(input, score)| table.offer(input, score));
-        let json = serde_json::to_string_pretty(&Stamped { stamp: BEST, contents: &table });
+        let mut tables = Tables::read(&self.path, self.goal)?;
+        let scores = tables.under(&self.rules);
+        self.records.iter().for_each(|(input, score)| offer(scores, self.goal, input, score));
+        let json = serde_json::to_string_pretty(&Stamped { stamp: BEST, contents: &tables });
         Ok(write_whole(&self.path, json.map_err(io::Error::from)? + "\n")?)
     }
 }
@@ -135,19 +179,20 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("best.json");
         let score = |run: u64| (u64::MAX - 160 + run).to_string().parse::<Score>().unwrap();
+        let rules = Rules { judge: None, limits: Limits::whole_case(1) };
         std::thread::scope(|scope| {
             for runs in (0..8).map(|thread| 20 * thread..20 * thread + 20) {
                 scope.spawn(|| {
                     for run in runs {
-                        let mut best = Best::open(&path, Goal::Max).unwrap();
-                        best.records.offer(&run.to_string(), &score(run));
-                        best.records.offer("shared", &score(run));
+                        let mut best = Best::open(&path, Goal::Max, rules.clone()).unwrap();
+                        offer(&mut best.records, Goal::Max, &run.to_string(), &score(run));
+                        offer(&mut best.records, Goal::Max, "shared", &score(run));
                         best.save().unwrap();
                     }
                 });
             }
         });
-        let scores = Table::read(&path, Goal::Max).unwrap().scores;
+        let scores = Tables::read(&path, Goal::Max).unwrap().first.scores;
         assert_eq!((scores.len(), &scores["shared"]), (161, &score(159)));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::replay::{Replay, safe_name};
+pub use crate::engine::problem::FAILURES;
 use crate::engine::problem::Problem;
 use crate::engine::random::fingerprint;
 use crate::engine::stop::Breakdown;
 use crate::engine::verdict::Verdict;
 use crate::io::files::write_whole;
 use crate::os::words::{as_argument, join};
-
-/// The folder, in the current one, below which failed cases are saved unless another is named.
-pub const FAILURES: &str = "stickler-failures";
 
 /// Where the problem's own drawing of a match is kept beside its `replay`: as a page, or as a picture.
 pub fn drawings(replay: &Path) -> [PathBuf; 2] {
@@ -24,6 +22,8 @@ pub fn drawings(replay: &Path) -> [PathBuf; 2] {
 #[derive(Debug)]
 pub struct Keeper {
     failures: PathBuf,
+    /// Tells the problem from another of its name, which may share the folder.
+    place: String,
     /// The names of the cases saved there, by the mark of their contents, which ends each name.
     saved: HashMap<String, String>,
     /// Saving cases is a courtesy, so a folder that refuses one gets no more tries.
@@ -59,13 +59,14 @@ pub struct Kept {
 
 impl Keeper {
     /// Saves failed cases in the folder `failures`, which the first of them makes.
-    pub fn new(failures: PathBuf, repeat: Repeat) -> Keeper {
+    pub fn new(failures: PathBuf, place: String, repeat: Repeat) -> Keeper {
         let files = fs::read_dir(&failures).into_iter().flatten().flatten();
         let stems = files.filter_map(|file| Some(file.path().file_stem()?.to_str()?.to_owned()));
         let saved = stems.filter_map(|stem| Some((stem.rsplit_once('-')?.1.to_owned(), stem)));
         Keeper {
             saved: saved.collect(),
             failures,
+            place,
             saves_cases: true,
             refusal: None,
             replays: None,
@@ -139,7 +140,7 @@ impl Keeper {
             return None;
         }
         let identity: String = cases.iter().map(|case| problem.identity(case)).collect();
-        let mark = format!("{:012x}", fingerprint(identity.as_bytes()) >> 16);
+        let mark = format!("{:012x}", fingerprint((identity + &self.place).as_bytes()) >> 16);
         let named = |mark: &String| format!("{}-{mark}", safe_name(problem.name(), name));
         let stem = self.saved.entry(mark).or_insert_with_key(named);
         let saved = problem.save(cases, &self.failures.join(stem));

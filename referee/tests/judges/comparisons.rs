@@ -29,7 +29,9 @@ fn tally(goal: Option<&str>, cases: impl IntoIterator<Item = Vec<Record>>) -> Ta
         "selection": "", "fingerprint": "", "total": cases.len()});
     let mut tally = Tally::of(&serde_json::from_value::<Header>(header).unwrap());
     for (index, records) in cases.into_iter().enumerate() {
-        tally.add(&CaseRecords::new(format!("c{index}"), index, records));
+        let mut case = CaseRecords::new(format!("c{index}"), index, records);
+        case.digest = Some(index.to_string());
+        tally.add(&case);
     }
     tally
 }

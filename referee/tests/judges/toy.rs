@@ -87,7 +87,7 @@ fn results(shard: Option<&str>, jobs: usize) -> Source {
         ControlFlow::<()>::Continue(())
     });
     assert!(end.unwrap().is_continue());
-    writer.finish(&[], &Tally::new(1)).unwrap();
+    writer.finish(&[], &Tally::new(1), None).unwrap();
     Source::decode("results", &json).unwrap()
 }
 
@@ -123,7 +123,7 @@ fn its_failure_is_shrunk_and_saved_once_whatever_the_bot() {
         let terms = run.terms(0, 0, &stop);
         let small = failure.shrink(&Counting, terms, Duration::from_secs(600), 1).smaller.unwrap();
         let replay = Replay::new(&run.header(&plan), &case, 0).shrunk_to(&Counting, &small);
-        let mut keeper = Keeper::new(folder.path().to_owned(), Repeat::default());
+        let mut keeper = Keeper::new(folder.path().to_owned(), String::new(), Repeat::default());
         let kept = keeper.keep(&Counting, &small.cases, &replay, None).unwrap();
         assert_eq!(fs::read_to_string(kept.case_file.unwrap()).unwrap(), "18");
     }

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::lines::Lines;
 use super::{Channel, Event, Turn, trimmed};
 use crate::engine::bot::Bot;
 use crate::engine::limits::Limits;
+use crate::engine::lines::Lines;
 use crate::engine::stop::{Halt, Stop};
 use crate::os::{Process, clock};
 
@@ -23,6 +23,7 @@ const SUSPENSION: Duration = Duration::from_secs(1);
 /// One process of a bot. Dropping it kills the bot and its children.
 pub struct LiveBot<'a> {
     process: Process,
+    _folder: Option<tempfile::TempDir>,
     limits: Limits,
     stop: &'a Stop,
     lines: Lines,
@@ -40,9 +41,11 @@ impl<'a> LiveBot<'a> {
         stop: &'a Stop,
     ) -> Result<LiveBot<'a>, Halt> {
         stop.check()?;
-        let process = Process::spawn(bot.command()).map_err(|e| bot.cannot_start(&e))?;
+        let (command, _folder) = bot.isolated()?;
+        let process = Process::spawn(command).map_err(|e| bot.cannot_start(&e))?;
         Ok(LiveBot {
             process,
+            _folder,
             limits,
             stop,
             lines: Lines::new(reply_bytes),

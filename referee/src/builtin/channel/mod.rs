@@ -1,10 +1,10 @@
 //! The line channel between a judge and a bot.
 
-mod lines;
 mod live;
 
 pub use live::LiveBot;
 
+use crate::engine::lines::is_blank;
 use crate::engine::stop::Halt;
 pub use crate::engine::turn::{Event, Turn};
 pub use crate::os::Exit;
@@ -38,11 +38,6 @@ pub(crate) fn written(turn: &Turn) -> &str {
         | Event::OutputLimit { partial, .. } => partial,
         Event::MemoryLimit { .. } => "",
     }
-}
-
-/// What C's `isspace` skips between tokens.
-fn is_blank(c: char) -> bool {
-    matches!(c, ' ' | '\t'..='\r')
 }
 
 fn trimmed(mut turn: Turn) -> Turn {

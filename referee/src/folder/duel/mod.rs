@@ -6,20 +6,22 @@
 mod hosted;
 mod relayed;
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::convention::Telling;
 use super::program::{Program, built};
 use super::refusal;
-use super::scratch::Scratches;
 use super::settings::{self, Settings};
 use super::tool::Tool;
 use crate::engine::bot::Bot;
 use crate::engine::limits::Limits;
 use crate::engine::plan::{Plan, Shard};
 use crate::engine::problem::{Bout, Draw, Exhibit, Listed, Outcome, Problem, Ruling, Terms};
+use crate::engine::random::fingerprint;
 use crate::engine::run::Run;
 use crate::engine::shrink::Shrinker;
 use crate::engine::stop::{Halt, Stop};
@@ -46,18 +48,23 @@ pub struct Duel {
     limits: Limits,
     /// For a bot's first reply and its later ones, where we time them.
     reply_ms: [Option<u64>; 2],
-    only_seed: Option<u32>,
+    only_seed: Option<i64>,
     keeps_logs: bool,
+    sends_seed: bool,
     warning: OnceLock<String>,
-    scratches: Scratches,
+    /// A digest of the referee.
+    rules: String,
+    /// The course of the first game with each seating.
+    first_games: Mutex<HashMap<[usize; 2], Course>>,
 }
 
 /// One game to play.
 #[derive(Debug, Clone)]
 pub struct Seating {
-    seed: u32,
+    seed: i64,
     seats: [usize; 2],
     log: Arc<OnceLock<Held>>,
+    has_been_played: Arc<AtomicBool>,
 }
 
 impl Seating {
@@ -75,6 +82,30 @@ struct Ending {
     faults: [Option<Fault>; 2],
     notes: Vec<String>,
     exhibits: Vec<Exhibit>,
+    /// What was said to each bot, and by it.
+    streams: Vec<Vec<u8>>,
+}
+
+/// The start of all that was said in a game, and its result.
+#[derive(Debug, Clone)]
+struct Course {
+    streams: Vec<Vec<u8>>,
+    ranks: [i64; 2],
+}
+
+impl Course {
+    const STREAM_BYTES: usize = 64 << 10;
+
+    /// A host may end a game before its last words have reached a bot, so one stream may be shorter.
+    fn is_like(&self, other: &Course) -> bool {
+        let is_like = |(a, b): (&Vec<u8>, &Vec<u8>)| a.starts_with(b) || b.starts_with(a);
+        self.ranks == other.ranks && self.streams.iter().zip(&other.streams).all(is_like)
+    }
+
+    fn digest(&self) -> String {
+        let ranks = self.ranks.map(i64::to_le_bytes).concat();
+        format!("{:016x}", fingerprint(&[self.streams.join(&0), ranks].concat()))
+    }
 }
 
 impl Ending {
@@ -85,12 +116,17 @@ impl Ending {
     }
 
     /// A bot that is at fault loses, whatever its rank.
-    fn ruling(self, &Seating { seed, seats, .. }: &Seating) -> Ruling {
-        let Ending { ranks, faults, mut notes, exhibits } = self;
+    fn ruling(self, &Seating { seed, seats, .. }: &Seating, course: String) -> Ruling {
+        let Ending { ranks, faults, mut notes, exhibits, .. } = self;
         let standing = [0, 1].map(|seat| (faults[seat].is_some(), ranks[seat]));
         let winner = (0..2).find(|&seat| standing[seat] < standing[1 - seat]);
-        let mut bout =
-            Bout { seed, seats, winner: winner.map(|it| seats[it]), faulted: Vec::new() };
+        let mut bout = Bout {
+            seed,
+            seats,
+            winner: winner.map(|it| seats[it]),
+            faulted: Vec::new(),
+            course: Some(course),
+        };
         let mut first = None;
         for (fault, bot) in faults.into_iter().zip(seats) {
             let Some(fault) = fault else { continue };
@@ -109,14 +145,14 @@ impl Duel {
     /// Reads the settings as [`Folder::open`](super::Folder::open) does, and builds all programs.
     pub fn open(path: &Path, flags: &[(String, String)], bots: &[Bot]) -> Result<Duel, Halt> {
         let refuse = |cause: &str| refusal(path, cause);
-        let mut settings = Settings::default();
+        let mut settings = Settings::of(path)?;
         settings.overrule(path, flags)?;
         let convention = settings.convention;
         if convention.duels.is_none() {
-            Err(refuse("a duel needs --convention brutaltester or cgarena"))?;
+            Err(refuse("a duel needs --convention brutaltester, cgarena or psyleague"))?;
         }
         let (referee, call) = match (&settings.host, &settings.interactor) {
-            (Some(host), None) => (Tool::new("referee", host, HOST_SECONDS), convention.host),
+            (Some(host), None) => (Tool::new("referee", host, HOST_SECONDS, path), convention.host),
             (None, Some(interactor)) => {
                 (settings.tool("referee", interactor), convention.interactor)
             }
@@ -134,17 +170,27 @@ impl Duel {
         }
         referee.built()?;
 
-        let warning = OnceLock::new();
-        if !referee.takes("{seed}") {
+        let (warning, sends_seed) = (OnceLock::new(), settings.sends_seed);
+        if sends_seed && telling.is_some() {
+            Err(refuse(
+                "send-seed is for an interactor that speaks ###Start; a host takes {seed}",
+            ))?;
+        }
+        if !referee.takes("{seed}") && !sends_seed {
+            let other_way = "; if it understands ###Seed, give --send-seed";
             warning.get_or_init(|| {
                 "the referee gets no seed, so the two games of a pair differ, and no game can be \
                  repeated; if it takes one, put {seed} in its command"
                     .to_owned()
+                    + telling.map_or(other_way, |_| "")
             });
         }
-        // A host starts them from a folder of its own.
-        let build =
-            |bot| if telling.is_some() { Program::of(bot).build() } else { built(bot, 768) };
+        let rules = referee.digest()? + if sends_seed { "+seed" } else { "" };
+        let build = |bot: &Bot| match built(bot, settings.limits().memory_mb)? {
+            // A host's seats start it from another folder.
+            bot if telling.is_some() && !bot.is_built => Program::of(&bot).build(),
+            bot => Ok(bot),
+        };
         let inputs = referee.program.named_paths().chain([path.join(settings::FILE)]);
         Ok(Duel {
             name: super::name_of(path)?,
@@ -159,7 +205,9 @@ impl Duel {
             only_seed: None,
             keeps_logs: false,
             warning,
-            scratches: Scratches::default(),
+            sends_seed,
+            rules,
+            first_games: Mutex::default(),
         })
     }
 
@@ -174,7 +222,7 @@ impl Duel {
     }
 
     /// Gives the referee this seed in every game.
-    pub fn play_only(&mut self, seed: u32) {
+    pub fn play_only(&mut self, seed: i64) {
         self.only_seed = Some(seed);
     }
 
@@ -247,6 +295,10 @@ impl Problem for Duel {
         vec![format!("the referee {label}; {timing}, in {memory_mb} MB each")]
     }
 
+    fn rules_digest(&self) -> Option<String> {
+        Some(self.rules.clone())
+    }
+
     fn limits(&self) -> Limits {
         self.limits
     }
@@ -263,8 +315,9 @@ impl Problem for Duel {
         let (pair, pairings) = (draw.index / 2, self.pairings.len());
         let mut seats = self.pairings[pair % pairings];
         seats.rotate_left(draw.index % 2);
-        let seed = self.only_seed.unwrap_or(Draw { index: pair / pairings, ..draw }.program_seed());
-        Ok(Seating { seed, seats, log: Arc::default() })
+        let seed =
+            self.only_seed.unwrap_or(Draw { index: pair / pairings, ..draw }.program_seed().into());
+        Ok(Seating { seed, seats, log: Arc::default(), has_been_played: Arc::default() })
     }
 
     fn recipe(&self) -> String {
@@ -290,11 +343,17 @@ impl Problem for Duel {
         report: &mut dyn FnMut(Outcome),
     ) -> Result<(), Halt> {
         let game = &games[0];
-        let ending = self.scratches.lend(|scratch| match self.telling {
-            Some(telling) => hosted::play(self, telling, game, scratch, terms.stop),
+        let mut ending = self.referee.scratches.lend(|scratch| match self.telling {
+            Some(telling) => hosted::play(self, telling, game, scratch, terms),
             None => relayed::play(self, game, scratch, terms.stop),
         })?;
-        report(Outcome::new(ending.ruling(game), None));
+        ending.streams.iter_mut().for_each(|stream| stream.truncate(Course::STREAM_BYTES));
+        let course = Course { streams: std::mem::take(&mut ending.streams), ranks: ending.ranks };
+        let mut first_games = self.first_games.lock().unwrap_or_else(PoisonError::into_inner);
+        let first = first_games.entry(game.seats).or_insert_with(|| course.clone());
+        let digest = if first.is_like(&course) { first.digest() } else { course.digest() };
+        drop(first_games);
+        report(Outcome::new(ending.ruling(game, digest), None));
         Ok(())
     }
 }

@@ -1,120 +1,40 @@
 //! A game under cg-brutaltester's old protocol, in which we start the bots and carry every line.
 //!
 //! ```text
-//! we say        ###Start 2
+//! we say        ###Seed N, if the referee understands it
+//!               ###Start 2
 //! the referee   ###Input I, then lines for bot I
 //!               ###Output I N, to be given N lines of bot I
-//!               ###Error I TEXT
+//!               ###Error I TEXT, often on stderr
 //!               ###End 1 0, the best first; digits written together tie
 //! ```
 
-use std::collections::VecDeque;
-use std::io;
-use std::process::Command;
 use std::time::Duration;
 
-use super::{Duel, Ending, MORE_SEATS, Seating};
-use crate::engine::limits::Limits;
+use super::{Course, Duel, Ending, MORE_SEATS, Seating};
 use crate::engine::stop::{Halt, Stop};
+use crate::engine::turn::Event;
 use crate::engine::verdict::{Fault, Verdict};
 use crate::folder::fault::fault_of;
 use crate::folder::scratch::Scratch;
-use crate::folder::tool::value;
-use crate::folder::wiring::{Breach, Ended, TICK};
+use crate::folder::tool::{halt, value};
+use crate::folder::wiring::{Breach, Budget, Ended, Launch, Side, Watched};
 use crate::io::text::quoted;
-use crate::os::{self, Exit, Process, clock};
 
 /// The longest line, and the most of a dialogue that is kept.
 const MOST_BYTES: usize = 1 << 20;
-const MOST_NOTES: usize = 5;
-
-/// The referee or a bot.
-struct Party {
-    process: Process,
-    heard: VecDeque<u8>,
-    /// How long we have waited for it in all.
-    waited: Duration,
-    has_replied: bool,
-}
-
-/// Why no line came.
-enum Lapse {
-    Late,
-    Gone(Option<Exit>),
-    Breach(Breach),
-}
-
-impl Party {
-    fn start(command: Command) -> io::Result<Party> {
-        let process = Process::spawn(command)?;
-        Ok(Party { process, heard: VecDeque::new(), waited: Duration::ZERO, has_replied: false })
-    }
-
-    /// Its next line without the ending, if that comes before we have waited `until` in all. Only a
-    /// bot has `limits`.
-    fn line(
-        &mut self,
-        until: Duration,
-        limits: Option<Limits>,
-        stop: &Stop,
-    ) -> Result<Result<Vec<u8>, Lapse>, Halt> {
-        let (mut searched, mut has_exited) = (0, false);
-        let lapse = loop {
-            if let Some(end) = self.heard.range(searched..).position(|&byte| byte == b'\n') {
-                let mut line = Vec::from_iter(self.heard.drain(..=searched + end));
-                line.pop();
-                line.pop_if(|last| *last == b'\r');
-                return Ok(Ok(line));
-            }
-            searched = self.heard.len();
-            stop.check()?;
-            let (started, patience) = (clock::now(), until.saturating_sub(self.waited).min(TICK));
-            let spoke = self.process.wait(patience, |bytes| self.heard.extend(bytes))?;
-            let ticks = self.waited.as_nanos() / TICK.as_nanos();
-            self.waited += clock::now() - started;
-            let is_tick = ticks != self.waited.as_nanos() / TICK.as_nanos();
-            if let Some(breach) = limits.filter(|_| is_tick).and_then(|it| self.breach(it)) {
-                break Lapse::Breach(breach);
-            } else if searched > MOST_BYTES {
-                break Lapse::Breach(Breach::Output);
-            } else if has_exited && !spoke {
-                // The referee's last line needs no ending.
-                if limits.is_none() && !self.heard.is_empty() {
-                    return Ok(Ok(self.heard.drain(..).collect()));
-                }
-                break Lapse::Gone(self.process.exit());
-            } else if self.waited > until && !has_exited {
-                break if self.process.output_is_open() { Lapse::Late } else { Lapse::Gone(None) };
-            }
-            has_exited =
-                (is_tick || !self.process.output_is_open()) && self.process.exit().is_some();
-        };
-        Ok(Err(lapse))
-    }
-
-    fn breach(&mut self, limits: Limits) -> Option<Breach> {
-        let usage = self.process.usage(limits.memory_mb << 10);
-        if limits.time_ms.is_some_and(|ms| usage.cpu > Duration::from_millis(ms)) {
-            return Some(Breach::Cpu);
-        }
-        let used_mb = usage.memory_kb.unwrap_or(0).div_ceil(1024);
-        (used_mb > limits.memory_mb).then_some(Breach::Memory { used_mb })
-    }
-
-    fn last_words(&mut self) -> String {
-        let _ = self.process.wait(Duration::ZERO, |_| {});
-        self.process.take_stderr()
-    }
-}
 
 struct Table<'a> {
     duel: &'a Duel,
     game: &'a Seating,
     stop: &'a Stop,
-    referee: Party,
-    bots: [Party; 2],
+    referee: Watched,
+    bots: Vec<Watched>,
+    has_replied: [bool; 2],
     /// What each bot has yet to be sent. It is held until a reply is due, so no bot thinks off the clock.
     inputs: [Vec<u8>; 2],
+    /// The first reason that the referee gave for throwing each bot out.
+    errors: [Option<String>; 2],
     dialogue: String,
     ending: Ending,
 }
@@ -125,30 +45,45 @@ pub(super) fn play(
     scratch: &Scratch,
     stop: &Stop,
 ) -> Result<Ending, Halt> {
+    let (limits, seated) = (duel.limits, game.seats.map(|bot| &duel.bots[bot]));
+    let start = |launch, side| {
+        let started = Watched::start_piped(launch, side, MOST_BYTES);
+        started.map_err(|trouble| halt(trouble, &seated, Some(&duel.referee)))
+    };
     let seed = value("{seed}", game.seed.to_string());
-    let launch = duel.referee.launch(&[seed], &[], &scratch.work)?;
-    os::limits::allow_stack(duel.limits.memory_mb);
-    let referee = Party::start(launch.command).map_err(|e| duel.referee.cannot_start(&e))?;
-    let [first, second] = game.seats.map(|bot| {
-        Party::start(duel.bots[bot].command()).map_err(|e| duel.bots[bot].cannot_start(&e))
-    });
-    let (inputs, dialogue, ending) = Default::default();
+    let referee = start(duel.referee.launch(&[seed], &[], &scratch.work)?, Side::Judge)?;
+    let budget = Budget {
+        cpu: limits.time_ms.map(Duration::from_millis),
+        memory_mb: Some(limits.memory_mb),
+        ..Budget::wall(Duration::from_millis(limits.first_turn_ms))
+    };
+    let mut bots = Vec::new();
+    for (seat, bot) in seated.iter().enumerate() {
+        let mut command = bot.command();
+        if bot.is_built {
+            command.current_dir(scratch.empty_folder(&format!("bot-{seat}"))?);
+        }
+        bots.push(start(Launch { command, budget }, Side::Bot(seat))?);
+    }
+    let (has_replied, inputs, errors, dialogue, ending) = Default::default();
     let mut table =
-        Table { duel, game, stop, referee, bots: [first?, second?], inputs, dialogue, ending };
+        Table { duel, game, stop, referee, bots, has_replied, inputs, errors, dialogue, ending };
     table.relay()?;
-    Ok(table.finish())
+    table.finish()
 }
 
 impl Table<'_> {
     fn relay(&mut self) -> Result<(), Halt> {
-        self.referee.process.send(b"###Start 2\n");
+        if self.duel.sends_seed {
+            self.referee.send(format!("###Seed {}\n", self.game.seed).as_bytes());
+        }
+        self.referee.send(b"###Start 2\n");
+        self.ending.streams = vec![Vec::new(); 2];
         let mut listener: Option<usize> = None;
         while self.ending.faults.iter().all(Option::is_none) {
             let line = self.hear_referee()?;
-            let Some(order) = line.strip_prefix(b"###").map(String::from_utf8_lossy) else {
-                if let Some(seat) = listener {
-                    self.hold(seat, &line)?;
-                }
+            let Some(order) = line.strip_prefix("###") else {
+                listener.map_or(Ok(()), |seat| self.hold(seat, &line))?;
                 continue;
             };
             let words = Vec::from_iter(order.split_whitespace());
@@ -161,13 +96,13 @@ impl Table<'_> {
                     listener = None;
                     self.ending.faults[seat] = self.ask(seat, lines)?;
                 }
-                (Some("Error"), ..) => self.note(&order),
+                (Some("Error"), ..) => self.note_error(&line),
                 _ => {
                     // A board may have walls of #.
                     let is_wall = !order.starts_with(|c: char| c.is_ascii_uppercase());
                     let Some(seat) = listener.filter(|_| is_wall) else {
-                        let line = quoted(&format!("###{order}"));
-                        return Err(self.breakdown(&format!("wrote {line}, which is no order")));
+                        let what = format!("wrote {}, which is no order", quoted(&line));
+                        return Err(self.breakdown(&what));
                     };
                     self.hold(seat, &line)?;
                 }
@@ -176,22 +111,26 @@ impl Table<'_> {
         Ok(())
     }
 
-    fn hear_referee(&mut self) -> Result<Vec<u8>, Halt> {
-        let what = match self.referee.line(self.duel.referee.time(), None, self.stop)? {
-            Ok(line) => {
+    fn hear_referee(&mut self) -> Result<String, Halt> {
+        let what = match self.referee.await_line(None, self.stop)? {
+            Event::Reply { line } | Event::NotText { line } => {
                 self.record("judge", &line);
                 return Ok(line);
             }
-            Err(Lapse::Gone(Some(exit))) => format!("{exit} before ###End"),
-            Err(Lapse::Breach(_)) => "wrote a line of over 1 MiB".to_owned(),
-            Err(_) => self.duel.referee.ending(&Ended::default()),
+            // Its last line needs no ending.
+            Event::Ended { partial, .. } if partial.starts_with("###End") => return Ok(partial),
+            Event::Ended { exit: Some(exit), .. } => format!("{exit} before ###End"),
+            Event::OutputLimit { .. } => "wrote a line of over 1 MiB".to_owned(),
+            _ if self.referee.ended().is_none() => "closed its output before ###End".to_owned(),
+            _ => self.duel.referee.ending(&Ended::default()),
         };
         Err(self.breakdown(&what))
     }
 
     /// Adds `line` to what a bot has yet to be sent.
-    fn hold(&mut self, seat: usize, line: &[u8]) -> Result<(), Halt> {
-        self.inputs[seat].extend(line.iter().chain(b"\n"));
+    fn hold(&mut self, seat: usize, line: &str) -> Result<(), Halt> {
+        self.inputs[seat].extend(line.bytes().chain(*b"\n"));
+        self.add_to_course(seat, line);
         if self.inputs[seat].len() > 64 * MOST_BYTES {
             return Err(self.breakdown("wrote over 64 MiB for a bot without asking for a reply"));
         }
@@ -200,42 +139,40 @@ impl Table<'_> {
 
     /// Gives the referee so many of a bot's lines, or tells why it cannot.
     fn ask(&mut self, seat: usize, lines: usize) -> Result<Option<Fault>, Halt> {
-        let (bot, limits) = (&mut self.bots[seat], self.duel.limits);
-        bot.process.send(&std::mem::take(&mut self.inputs[seat]));
-        let (waited, in_all) = (bot.waited, Duration::from_millis(limits.first_turn_ms));
-        let due = |ms| waited + Duration::from_millis(ms);
-        // The limit on this reply counts only if it ends before that on the whole game.
-        let reply_ms =
-            self.duel.reply_ms[usize::from(bot.has_replied)].filter(|&ms| due(ms) < in_all);
-        bot.has_replied = true;
+        let is_later = std::mem::replace(&mut self.has_replied[seat], true);
+        let (bot, reply_ms) = (&mut self.bots[seat], self.duel.reply_ms[usize::from(is_later)]);
+        let deadline = reply_ms.map(|ms| bot.deadline(Duration::from_millis(ms)));
+        bot.send(&std::mem::take(&mut self.inputs[seat]));
         for _ in 0..lines {
-            match self.bots[seat].line(reply_ms.map_or(in_all, due), Some(limits), self.stop)? {
-                Ok(line) => {
+            let (verdict, rule, detail) = match self.bots[seat]
+                .await_line(deadline.as_ref(), self.stop)?
+            {
+                Event::Reply { line } | Event::NotText { line } => {
                     self.record("bot", &line);
-                    self.referee.process.send(&[&line[..], b"\n"].concat());
+                    self.add_to_course(seat, &line);
+                    self.referee.send((line + "\n").as_bytes());
+                    continue;
                 }
-                Err(lapse) => return Ok(self.fault(seat, lapse, reply_ms)),
-            }
+                Event::OutputLimit { .. } => return Ok(self.overrun(seat, Some(Breach::Output))),
+                Event::Ended { exit, .. } => {
+                    let how = exit.map_or("closed its output".to_owned(), |exit| exit.to_string());
+                    (Verdict::Crash, "crash", format!("the bot {how} while a reply was due"))
+                }
+                _ => (
+                    Verdict::Timeout,
+                    "slow",
+                    format!("no reply within {} ms", reply_ms.unwrap_or(0)),
+                ),
+            };
+            return Ok(self.overrun(seat, None).or(Some(Fault::new(verdict, rule, detail))));
         }
         Ok(None)
     }
 
-    fn fault(&mut self, seat: usize, lapse: Lapse, reply_ms: Option<u64>) -> Option<Fault> {
-        let breach = match (lapse, reply_ms) {
-            (Lapse::Gone(exit), _) => {
-                let how = exit.map_or("closed its output".to_owned(), |exit| exit.to_string());
-                let detail = format!("the bot {how} while a reply was due");
-                return Some(Fault::new(Verdict::Crash, "crash", detail));
-            }
-            (Lapse::Late, Some(ms)) => {
-                let detail = format!("no reply within {ms} ms");
-                return Some(Fault::new(Verdict::Timeout, "slow", detail));
-            }
-            (Lapse::Late, None) => Breach::Wall,
-            (Lapse::Breach(breach), _) => breach,
-        };
-        let cpu_us = self.bots[seat].process.usage(u64::MAX).cpu.as_micros() as u64;
-        let ended = Ended { breach: Some(breach), cpu_us, ..Ended::default() };
+    /// The fault of a bot that has broken its budget, in the way that is `known` or in another.
+    fn overrun(&self, seat: usize, known: Option<Breach>) -> Option<Fault> {
+        let so_far = self.bots[seat].so_far();
+        let ended = Ended { breach: known.or(so_far.breach), ..so_far };
         fault_of(&ended, self.duel.limits, MOST_BYTES as u64, true)
     }
 
@@ -247,47 +184,55 @@ impl Table<'_> {
             _ => return Err(self.breakdown("gave no result: ###End must name 0 and 1")),
         }
         for seat in 0..2 {
-            let breach = self.bots[seat].breach(self.duel.limits);
-            self.ending.faults[seat] =
-                breach.and_then(|it| self.fault(seat, Lapse::Breach(it), None));
+            self.bots[seat].sample(&[]);
+            self.ending.faults[seat] = self.overrun(seat, None);
         }
         Ok(())
     }
 
-    /// Keeps what follows `###` in an error.
-    fn note(&mut self, order: &str) {
-        if self.ending.notes.len() < MOST_NOTES
-            && let Some((seat, text)) =
-                order.strip_prefix("Error ").and_then(|it| it.split_once(' '))
-            && let Some(bot) = seat.parse().ok().and_then(|seat: usize| self.game.seats.get(seat))
-        {
-            let note = format!("the referee says of bot {}: {}", bot + 1, quoted(text));
-            self.ending.notes.push(note);
+    /// Keeps the reason that `line` gives, if it is a `###Error`.
+    fn note_error(&mut self, line: &str) {
+        let Some(rest) = line.strip_prefix("###Error ").map(str::trim) else { return };
+        let (seat, reason) = rest.split_once(' ').unwrap_or((rest, ""));
+        if let Some(error) = seat.parse().ok().and_then(|seat: usize| self.errors.get_mut(seat)) {
+            error.get_or_insert_with(|| format!("the referee says {}", quoted(reason)));
         }
     }
 
-    fn record(&mut self, speaker: &str, line: &[u8]) {
+    fn add_to_course(&mut self, seat: usize, line: &str) {
+        if self.ending.streams[seat].len() < Course::STREAM_BYTES {
+            self.ending.streams[seat].extend(line.bytes().chain(*b"\n"));
+        }
+    }
+
+    fn record(&mut self, speaker: &str, line: &str) {
         if self.duel.keeps_logs && self.dialogue.len() < MOST_BYTES {
-            self.dialogue += &format!("{speaker}> {}\n", String::from_utf8_lossy(line));
+            self.dialogue += &format!("{speaker}> {line}\n");
             self.dialogue +=
-                if self.dialogue.len() < MOST_BYTES { "" } else { "[… the rest is cut …]\n" };
+                if self.dialogue.len() < MOST_BYTES { "" } else { "[… cut after 1 MiB …]\n" };
         }
     }
 
     fn breakdown(&mut self, what: &str) -> Halt {
-        self.duel.breakdown(what, &self.referee.last_words(), self.game)
+        let _ = self.referee.end();
+        let words = self.referee.ended().map(|ended| &*ended.stderr);
+        self.duel.breakdown(what, words.unwrap_or_default(), self.game)
     }
 
-    fn finish(mut self) -> Ending {
-        let words = self.referee.last_words();
-        for order in words.lines().filter_map(|line| line.strip_prefix("###")) {
-            self.note(order);
+    fn finish(mut self) -> Result<Ending, Halt> {
+        self.referee.end()?;
+        let words = self.referee.ended().map(|ended| ended.stderr.clone()).unwrap_or_default();
+        words.lines().for_each(|line| self.note_error(line));
+        for (fault, error) in self.ending.faults.iter_mut().zip(self.errors) {
+            // The referee's ruling came first, so it outranks what the bot did afterwards.
+            *fault =
+                error.map(|it| Fault::new(Verdict::WrongAnswer, "blamed", it)).or(fault.take());
         }
         self.ending.show("dialogue", self.dialogue);
         self.ending.show("the referee's words", words);
-        for (bot, number) in self.bots.iter_mut().zip(self.game.seats) {
-            self.ending.show(&format!("stderr of bot {}", number + 1), bot.last_words());
+        for (bot, number) in self.bots.into_iter().zip(self.game.seats) {
+            self.ending.show(&format!("stderr of bot {}", number + 1), bot.finish()?.stderr);
         }
-        self.ending
+        Ok(self.ending)
     }
 }

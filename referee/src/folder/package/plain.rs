@@ -7,7 +7,8 @@
 //! X.json  CodinGame's {"testIn": …, "testOut": …}
 //! ```
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,8 +32,15 @@ struct CodinGameTest {
     test_out: Option<String>,
 }
 
+/// Cases, and the files among them that look like cases but are none.
+#[derive(Debug, Clone, Default)]
+pub struct Found {
+    pub cases: Vec<Case>,
+    pub strays: Vec<PathBuf>,
+}
+
 /// The cases in `folder` and below, each named by its path from there.
-pub fn find(folder: &Path, options: &Arc<Options>) -> Result<Vec<Case>, Halt> {
+pub fn find(folder: &Path, options: &Arc<Options>) -> Result<Found, Halt> {
     let is_wanted = |entry: &DirEntry| {
         let (name, path) = (entry.file_name(), entry.path());
         let is_output = || name == FAILURES || path.join("CACHEDIR.TAG").exists();
@@ -57,33 +65,65 @@ pub fn find(folder: &Path, options: &Arc<Options>) -> Result<Vec<Case>, Halt> {
         let name = name_of(path.strip_prefix(folder).unwrap_or(path));
         answers.case(name, path, options).transpose()
     };
-    files.iter().filter_map(case).collect()
+    let cases: Vec<Case> = files.iter().filter_map(case).collect::<Result<_, _>>()?;
+    let used = LazyCell::new(|| HashSet::<PathBuf>::from_iter(cases.iter().flat_map(Case::paths)));
+    let is_unused = |file: &PathBuf| std::path::absolute(file).is_ok_and(|it| !used.contains(&it));
+    files.retain(|file| !answers.has_input(file) && looks_like_a_case(file) && is_unused(file));
+    Ok(Found { cases, strays: files })
 }
 
-/// The case in a file that a user has named, whatever its extension.
-pub fn named(path: &Path, options: &Arc<Options>) -> Result<Case, Halt> {
-    if lower(path.extension()) == "json" {
-        // A replay holds only the start of its input, and would otherwise be taken for one.
-        Source::read(path).iter().try_for_each(stored::check_case_file)?;
+/// Whether it is named as inputs and answers are: `2.ans`, `input.txt`, `a_output0.txt`, `1.inp`.
+fn looks_like_a_case(file: &Path) -> bool {
+    const KINDS: [&str; 8] = ["in", "inp", "input", "ans", "answer", "out", "output", "expected"];
+    let name = lower(file.file_name());
+    let is_text = name.ends_with(".txt") || !name.contains('.');
+    let mut words = name.split(|c: char| !c.is_ascii_alphabetic());
+    let is_kind = |word: &str| KINDS.contains(&word);
+    let is_named =
+        if is_text { words.any(is_kind) } else { words.next_back().is_some_and(is_kind) };
+    is_named && name != "a.out" && which::which(file).is_err()
+}
+
+/// Finds the cases in files that a user has named. It lists each of their folders once.
+#[derive(Default)]
+pub struct Named(HashMap<PathBuf, Answers>);
+
+impl Named {
+    /// The case in `path`, whatever its extension.
+    pub fn case(&mut self, path: &Path, options: &Arc<Options>) -> Result<Case, Halt> {
+        if lower(path.extension()) == "json" {
+            // A replay holds only the start of its input, and would otherwise be taken for one.
+            Source::read(path).iter().try_for_each(stored::check_case_file)?;
+        }
+        let absolute = std::path::absolute(path)?;
+        let own = absolute.parent().unwrap_or(&absolute);
+        let answers = self.0.entry(own.to_owned()).or_insert_with(|| {
+            let folders = [own.to_owned(), own.with_file_name("out")].map(std::fs::read_dir);
+            let entries = folders.into_iter().flatten().flatten().flatten();
+            Answers::among(&Vec::from_iter(entries.map(|entry| entry.path())))
+        });
+        let name = name_of(path.file_name().unwrap_or_default().as_ref());
+        let mut case = match answers.case(name.clone(), &absolute, options)? {
+            Some(case) => case,
+            None => Case::stored(name, path, answers.beside(&absolute), options),
+        };
+        case.file = case.file.map(|_| path.to_owned());
+        Ok(case)
     }
-    let absolute = std::path::absolute(path)?;
-    let own = absolute.parent().unwrap_or(&absolute);
-    let folders = [own.to_owned(), own.with_file_name("out")].map(std::fs::read_dir);
-    let files: Vec<PathBuf> =
-        folders.into_iter().flatten().flatten().flatten().map(|e| e.path()).collect();
-    let answers = Answers::among(&files);
-    let name = name_of(path.file_name().unwrap_or_default().as_ref());
-    let mut case = match answers.case(name.clone(), &absolute, options)? {
-        Some(case) => case,
-        None => Case::stored(name, path, answers.beside(&absolute), options),
-    };
-    case.file = case.file.map(|_| path.to_owned());
-    Ok(case)
 }
 
 /// A case's path without its extension, the same on every system.
 pub fn name_of(path: &Path) -> String {
-    Vec::from_iter(path.with_extension("").iter().map(OsStr::to_string_lossy)).join("/")
+    Vec::from_iter(split(path).0.iter().map(OsStr::to_string_lossy)).join("/")
+}
+
+/// The path without its extension, and that in lower case. Notepad's `2.in.txt` counts as `2.in`.
+fn split(path: &Path) -> (PathBuf, String) {
+    let (stem, extension) = (path.with_extension(""), lower(path.extension()));
+    match &*lower(stem.extension()) {
+        "in" | "ans" | "out" if extension == "txt" => split(&stem),
+        _ => (stem, extension),
+    }
 }
 
 fn lower(part: Option<&OsStr>) -> String {
@@ -96,25 +136,31 @@ fn above<'a>(path: &'a Path, name: &str) -> Option<&'a Path> {
 }
 
 /// The files that could be answers, by their paths without an extension and their layouts.
-struct Answers<'a>(HashMap<(PathBuf, String), &'a Path>);
+struct Answers(HashMap<(PathBuf, String), PathBuf>);
 
-impl<'a> Answers<'a> {
-    fn among(files: &'a [PathBuf]) -> Self {
-        let keys = |path: &'a PathBuf| {
+impl Answers {
+    fn among(files: &[PathBuf]) -> Answers {
+        let mut all = HashMap::new();
+        // In reverse, so that `2.ans` outranks `2.ans.txt`.
+        for path in files.iter().rev() {
             let stem = path.file_stem().unwrap_or_default();
             let in_out = above(path, "out").map(|above| (above.join(stem), "/".to_owned()));
-            let beside = (path.with_extension(""), lower(path.extension()));
-            in_out.into_iter().chain([beside]).map(|key| (key, path.as_path()))
-        };
-        Answers(files.iter().flat_map(keys).collect())
+            all.extend(in_out.into_iter().chain([split(path)]).map(|key| (key, path.clone())));
+        }
+        Answers(all)
     }
 
-    fn get(&self, stem: PathBuf, layout: &str) -> Option<&'a Path> {
-        self.0.get(&(stem, layout.to_owned())).copied()
+    fn get(&self, stem: PathBuf, layout: &str) -> Option<&Path> {
+        self.0.get(&(stem, layout.to_owned())).map(PathBuf::as_path)
     }
 
-    fn beside(&self, input: &Path) -> Option<&'a Path> {
-        ["ans", "out"].into_iter().find_map(|layout| self.get(input.with_extension(""), layout))
+    fn beside(&self, input: &Path) -> Option<&Path> {
+        ["ans", "out"].into_iter().find_map(|layout| self.get(split(input).0, layout))
+    }
+
+    /// Whether there is an `X.in` beside this file, as there is beside an `X.out` that `X.ans` outranks.
+    fn has_input(&self, file: &Path) -> bool {
+        self.get(split(file).0, "in").is_some()
     }
 
     /// The case of which `path` is the input, if any.
@@ -126,7 +172,7 @@ impl<'a> Answers<'a> {
     ) -> Result<Option<Case>, Halt> {
         let stem = path.file_stem().unwrap_or_default();
         let in_out = above(path, "in").map(|above| self.get(above.join(stem), "/"));
-        let answer = match (&*lower(path.extension()), in_out, self.get(path.to_owned(), "a")) {
+        let answer = match (&*split(path).1, in_out, self.get(path.to_owned(), "a")) {
             ("ans" | "out" | "a", ..) => return Ok(None),
             (_, Some(answer), _) => answer.or(self.beside(path)),
             (_, _, Some(answer)) => Some(answer),

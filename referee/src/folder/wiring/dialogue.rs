@@ -1,7 +1,9 @@
 //! What a bot and its judge said, in bounded memory: the first lines, the last, and a count.
 
 use std::collections::VecDeque;
+use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -11,8 +13,8 @@ use crate::engine::problem::Exhibit;
 use crate::io::text::counted;
 use crate::os::PIPE_BYTES;
 
-const HEAD_LINES: usize = 200;
-const TAIL_LINES: usize = 200;
+/// The lines that are kept of each end of a talk.
+const KEPT_LINES: usize = 200;
 const LINE_BYTES: usize = 500;
 /// A process that we could not kill may keep a pipe open for ever.
 const LAST_WORDS: Duration = Duration::from_secs(5);
@@ -86,11 +88,11 @@ impl Minutes {
             line += &format!("[… {} bytes cut …]", length - start.len());
         }
         let Dialogue { head, cut, tail } = &mut self.dialogue;
-        if head.len() < HEAD_LINES {
+        if head.len() < KEPT_LINES {
             return head.push(Said { by, line });
         }
         tail.push_back(Said { by, line });
-        if tail.len() > TAIL_LINES {
+        if tail.len() > KEPT_LINES {
             tail.pop_front();
             *cut += 1;
         }
@@ -106,6 +108,76 @@ impl Minutes {
     }
 }
 
+/// All that one bot of a duel was sent and said, up to a limit.
+#[derive(Debug, Default, Clone)]
+pub struct Transcript {
+    /// In order. The bytes need not be whole lines.
+    pub parts: Vec<(Speaker, Vec<u8>)>,
+}
+
+impl Transcript {
+    /// Starts a part in a file: its speaker, then its length.
+    const HEADER_BYTES: usize = 5;
+    const FILE_BYTES: u64 = 16 << 20;
+
+    /// Adds a part to the file in one write, so that parts from two threads never mix.
+    pub fn append(mut file: &File, by: Speaker, bytes: &[u8]) {
+        if file.metadata().is_ok_and(|file| file.len() < Transcript::FILE_BYTES) {
+            let _ = file
+                .write_all(&[&[by as u8], &(bytes.len() as u32).to_le_bytes()[..], bytes].concat());
+        }
+    }
+
+    /// What was appended to the file at `path`, if there is one.
+    pub fn read(path: &Path) -> Transcript {
+        let (file, mut parts) = (fs::read(path).unwrap_or_default(), Vec::new());
+        let mut rest = &file[..];
+        while let Some(([by, length @ ..], after)) =
+            rest.split_first_chunk::<{ Self::HEADER_BYTES }>()
+            && let Some((bytes, after)) =
+                after.split_at_checked(u32::from_le_bytes(*length) as usize)
+        {
+            let by = if *by == Speaker::Bot as u8 { Speaker::Bot } else { Speaker::Judge };
+            parts.push((by, bytes.to_vec()));
+            rest = after;
+        }
+        Transcript { parts }
+    }
+
+    /// All that one side said.
+    pub fn said_by(&self, by: Speaker) -> Vec<u8> {
+        self.parts.iter().filter(|part| part.0 == by).flat_map(|part| &part.1).copied().collect()
+    }
+
+    /// Whether the bot had been sent something since it last spoke.
+    pub fn awaits_reply(&self) -> bool {
+        self.parts.last().is_none_or(|part| part.0 == Speaker::Judge)
+    }
+
+    /// Its lines, each after its speaker.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        for run in self.parts.chunk_by(|a, b| a.0 == b.0) {
+            let speaker = if run[0].0 == Speaker::Bot { "bot" } else { "judge" };
+            let bytes = Vec::from_iter(run.iter().flat_map(|part| &part.1).copied());
+            text.extend(
+                String::from_utf8_lossy(&bytes).lines().map(|it| format!("{speaker}> {it}\n")),
+            );
+        }
+        text
+    }
+}
+
+/// Passes on all that comes `from` one side, and shows each part to `hear` first.
+pub(super) fn pass_on(mut from: impl Read, mut to: impl Write, mut hear: impl FnMut(&[u8])) {
+    let mut buffer = vec![0; PIPE_BYTES];
+    while let Ok(length @ 1..) = from.read(&mut buffer) {
+        hear(&buffer[..length]);
+        // What was said to a side that has gone still belongs in the dialogue.
+        let _ = to.write_all(&buffer[..length]).and_then(|()| to.flush());
+    }
+}
+
 /// A thread for each direction, which takes words down before it passes them on.
 #[derive(Default)]
 pub(super) struct Relay {
@@ -115,21 +187,14 @@ pub(super) struct Relay {
 }
 
 impl Relay {
-    pub fn carry(
-        &mut self,
-        by: Speaker,
-        mut from: PipeReader,
-        mut to: PipeWriter,
-    ) -> io::Result<()> {
+    pub fn carry(&mut self, by: Speaker, from: PipeReader, to: PipeWriter) -> io::Result<()> {
         let (minutes, (working, done)) = (Arc::clone(&self.minutes), mpsc::channel());
         self.threads.push(done);
         let work = move || {
-            let (_working, mut buffer) = (working, vec![0; PIPE_BYTES]);
-            while let Ok(length @ 1..) = from.read(&mut buffer) {
-                minutes.lock().unwrap_or_else(PoisonError::into_inner).hear(by, &buffer[..length]);
-                // What was said to a side that has gone still belongs in the dialogue.
-                let _ = to.write_all(&buffer[..length]);
-            }
+            let _working = working;
+            pass_on(from, to, |bytes| {
+                minutes.lock().unwrap_or_else(PoisonError::into_inner).hear(by, bytes)
+            });
         };
         thread::Builder::new().spawn(work).map(drop)
     }

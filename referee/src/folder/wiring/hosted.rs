@@ -10,10 +10,11 @@ use std::{env, fs, io, thread};
 use tempfile::TempDir;
 
 use super::seat::{self, Order, Report, State};
-use super::{Ended, Launch, Side, Trouble, between_files};
+use super::{Ended, Launch, Side, Transcript, Trouble, between_files};
 use crate::engine::bot::Bot;
 use crate::engine::stop::Stop;
 use crate::folder::exhibits::tail;
+use crate::io::files::check_space;
 use crate::os::{guest, words};
 
 /// How a host and its bots ended.
@@ -24,6 +25,8 @@ pub struct Hosted {
     /// The bot of each seat, if the host started it. Of several starts it is the first at fault,
     /// or else the slowest.
     pub bots: Vec<Option<Ended>>,
+    /// The dialogue of each seat, if it was recorded.
+    pub(crate) transcripts: Vec<Transcript>,
 }
 
 /// The places of one match's bots.
@@ -37,8 +40,9 @@ pub struct Seats {
 }
 
 impl Seats {
-    /// `program` must call [`seat::serve_if_asked`] as it starts.
-    pub fn new(program: &Path, bots: Vec<Launch>) -> io::Result<Seats> {
+    /// `program` must call [`seat::serve_if_asked`] as it starts. If the bots `are_recorded`, their
+    /// dialogues pass through it.
+    pub fn new(program: &Path, bots: Vec<Launch>, are_recorded: bool) -> io::Result<Seats> {
         let usual = std::path::absolute(env::temp_dir())?;
         let parent = if is_plain(&usual) { usual } else { guest::plain_temporary_folder() };
         let folder = tempfile::Builder::new().prefix("stickler-").tempdir_in(parent)?;
@@ -50,7 +54,7 @@ impl Seats {
         let wall = limited.fold(Duration::ZERO, Duration::saturating_add);
         let seats = Seats { folder, program, count: bots.len(), wall };
         for (seat, bot) in bots.iter().enumerate() {
-            fs::write(seats.order(seat), serde_json::to_vec(&Order::of(bot))?)?;
+            fs::write(seats.order(seat), serde_json::to_vec(&Order::of(bot, are_recorded))?)?;
         }
         Ok(seats)
     }
@@ -106,6 +110,7 @@ pub fn hosted(
     await_bots(&seats, stop)?;
     let at_last = seats.reports()?;
     let host = host.finish()?;
+    check_space(stdout)?;
     let rejected = rejects(&host);
     let reports = if rejected { at_its_exit } else { at_last };
     let ends = reports.into_iter().enumerate().map(|(seat, reports)| {
@@ -126,7 +131,9 @@ pub fn hosted(
         let at_fault = ends.iter().find(|ended| ended.is_fault());
         Ok(at_fault.or(ends.iter().max_by_key(|ended| ended.cpu_us)).cloned())
     });
-    Ok(Hosted { bots: ends.collect::<Result<_, _>>()?, host })
+    let transcript = |seat| Transcript::read(&seat::transcript_file(&seats.order(seat)));
+    let transcripts = (0..seats.count).map(transcript).collect();
+    Ok(Hosted { bots: ends.collect::<Result<_, _>>()?, host, transcripts })
 }
 
 /// Bots without limits are the host's affair, and many of them never exit.

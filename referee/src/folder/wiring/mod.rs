@@ -21,14 +21,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+pub(super) use dialogue::Transcript;
 pub use dialogue::{Dialogue, Said, Speaker};
 pub use hosted::{Hosted, Seats, hosted};
 use serde::{Deserialize, Serialize};
 pub use talk::{Talk, talk};
-pub(super) use watched::TICK;
-use watched::Watched;
+pub(super) use watched::Watched;
 
 use crate::engine::stop::{Halt, Stop};
+use crate::io::files::check_space;
 use crate::os::Exit;
 
 /// A program that is ready to start.
@@ -92,6 +93,10 @@ pub struct Ended {
     pub wall_us: u64,
     /// Its most memory; `None` if it was too brief and small to be measured.
     pub peak_kb: Option<u64>,
+    /// How long it waited for a processor. Under a host, that is since its last input.
+    pub queued_us: u64,
+    /// The bytes that it wrote to stderr.
+    pub stderr_bytes: u64,
     /// Whether a host had closed its input by then.
     pub had_no_input: bool,
     /// The start and end of its stderr.
@@ -154,9 +159,28 @@ pub fn alone(
     stdout: &Path,
     stop: &Stop,
 ) -> Result<Ended, Trouble> {
+    alone_writing(launch, stdin, stdout, None, stop)
+}
+
+/// Like [`alone`]. The file `written`, which the program opens itself, counts as its output too.
+pub fn alone_writing(
+    launch: Launch,
+    stdin: Option<&Path>,
+    stdout: &Path,
+    written: Option<&Path>,
+    stop: &Stop,
+) -> Result<Ended, Trouble> {
+    let written = written.map(create).transpose()?;
     let mut program = between_files(launch, Side::Bot(0), stdin, stdout, stop)?;
+    program.outputs.extend(written);
     program.await_exit(stop)?;
-    Ok(program.finish()?)
+    let ended = program.finish()?;
+    check_space(stdout)?;
+    Ok(ended)
+}
+
+fn create(path: &Path) -> Result<File, Trouble> {
+    File::create(path).map_err(|e| Trouble::File(path.into(), e))
 }
 
 /// The program gets the files themselves, so their size costs us neither time nor memory.
@@ -170,7 +194,9 @@ fn between_files(
     stop.check()?;
     let input = stdin.map(|path| File::open(path).map_err(|e| Trouble::File(path.into(), e)));
     let input = input.transpose()?.map_or_else(Stdio::null, Stdio::from);
-    let output = File::create(stdout).map_err(|e| Trouble::File(stdout.into(), e))?;
+    let output = create(stdout)?;
     launch.command.stdin(input).stdout(output.try_clone()?);
-    Ok(Watched::start(launch, side)?.writing_to(output))
+    let mut program = Watched::start(launch, side)?;
+    program.outputs.push(output);
+    Ok(program)
 }

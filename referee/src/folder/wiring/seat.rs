@@ -9,13 +9,17 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use serde::{Deserialize, Serialize};
 
+use super::dialogue::{Speaker, Transcript, pass_on};
 use super::watched::{Ticker, Watched};
 use super::{Budget, Ended, Launch};
+use crate::engine::bot::Bot;
 use crate::os::Activity::{Listening, Running, Sleeping};
 use crate::os::{self, Exit, PipeId, guest};
 
@@ -25,6 +29,10 @@ pub(super) const WORD: &str = "take-seat";
 const FAILED: i32 = 1;
 /// How long a host that has closed the bot's input may take to close its output too.
 const HANGING_UP: Duration = Duration::from_millis(200);
+/// How long a host may take to read what the bot wrote last.
+const LAST_OUTPUT: Duration = Duration::from_secs(5);
+/// The least change in the bot's wait for a processor that is reported.
+const QUEUED_STEP_US: u64 = 5000;
 /// A file of a bot's stderr starts afresh at this size, since only its end is shown.
 const STDERR_BYTES: u64 = 16 << 20;
 
@@ -33,35 +41,42 @@ pub(super) fn stderr_file(order: &Path) -> PathBuf {
     order.with_extension("stderr")
 }
 
+/// The file that gets the bot's dialogue, if that is recorded.
+pub(super) fn transcript_file(order: &Path) -> PathBuf {
+    order.with_extension("talk")
+}
+
 /// What a seat is to run.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {
     program: OsString,
     arguments: Vec<OsString>,
-    /// Where the host works, if there is none.
+    /// Without one, each start of the bot gets an empty folder.
     folder: Option<OsString>,
+    /// Whether the bot's dialogue passes through the seat, to be recorded.
+    is_recorded: bool,
     budget: Budget,
     referee: u32,
 }
 
 impl Order {
-    pub fn of(Launch { command, budget }: &Launch) -> Order {
+    pub fn of(Launch { command, budget }: &Launch, is_recorded: bool) -> Order {
         Order {
             program: command.get_program().into(),
             arguments: command.get_args().map(Into::into).collect(),
             folder: command.get_current_dir().map(Into::into),
+            is_recorded,
             budget: *budget,
             referee: process::id(),
         }
     }
 
-    fn launch(self) -> Launch {
-        let mut command = Command::new(self.program);
-        command.args(self.arguments);
-        if let Some(folder) = self.folder {
-            command.current_dir(folder);
-        }
-        Launch { command, budget: self.budget }
+    /// `path` is that of the order's own file.
+    fn launch(self, path: &Path) -> io::Result<Launch> {
+        let empty = || tempfile::tempdir_in(path.with_file_name("")).map(|it| it.keep().into());
+        let mut command = Bot::new("", self.program, &[]).command();
+        command.args(self.arguments).current_dir(self.folder.map_or_else(empty, Ok)?);
+        Ok(Launch { command, budget: self.budget })
     }
 }
 
@@ -137,7 +152,11 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
     let pipes = [PipeId::of(&io::stdin()), PipeId::of(&io::stdout())];
     let pipes = Vec::from_iter(pipes.into_iter().flatten());
     report(State::Running(process::id()), Ended::default())?;
-    let (mut launch, aside) = (order.launch(), stderr_file(path));
+    let (is_recorded, aside) = (order.is_recorded, stderr_file(path));
+    let mut launch = order.launch(path)?;
+    let inputs = Arc::new(AtomicUsize::new(0));
+    let output_ends =
+        is_recorded.then(|| record(&mut launch.command, path, &inputs)).transpose()?;
     if let Ok(file) = fs::File::options().append(true).open(&aside) {
         launch.command.stderr(file);
     }
@@ -156,6 +175,9 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
         if fs::metadata(&aside).is_ok_and(|file| file.len() > STDERR_BYTES) {
             fs::File::create(&aside)?;
         }
+        if inputs.swap(0, Relaxed) > 0 {
+            bot.queued = Duration::ZERO;
+        }
         let is_idle = match bot.sample(&pipes) {
             None | Some(Running) => false,
             Some(Listening) => !matches!(guest::host_activity(referee, &pipes), Running | Sleeping),
@@ -164,13 +186,16 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
         bot.charge(tick, is_idle)?;
         // Only growth of a sixteenth is news, which keeps the file short.
         let so_far = bot.so_far();
-        if bot.ended().is_none() && so_far.wall_us > reported.wall_us + reported.wall_us / 16 {
+        let is_news = so_far.wall_us > reported.wall_us + reported.wall_us / 16
+            || so_far.queued_us.abs_diff(reported.queued_us) > QUEUED_STEP_US;
+        if bot.ended().is_none() && is_news {
             reported = so_far;
             report(State::Running(process::id()), reported.clone())?;
         }
     }
     let ended = Ended { had_no_input: os::is_hung_up(&io::stdin()), ..bot.finish()? };
     let exit = ended.exit.clone();
+    output_ends.inspect(|ends| _ = ends.recv_timeout(LAST_OUTPUT));
     if ended.is_fault() && (ended.had_no_input || guest::output_is_refused(Duration::ZERO)) {
         report(State::Deserted, ended.clone())?;
         // A host that still reads had merely sent all of the input.
@@ -179,4 +204,29 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
         }
     }
     report(State::Ended, ended).map(|()| exit)
+}
+
+/// Puts a thread between the host and each of the bot's streams, to write the transcript and count the
+/// `inputs`. The result hangs up once all of the bot's output has been passed on.
+fn record(
+    bot: &mut Command,
+    order: &Path,
+    inputs: &Arc<AtomicUsize>,
+) -> io::Result<mpsc::Receiver<()>> {
+    let ((its_stdin, stdin), (stdout, its_stdout)) = (os::pipe()?, os::pipe()?);
+    bot.stdin(its_stdin).stdout(its_stdout);
+    let file = fs::File::options().append(true).create(true).open(transcript_file(order))?;
+    let (same_file, inputs, (working, done)) =
+        (file.try_clone()?, Arc::clone(inputs), mpsc::channel());
+    thread::Builder::new().spawn(move || {
+        pass_on(io::stdin(), stdin, |bytes| {
+            inputs.fetch_add(1, Relaxed);
+            Transcript::append(&file, Speaker::Judge, bytes);
+        })
+    })?;
+    thread::Builder::new().spawn(move || {
+        let _working = working;
+        pass_on(stdout, io::stdout(), |bytes| Transcript::append(&same_file, Speaker::Bot, bytes))
+    })?;
+    Ok(done)
 }

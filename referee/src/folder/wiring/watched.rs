@@ -9,9 +9,11 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::{Breach, Budget, Ended, Launch, Side, Trouble};
+use crate::engine::lines::Lines;
 use crate::engine::stop::{Halt, Stop};
+use crate::engine::turn::Event;
 use crate::io::stderr::Stderr;
-use crate::os::{self, Activity, Child, Inlet, PIPE_BYTES, PipeId, Usage, clock};
+use crate::os::{self, Activity, Child, Inlet, Outlet, PIPE_BYTES, PipeId, Usage, clock};
 
 /// The time between samples, in which a program gains some tens of megabytes of memory or output.
 pub const TICK: Duration = Duration::from_millis(20);
@@ -22,26 +24,40 @@ const FLOOD_BYTES: u64 = 64 << 20;
 /// Enough to empty any pipe, and an end to reading from a process that we could not kill.
 const LAST_READS: usize = 32;
 
+/// How long a program that has closed its output gets to exit.
+const EXIT_GRACE: Duration = Duration::from_millis(500);
+
 /// Says when a sample is due.
-pub struct Ticker(Instant);
+pub struct Ticker {
+    last: Instant,
+    period: Duration,
+}
 
 impl Ticker {
     pub fn start() -> Ticker {
-        Ticker(clock::now())
+        Ticker { last: clock::now(), period: TICK }
     }
 
     pub fn patience(&self) -> Duration {
-        TICK.saturating_sub(clock::now() - self.0)
+        self.period.saturating_sub(clock::now() - self.last)
     }
 
     /// The time that a sample now speaks for, if one is due.
     pub fn tick(&mut self) -> Option<Duration> {
-        let passed = clock::now() - self.0;
-        (passed >= TICK).then(|| {
-            self.0 += passed;
+        let passed = clock::now() - self.last;
+        (passed >= self.period).then(|| {
+            self.last += passed;
             passed.min(LONGEST_TICK)
         })
     }
+}
+
+/// The time that a program has for a reply. Waiting for a processor does not count.
+pub struct Deadline {
+    limit: Duration,
+    started: Instant,
+    /// The program's own time at the start.
+    own_time: Duration,
 }
 
 pub struct Watched {
@@ -53,7 +69,14 @@ pub struct Watched {
     stderr_bytes: u64,
     /// Its output, once nobody else reads that.
     unread: Inlet,
-    output: Option<File>,
+    /// The files that count as its output.
+    pub outputs: Vec<File>,
+    /// Its input and the lines of its output, if we talk with it ourselves.
+    stdin: Option<Outlet>,
+    lines: Option<Lines>,
+    sampled: Instant,
+    /// The time in which it was ready to run, but had no processor.
+    pub queued: Duration,
     output_bytes: u64,
     usage: Usage,
     has_run: bool,
@@ -86,7 +109,11 @@ impl Watched {
             stderr: Stderr::default(),
             stderr_bytes: 0,
             unread: Inlet::default(),
-            output: None,
+            outputs: Vec::new(),
+            stdin: None,
+            lines: None,
+            sampled: started,
+            queued: Duration::ZERO,
             output_bytes: 0,
             usage: Usage::default(),
             has_run: false,
@@ -95,9 +122,65 @@ impl Watched {
         })
     }
 
-    /// Holds the size of `output` against its budget.
-    pub fn writing_to(self, output: File) -> Watched {
-        Watched { output: Some(output), ..self }
+    /// Starts it with its input and output piped to us. A line of its output may hold `line_bytes`.
+    pub fn start_piped(
+        mut launch: Launch,
+        side: Side,
+        line_bytes: usize,
+    ) -> Result<Watched, Trouble> {
+        let ((its_stdin, stdin), (stdout, its_stdout)) = (os::pipe()?, Inlet::open()?);
+        launch.command.stdin(its_stdin).stdout(its_stdout);
+        let (stdin, lines) = (Some(Outlet::new(stdin)?), Some(Lines::new(line_bytes)));
+        Ok(Watched { stdin, lines, unread: stdout, ..Watched::start(launch, side)? })
+    }
+
+    /// Writes what its input takes now; waiting for it writes the rest.
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.stdin.iter_mut().for_each(|stdin| stdin.send(bytes));
+    }
+
+    /// A deadline `limit` from now.
+    pub fn deadline(&mut self, limit: Duration) -> Deadline {
+        self.sample(&[]);
+        Deadline { limit, started: clock::now(), own_time: self.idle + self.usage.cpu }
+    }
+
+    fn is_past(&self, deadline: &Deadline) -> bool {
+        let own_time = self.idle + self.usage.cpu - deadline.own_time;
+        own_time.min(clock::now() - deadline.started) > deadline.limit
+    }
+
+    /// Its next line, or why none came. A program that breaks its budget meanwhile is ended.
+    pub fn await_line(&mut self, deadline: Option<&Deadline>, stop: &Stop) -> Result<Event, Halt> {
+        let period = deadline.map_or(TICK, |it| (it.limit / 10).clamp(TICK / 20, TICK));
+        let (mut ticker, mut closed) = (Ticker { period, ..Ticker::start() }, None);
+        loop {
+            let event = self.lines.as_mut().and_then(Lines::next);
+            let is_overdue = deadline.is_some_and(|it| clock::now() - it.started > it.limit);
+            let tick = ticker.tick();
+            if tick.is_some() || is_overdue || clock::now() - self.sampled > TICK {
+                stop.check()?;
+                let is_idle = self.sample(&[]) != Some(Activity::Running) && event.is_none();
+                self.charge(tick.unwrap_or_default(), is_idle)?;
+            }
+            let partial = || self.lines.as_ref().map(Lines::partial).unwrap_or_default();
+            if deadline.is_some_and(|it| is_overdue && self.is_past(it)) {
+                return Ok(Event::Timeout { partial: partial() });
+            } else if let Some(event) = event {
+                return Ok(event);
+            }
+            let is_closed = !self.unread.is_open()
+                && clock::now() - *closed.get_or_insert_with(clock::now) > EXIT_GRACE;
+            if self.ended.is_some() || is_closed && self.sample(&[]) != Some(Activity::Running) {
+                let partial = self.lines.as_ref().map(Lines::partial).unwrap_or_default();
+                return Ok(Event::Ended {
+                    partial,
+                    exit: self.ended().and_then(|it| it.exit.clone()),
+                });
+            }
+            Watched::wait(&mut [self], ticker.patience())?;
+            self.notice_exit()?;
+        }
     }
 
     /// From now on its output is counted and thrown away.
@@ -108,11 +191,13 @@ impl Watched {
     /// Waits up to `patience` for any of them to write or exit.
     pub fn wait(programs: &mut [&mut Watched], patience: Duration) -> io::Result<()> {
         let (mut inlets, mut children) = (Vec::new(), Vec::new());
+        let mut outlet = None;
         for program in programs.iter_mut().filter(|program| program.ended.is_none()) {
+            outlet = outlet.or(program.stdin.as_mut());
             inlets.extend([&mut program.stderr_pipe, &mut program.unread]);
             children.push(&program.child);
         }
-        os::wait(&mut inlets, None, &children, patience)?;
+        os::wait(&mut inlets, outlet, &children, patience)?;
         programs.iter_mut().try_for_each(|program| program.read().map(drop))
     }
 
@@ -123,7 +208,10 @@ impl Watched {
             self.stderr_bytes += bytes.len() as u64;
             self.stderr.push(bytes);
         });
-        let unread = self.unread.read(buffer)?.map(|bytes| self.output_bytes += bytes.len() as u64);
+        let unread = self.unread.read(buffer)?.map(|bytes| match &mut self.lines {
+            Some(lines) => lines.push(bytes),
+            None => self.output_bytes += bytes.len() as u64,
+        });
         Ok(stderr.or(unread).is_some())
     }
 
@@ -156,6 +244,10 @@ impl Watched {
         }
         let (usage, activity) = self.child.look(self.limit_kb(), pipes);
         self.has_run = usage.cpu > self.usage.cpu;
+        let passed = clock::now() - std::mem::replace(&mut self.sampled, clock::now());
+        if activity == Activity::Running {
+            self.queued += passed.saturating_sub(usage.cpu.saturating_sub(self.usage.cpu));
+        }
         self.record(usage);
         Some(activity)
     }
@@ -198,9 +290,8 @@ impl Watched {
     fn record(&mut self, usage: Usage) {
         self.usage.cpu = self.usage.cpu.max(usage.cpu);
         self.usage.memory_kb = self.usage.memory_kb.max(usage.memory_kb);
-        if let Some(Ok(file)) = self.output.as_ref().map(File::metadata) {
-            self.output_bytes = self.output_bytes.max(file.len());
-        }
+        let lengths = self.outputs.iter().flat_map(File::metadata).map(|file| file.len());
+        self.output_bytes = lengths.fold(self.output_bytes, u64::max);
     }
 
     fn breach(&self) -> Option<Breach> {
@@ -224,6 +315,7 @@ impl Watched {
             cpu_us: self.usage.cpu.as_micros() as u64,
             wall_us: (clock::now() - self.started).as_micros() as u64,
             peak_kb: self.usage.memory_kb,
+            queued_us: self.queued.as_micros() as u64,
             ..Ended::default()
         }
     }
@@ -242,21 +334,22 @@ impl Watched {
         self.record(usage);
         let so_far = self.so_far();
         for _ in 0..LAST_READS {
-            if !self.stderr_pipe.is_open() {
+            if !self.stderr_pipe.is_open() && !self.unread.is_open() {
                 break;
             }
-            os::wait(&mut [&mut self.stderr_pipe], None, &[], os::SETTLING)?;
+            os::wait(&mut [&mut self.stderr_pipe, &mut self.unread], None, &[], os::SETTLING)?;
             if !self.read()? {
                 break;
             }
         }
-        if let (Some(file), Some(limit)) = (self.output.take(), self.budget.output_bytes)
-            && self.output_bytes > limit
-        {
-            file.set_len(limit)?;
+        if let Some(limit) = self.budget.output_bytes.filter(|&limit| self.output_bytes > limit) {
+            for file in &self.outputs {
+                file.set_len(limit.min(file.metadata()?.len()))?;
+            }
         }
+        self.outputs.clear();
         let stderr = std::mem::take(&mut self.stderr).into_text();
-        self.ended = Some(Ended { exit, stderr, ..so_far });
+        self.ended = Some(Ended { exit, stderr, stderr_bytes: self.stderr_bytes, ..so_far });
         Ok(())
     }
 

@@ -27,3 +27,8 @@ use linux as kernel;
 #[cfg(target_os = "macos")]
 use macos as kernel;
 pub use pipes::{Inlet, Outlet, PipeId, is_hung_up, wait};
+
+/// Makes `link` lead to the file or folder `original`.
+pub fn link(original: &std::path::Path, link: &std::path::Path) -> std::io::Result<()> {
+    std::os::unix::fs::symlink(original, link)
+}

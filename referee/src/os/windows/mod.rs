@@ -11,6 +11,7 @@ pub mod signals;
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::path::Path;
 use std::time::Duration;
 
 pub use child::Child;
@@ -21,6 +22,15 @@ use windows_sys::core::BOOL;
 
 /// How long a process must be seen to listen before that is believed.
 pub const SETTLING: Duration = Duration::from_millis(100);
+
+/// Makes `link` lead to the file or folder `original`. Most users may not make links, so a file is
+/// copied instead.
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    if original.is_dir() {
+        return std::os::windows::fs::symlink_dir(original, link);
+    }
+    std::fs::copy(original, link).map(drop)
+}
 
 fn check(succeeded: BOOL) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }

@@ -63,6 +63,7 @@ impl Merged {
                 return refuse(format!("is not of the same run as {origin}: {what}"));
             }
             let shard = saved.header.shard;
+            header.judge = header.judge.or(saved.header.judge);
             if let Some(other) = shards.insert(shard.map(|s| s.number), saved.origin.clone()) {
                 let what = shard.map_or("the whole run".to_owned(), |s| format!("shard {s}"));
                 return refuse(format!("{what} is repeated: {other} holds it too"));
@@ -76,7 +77,7 @@ impl Merged {
             let mut standings = Standings::new(header.bots.len(), terms);
             let decides = |game: &CaseRecords| {
                 standings.add(game);
-                standings.accepted().is_some()
+                standings.is_over()
             };
             header.total = cases.iter().position(decides).map_or(header.total, |last| last + 1);
             cases.truncate(header.total);
@@ -114,7 +115,7 @@ impl Merged {
         for case in std::mem::take(&mut both.entries) {
             let found = later.entries.binary_search_by_key(&case.index, |other| other.index);
             let Ok(other) = found.map(|place| &later.entries[place]) else { continue };
-            if other.digest != case.digest {
+            if other.digest.iter().zip(&case.digest).any(|(a, b)| a != b) {
                 return refuse(&format!("the input of {} differs", case.name));
             }
             let mut records = [case.records(), other.records()].concat();
@@ -177,6 +178,7 @@ fn difference(a: &Header, b: &Header) -> Option<&'static str> {
         (a.goal != b.goal, "the goal differs"),
         (a.groups != b.groups, "the rules for its score differ"),
         (a.rules != b.rules, "the rules differ"),
+        (a.judge.iter().zip(&b.judge).any(|(a, b)| a != b), "the judge or its tolerance differs"),
         (a.duel != b.duel, "the duel's test differs"),
         (a.bots != b.bots, "the bot differs"),
         (a.seed != b.seed, "the seed differs"),

@@ -51,6 +51,9 @@ pub struct Header {
     /// The name of its rules, if they are not the usual ones.
     #[serde(default)]
     pub rules: Option<String>,
+    /// A digest of its judge and of how outputs are compared. Built-in games and older files have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge: Option<String>,
     /// Set if the bots play one another. Each case is then one game, with one record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub duel: Option<DuelTerms>,
@@ -90,6 +93,7 @@ impl Run {
             goal: plan.problem().goal(),
             groups: plan.problem().groups().filter(|_| plan.is_listed()),
             rules: plan.problem().rules().map(str::to_owned),
+            judge: plan.problem().rules_digest(),
             duel: None,
             bots: self.bots.iter().map(|bot| bot.label().to_owned()).collect(),
             seed: plan.seed(),
@@ -110,7 +114,7 @@ pub struct CaseRecords {
     pub name: String,
     /// Its place in the whole run, from 0.
     pub index: usize,
-    /// In a scored run, what tells its input from any other.
+    /// What tells its input from any other, if that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
     #[serde(flatten)]

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Header, Record};
+use super::{CaseRecords, Header, Record};
 use crate::engine::groups::{Group, Marks};
 use crate::engine::problem::{Goal, Score};
 
@@ -72,12 +72,12 @@ impl ScoreSummary {
         Some(ScoreSummary { goal, total: Total::default(), scored: 0, relatives: (0.0, 0), groups })
     }
 
-    pub(super) fn add(&mut self, case: &str, record: &Record) {
+    pub(super) fn add(&mut self, case: &CaseRecords, record: &Record) {
         if let Some((_, played)) = &mut self.groups {
             let score = record.score.as_ref().map(Score::value);
-            played.insert(case.to_owned(), (record.passed(), score));
+            played.insert(case.name.clone(), (record.passed(), score));
         }
-        if let Some(score) = record.accepted_score() {
+        if let Some(score) = record.accepted_score().filter(|_| case.passed()) {
             self.total.add(score);
             self.scored += 1;
         }
@@ -86,7 +86,7 @@ impl ScoreSummary {
         }
     }
 
-    /// That of the accepted cases, or what a package's groups give. `None` while that depends on a
+    /// That of the cases that every bot passed, or what a package's groups give. `None` while that depends on a
     /// case that was not played.
     pub fn total(&self) -> Option<Total> {
         let Some((rules, played)) = &self.groups else { return Some(self.total) };
@@ -103,7 +103,7 @@ impl ScoreSummary {
         named.filter_map(|(name, grade)| Some((name, Score::real(grade.score)?))).collect()
     }
 
-    /// That of the accepted cases, if there are any.
+    /// That of the cases that every bot passed, if there are any.
     pub fn mean(&self) -> Option<f64> {
         (self.scored > 0).then(|| self.total.value() / self.scored as f64)
     }

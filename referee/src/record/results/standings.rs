@@ -38,9 +38,16 @@ pub struct Pairing {
     pub games: [u64; 3],
     /// Its pairs.
     pub pentanomial: Pentanomial,
+    /// The courses of the games of its first pair, for as long as every pair has been the same.
+    only_pair: Option<[String; 2]>,
 }
 
 impl Pairing {
+    /// Whether every seed has given the very same two games, which are then one observation.
+    fn is_repetition(&self) -> bool {
+        self.only_pair.is_some() && self.pentanomial.pairs() > 1
+    }
+
     /// Its Elo with the interval, in words.
     pub fn lead(&self) -> String {
         let [low, high] = self.pentanomial.interval();
@@ -62,6 +69,12 @@ impl Pairing {
     /// Who is shown to be stronger, when it is one of so many pairings.
     fn finding(&self, pairings: usize) -> String {
         let (bot, against, pairs) = (self.bot + 1, self.against + 1, self.pentanomial.pairs());
+        if self.is_repetition() {
+            return format!(
+                "All {pairs} seeds gave the very same games, which cannot tell whether bot {bot} or \
+                 bot {against} is stronger: the referee may be ignoring its seed."
+            );
+        }
         let [low, high] = self.pentanomial.interval();
         let stronger = match self.games {
             _ if pairs < FEWEST_PAIRS => None,
@@ -135,7 +148,10 @@ impl Standings {
             .map(|bout| bout.winner.map_or(1, |winner| 2 * usize::from(winner == bot)));
         halves.iter().for_each(|&result| pairing.games[result] += 1);
         pairing.pentanomial.0[halves[0] + halves[1]] += 1;
-        let test = self.sprt.filter(|_| self.unbroken.is_some());
+        let courses = first.course.zip(second.course.clone()).map(<[String; 2]>::from);
+        let is_alike = pairing.pentanomial.pairs() == 1 || pairing.only_pair == courses;
+        pairing.only_pair = courses.filter(|_| is_alike);
+        let test = self.sprt.filter(|_| self.unbroken.is_some() && pairing.only_pair.is_none());
         self.accepted = test.and_then(|sprt| sprt.accepts(pairing.pentanomial));
     }
 
@@ -168,6 +184,13 @@ impl Standings {
         Some(self.sprt?.llr(self.pairings().next()?.pentanomial))
     }
 
+    /// Whether more games would add nothing to the test: it has decided, or they are all the same.
+    pub fn is_over(&self) -> bool {
+        const REPEATS: u64 = 200;
+        let is_futile = |it: &Pairing| it.is_repetition() && it.pentanomial.pairs() >= REPEATS;
+        self.accepted.is_some() || self.sprt.is_some() && self.pairings().all(is_futile)
+    }
+
     /// What the test has accepted.
     pub fn accepted(&self) -> Option<Hypothesis> {
         self.accepted
@@ -175,7 +198,9 @@ impl Standings {
 
     /// What is shown, in a sentence for the test or for each pairing.
     pub fn findings(&self) -> Vec<String> {
-        let Some((Sprt { elo0, elo1 }, llr)) = self.sprt.zip(self.llr()) else {
+        let test =
+            self.sprt.zip(self.llr()).filter(|_| !self.pairings().any(Pairing::is_repetition));
+        let Some((Sprt { elo0, elo1 }, llr)) = test else {
             return self.pairings().map(|pairing| pairing.finding(self.pairings.len())).collect();
         };
         let figures = format!("LLR {llr:.2}; the test ends at ±{LLR_BOUND:.2}");
@@ -197,7 +222,7 @@ impl Standings {
 impl Serialize for Standings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let pairing = |pairing: &Pairing| {
-            let Pairing { bot, against, games: [losses, draws, wins], pentanomial: pairs } =
+            let Pairing { bot, against, games: [losses, draws, wins], pentanomial: pairs, .. } =
                 pairing;
             json!({
                 "bot": bot, "against": against, "wins": wins, "draws": draws, "losses": losses,

@@ -55,7 +55,7 @@ impl Summary {
         if case.passed() {
             add_figures(&mut self.common_figures);
         }
-        self.score.iter_mut().for_each(|score| score.add(&case.name, record));
+        self.score.iter_mut().for_each(|score| score.add(case, record));
         *self.verdicts.entry(record.verdict).or_default() += 1;
         self.retried += usize::from(record.retried);
         record.first_turn_us.iter().for_each(|&micros| self.first_turn.add(micros, &case.name));

@@ -1,5 +1,6 @@
 //! A whole run's figures: each bot's summary, and how the bots compare.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -8,6 +9,7 @@ use super::comparison::Comparison;
 use super::{
     CaseRecords, Finding, Header, Ratio, Record, ScoreRatio, ScoreSummary, Standings, Summary,
 };
+use crate::engine::random::fingerprint;
 use crate::io::text::counted;
 
 /// The running total of a run's cases, in memory that does not grow with them.
@@ -22,6 +24,8 @@ pub struct Tally {
     passed: usize,
     failed: usize,
     differing: usize,
+    /// The hash of each different input; `None` once a case has come without a digest.
+    inputs: Option<HashSet<u64>>,
 }
 
 impl Tally {
@@ -35,6 +39,7 @@ impl Tally {
             passed: 0,
             failed: 0,
             differing: 0,
+            inputs: Some(HashSet::new()),
         }
     }
 
@@ -58,6 +63,10 @@ impl Tally {
             return standings.add(case);
         }
         *(if case.passed() { &mut self.passed } else { &mut self.failed }) += 1;
+        match (&mut self.inputs, &case.digest) {
+            (Some(inputs), Some(digest)) => _ = inputs.insert(fingerprint(digest.as_bytes())),
+            _ => self.inputs = None,
+        }
         self.differing += usize::from(case.differs());
         for (summary, record) in self.summaries.iter_mut().zip(case.records()) {
             summary.add(case, record);
@@ -65,7 +74,7 @@ impl Tally {
         self.shares_processes |= !case.records().iter().all(Record::starts_process);
         let Some((first, others)) = case.records().split_first() else { return };
         for (comparison, later) in self.comparisons.iter_mut().zip(others) {
-            comparison.add(&case.name, first, later);
+            comparison.add(case, first, later);
         }
     }
 
@@ -121,6 +130,11 @@ impl Tally {
         (self.summaries.len() > 1).then(|| format!("over the {cases} that every bot passed"))
     }
 
+    /// The number of different inputs among its cases, if that is known.
+    pub fn inputs(&self) -> Option<usize> {
+        self.inputs.as_ref().map(HashSet::len)
+    }
+
     /// Cases that some bot failed.
     pub fn failed(&self) -> usize {
         self.failed
@@ -150,12 +164,19 @@ impl Serialize for Tally {
             return standings.serialize(serializer);
         }
         if let [only] = &self.summaries[..] {
-            return only.serialize(serializer);
+            #[derive(serde::Serialize)]
+            struct Alone<'a> {
+                #[serde(flatten)]
+                summary: &'a Summary,
+                inputs: Option<usize>,
+            }
+            return Alone { summary: only, inputs: self.inputs() }.serialize(serializer);
         }
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("passed", &self.passed)?;
         map.serialize_entry("failed", &self.failed)?;
         map.serialize_entry("differing", &self.differing)?;
+        map.serialize_entry("inputs", &self.inputs())?;
         map.serialize_entry("bots", &self.summaries)?;
         map.serialize_entry("time_ratios", &self.ratios().collect::<Vec<_>>())?;
         let score_ratios = Some(self.score_ratios()).filter(|ratios| !ratios.is_empty());

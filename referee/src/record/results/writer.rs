@@ -37,11 +37,18 @@ impl<W: Write> Writer<W> {
         self.line(before + &serde_json::to_string(entry)?)
     }
 
-    /// Closes the object.
-    pub fn finish(mut self, shrunk: &[Shrunk], tally: &Tally) -> io::Result<()> {
+    /// Closes the object, with the `error` that cut the run short, if there was one.
+    pub fn finish(
+        mut self,
+        shrunk: &[Shrunk],
+        tally: &Tally,
+        error: Option<&str>,
+    ) -> io::Result<()> {
         let before = self.opening.take().unwrap_or_default();
         let (shrunk, summary) = (serde_json::to_string(shrunk)?, serde_json::to_string(tally)?);
-        self.line(format!("{before}],\"shrunk\":{shrunk},\"summary\":{summary}}}"))
+        let error =
+            error.map(|it| format!(",\"error\":{}", serde_json::json!(it))).unwrap_or_default();
+        self.line(format!("{before}],\"shrunk\":{shrunk},\"summary\":{summary}{error}}}"))
     }
 
     fn line(&mut self, json: String) -> io::Result<()> {

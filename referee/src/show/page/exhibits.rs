@@ -25,16 +25,27 @@ pub fn recap(recap: &Recap, nearby: Nearby) -> String {
     document(&format!("{}: {}", replay.name, replay.verdict), STYLE, None, body)
 }
 
-fn card(Exhibit { title, text, from_end }: &Exhibit) -> Markup {
+fn card(exhibit: &Exhibit) -> Markup {
+    let Exhibit { title, text, from_end, more_bytes, .. } = exhibit;
     let is_dialogue = title.starts_with("dialogue");
+    let shown = match exhibit.marked().map(|parts| parts.map(printable_breaks)) {
+        Some([before, marked, after]) => html! { (before) mark { (marked) } (after) },
+        None => html! { (abridged(text)) },
+    };
     html! {
         section.card.exhibit.wide[is_dialogue || *from_end] {
             h2 { (printable(title)) }
             @if text.is_empty() { p.quiet { "Nothing" } }
             @else if is_dialogue { (text_box("dialogue", *from_end, dialogue(&abridged(text)))) }
-            @else { (text_box("", *from_end, html! { (abridged(text)) })) }
+            @else { (text_box("", *from_end, shown)) }
+            @if let Some(more) = more_bytes { p.quiet { "… " (counted(*more as usize, "more byte")) } }
         }
     }
+}
+
+/// Like `printable_lines`, but keeps a line break at the end.
+fn printable_breaks(text: &str) -> String {
+    Vec::from_iter(text.split('\n').map(printable_lines)).join("\n")
 }
 
 /// A box that scrolls, by the keys too. It opens at its last line if it is read `from_end`.

@@ -38,6 +38,9 @@ pub fn overview(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> St
                 @if run.header.bots.len() > 1 {
                     p.quiet { "The verdicts differ on " (counted(tally.differing(), "case")) "." }
                 }
+                @if let Some(inputs) = tally.inputs() {
+                    p.quiet { (counted(inputs, "different input")) " in " (counted(run.entries.len(), "case")) "." }
+                }
                 @if run.entries.len() < *total {
                     p.partial {
                         "Incomplete: the results hold " (run.entries.len()) " of the run's "
@@ -92,7 +95,12 @@ fn bot(header: &Header, tally: &Tally, index: usize, ratio: Option<Ratio>) -> Ma
                 span { (badge(verdict)) " " b { (count) } }
             }
         }
-        @if let Some(score) = &summary.score { p.figures { "Score: " (score) } }
+        @if let Some(score) = &summary.score {
+            p.figures {
+                "Score: " (score)
+                @if let Some(scope) = tally.scope().filter(|_| score.groups().is_empty()) { ", " (scope) }
+            }
+        }
         ul.figures.quiet {
             @if !summary.common_figures.is_empty() { li { (printable(&totals.join(", "))) } }
             @if let Some(peak_kb) = summary.peak_memory_kb {

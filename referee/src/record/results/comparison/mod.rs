@@ -9,7 +9,7 @@ mod times;
 pub use self::scores::{Change, ScoreRatio};
 pub use self::times::Ratio;
 use self::{scores::ScorePairs, times::TimePairs};
-use super::Record;
+use super::{CaseRecords, Record};
 use crate::engine::problem::Goal;
 use crate::io::text::counted;
 use crate::record::statistics::{Estimate, FEWEST, Lean};
@@ -40,12 +40,12 @@ impl Comparison {
         Comparison { goal, timed_apart, ..Comparison::default() }
     }
 
-    pub fn add(&mut self, name: &str, first: &Record, later: &Record) {
+    pub fn add(&mut self, case: &CaseRecords, first: &Record, later: &Record) {
         self.times.add(first, later);
         if let (Some(goal), Some(from), Some(to)) =
             (self.goal, first.accepted_score(), later.accepted_score())
         {
-            self.scores.add(goal, name, from, to);
+            self.scores.add(goal, case, from, to);
         }
         if first.passed() != later.passed() {
             self.failed_alone[usize::from(first.passed())] += 1;
@@ -106,7 +106,7 @@ impl Comparison {
     /// The side that leads on the cases that both passed, 0 for the first bot, or why neither does.
     fn leader(&self, comparisons: usize) -> Result<usize, String> {
         let (sample, what, units) = match self.goal {
-            Some(_) => (self.scores.sample(), "score", "cases"),
+            Some(_) => (self.scores.sample(), "score", "different inputs"),
             None => (self.times.sample(), "time", "processes"),
         };
         let more_is_better = self.goal == Some(Goal::Max);

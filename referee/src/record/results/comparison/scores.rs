@@ -2,13 +2,16 @@
 //! zero or negative.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
 
 use super::figure;
 use crate::engine::problem::{Goal, Score};
+use crate::engine::random::fingerprint;
 use crate::io::text::counted;
+use crate::record::results::CaseRecords;
 use crate::record::results::scores::rounded;
 use crate::record::statistics::{Estimate, Sample};
 
@@ -21,6 +24,8 @@ const NAMED: usize = 5;
 pub struct ScoreRatio {
     /// The number of such cases.
     pub pairs: usize,
+    /// The number of different inputs among them. Each is one observation.
+    pub inputs: usize,
     /// The geometric mean of its score over the first's; `None` if any is zero or negative.
     pub mean: Option<f64>,
     /// The 95% interval of that.
@@ -43,7 +48,11 @@ impl fmt::Display for ScoreRatio {
             Some(ratio) => write!(f, "score ratio {}", figure(ratio, 1.0, 3))?,
             None => write!(f, "score difference {}", figure(self.difference, 0.0, 1))?,
         }
-        write!(f, "; {}", counted(self.pairs, "pair"))
+        write!(f, "; {}", counted(self.pairs, "pair"))?;
+        if self.inputs < self.pairs {
+            write!(f, " on {}", counted(self.inputs, "different input"))?;
+        }
+        Ok(())
     }
 }
 
@@ -76,14 +85,26 @@ impl fmt::Display for Change {
 /// The changes by one measure, with the greatest in each direction and their sizes.
 #[derive(Debug, Clone, Default)]
 struct Changes {
-    sample: Sample,
+    /// By the hash of their input.
+    steps: BTreeMap<u64, Vec<f64>>,
+    count: usize,
     gained: Vec<(f64, Change)>,
     lost: Vec<(f64, Change)>,
 }
 
 impl Changes {
-    fn add(&mut self, step: f64, rank: Ordering, change: Change) {
-        self.sample.add_alone(step);
+    fn sample(&self) -> Sample {
+        let mut sample = Sample::default();
+        for steps in self.steps.values() {
+            steps.iter().for_each(|&step| sample.add(step));
+            sample.end_group();
+        }
+        sample
+    }
+
+    fn add(&mut self, input: u64, step: f64, rank: Ordering, change: Change) {
+        self.steps.entry(input).or_default().push(step);
+        self.count += 1;
         let greatest = match rank {
             Ordering::Greater => &mut self.gained,
             Ordering::Less => &mut self.lost,
@@ -105,26 +126,34 @@ pub(super) struct ScorePairs {
 }
 
 impl ScorePairs {
-    pub fn add(&mut self, goal: Goal, name: &str, from: &Score, to: &Score) {
+    pub fn add(&mut self, goal: Goal, case: &CaseRecords, from: &Score, to: &Score) {
         let (rank, step) = (goal.rank(to, from), to.less(from));
+        // Where the judge makes up inputs that we never see, equal scores may be all that shows a repeat.
+        let input = case.digest.clone().unwrap_or_else(|| format!("{from} {to}"));
+        let input = fingerprint(input.as_bytes());
         self.better += usize::from(rank.is_gt());
         self.worse += usize::from(rank.is_lt());
         let change = |in_proportion| Change {
-            name: name.to_owned(),
+            name: case.name.clone(),
             from: from.clone(),
             to: to.clone(),
             in_proportion,
         };
-        self.differences.add(step, rank, change(false));
+        self.differences.add(input, step, rank, change(false));
         let least = from.min(to).value();
         if least > 0.0 {
             // From the exact step, so that scores which differ only in their last digits still do.
-            self.log_ratios.add((step.abs() / least).ln_1p().copysign(step), rank, change(true));
+            self.log_ratios.add(
+                input,
+                (step.abs() / least).ln_1p().copysign(step),
+                rank,
+                change(true),
+            );
         }
     }
 
     fn are_positive(&self) -> bool {
-        self.log_ratios.sample.values() == self.differences.sample.values()
+        self.log_ratios.count == self.differences.count
     }
 
     fn changes(&self) -> &Changes {
@@ -132,17 +161,19 @@ impl ScorePairs {
     }
 
     pub fn sample(&self) -> Sample {
-        self.changes().sample
+        self.changes().sample()
     }
 
     pub fn ratio(&self) -> Option<ScoreRatio> {
-        let ratio = self.sample().estimate().filter(|_| self.are_positive()).map(Estimate::exp);
+        let sample = self.sample();
+        let ratio = sample.estimate().filter(|_| self.are_positive()).map(Estimate::exp);
         let named = |changes: &[(f64, Change)]| changes.iter().map(|it| it.1.clone()).collect();
         Some(ScoreRatio {
-            pairs: self.sample().values(),
+            pairs: sample.values(),
+            inputs: sample.groups(),
             mean: ratio.map(|ratio| ratio.mean),
             interval: ratio.and_then(|ratio| ratio.interval),
-            difference: self.differences.sample.estimate()?,
+            difference: self.differences.sample().estimate()?,
             better: self.better,
             worse: self.worse,
             gained: named(&self.changes().gained),

@@ -4,7 +4,12 @@
 
 use std::collections::VecDeque;
 
-use super::{Event, is_blank};
+use super::turn::Event;
+
+/// What C's `isspace` skips between tokens.
+pub fn is_blank(c: char) -> bool {
+    matches!(c, ' ' | '\t'..='\r')
+}
 
 /// How much of an unfinished line is kept as evidence.
 const PARTIAL_BYTES: usize = 200;

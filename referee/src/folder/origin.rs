@@ -1,0 +1,166 @@
+//! The file beside a saved failure that says where it came from: its problem, the test whose flags it
+//! is judged with, and the reference that answered it.
+//!
+//! It knows its case by the digest of the input, so the case's files may be renamed.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::case::Case;
+use super::{Folder, refusal};
+use crate::engine::random::fingerprint;
+use crate::engine::stop::{Halt, Stop};
+use crate::io::files::{digest_of, digest_of_files, write_whole};
+use crate::io::source::{InputError, Source};
+use crate::record::keeper::FAILURES;
+use crate::record::replay::safe_name;
+use crate::record::stored::{ORIGIN, Stamped};
+
+const EXTENSION: &str = "origin";
+
+/// Its paths start from the folder that holds it.
+#[derive(Debug, Serialize, Deserialize)]
+struct Origin {
+    problem: PathBuf,
+    /// The digest of the input.
+    input: String,
+    /// The package's test whose flags it is judged with.
+    test: Option<String>,
+    answer: Option<Answer>,
+    #[serde(skip)]
+    file: PathBuf,
+}
+
+/// An answer that a reference gave.
+#[derive(Debug, Serialize, Deserialize)]
+struct Answer {
+    digest: String,
+    /// The reference's files, and their digest at the time.
+    sources: Vec<PathBuf>,
+    sources_digest: String,
+}
+
+/// The origins in each folder that has been looked at, by the digests of their inputs.
+#[derive(Default)]
+pub(super) struct Origins(HashMap<PathBuf, HashMap<String, Origin>>);
+
+impl Origins {
+    fn in_folder(&mut self, folder: &Path) -> Result<&HashMap<String, Origin>, InputError> {
+        if !self.0.contains_key(folder) {
+            let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path());
+            let read = |file: PathBuf| {
+                let source = Source::read(&file)?;
+                let origin: Origin = ORIGIN.read(&source, &source.json_text())?;
+                Ok((origin.input.clone(), Origin { file, ..origin }))
+            };
+            let is_origin = |file: &PathBuf| file.extension().is_some_and(|it| it == EXTENSION);
+            let origins = files.filter(is_origin).map(read).collect::<Result<_, InputError>>()?;
+            self.0.insert(folder.to_owned(), origins);
+        }
+        Ok(&self.0[folder])
+    }
+}
+
+impl Folder {
+    /// The way to it from the current folder, which tells it from another problem of its name.
+    pub(super) fn place(&self) -> String {
+        way(&self.path, Path::new(".")).unwrap_or(self.path.clone()).display().to_string()
+    }
+
+    /// Where its failures are saved by default: under its name, unless another problem's are there.
+    pub(super) fn own_failures(&self) -> PathBuf {
+        let usual = Path::new(FAILURES).join(&self.name);
+        let mark = fingerprint(self.place().as_bytes()) >> 40;
+        let apart = usual.with_file_name(format!("{}-{mark:06x}", self.name));
+        let is_another = |origin: &Origin| {
+            same_file::is_same_file(usual.join(&origin.problem), &self.path).is_ok_and(|is| !is)
+        };
+        let is_taken =
+            Origins::default().in_folder(&usual).is_ok_and(|it| it.values().any(is_another));
+        if is_taken || apart.exists() { apart } else { usual }
+    }
+
+    /// Writes the origin of `case`, which has been saved at `input`.
+    pub(super) fn save_origin(&self, case: &Case, input: &Path) -> io::Result<()> {
+        let folder = input.parent().unwrap_or(input);
+        let answer = self.reference.as_ref().filter(|_| case.is_made).and_then(|reference| {
+            let sources = reference.program.sources().ok()?;
+            Some(Answer {
+                digest: digest_of(fs::File::open(case.answer.get()?.path()).ok()?).ok()?,
+                sources_digest: digest_of_files(&sources).ok()?,
+                sources: sources.iter().map(|it| way(it, folder)).collect::<Option<_>>()?,
+            })
+        });
+        let test = self.package.cases().iter().find(|it| Arc::ptr_eq(&it.options, &case.options));
+        let origin = Origin {
+            problem: way(&self.path, folder).unwrap_or_default(),
+            input: digest_of(fs::File::open(input)?)?,
+            test: test.map(|test| test.name.clone()),
+            answer,
+            file: input.with_extension(EXTENSION),
+        };
+        let json = serde_json::to_string_pretty(&Stamped { stamp: ORIGIN, contents: &origin })?;
+        write_whole(&origin.file, json + "\n")
+    }
+
+    /// If `case` is a saved failure, gives it its test's flags, and an answer that is up to date.
+    pub(super) fn recall(&self, case: &mut Case, origins: &mut Origins) -> Result<(), Halt> {
+        let Some(file) = case.file.clone() else { return Ok(()) };
+        let in_folder = origins.in_folder(std::path::absolute(&file)?.parent().unwrap_or(&file))?;
+        let origin = (!in_folder.is_empty()).then(|| in_folder.get(case.digest())).flatten();
+        // Failures that were saved without an origin are named after their test.
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let named = stem.rsplit_once("-shrunk-").map(|(start, _)| start);
+        let is_its_test = |test: &&Case| match origin {
+            Some(origin) => origin.test.as_ref() == Some(&test.name),
+            None => named == Some(&safe_name(&self.name, &test.name)),
+        };
+        if (origin.is_some() || named.is_some())
+            && let Some(test) = self.package.cases().iter().find(is_its_test)
+        {
+            case.options = test.options.clone();
+        }
+        origin.map_or(Ok(()), |origin| self.refresh_answer(case, origin, &file))
+    }
+
+    /// Has the reference answer `case` again, unless the user has edited the saved answer.
+    fn refresh_answer(&self, case: &mut Case, origin: &Origin, input: &Path) -> Result<(), Halt> {
+        let Some((made, saved)) = origin.answer.as_ref().zip(case.answer.get().cloned()) else {
+            return Ok(());
+        };
+        let digest = |file: &Path| fs::File::open(file).and_then(digest_of);
+        if digest(saved.path())? != made.digest {
+            return Ok(());
+        }
+        let sources = Vec::from_iter(made.sources.iter().map(|it| origin.file.with_file_name(it)));
+        let is_stale = || digest_of_files(&sources).is_ok_and(|now| now != made.sources_digest);
+        if self.reference.is_some() {
+            *case = case.clone().with_answer(None);
+            self.answer(case, &Stop::default())?;
+            if let Some(new) = case.answer.get()
+                && (digest(new.path())? != made.digest || is_stale())
+                && new.copy_to(saved.path()).is_ok()
+            {
+                // The origin may have kept its old name, so the one to replace is removed.
+                let _ = fs::remove_file(&origin.file);
+                self.save_origin(case, &std::path::absolute(input)?)?;
+            }
+            return Ok(());
+        }
+        if is_stale() {
+            let cause =
+                "is stale: the reference that gave it has changed; name it with --reference";
+            Err(refusal(saved.path(), cause))?;
+        }
+        Ok(())
+    }
+}
+
+/// The relative path to `target` from `folder`.
+fn way(target: &Path, folder: &Path) -> Option<PathBuf> {
+    pathdiff::diff_paths(target.canonicalize().ok()?, folder.canonicalize().ok()?)
+}
