@@ -10,12 +10,13 @@ use stickler_referee::bot::Bot;
 use stickler_referee::folder::{Folder, Showing, Solution};
 use stickler_referee::interrupt;
 use stickler_referee::plan::Plan;
-use stickler_referee::problem::Problem;
+use stickler_referee::problem::{Exhibit, Problem};
 use stickler_referee::results::Record;
 use stickler_referee::stop::Halt;
 use stickler_referee::text::{
     counted, duration, indented, printable, printable_json, printable_lines,
 };
+use stickler_referee::verdict::Verdict;
 
 use crate::console::{self, BAD, GOOD, WARN};
 use crate::judging::RunOptions;
@@ -28,7 +29,12 @@ struct Row<'a> {
     label: &'a str,
     #[serde(flatten)]
     showing: Showing,
+    /// The end of its stderr, if a crash made it miss its label.
+    stderr: Option<String>,
 }
+
+/// How many lines of that are printed.
+const STDERR_LINES: usize = 12;
 
 pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Status> {
     let mut plan = Plan::of(Folder::open(path, &options.folder_flags()?, seed)?, seed, None);
@@ -52,7 +58,7 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
     header.limits.caveats().into_iter().for_each(console::warn);
 
     interrupt::watch()?;
-    let built: Vec<_> = all.par_iter().map(Solution::built).collect();
+    let built: Vec<_> = all.par_iter().map(|it| it.built(header.limits.memory_mb)).collect();
     let width =
         all.iter().map(|it| ::console::measure_text_width(&printable(&it.name))).max().unwrap_or(0);
     let named = |name: &str| {
@@ -63,14 +69,14 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
     let (mut rows, mut skipped) = (Vec::new(), Vec::new());
     for (solution, built) in all.iter().zip(built) {
         let Solution { name, label, .. } = solution;
-        let showing = match built {
+        let (showing, stderr) = match built {
             _ if interrupt::requested() => break,
             Err(reason) => {
                 tell(format!("{WARN}skip{WARN:#}  {}  {}", named(name), printable(&reason)))?;
                 skipped.push(serde_json::json!({"name": name, "label": label, "reason": reason}));
                 continue;
             }
-            Ok(Err(Halt::CannotBuild { cause, .. })) => Showing::unbuilt(cause),
+            Ok(Err(Halt::CannotBuild { cause, .. })) => (Showing::unbuilt(cause), None),
             Ok(bot) => play(&plan, solution, bot?, options)
                 .with_context(|| format!("with {}", printable(name)))?,
         };
@@ -78,8 +84,12 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
             break;
         }
         tell(line(&named(name), &showing, !scores.is_empty()))?;
+        if let Some(words) = &stderr {
+            let shown = Exhibit::ending("stderr", words).shown(STDERR_LINES);
+            tell(indented(&indented(&shown)).trim_end().to_owned())?;
+        }
         let stops = options.fail_fast && !showing.as_labelled;
-        rows.push(Row { name, label, showing });
+        rows.push(Row { name, label, showing, stderr });
         if stops {
             break;
         }
@@ -103,13 +113,14 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
     Ok(if interrupt::requested() { Status::Interrupted } else { Status::success_if(missed == 0) })
 }
 
+/// Also gives the stderr of a crash that made it miss its label.
 fn play(
     plan: &Plan<Folder>,
     solution: &Solution,
     bot: Bot,
     options: &RunOptions,
-) -> anyhow::Result<Showing> {
-    let (folder, mut records) = (plan.problem(), Vec::new());
+) -> anyhow::Result<(Showing, Option<String>)> {
+    let (folder, mut records, mut crashes) = (plan.problem(), Vec::new(), Vec::new());
     let mut run = options.run(&[], folder.limits())?;
     run.bots.push(bot);
     let bar = progress::bar(plan.count() as u64).with_message(printable(&solution.name));
@@ -117,6 +128,10 @@ fn play(
         bar.inc(1);
         let record = Record::from(&case.outcomes[0]);
         let goes_on = record.passed() || solution.needs_every_case(folder);
+        if record.verdict == Verdict::Crash {
+            let stderr = case.outcomes[0].played.exhibits.iter().find(|it| it.title == "stderr");
+            crashes.extend(stderr.map(|it| (case.name.clone(), it.text.clone())));
+        }
         records.push((case.name, record));
         if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
@@ -126,7 +141,12 @@ fn play(
     {
         anyhow::bail!("{}\ninput: {}", breakdown.message, saved?.display());
     }
-    Ok(end.map(|_| solution.showing(folder, &records))?)
+    let showing = end.map(|_| solution.showing(folder, &records))?;
+    let is_blamed = |case: &String| {
+        showing.case.as_ref() == Some(case) || showing.detail.iter().any(|it| it.contains(case))
+    };
+    let crash = crashes.into_iter().find(|(case, _)| !showing.as_labelled && is_blamed(case));
+    Ok((showing, crash.map(|(_, stderr)| stderr)))
 }
 
 /// A row of the table, and under it why the label was missed.

@@ -29,6 +29,9 @@ pub struct Group {
     pub last_only: bool,
     /// The score of a case that passes, unless the judge gives one; by default 0.
     pub accept_score: Option<Score>,
+    /// If set, the judge's score is a share of `accept_score`, and this one earns all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub full_score: Option<Score>,
     /// The score of a case that fails; by default 0.
     pub reject_score: Option<Score>,
     /// Earlier groups in which every case must pass, or this one scores 0.
@@ -55,7 +58,7 @@ pub enum Scoring {
     Avg,
     Min,
     Max,
-    /// The group's `accept_score` if all pass, and else 0.
+    /// The group's `accept_score` times the least share that a case earned, or 0 if one fails.
     PassFail,
 }
 
@@ -78,7 +81,8 @@ pub struct Grade {
     pub passed: bool,
     /// Its score.
     pub score: f64,
-    is_faultless: bool,
+    /// The least share of its points that a case in it earned; 0 if one failed.
+    share: f64,
 }
 
 impl Group {
@@ -87,7 +91,14 @@ impl Group {
     pub fn grades(&self, marks: &Marks) -> BTreeMap<&str, Grade> {
         let mut grades = BTreeMap::new();
         self.grade(marks, &mut grades);
-        // Three thirds of 100 are 100.
+        // A run that legacy Kattis rules reject has no score. Only there does the top group have an
+        // `accept_score`, which also tells them apart in stored results.
+        if let Some(total) =
+            grades.get_mut("").filter(|it| !it.passed && self.accept_score.is_some())
+        {
+            total.score = 0.0;
+        }
+        // Rounds off floating-point error.
         for grade in grades.values_mut().filter(|grade| grade.score.abs() < 1e6) {
             grade.score = (grade.score * 1e9).round() / 1e9;
         }
@@ -96,18 +107,22 @@ impl Group {
 
     fn grade<'a>(&'a self, marks: &Marks, grades: &mut BTreeMap<&'a str, Grade>) -> Option<Grade> {
         let value = |score: &Option<Score>| score.as_ref().map_or(0.0, Score::value);
-        let mut grade = Grade { passed: true, score: 0.0, is_faultless: true };
+        let mut grade = Grade { passed: true, score: 0.0, share: 1.0 };
         for name in &self.requires {
-            grade.passed &= grades.get(name.as_str())?.is_faultless;
+            grade.passed &= grades.get(name.as_str())?.share > 0.0;
         }
         let mut parts = Vec::new();
         for member in self.members.iter().filter(|_| grade.passed) {
             parts.push(match member {
                 Member::Group(group) => group.grade(marks, grades),
                 Member::Case(name) => marks.get(name).map(|&(passed, given)| {
-                    let accepted = given.unwrap_or(value(&self.accept_score));
-                    let score = if passed { accepted } else { value(&self.reject_score) };
-                    Grade { passed, score, is_faultless: passed }
+                    let (worth, full) = (value(&self.accept_score), value(&self.full_score));
+                    let (score, share) = match given {
+                        _ if !passed => (value(&self.reject_score), 0.0),
+                        Some(given) if full > 0.0 => (worth * given / full, given / full),
+                        _ => (given.unwrap_or(worth), 1.0),
+                    };
+                    Grade { passed, score, share }
                 }),
             });
             if self.breaks && parts.last().copied().flatten().is_some_and(|part| !part.passed) {
@@ -117,15 +132,14 @@ impl Group {
         let first = if self.last_only { parts.len().saturating_sub(1) } else { 0 };
         let parts: Vec<Grade> = parts.into_iter().skip(first).collect::<Option<_>>()?;
         let scores = parts.iter().map(|part| part.score);
-        grade.is_faultless = grade.passed && parts.iter().all(|part| part.is_faultless);
+        grade.share = parts.iter().map(|part| part.share).fold(f64::from(grade.passed), f64::min);
         if !parts.is_empty() {
             grade.score = match self.scoring {
                 Scoring::Sum => scores.sum(),
                 Scoring::Avg => scores.sum::<f64>() / parts.len() as f64,
                 Scoring::Min => scores.fold(f64::INFINITY, f64::min),
                 Scoring::Max => scores.fold(f64::NEG_INFINITY, f64::max),
-                Scoring::PassFail if grade.is_faultless => value(&self.accept_score),
-                Scoring::PassFail => 0.0,
+                Scoring::PassFail => value(&self.accept_score) * grade.share,
             };
             grade.passed = match self.passing {
                 Passing::All => parts.iter().all(|part| part.passed),

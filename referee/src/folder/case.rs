@@ -55,6 +55,8 @@ pub(super) struct Options {
     pub files: Option<PathBuf>,
     /// The most that the judge may give, of which its `score_multiplier.txt` is a share.
     pub worth: Option<f64>,
+    /// Whether a total depends on the points that a testlib checker gives.
+    pub has_points: bool,
 }
 
 impl Case {

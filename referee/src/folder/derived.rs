@@ -4,6 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use same_file::is_same_file;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,25 +14,32 @@ use super::judge::Judges;
 use super::package::{Described, Timing};
 use super::program::cache::{self, Made};
 use super::program::{Program, announce};
+use super::solution::Solution;
 use super::tool::{halt, value};
 use super::{Folder, refusal, wiring};
 use crate::engine::bot::Bot;
 use crate::engine::problem::Terms;
 use crate::engine::stop::{Halt, Stop};
+use crate::engine::verdict::Verdict;
 use crate::io::text::{counted, duration};
 
-/// What an accepted solution may take on a case while it is being timed.
+/// What a solution may take on a case while it is being timed.
 const TIMING_MS: u64 = 30_000;
 
 impl Folder {
-    /// The bot, built with the files and constants that the package adds to every solution.
+    /// The bot, built with the files that the package adds to every solution. One of the package's
+    /// own solutions is built as `--solutions` builds it.
     pub fn built(&self, bot: &Bot) -> Result<Bot, Halt> {
-        let Program { added, constants, .. } = self.package.dressing.clone();
+        let Program { label, words, .. } = Program::of(bot);
+        let mut own = self.package.solutions.iter().map(|solution| &solution.program);
+        let is_same = |it: &&Program| is_same_file(&it.words[0], &words[0]).unwrap_or(false);
+        let own = own.find(is_same).filter(|it| it.can_run().is_ok());
+        let settings = own.unwrap_or(&self.package.dressing).clone();
         let memory_mb = Some(self.limits.memory_mb);
-        Program { added, constants, memory_mb, ..Program::of(bot) }.build_or(bot)
+        Program { label, words, memory_mb, is_bot: true, ..settings }.build_or(bot)
     }
 
-    /// Sets the time limit from the slowest case of any accepted solution that runs here.
+    /// Sets the time limit from the slowest case of any solution that may not time out there.
     pub(super) fn derive_time(&mut self, timing: Timing) -> Result<(), Halt> {
         let Timing { multiplier, step_ms } = timing;
         let Some((time_us, name)) = self.slowest_solution()? else {
@@ -50,16 +58,18 @@ impl Folder {
 
     /// Its time in microseconds, and its name.
     fn slowest_solution(&self) -> Result<Option<(u64, String)>, Halt> {
-        let solutions = self.package.solutions.iter();
-        let timed =
-            Vec::from_iter(solutions.filter(|it| it.sets_time && it.program.can_run().is_ok()));
+        let is_timed = |it: &&Solution| {
+            self.package.cases().iter().any(|case| it.bounds_time_on(&case.name))
+                && it.program.can_run().is_ok()
+        };
+        let timed = Vec::from_iter(self.package.solutions.iter().filter(is_timed));
         let judges = self.judges.all().map(|judge| &judge.tool.program);
         self.derived("time", timed.iter().map(|it| &it.program).chain(judges), |_| {
             let (mut slowest, stop) = (None, Stop::default());
             for solution in &timed {
                 announce(&format!("timing {}, as the package states no time limit", solution.name));
                 // The run itself tells of a judge's failure, and `--solutions` of a solution's.
-                let time = self.time_of(&solution.program, &stop).ok().flatten();
+                let time = self.time_of(solution, &stop).ok().flatten();
                 stop.check()?;
                 slowest = slowest.max(time.map(|time| (time, solution.name.clone())));
             }
@@ -67,14 +77,15 @@ impl Folder {
         })
     }
 
-    /// The most that `solution` takes on a case before its first failure.
-    fn time_of(&self, solution: &Program, stop: &Stop) -> Result<Option<u64>, Halt> {
-        let (bot, limits) = (&solution.build()?, self.settings.limits_timed(TIMING_MS));
-        let mut most = None;
-        for case in self.package.cases() {
+    /// The most that `solution` takes on a case that bounds the limit, up to its first timeout.
+    fn time_of(&self, solution: &Solution, stop: &Stop) -> Result<Option<u64>, Halt> {
+        let limits = self.settings.limits_timed(TIMING_MS);
+        let Ok(bot) = solution.built(limits.memory_mb) else { return Ok(None) };
+        let (bot, mut most) = (&bot?, None);
+        for case in self.package.cases().iter().filter(|it| solution.bounds_time_on(&it.name)) {
             let ruling =
                 Hearing::play(self, Terms { bot, limits, seed: 0, stop }, case, false)?.played;
-            if ruling.fault.is_some() {
+            if ruling.verdict() == Verdict::Timeout {
                 break;
             }
             most = most.max(ruling.cpu_us);
@@ -166,13 +177,19 @@ impl Folder {
     ) -> Result<T, Halt> {
         let cases = self.package.cases().iter();
         let mut read = Vec::from_iter(cases.clone().flat_map(Case::paths));
-        read.extend(programs.flat_map(Program::files));
-        for name in ["problem.yaml", "problem.xml"] {
+        let programs = Vec::from_iter(programs);
+        read.extend(programs.iter().flat_map(|it| it.files()));
+        for name in ["problem.yaml", "problem.xml", "submissions/submissions.yaml"] {
             read.push(std::path::absolute(self.path.join(name))?);
         }
         let options = Vec::from_iter(cases.map(|case| (self.comparison(case), &case.options)));
-        let recipe = format!("{read:?} {options:?} {}", self.limits.memory_mb);
+        let commands = Vec::from_iter(programs.iter().map(|it| &it.label));
+        let recipe = format!("{read:?} {commands:?} {options:?} {}", self.limits.memory_mb);
         let name = format!("{what} of {:?}", self.path.canonicalize()?);
-        cache::entry(&name, &recipe, None, |out| Ok(Made { value: make(out)?, read }))
+        cache::entry(&name, &recipe, None, |out| {
+            // Whatever needs a program that does not build reports that itself.
+            read.extend(programs.iter().flat_map(|it| it.sources().unwrap_or_default()));
+            Ok(Made { value: make(out)?, read })
+        })
     }
 }

@@ -158,6 +158,17 @@ impl Judge {
         let worth = |share: Score| Score::real(share.value() * case.options.worth.unwrap_or(1.0));
         let share = number(&feedback("score_multiplier.txt"))?.and_then(worth);
         let stated = self.score_in(&stdout).or(self.score_in(&ended.stderr)).unwrap_or_default();
+        // testlib's `quitpi` gives free text in place of points.
+        let stated = match stated.strip_prefix("points_info=") {
+            Some(info) if info.parse::<Score>().is_ok() => info,
+            Some(_) if case.options.has_points => {
+                return Err(broke(
+                    "gave points_info that is no number, which is not supported where tests have points,",
+                ));
+            }
+            Some(_) => "",
+            None => stated,
+        };
         let mut score = number(stated)?.or(number(&feedback("score.txt"))?).or(share);
         match (case.options.worth, score.as_ref().map(Score::value)) {
             // An earlier pass need not give one.

@@ -1,7 +1,6 @@
 //! Whether a package's own solution does what its label says.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::Serialize;
 
@@ -41,7 +40,9 @@ impl Showing {
 impl Solution {
     /// Whether the cases after its first failure still matter.
     pub fn needs_every_case(&self, folder: &Folder) -> bool {
-        folder.package.groups.is_some() || !self.demands.is_empty()
+        folder.package.groups.is_some()
+            || folder.package.ignores_samples
+            || !self.demands.is_empty()
     }
 
     /// Holds its records, in the order of the cases, against its label.
@@ -50,10 +51,11 @@ impl Solution {
             (name.clone(), (record.passed(), record.score.as_ref().map(Score::value)))
         };
         let marks: Marks = records.iter().map(result).collect();
-        let Package { groups, best_score, .. } = &folder.package;
+        let Package { groups, best_score, ignores_samples, .. } = &folder.package;
         let grades = groups.as_ref().map(|groups| groups.grades(&marks)).unwrap_or_default();
         let total = grades.get("");
-        let failure = records.iter().find(|(_, record)| !record.passed());
+        let counts = |name: &str| !(*ignores_samples && name.starts_with("sample/"));
+        let failure = records.iter().find(|(name, record)| !record.passed() && counts(name));
         let first = failure.map_or(Accepted, |(_, record)| record.verdict);
 
         let is_scored = marks.values().any(|(_, score)| score.is_some());
@@ -89,10 +91,7 @@ impl Demand {
     fn miss(&self, records: &[(String, Record)], grades: &BTreeMap<&str, Grade>) -> Option<String> {
         let glob = self.cases.as_ref();
         let place = glob.map_or(String::new(), |glob| format!(" in {}", glob.glob()));
-        let is_meant = |name: &str| {
-            glob.is_none_or(|glob| Path::new(name).ancestors().any(|it| glob.is_match(it)))
-        };
-        let mut meant = records.iter().filter(|(name, _)| is_meant(name));
+        let mut meant = records.iter().filter(|(name, _)| self.covers(name));
         if let Some((name, record)) =
             meant.clone().find(|(_, it)| !allows(&self.permitted, it.verdict))
         {

@@ -1,6 +1,7 @@
 //! A package's own solutions, and what their labels expect of them.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use globset::GlobMatcher;
 
@@ -31,7 +32,7 @@ pub struct Solution {
     pub(super) demands: Vec<Demand>,
     /// Whether it may answer new inputs.
     pub(super) is_trusted: bool,
-    /// Whether a derived time limit must leave room for it.
+    /// Whether its label says that a derived time limit must leave room for it.
     pub(super) sets_time: bool,
 }
 
@@ -45,6 +46,15 @@ pub(super) struct Demand {
     /// Some verdict is one of these.
     pub required: Vec<Verdict>,
     pub score: Option<RangeInclusive<f64>>,
+    /// Whether a derived time limit must leave room for the solution on these cases.
+    pub sets_time: bool,
+}
+
+impl Demand {
+    pub fn covers(&self, case: &str) -> bool {
+        let matches = |glob: &GlobMatcher| Path::new(case).ancestors().any(|it| glob.is_match(it));
+        self.cases.as_ref().is_none_or(matches)
+    }
 }
 
 impl Solution {
@@ -52,16 +62,22 @@ impl Solution {
         Solution { name, label: label.to_owned(), program, ..Solution::default() }
     }
 
+    /// Whether a derived time limit must leave room for it on `case`.
+    pub(super) fn bounds_time_on(&self, case: &str) -> bool {
+        self.sets_time || self.demands.iter().any(|it| it.sets_time && it.covers(case))
+    }
+
     /// The result of its build, or why it is skipped: its label or its language is unknown here.
-    pub fn built(&self) -> Result<Result<Bot, Halt>, String> {
+    pub fn built(&self, memory_mb: u64) -> Result<Result<Bot, Halt>, String> {
         if self.first.is_empty() && self.demands.is_empty() && !self.is_partial {
             return Err("its label is unknown".to_owned());
         }
         self.program.can_run()?;
-        match self.program.build() {
+        let program = Program { memory_mb: Some(memory_mb), ..self.program.clone() };
+        match program.build() {
             // Older packages hold Python 2 with nothing to say so but its print statements.
             Err(Halt::CannotBuild { cause, .. }) if cause.contains(PRINT_STATEMENT) => {
-                let older = Program { language: Some("python2".into()), ..self.program.clone() };
+                let older = Program { language: Some("python2".into()), ..program };
                 older.can_run().map(|()| older.build())
             }
             built => Ok(built),

@@ -32,7 +32,9 @@ pub(super) struct Package {
     pub groups: Option<Group>,
     /// The best that those can give, if the package says.
     pub best_score: Option<f64>,
-    /// Holds the files and constants that are added to every solution.
+    /// Whether a solution's verdict comes from the secret cases alone.
+    pub ignores_samples: bool,
+    /// Holds the files that are added to every solution, and the constants in them.
     pub dressing: Program,
     /// Those of its cases that lack an input or an answer.
     pub described: Vec<Described>,

@@ -1,7 +1,9 @@
 //! A Polygon package, as `problem.xml` describes it.
 
+use std::fs;
 use std::path::Path;
 
+use regex_lite::Regex;
 use roxmltree::{Document, Node};
 
 use super::{Described, Package, group};
@@ -32,6 +34,8 @@ pub(super) fn read(folder: &Path, settings: &mut Settings) -> Result<Package, In
     let reading = Reading { folder, source: &source, problem: document.root_element() };
     let mut package = Package::new("a Polygon package");
     reading.refuse_unsupported()?;
+    settings.input_file = reading.named_file("input-file", "stdin")?;
+    settings.output_file = reading.named_file("output-file", "stdout")?;
     reading.programs(&mut package, settings)?;
     reading.tests(&mut package, settings)?;
     Ok(package)
@@ -58,16 +62,54 @@ fn verdicts(tag: &str) -> Option<&'static [Verdict]> {
     })
 }
 
+/// The language and the flags for its standard that a source's type, such as `cpp.g++17`, states.
+fn language(kind: &str) -> Option<(&'static str, Vec<String>)> {
+    let year = kind.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+    let year = &year[year.len().saturating_sub(2)..];
+    Some(match (kind.split('.').next()?, year) {
+        _ if kind == "python.2" || kind == "python.pypy2" => ("python2", vec![]),
+        ("c", _) => ("c", vec!["-std=gnu11".into()]),
+        ("cpp", "11" | "14" | "17" | "20") => ("cpp", vec![format!("-std=c++{year}")]),
+        // The oldest types state no year, and their compilers knew parts of C++11.
+        ("cpp", "") => ("cpp", vec!["-std=gnu++98".into(), "-std=gnu++11".into()]),
+        ("rust", "21" | "24") => ("rust", vec![format!("--edition=20{year}")]),
+        _ => return None,
+    })
+}
+
+/// The words of a generator's command. Only blanks and pairs of double quotes are special.
+fn words(command: &str) -> Vec<String> {
+    let [word, quotes] =
+        [r#"(?:"[^"]*"|\S)+"#, r#""([^"]*)""#].map(|it| Regex::new(it).expect("a valid pattern"));
+    word.find_iter(command).map(|it| quotes.replace_all(it.as_str(), "$1").into_owned()).collect()
+}
+
 impl<'a> Reading<'a> {
+    /// The file that a bot uses in place of the standard `stream`, if any.
+    fn named_file(&self, key: &str, stream: &str) -> Result<Option<String>, InputError> {
+        let judging = self.one(self.problem, "judging")?;
+        let name = judging.attribute(key).filter(|name| !name.is_empty() && *name != stream);
+        if let Some(name) = name.filter(|name| Path::new(name).file_name() != Some(name.as_ref())) {
+            let cause =
+                format!("{key} is {}; expected a file's name, with no folder", quoted(name));
+            return Err(self.error(judging, cause));
+        }
+        Ok(name.map(String::from))
+    }
+
+    /// A checker that is built with an older testlib fails if it is given `--group`.
+    fn checker_takes_group(&self) -> bool {
+        let testlib = fs::read(self.folder.join("files/testlib.h")).unwrap_or_default();
+        let testlib = String::from_utf8_lossy(&testlib);
+        let setup = testlib.rsplit_once("void registerTestlibCmd");
+        setup.is_none_or(|(_, rest)| rest.contains("--group"))
+    }
+
     fn refuse_unsupported(&self) -> Result<(), InputError> {
         let judging = self.one(self.problem, "judging")?;
-        let usual = [("input-file", "stdin"), ("output-file", "stdout"), ("run-count", "1")];
-        for (key, usual) in usual {
-            let value = judging.attribute(key).unwrap_or_default();
-            if !value.is_empty() && value != usual {
-                let why = "which is not supported: a bot runs once, on stdin and stdout";
-                return Err(self.error(judging, format!("{key} is {}, {why}", quoted(value))));
-            }
+        if let Some(count) = judging.attribute("run-count").filter(|it| !["", "1"].contains(it)) {
+            let why = "which is not supported: a bot runs once";
+            return Err(self.error(judging, format!("run-count is {}, {why}", quoted(count))));
         }
         let uses = all(self.problem, "files/resources/file/assets/asset");
         let grader = uses.into_iter().find(|asset| asset.attribute("name") == Some("solution"));
@@ -113,6 +155,8 @@ impl<'a> Reading<'a> {
         let count =
             if tests.is_empty() { self.whole(set, "test-count")? as usize } else { tests.len() };
         let (mut cases, mut scored) = (Vec::new(), Vec::new());
+        let has_points = tests.iter().any(|test| test.has_attribute("points"));
+        let checker_takes_group = self.checker_takes_group();
         for index in 0..count {
             let test = tests.get(index).copied().unwrap_or(set);
             let name = self.numbered(set, "input-path-pattern", index + 1)?;
@@ -130,16 +174,19 @@ impl<'a> Reading<'a> {
                     file,
                 });
             }
-            let mut options = Options::default();
+            let mut options = Options { has_points, ..Options::default() };
             if let Some(group) = test.attribute("group") {
                 let arguments = ["--testset", set_name, "--group", group].map(String::from);
+                if checker_takes_group {
+                    options.checker_arguments = arguments.to_vec();
+                }
                 options.validator_arguments.insert(String::new(), arguments.into());
             }
             cases.push(Case::stored(name.clone(), &input, answer.as_deref(), &options.into()));
             scored.push((name, test));
         }
         package.cases = Some(cases);
-        if tests.iter().any(|test| test.has_attribute("points")) {
+        if has_points {
             package.groups = Some(self.groups(set, &scored)?);
             settings.goal = Some(Goal::Max);
         }
@@ -149,6 +196,8 @@ impl<'a> Reading<'a> {
     /// A test is a group of one, since each has points of its own.
     fn groups(&self, set: Node, tests: &[(String, Node)]) -> Result<Group, InputError> {
         let mut groups: Vec<Group> = Vec::new();
+        let judging = self.one(self.problem, "judging")?;
+        let in_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
         for (case, test) in tests {
             let points = test.attribute("points").unwrap_or("0").parse::<Score>();
             let points = points.map_err(|()| self.error(*test, "points is no number"))?;
@@ -161,7 +210,8 @@ impl<'a> Reading<'a> {
             let Group { accept_score: sum, members, .. } = &mut groups[place];
             *sum = Score::real(points.value() + sum.as_ref().map_or(0.0, Score::value));
             let alone = group(case, vec![Member::Case(case.clone())]);
-            members.push(Member::Group(Group { accept_score: Some(points), ..alone }));
+            let full_score = Score::real(100.0).filter(|_| in_percent);
+            members.push(Member::Group(Group { accept_score: Some(points), full_score, ..alone }));
         }
         let named = |node: Node, key| format!("group {}", node.attribute(key).unwrap_or_default());
         for rules in all(set, "groups/group") {
@@ -177,7 +227,14 @@ impl<'a> Reading<'a> {
                 groups[place].requires.push(name);
             }
             if rules.attribute("points-policy") == Some("complete-group") {
-                groups[place].scoring = Scoring::PassFail;
+                let Group { scoring, accept_score: whole, members, .. } = &mut groups[place];
+                *scoring = Scoring::PassFail;
+                for member in members {
+                    let Member::Group(test) = member else { continue };
+                    // A setter may put all of a group's points on one of its tests.
+                    let own = test.accept_score.clone().filter(|points| points.value() > 0.0);
+                    test.full_score = test.full_score.take().or(own).or(whole.clone());
+                }
             }
         }
         let members = groups.into_iter().map(Member::Group).collect();
@@ -186,7 +243,7 @@ impl<'a> Reading<'a> {
 
     /// The program and the arguments that make a test whose `input` is not there.
     fn generator(&self, test: Node, input: &Path) -> Result<(Program, Vec<String>), InputError> {
-        let words = test.attribute("cmd").and_then(shlex::split).unwrap_or_default();
+        let words = words(test.attribute("cmd").unwrap_or_default());
         let Some((name, arguments)) = words.split_first() else {
             let cause = format!("is missing, and {FILE} names no generator for it");
             return Err(refusal(input, cause));
@@ -204,8 +261,8 @@ impl<'a> Reading<'a> {
             source.attribute("path").ok_or_else(|| self.error(source, "source has no path"))?;
         let mut program = super::program(self.folder, &self.folder.join(path));
         program.headers = vec![self.folder.to_owned(), self.folder.join("files")];
-        if let Some("python.2" | "python.pypy2") = source.attribute("type") {
-            program.language = Some("python2".to_owned());
+        if let Some((code, variants)) = source.attribute("type").and_then(language) {
+            (program.language, program.variants) = (Some(code.to_owned()), variants);
         }
         Ok(program)
     }

@@ -13,7 +13,7 @@ use toml::{Table, toml};
 
 use super::cache::{self, Made};
 use super::sources::files;
-use super::{Program, language, text};
+use super::{Build, Program, language, text};
 use crate::engine::stop::Halt;
 
 #[derive(Serialize, Deserialize)]
@@ -21,15 +21,16 @@ struct Binaries {
     all: Vec<PathBuf>,
     /// The name of the one that is meant among several.
     default: String,
+    sources: Vec<PathBuf>,
 }
 
-pub(super) fn build(program: &Program) -> Result<Vec<String>, Halt> {
+pub(super) fn build(program: &Program) -> Result<Build, Halt> {
     let home = fs::canonicalize(program.path())?;
     let rustc = language::find(&["rustc"]).map_err(|cause| program.failure(&cause))?;
     // Cargo takes these for targets unasked, so a new one counts though the last build read none.
     let targets = ["src/main.rs", "src/lib.rs", "src/bin"].map(|it| files(&home.join(it)));
     let recipe = format!("{rustc:?} {:?} {targets:?}", std::env::var_os("RUSTFLAGS"));
-    let Binaries { all, default } =
+    let Binaries { all, default, sources } =
         cache::entry(&format!("{home:?}"), &recipe, Some(&home), |out| {
             program.announce();
             let mut made = compile(program, &home, out)?;
@@ -44,7 +45,7 @@ pub(super) fn build(program: &Program) -> Result<Vec<String>, Halt> {
         (None, [only]) => Ok(only),
         (None, _) => called(&default).ok_or(several.to_owned()),
     };
-    Ok(vec![text(chosen.map_err(|cause| program.failure(&cause))?)])
+    Ok(Build { words: vec![text(chosen.map_err(|cause| program.failure(&cause))?)], sources })
 }
 
 fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made<Binaries>, Halt> {
@@ -78,7 +79,8 @@ fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made<Binaries>,
     )?;
 
     // A build script counts even where there is none yet.
-    let manifests = messages.iter().filter_map(|it| path(&it["manifest_path"]));
+    let is_local = |it: &&Value| it["package_id"].as_str().is_some_and(|id| id.contains("path+"));
+    let manifests = messages.iter().filter(is_local).filter_map(|it| path(&it["manifest_path"]));
     let mut read = Vec::from_iter(manifests.flat_map(|it| [it.with_file_name("build.rs"), it]));
     read.extend(["Cargo.toml", "Cargo.lock", ".cargo/config.toml"].map(|name| root.join(name)));
     let mut all = Vec::new();
@@ -91,7 +93,8 @@ fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made<Binaries>,
         all.push(copy);
     }
     let default = package["default_run"].as_str().unwrap_or(name).to_owned();
-    Ok(Made { value: Binaries { all, default }, read })
+    read.sort();
+    Ok(Made { value: Binaries { all, default, sources: read.clone() }, read })
 }
 
 /// The manifest that depends on the package `name` in `home`, whose workspace is at `root`.

@@ -11,10 +11,17 @@ use crate::os;
 
 /// How one language is built and run.
 ///
-/// In its commands `{tool}` is the compiler, `{runner}` the virtual machine, `{out}` the build's
-/// folder, `{main}` the first source, `{sources}` all of them, and `{class}` Java's main class.
-/// `{stack}` gives a large stack, where that is the linker's to give. `{home}` is the source's folder.
-/// It is searched after the system's headers, since a program built there may be called `queue`.
+/// | In its commands | Stands for |
+/// |---|---|
+/// | `{tool}`, `{runner}` | the compiler and the virtual machine |
+/// | `{out}` | the build's folder |
+/// | `{main}`, `{sources}` | the first source, and all of them |
+/// | `{variant}` | one of `variants` |
+/// | `{headers}` | flags that search the user's folders after the system's, since a program built there may be called `queue` |
+/// | `{stack}` | the flag for a large stack, where the linker sets its size |
+/// | `{root}` | the folder in which modules and classes are looked for |
+/// | `{helpers}`, `{class}` | the Java sources beside it that have no `main`, and the main class |
+/// | `{heap}`, `{young}`, `{most}`, `{old}`, `{semi}` | heap sizes in MB, from [`with_memory`] |
 #[derive(Debug)]
 pub(super) struct Language {
     /// Its name in the Kattis format.
@@ -24,72 +31,125 @@ pub(super) struct Language {
     tool: &'static [&'static str],
     runner: &'static [&'static str],
     pub build: &'static str,
+    /// Flags to build with. Each is tried in turn, until one compiles.
+    pub variants: &'static [&'static str],
     pub run: &'static str,
+    /// The name and the text of the file that runs a script from its copy in `{out}/saved`.
+    pub launcher: Option<(&'static str, &'static str)>,
 }
 
 /// Finds syntax errors, and unlike `py_compile` writes no file.
 const PYTHON_CHECK: &str = "{tool} -c \"import sys; [compile(open(f, 'rb').read(), f, 'exec') for f in sys.argv[1:]]\" {main}";
 
-/// Java and Node keep a stack limit of their own, which is set near its most. Java's heap starts
-/// small, or on a large machine garbage alone would break the memory limit.
+/// Python 2 lacks the import hooks that `start.py` uses, so its modules come straight from the copies.
+const PYTHON2_START: &str = "import os, sys
+_copy = lambda path, saved=sys.path[0] + '/saved': saved + os.path.splitdrive(os.path.realpath(path))[1]
+sys.path[:1], sys.argv, __file__ = [_copy(sys.argv[1]), sys.argv[1]], sys.argv[2:], sys.argv[2]
+os.environ['ONLINE_JUDGE'] = '1'
+exec compile(open(_copy(__file__), 'U').read(), __file__, 'exec')
+";
+
+const BLANK: Language = Language {
+    code: "",
+    extensions: &[],
+    tool: &[],
+    runner: &[],
+    build: "",
+    variants: &[""],
+    run: "{out}/main",
+    launcher: None,
+};
+
+/// Java and Node keep a stack limit of their own, which is set near its maximum.
+///
+/// Java collects garbage when its initial heap is full, and then grows it no more than it must. So
+/// only live data can break the memory limit, and one array may still fill most of it.
 static LANGUAGES: [Language; 7] = [
     Language {
         code: "c",
         extensions: &["c"],
         tool: &["gcc", "clang", "cc"],
-        runner: &[],
-        build: "{tool} -std=gnu17 -O2 -w -DONLINE_JUDGE -MD {headers} -idirafter {home} -o {out}/main {sources} -lm {stack}",
-        run: "{out}/main",
+        build: "{tool} {variant} -O2 -w -DONLINE_JUDGE -MD {headers} -o {out}/main {sources} -lm {stack}",
+        variants: &["-std=gnu17"],
+        ..BLANK
     },
     Language {
         code: "cpp",
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         tool: &["g++", "clang++", "c++"],
-        runner: &[],
-        build: "{tool} -std=gnu++2b -O2 -w -DONLINE_JUDGE -pthread -MD {headers} -idirafter {home} -o {out}/main {sources} {stack}",
-        run: "{out}/main",
+        build: "{tool} {variant} -O2 -w -DONLINE_JUDGE -pthread -MD {headers} -o {out}/main {sources} {stack}",
+        variants: &["-std=gnu++2b"],
+        ..BLANK
     },
     Language {
         code: "rust",
         extensions: &["rs"],
         tool: &["rustc"],
-        runner: &[],
-        build: "{tool} --edition=2021 -O -Awarnings --crate-name=main --emit=link,dep-info --out-dir {out} {main}",
-        run: "{out}/main",
+        build: "{tool} {variant} -O -Awarnings --cfg ONLINE_JUDGE --crate-name=main --emit=link,dep-info --out-dir {out} {main}",
+        variants: &["--edition=2021", "--edition=2024"],
+        ..BLANK
     },
     Language {
         code: "java",
         extensions: &["java"],
         tool: &["javac"],
         runner: &["java"],
-        build: "{tool} -encoding UTF-8 -nowarn -d {out} {sources}",
-        run: "{runner} -Xss1g -Xms64m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -cp {out} {class}",
+        build: "{tool} -encoding UTF-8 -nowarn -d {out} {variant} {sources}",
+        variants: &["-sourcepath {root}", "{helpers}"],
+        run: "{runner} -Xss1g -XX:+UseSerialGC -Xms{heap}m -Xmn{young}m -Xmx{most}m \
+              -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=10 -XX:+IgnoreUnrecognizedVMOptions \
+              -XX:-ShrinkHeapInSteps -XX:-UsePerfData -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 \
+              -Duser.language=en -Duser.country=US -DONLINE_JUDGE=true -cp {out} {class}",
+        ..BLANK
     },
     Language {
         code: "python3",
         extensions: &["py", "py3"],
         tool: &os::PYTHONS,
-        runner: &[],
         build: PYTHON_CHECK,
-        run: "{tool} -B {main}",
+        run: "{tool} -B {out}/stickler-start.py {root} {main}",
+        launcher: Some(("stickler-start.py", include_str!("start.py"))),
+        ..BLANK
     },
     Language {
         code: "python2",
         extensions: &["py2"],
         tool: &["python2", "pypy2"],
-        runner: &[],
         build: PYTHON_CHECK,
-        run: "{tool} -B {main}",
+        run: "{tool} -B {out}/stickler-start.py {root} {main}",
+        launcher: Some(("stickler-start.py", PYTHON2_START)),
+        ..BLANK
     },
     Language {
         code: "javascript",
         extensions: &["js", "mjs", "cjs"],
         tool: &["node", "nodejs"],
-        runner: &[],
         build: "{tool} --check {main}",
-        run: "{tool} --stack-size=1000000 {main}",
+        run: "{tool} --stack-size=1000000 --max-old-space-size={old} --max-semi-space-size={semi} \
+              --require {out}/start.cjs {main}",
+        launcher: Some(("start.cjs", include_str!("start.cjs"))),
+        ..BLANK
     },
 ];
+
+/// Fills in the heap sizes for a memory limit. Without a limit, the words that set them are dropped.
+pub(super) fn with_memory(mut words: Vec<String>, memory_mb: Option<u64>) -> Vec<String> {
+    // The virtual machine itself takes some 48 MB.
+    let free = memory_mb.unwrap_or_default().clamp(64, 1 << 16) - 48;
+    let initial = free.min(1024);
+    let sizes = [
+        ("{heap}", initial * 3 / 4),
+        ("{young}", initial / 8),
+        ("{most}", free * 2 + 96),
+        ("{old}", free),
+        ("{semi}", (free / 32).clamp(1, 16)),
+    ];
+    for (name, mb) in sizes {
+        words.retain(|word| memory_mb.is_some() || !word.contains(name));
+        words.iter_mut().for_each(|word| *word = word.replace(name, &mb.to_string()));
+    }
+    words
+}
 
 impl Language {
     /// The language of a file, by its extension; Python's version by its `#!` line.
@@ -114,6 +174,12 @@ impl Language {
     /// Its name without a version.
     pub fn family(&self) -> &'static str {
         self.code.trim_end_matches(['2', '3'])
+    }
+
+    /// Whether a `#!` line asks for the very interpreter that this row uses.
+    pub fn is_run_by(&self, line: &str) -> bool {
+        let name = line.strip_prefix("/usr/bin/env ").unwrap_or(line);
+        self.launcher.is_some() && find(&[name]).is_ok_and(|it| Ok(it) == find(self.tool))
     }
 
     /// Its compiler, and what runs the result.

@@ -12,19 +12,28 @@
 
 pub(crate) mod cache;
 mod cargo;
+mod imports;
+mod java;
 mod language;
 mod sources;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::OnceLock;
+use std::{env, fs};
 
-use language::Language;
-use language::shebang;
+use language::{Language, shebang};
+use serde::{Deserialize, Serialize};
 
 use crate::engine::bot::Bot;
 use crate::engine::stop::Halt;
 use crate::io::text::{printable, printable_lines};
+
+/// The options of `java` that take a class path.
+const CLASS_PATH_FLAGS: [&str; 4] = ["-cp", "-classpath", "--class-path", "-Djava.class.path"];
+/// Where systems keep their compilers, interpreters and headers.
+const SYSTEM_FOLDERS: [&str; 7] =
+    ["/bin", "/usr/bin", "/usr/include", "/usr/lib", "/Library", "/Applications", "/nix/store"];
 
 /// A program that may have to be built before it runs.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -41,7 +50,7 @@ pub struct Program {
     pub headers: Vec<PathBuf>,
     /// A folder whose subfolder for the program's language, or `default`, is laid over its files.
     pub added: Option<PathBuf>,
-    /// What `{{name}}` stands for in its files.
+    /// What `{{name}}` stands for in those of its files that come from a package.
     pub constants: BTreeMap<String, String>,
     /// Which of a cargo package's binaries is meant, if not its default one.
     pub binary: Option<String>,
@@ -51,6 +60,21 @@ pub struct Program {
     pub entry: Option<String>,
     /// The memory limit that it will run under, if it has one.
     pub memory_mb: Option<u64>,
+    /// The flags for its language's standard, to be tried in turn, if not the usual ones.
+    pub variants: Vec<String>,
+    /// Whether a single file may use no module or class from beside it.
+    pub is_alone: bool,
+    /// Whether it is a bot, and not one of a problem's own programs.
+    pub is_bot: bool,
+}
+
+/// The result of a build.
+#[derive(Default, Serialize, Deserialize)]
+struct Build {
+    /// The command that runs it.
+    words: Vec<String>,
+    /// The user's files that went into it.
+    sources: Vec<PathBuf>,
 }
 
 /// What the first word of a program names.
@@ -82,12 +106,13 @@ pub fn built(bot: &Bot, memory_mb: u64) -> Result<Bot, Halt> {
 impl Program {
     /// Splits `command` into words as a shell would. Its relative paths start from `base`.
     pub fn parse(command: &str, base: &Path) -> Result<Program, String> {
-        Ok(Program { base: base.to_owned(), ..Program::of(&command.parse()?) })
+        Ok(Program { base: base.to_owned(), is_bot: false, ..Program::of(&command.parse()?) })
     }
 
     /// The command of `bot`, in the current folder.
     pub fn of(bot: &Bot) -> Program {
-        Program { label: bot.label().to_owned(), words: bot.words(), ..Program::default() }
+        let (label, words) = (bot.label().to_owned(), bot.words());
+        Program { label, words, is_bot: true, ..Program::default() }
     }
 
     /// The file or folder of a package.
@@ -115,20 +140,32 @@ impl Program {
 
     /// Builds it, unless the cache has it, and gives the command that runs it.
     pub fn build(&self) -> Result<Bot, Halt> {
-        self.can_run().map_err(|cause| self.failure(&cause))?;
-        let mut words = match self.kind() {
-            Kind::Sources(language) => sources::build(self, language)?,
-            Kind::Scripts => sources::build_by_script(self)?,
-            Kind::Cargo => cargo::build(self)?,
-            Kind::Ready if self.packaged => sources::starting(&self.path()),
-            Kind::Ready if self.is_command() => vec![self.first().to_owned()],
-            Kind::Ready => vec![self.anchored(self.first())],
-        };
-        words.extend(self.words.iter().skip(1).map(|word| self.anchored(word)));
+        let is_command = matches!(self.kind(), Kind::Ready) || self.script_interpreter().is_some();
+        let is_built = self.packaged || !is_command;
+        let mut words = language::with_memory(self.compile()?.words, self.memory_mb);
+        words.extend(self.arguments(is_built && self.is_bot));
         let arguments: Vec<&str> = words[1..].iter().map(String::as_str).collect();
         let mut bot = Bot::new(&self.label, &words[0], &arguments);
-        bot.is_built = self.packaged || !matches!(self.kind(), Kind::Ready);
+        bot.is_built = is_built;
         Ok(bot)
+    }
+
+    fn compile(&self) -> Result<Build, Halt> {
+        self.can_run().map_err(|cause| self.failure(&cause))?;
+        let words = match self.kind() {
+            Kind::Sources(language) => return sources::build(self, language),
+            Kind::Scripts => return sources::build_by_script(self),
+            Kind::Cargo => return cargo::build(self),
+            Kind::Ready if self.is_command() => {
+                return Ok(Build { words: vec![self.first().to_owned()], ..Build::default() });
+            }
+            Kind::Ready if self.packaged => sources::starting(&self.path()),
+            Kind::Ready => vec![self.anchored(self.first(), false)],
+        };
+        let path = self.path();
+        let on_path = which::which(path.file_name().unwrap_or_default()).is_ok_and(|it| it == path);
+        let is_users = !on_path && !is_installed(&path, Path::new(""));
+        Ok(Build { words, sources: if is_users { imports::with_imports(&path) } else { vec![] } })
     }
 
     /// Its build, or `ready` if it needs none.
@@ -141,16 +178,37 @@ impl Program {
         matches!(self.kind(), Kind::Sources(language) if language.run.starts_with("{out}"))
     }
 
-    /// Its own files, and those that are added to it.
+    /// The user's files that decide what it does, in an order that is the same on every machine.
+    ///
+    /// Only a build shows which headers and classes it uses, so this builds it unless that is cached.
+    pub(super) fn sources(&self) -> Result<Vec<PathBuf>, Halt> {
+        let mut files = self.compile()?.sources;
+        for (_, value, is_class_path) in self.split_arguments() {
+            if !is_class_path {
+                let file = Some(absolute(&self.base.join(value))).filter(|it| it.is_file());
+                let file = file.filter(|it| !is_installed(it, Path::new("")));
+                files.extend(file.iter().flat_map(|it| imports::with_imports(it)));
+                continue;
+            }
+            for entry in self.class_path(value) {
+                match entry.parent().filter(|_| entry.ends_with("*")) {
+                    Some(folder) => files.extend(
+                        sources::ending_in("jar", folder).filter(|it| it.parent() == Some(folder)),
+                    ),
+                    None if entry.is_dir() => files.extend(sources::ending_in("class", &entry)),
+                    None => files.push(entry),
+                }
+            }
+        }
+        let mut seen = HashSet::new();
+        files.retain(|file| file.is_file() && seen.insert(fs::canonicalize(file).ok()));
+        Ok(files)
+    }
+
+    /// Its own files and those that are added to it, as far as they are known without a build.
     pub(super) fn files(&self) -> Vec<PathBuf> {
         let places = self.added.iter().map(|added| absolute(added)).chain([self.path()]);
         places.flat_map(|place| sources::files(&place)).collect()
-    }
-
-    /// The user's files that decide what it does, in an order that is the same on every machine.
-    pub(super) fn sources(&self) -> Result<Vec<PathBuf>, Halt> {
-        let named = self.named_paths().skip(1).filter(|path| path.is_file());
-        Ok(self.files().into_iter().chain(named.map(|path| absolute(&path))).collect())
     }
 
     /// What each of its words would name, were that a path.
@@ -186,8 +244,10 @@ impl Program {
         if let Some(code) = self.language.as_ref().filter(|_| path.exists()) {
             Language::called(code).map_or(Kind::Ready, Kind::Sources)
         } else if path.is_file() {
-            let is_script = !self.packaged && is_executable(&path) && shebang(&path).is_some();
-            Language::of(&path).filter(|_| !is_script).map_or(Kind::Ready, Kind::Sources)
+            // An executable script keeps its own interpreter, unless that is the usual one.
+            let line = self.script_interpreter();
+            let is_usual = |it: &&Language| line.as_ref().is_none_or(|line| it.is_run_by(line));
+            Language::of(&path).filter(is_usual).map_or(Kind::Ready, Kind::Sources)
         } else if self.first().is_empty() || !path.is_dir() || self.is_command() {
             Kind::Ready
         } else if (has("build") || has("run")) && (self.packaged || !has("Cargo.toml")) {
@@ -201,12 +261,47 @@ impl Program {
         }
     }
 
-    /// The word as an absolute path, if it names a file or is plainly meant as a folder.
-    fn anchored(&self, word: &str) -> String {
+    /// The `#!` line of a user's executable script.
+    fn script_interpreter(&self) -> Option<String> {
+        let path = self.path();
+        (!self.packaged && is_executable(&path)).then(|| shebang(&path))?
+    }
+
+    /// Each argument as its `--key=` if it has one, its value, and whether that is a class path.
+    fn split_arguments(&self) -> impl Iterator<Item = (&str, &str, bool)> {
+        self.words.windows(2).map(|pair| {
+            let at = pair[1].find('=').filter(|_| !self.base.join(&pair[1]).exists());
+            let (key, value) = pair[1].split_at(at.map_or(0, |at| at + 1));
+            let flag = key.strip_suffix('=').unwrap_or(&pair[0]);
+            (key, value, CLASS_PATH_FLAGS.contains(&flag))
+        })
+    }
+
+    fn class_path(&self, list: &str) -> Vec<PathBuf> {
+        env::split_paths(list).map(|entry| absolute(&self.base.join(entry))).collect()
+    }
+
+    /// Its arguments with their paths made absolute. If `all`, then also bare folder names and the
+    /// values of `--key=value`.
+    fn arguments(&self, all: bool) -> impl Iterator<Item = String> {
+        self.split_arguments().map(move |(key, value, is_class_path)| {
+            let list = is_class_path.then(|| self.class_path(value));
+            let list = list.filter(|it| it.iter().any(|it| it.exists() || it.ends_with("*")));
+            match list.and_then(|entries| env::join_paths(entries).ok()) {
+                Some(list) => format!("{key}{}", list.display()),
+                None if all || key.is_empty() => format!("{key}{}", self.anchored(value, all)),
+                None => format!("{key}{value}"),
+            }
+        })
+    }
+
+    /// The word as an absolute path, if it names a file or a folder. A folder's bare name may be an
+    /// ordinary word, and counts only if `any_folder`.
+    fn anchored(&self, word: &str, any_folder: bool) -> String {
         let path = absolute(&self.base.join(word));
-        let is_folder =
-            (word == "." || word == ".." || word.contains(is_separator)) && path.is_dir();
-        if path.is_file() || is_folder { text(&path) } else { word.to_owned() }
+        let is_folder = any_folder || word == "." || word == ".." || word.contains(is_separator);
+        let is_named = path.is_file() || is_folder && !word.is_empty() && path.is_dir();
+        if is_named { text(&path) } else { word.to_owned() }
     }
 
     fn failure(&self, cause: &str) -> Halt {
@@ -220,6 +315,17 @@ fn absolute(path: &Path) -> PathBuf {
 
 fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
+}
+
+/// The text of `file`, or nothing if it cannot be read.
+fn read_text(file: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
+}
+
+/// Whether `file` belongs to the system, or to the installation that `tool` is part of.
+fn is_installed(file: &Path, tool: &Path) -> bool {
+    let prefix = tool.ancestors().nth(2).filter(|prefix| prefix.parent().is_some());
+    SYSTEM_FOLDERS.iter().map(Path::new).chain(prefix).any(|folder| file.starts_with(folder))
 }
 
 fn is_executable(path: &Path) -> bool {

@@ -1,13 +1,14 @@
 //! Builds a source file or a folder of them, in place or, where files must be changed, in a copy.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use walkdir::WalkDir;
 
 use super::cache::{self, Made};
+use super::imports::{folder_of, with_imports};
 use super::language::{Language, shebang};
-use super::{Program, absolute, is_executable, text};
+use super::{Build, Program, absolute, is_executable, is_installed, java, text};
 use crate::engine::stop::Halt;
 use crate::os;
 
@@ -17,57 +18,111 @@ const SEARCH_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"
 /// A program's files: for each name in a copy, the original.
 type Files = std::collections::BTreeMap<PathBuf, PathBuf>;
 
-pub(super) fn build(program: &Program, language: &'static Language) -> Result<Vec<String>, Halt> {
+pub(super) fn build(program: &Program, language: &'static Language) -> Result<Build, Halt> {
     let [tool, runner] = language.tools().map_err(|cause| program.failure(&cause))?;
     let path = program.path();
     let (home, own) = (home_of(&path), own_files(program, language));
     let headers: Vec<_> = program.headers.iter().map(|it| absolute(it)).collect();
+    let mut searched = [&[home.to_owned()], &headers[..]].concat();
+    let header_flags = |it: &PathBuf| ["-iquote".into(), text(it), "-idirafter".into(), text(it)];
+    let header_flags = Vec::from_iter(searched.iter().flat_map(header_flags));
+    let variables = SEARCH_PATHS.iter().filter_map(std::env::var_os);
+    variables.for_each(|list| searched.extend(std::env::split_paths(&list)));
+    let looks_beside = path.is_file() && !program.is_alone;
+    let imported = if looks_beside { with_imports(&path) } else { Vec::new() };
 
-    let setting = (language, &tool, &runner, &headers, SEARCH_PATHS.map(std::env::var_os));
-    let recipe = format!("{setting:?} {own:?} {:?}", (&program.constants, &program.entry));
-    cache::entry(&format!("{path:?} {headers:?}"), &recipe, Some(home), |out| {
-        let is_plain =
-            |file| fs::read_to_string(file).ok().is_none_or(|it| program.with_constants(&it) == it);
-        let in_place =
-            own.values().all(is_plain) && own.iter().all(|(name, file)| home.join(name) == *file);
+    let Program { constants, entry, variants, packaged, is_alone, .. } = program;
+    let setting = (language, &tool, &runner, &searched, constants, entry, variants, packaged);
+    let recipe = format!("{setting:?} {own:?} {imported:?}");
+    cache::entry(&format!("{path:?} {headers:?} {is_alone}"), &recipe, Some(home), |out| {
+        let in_place = own
+            .iter()
+            .all(|(name, file)| home.join(name) == *file && program.filled_in(file).is_none());
         let folder = if in_place { home.to_owned() } else { copy(program, &own, out)? };
         let sources =
             sources(program, language, own.keys().map(|name| folder.join(name)).collect())?;
-        let main = &sources[0];
+        let (main, is_java) = (&sources[0], language.code == "java");
+        let helpers = if is_java && looks_beside { java::helpers(&path) } else { Vec::new() };
+        let root = match is_java {
+            _ if path.is_file() && *is_alone && in_place => out.to_owned(),
+            true if looks_beside => java::source_root(&path).unwrap_or(home.to_owned()),
+            _ if looks_beside && in_place => folder_of(main),
+            _ => folder.clone(),
+        };
         let fill = |command: &str, class: &str| -> Vec<String> {
             let fill = |word: String| match word.as_str() {
                 "{tool}" => vec![text(&tool)],
                 "{runner}" => vec![text(&runner)],
                 "{main}" => vec![text(main)],
-                "{home}" => vec![text(home)],
+                "{root}" => vec![text(&root)],
                 "{stack}" => os::STACK_FLAG.into_iter().map(str::to_owned).collect(),
                 "{class}" => vec![class.to_owned()],
                 "{sources}" => sources.iter().map(|file| text(file)).collect(),
-                "{headers}" => headers.iter().map(|it| format!("-I{}", text(it))).collect(),
+                "{helpers}" => helpers.iter().map(|file| text(file)).collect(),
+                "{headers}" => header_flags.clone(),
                 _ => vec![word.replace("{out}", &text(out))],
             };
             shlex::Shlex::new(command).flat_map(fill).collect()
         };
-        if language.build.contains("{out}") {
+        if let Some((name, launcher)) = language.launcher {
+            fs::write(out.join(name), launcher)?;
+            sources.iter().chain(&imported).try_for_each(|file| save(file, out))?;
+        } else {
             program.announce();
         }
-        cache::run(program, &fill(language.build, ""), out, out)?;
-        let class = if language.run.contains("{class}") {
-            main_class(out, main).ok_or_else(|| program.failure("no class has a main method"))?
-        } else {
-            String::new()
-        };
-        let mut read: Vec<_> = own.values().chain([&tool, &runner]).cloned().collect();
-        let mut searched = [&headers[..], &[home.to_owned()]].concat();
-        let variables = SEARCH_PATHS.iter().filter_map(std::env::var_os);
-        variables.for_each(|list| searched.extend(std::env::split_paths(&list)));
+        let variant = compile(program, language, |command| {
+            cache::run(program, &fill(command, ""), out, out).map(drop)
+        })?;
+
+        let mut used = Vec::from_iter(own.values().chain(&imported).cloned());
+        let mut read = vec![tool.clone(), runner.clone()];
+        let mut class = String::new();
+        if is_java {
+            let found = java::main_class(out, main);
+            class = found.ok_or_else(|| program.failure("no class has a main method"))?;
+            let is_new = |file: &PathBuf| own.keys().all(|name| !file.ends_with(name));
+            used.extend(java::found_sources(out, &root).filter(is_new));
+            used.extend(helpers.iter().filter(|_| variant == "{helpers}").cloned());
+        }
         let included = ending_in("d", out).flat_map(|list| cache::prerequisites(&list));
         for file in included.filter(|file| !file.starts_with(out)) {
             read.extend(searched.iter().flat_map(|folder| shadows(&file, folder)));
-            read.push(file);
+            let is_users =
+                searched.iter().any(|it| file.starts_with(it)) || !is_installed(&file, &tool);
+            if is_users { used.push(file) } else { read.push(file) }
         }
-        Ok(Made { value: fill(language.run, &class), read })
+        read.extend(used.clone());
+        Ok(Made { value: Build { words: fill(language.run, &class), sources: used }, read })
     })
+}
+
+/// Has `run` try the build command with each variant. Gives the one that works, or the first error.
+fn compile<'a>(
+    program: &'a Program,
+    language: &Language,
+    run: impl Fn(&str) -> Result<(), Halt>,
+) -> Result<&'a str, Halt> {
+    let stated = Vec::from_iter(program.variants.iter().map(String::as_str));
+    let mut first_error = None;
+    for variant in if stated.is_empty() { language.variants } else { &stated } {
+        match run(&language.build.replace("{variant}", variant)) {
+            Err(error @ Halt::CannotBuild { .. }) => first_error = first_error.or(Some(error)),
+            result => return result.map(|()| *variant),
+        }
+    }
+    Err(first_error.expect("every language has a variant"))
+}
+
+/// Copies `file` to its own full path below `out/saved`, where a launcher looks for it.
+fn save(file: &Path, out: &Path) -> io::Result<()> {
+    let mut copy = out.join("saved");
+    copy.extend(fs::canonicalize(file)?.components().filter(is_name));
+    fs::create_dir_all(copy.parent().unwrap_or(out))?;
+    fs::write(copy, fs::read(file)?)
+}
+
+fn is_name(part: &Component) -> bool {
+    matches!(part, Component::Normal(_))
 }
 
 /// The places below `folder` where a new file could be included instead of `header`.
@@ -84,12 +139,17 @@ fn shadows(header: &Path, folder: &Path) -> impl Iterator<Item = PathBuf> {
 fn own_files(program: &Program, language: &Language) -> Files {
     let path = program.path();
     let mut own = match language.code {
-        "java" if path.is_file() => Files::from([(java_file_name(&path), path)]),
+        "java" if path.is_file() => Files::from([(java::file_name(&path), path.clone())]),
         _ => named(&path),
     };
     let mut added =
         program.added.iter().flat_map(|all| [all.join(language.code), all.join("default")]);
     if let Some(folder) = added.find(|folder| folder.is_dir()) {
+        // The program is then built in a copy, which needs the modules from beside it too.
+        for file in with_imports(&path).into_iter().skip(1).filter(|_| !program.is_alone) {
+            let name = file.strip_prefix(home_of(&path)).map(Path::to_owned).ok();
+            own.extend(name.filter(|it| it.components().all(|it| is_name(&it))).zip(Some(file)));
+        }
         own.extend(named(&absolute(&folder)));
     }
     own
@@ -111,17 +171,22 @@ fn sources(
             None => stem == "__main__" || stem.eq_ignore_ascii_case("main"),
         }
     };
-    files.sort_by_key(|file| !is_main(file));
+    // A single file starts the program, unless its package adds a main file.
+    let path = program.path();
+    let is_given = |file: &Path| path.is_file() && file.file_name() == path.file_name();
+    files.sort_by_key(|file| (!is_main(file), !is_given(file)));
     match &files[..] {
         [] => Err(program.failure("it has no source file")),
-        [first, _, ..] if !is_main(first) && language.build.contains("{main}") => {
+        [first, _, ..]
+            if !is_main(first) && !is_given(first) && language.build.contains("{main}") =>
+        {
             Err(program.failure("it has several files, and none is called main or __main__"))
         }
         _ => Ok(files),
     }
 }
 
-pub(super) fn build_by_script(program: &Program) -> Result<Vec<String>, Halt> {
+pub(super) fn build_by_script(program: &Program) -> Result<Build, Halt> {
     let path = program.path();
     let own = named(&path);
     let recipe = format!("{own:?} {:?}", program.constants);
@@ -134,7 +199,8 @@ pub(super) fn build_by_script(program: &Program) -> Result<Vec<String>, Halt> {
         if !folder.join("run").is_file() {
             return Err(program.failure("its build script made no file called run"));
         }
-        Ok(Made { value: starting(&folder.join("run")), read: own.into_values().collect() })
+        let (words, read) = (starting(&folder.join("run")), Vec::from_iter(own.into_values()));
+        Ok(Made { value: Build { words, sources: read.clone() }, read })
     })
 }
 
@@ -145,15 +211,18 @@ pub(super) fn starting(file: &Path) -> Vec<String> {
     words.map(str::to_owned).chain([text(file)]).collect()
 }
 
-/// The files at and below `path` in name order, without hidden ones.
+/// The files at and below `path` in name order, without hidden ones and what tools have cached.
 pub(super) fn files(path: &Path) -> Vec<PathBuf> {
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let shown = walk
-        .filter_entry(|it| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.'));
+    let shown = walk.filter_entry(|it| {
+        let name = it.file_name().to_string_lossy();
+        let is_cache = name == "__pycache__" || it.path().join("CACHEDIR.TAG").exists();
+        it.depth() == 0 || !(name.starts_with('.') || is_cache)
+    });
     shown.flatten().filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect()
 }
 
-fn ending_in(extension: &str, folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub(super) fn ending_in(extension: &str, folder: &Path) -> impl Iterator<Item = PathBuf> {
     files(folder).into_iter().filter(move |file| file.extension().is_some_and(|it| it == extension))
 }
 
@@ -174,18 +243,25 @@ fn copy(program: &Program, own: &Files, out: &Path) -> io::Result<PathBuf> {
     for (name, file) in own {
         let copy = folder.join(name);
         fs::create_dir_all(copy.parent().unwrap_or(&folder))?;
-        match fs::read_to_string(file) {
-            Ok(source) if source.contains("{{") => {
-                fs::write(&copy, program.with_constants(&source))?;
+        match program.filled_in(file) {
+            Some(source) => {
+                fs::write(&copy, source)?;
                 fs::set_permissions(&copy, fs::metadata(file)?.permissions())?;
             }
-            _ => drop(fs::copy(file, &copy)?),
+            None => drop(fs::copy(file, &copy)?),
         }
     }
     Ok(folder)
 }
 
 impl Program {
+    /// The text of `file` if the constants change it. They apply only to a package's own files.
+    fn filled_in(&self, file: &Path) -> Option<String> {
+        let is_added = self.added.as_ref().is_some_and(|added| file.starts_with(absolute(added)));
+        let source = (self.packaged || is_added).then(|| fs::read_to_string(file).ok())??;
+        Some(self.with_constants(&source)).filter(|filled| *filled != source)
+    }
+
     /// `text` with each `{{name}}` of its constants filled in.
     pub(crate) fn with_constants(&self, text: &str) -> String {
         let fill = |text: String, (name, value): (&String, &String)| {
@@ -193,27 +269,4 @@ impl Program {
         };
         self.constants.iter().fold(text.to_owned(), fill)
     }
-}
-
-/// Java wants a file named after its public class, where a contest has `Main` in `a.java`.
-fn java_file_name(file: &Path) -> PathBuf {
-    let source = String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
-    let class = source.lines().find_map(|line| {
-        let rest =
-            line.strip_prefix("public ")?.trim_start_matches("final ").strip_prefix("class ")?;
-        rest.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()
-    });
-    class.map_or(file.file_name().unwrap_or_default().into(), |it| format!("{it}.java").into())
-}
-
-/// The compiled class that has a `main`; of several, the one that is named after `source`.
-fn main_class(out: &Path, source: &Path) -> Option<String> {
-    let has_main = |class: &PathBuf| {
-        let code = fs::read(class).unwrap_or_default();
-        let names: [&[u8]; 2] = [b"\x01\0\x04main", b"([Ljava/lang/String;)V"];
-        names.iter().all(|name| code.windows(name.len()).any(|part| part == *name))
-    };
-    let classes = ending_in("class", out).filter(has_main);
-    let class = classes.min_by_key(|it| it.file_stem() != source.file_stem())?;
-    Some(text(&class.strip_prefix(out).ok()?.with_extension("")).replace(['/', '\\'], "."))
 }

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::{Keys, Reading, listed, name};
 use crate::folder::case::{Case, Options};
 use crate::folder::refusal;
-use crate::folder::tokens::{Blanks, Comparison, tolerance};
+use crate::folder::tokens::{Blanks, Comparison};
 use crate::io::source::InputError;
 use crate::io::text::quoted;
 
@@ -14,6 +16,9 @@ const KEYS: &str = "args input_validator_args output_validator_args input_valida
     on_reject grading grader_flags accept_score reject_score range max_score score_aggregation require_pass";
 const HARMLESS: &str = "full_feedback hint description input_visualizer_args output_visualizer_args answer_validator_args";
 const UNSUPPORTED: [&str; 3] = ["static_validation_score", "static_validator_args", "scoring"];
+
+/// The folders of `data/` that hold inputs for other uses than judging.
+const NOT_CASES: [&str; 5] = ["invalid", "valid", "bad", "fuzz", "testing_tool"];
 
 /// Deeper than any package, and so the sign of a link to a folder above.
 const DEEPEST: usize = 16;
@@ -93,9 +98,19 @@ impl Reading<'_> {
         }
         let mut below = Vec::new();
         for path in listed(&node.path)? {
+            check_name(&path)?;
             let file = name(&path);
             let own_name = match file.strip_suffix(".in") {
-                _ if node.name.is_empty() && file != "sample" && file != "secret" => continue,
+                _ if node.name.is_empty() && file != "sample" && file != "secret" => {
+                    let is_input = |it: DirEntry| usual_name(it.path()).ends_with(".in");
+                    if !NOT_CASES.iter().any(|start| file.starts_with(start))
+                        && WalkDir::new(&path).into_iter().flatten().any(is_input)
+                    {
+                        let cause = "is not played, as cases lie in data/sample and data/secret";
+                        self.package.notes.push(refusal(&path, cause).to_string());
+                    }
+                    continue;
+                }
                 _ if path.is_dir() && !file.ends_with(".files") => &file,
                 Some(stem) => stem,
                 None if file.ends_with(".ans") && !path.with_extension("in").exists() => {
@@ -158,14 +173,39 @@ impl Reading<'_> {
     }
 }
 
+/// A file's name without the usual slips: an added `.txt`, an extension in capitals, and `.yml`.
+fn usual_name(path: &Path) -> String {
+    let is_text = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
+    let path = if is_text { path.with_extension("") } else { path.to_owned() };
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    name(&path.with_extension(extension.replace("yml", "yaml")))
+}
+
+/// Refuses a file that is plainly meant as an input or as settings, but would not be read.
+fn check_name(path: &Path) -> Result<(), InputError> {
+    let usual = usual_name(path);
+    let is_meant = usual.ends_with(".in") || usual.ends_with(".yaml");
+    if is_meant && usual != name(path) && path.is_file() {
+        let siblings = listed(path.parent().unwrap_or(path))?;
+        if siblings.iter().all(|it| name(it) != usual) {
+            return Err(refusal(path, format!("would not be read; rename it to {usual}")));
+        }
+    }
+    Ok(())
+}
+
 /// What the default validator does under these flags.
 fn comparison(flags: &[String]) -> Result<Comparison, String> {
     let mut how = Comparison { ignores_case: true, ..Comparison::default() };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let mut error = || {
-            let error = flags.next().and_then(|word| tolerance(word));
-            error.map(Some).ok_or_else(|| format!("needs a number such as 1e-6 after {flag}"))
+            // A relative error of 1 would accept 0 for any answer.
+            let most = if flag == "float_absolute_tolerance" { f64::INFINITY } else { 1.0 };
+            let error = flags.next().and_then(|word| word.parse().ok());
+            let below = if most == 1.0 { " below 1," } else { "" };
+            let error = error.filter(|error| (0.0..most).contains(error)).map(Some);
+            error.ok_or_else(|| format!("needs a number{below} such as 1e-6 after {flag}"))
         };
         match flag.as_str() {
             "case_sensitive" => how.ignores_case = false,

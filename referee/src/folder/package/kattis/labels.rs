@@ -44,7 +44,8 @@ impl Reading<'_> {
                     _ => Vec::new(),
                 };
                 solution.is_trusted = label == "accepted";
-                solution.sets_time = label == "accepted";
+                solution.sets_time = label == "accepted"
+                    || !self.is_legacy && (label == "wrong_answer" || label == "run_time_error");
                 for pattern in rules.names() {
                     let glob = glob(&rules, pattern)?;
                     if glob.is_match(&label) || glob.is_match(&solution.name) {
@@ -70,19 +71,20 @@ fn refine(solution: &mut Solution, rules: &Keys, replace: bool) -> Result<(), In
             whole.required = usual;
         }
     }
+    let is_opted_out = rules.text("use_for_time_limit")?.is_some_and(|it| it == "false");
+    if is_opted_out || replace && rules.has("permitted") {
+        solution.sets_time = false;
+    }
     let mut demands = vec![whole];
     for cases in rules.names().filter(|key| KEYS.split(' ').all(|it| it != *key)) {
         demands.push(demand(&rules.below(cases)?, Some(glob(rules, cases)?))?);
     }
-    demands.retain(|it| !it.permitted.is_empty() || !it.required.is_empty() || it.score.is_some());
+    demands.retain(|it| {
+        !it.permitted.is_empty() || !it.required.is_empty() || it.score.is_some() || it.sets_time
+    });
     solution.demands.extend(demands);
     solution.program.language = rules.text("language")?.or(solution.program.language.take());
     solution.program.entry = rules.text("entrypoint")?.or(solution.program.entry.take());
-    match rules.text("use_for_time_limit")?.as_deref() {
-        Some("false") => solution.sets_time = false,
-        Some("lower") => solution.sets_time = true,
-        _ => {}
-    }
     Ok(())
 }
 
@@ -95,7 +97,13 @@ fn demand(rules: &Keys, cases: Option<GlobMatcher>) -> Result<Demand, InputError
         Ok(&[least, most]) => Some(least..=most),
         _ => return Err(rules.error("score", "should be a number, or a list of two")),
     };
-    Ok(Demand { cases, permitted: set("permitted")?, required: set("required")?, score })
+    let permitted = set("permitted")?;
+    let sets_time = match rules.choices("use_for_time_limit", "true false lower upper")?.pop() {
+        Some("lower") => true,
+        Some("false" | "upper") => false,
+        _ => !permitted.is_empty() && !permitted.contains(&Timeout),
+    };
+    Ok(Demand { cases, permitted, required: set("required")?, score, sets_time })
 }
 
 fn glob(rules: &Keys, pattern: &str) -> Result<GlobMatcher, InputError> {

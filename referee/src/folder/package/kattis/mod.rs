@@ -126,6 +126,7 @@ impl Reading<'_> {
         settings.memory_mb = limits.positive("memory")?.map(|mb| mb.ceil() as u64);
         let output_mb = limits.positive("output")?.unwrap_or(8.0);
         settings.output_bytes = Some((output_mb * f64::from(1 << 20)) as u64);
+        settings.limits_stderr = !self.is_legacy;
         settings.judge_seconds = limits.positive("validation_time")?.map(|it| it.ceil() as u64);
         let stated = limits.below("time_multipliers")?.positive("ac_to_time_limit")?;
         let usual = if self.is_legacy { 5.0 } else { 2.0 };
@@ -138,7 +139,7 @@ impl Reading<'_> {
 
     fn program(&self, path: &Path) -> Program {
         let constants = self.package.dressing.constants.clone();
-        Program { constants, ..super::program(self.folder, path) }
+        Program { constants, is_alone: true, ..super::program(self.folder, path) }
     }
 }
 

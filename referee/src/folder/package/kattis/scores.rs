@@ -18,6 +18,10 @@ type Worths = BTreeMap<String, f64>;
 impl Reading<'_> {
     pub(super) fn groups(&mut self, data: &Node) -> Result<Worths, InputError> {
         let (package, mut worths) = (&mut self.package, Worths::new());
+        // After a `break` at the samples, theirs is the only verdict there is.
+        package.ignores_samples =
+            data.keys.words("grader_flags")?.contains(&"ignore_sample".into())
+                && data.keys.words("on_reject")? == ["continue"];
         let Some(goal) = self.settings.goal else { return Ok(worths) };
         let has_new_keys =
             |node: &Node| node.own.has("max_score") || node.own.has("score_aggregation");
