@@ -230,6 +230,11 @@ fn what_is_malformed_or_unsupported_is_refused_with_its_file_and_cause() {
             "output_validator_flags: any_order",
             "testdata.yaml:1: output_validator_flags has \"any_order\"",
         ),
+        ("problem.yaml", "validator_flags: float_tolerance 1e6", "needs a number below 1"),
+        ("problem.yaml", "validator_flags: float_relative_tolerance 1", "needs a number below 1"),
+        ("data/secret/2.in.txt", "", "2.in.txt: would not be read; rename it to 2.in"),
+        ("data/secret/2.IN", "", "2.IN: would not be read; rename it to 2.in"),
+        ("data/testdata.yml", "", "rename it to testdata.yaml"),
         ("data/testdata.yaml", "grading: custom", "grading is \"custom\", which is not supported"),
         ("static_validator/a.py", "", "a static validator is not supported"),
         ("data/secret/2.in", "", "2.in: has no answer"),
@@ -252,4 +257,77 @@ fn a_solution_in_python_2_is_played_or_skipped_but_never_a_miss() {
         skipped.to_string().contains("python2") || results["summary"]["passed"] == 1,
         "{results}"
     );
+}
+
+#[test]
+fn inputs_outside_sample_and_secret_are_named() {
+    let names = ["secret/1", "samples/1", "2", "invalid_input/1"];
+    let said = package("", &names.map(|name| (name, "x"))).stdout("judge p --bot cat", 0);
+    assert_has(&said, "samples: is not played");
+    assert_has(&said, "2.in: is not played");
+    assert!(!said.contains("invalid_input"), "{said}");
+}
+
+#[test]
+fn a_packages_solution_stands_alone_and_only_it_gets_the_constants() {
+    let folder = package(&format!("{CURRENT}constants: {{k: 5}}"), &[("secret/1", "5")]);
+    let source = "import statistics\nprint('{{k}}' * statistics.median([1]))";
+    folder.write("p/submissions/accepted/a.py", source);
+    folder.write("p/submissions/accepted/b.py", source.replace("{{k}}", "5"));
+    folder.write("p/submissions/accepted/statistics.py", "print(5)");
+    folder.write("mine.py", source);
+    folder.json("judge p --solutions", 0);
+    folder.json("judge p --bot p/submissions/accepted/a.py", 0);
+    folder.json("judge p --bot p/submissions/accepted/b.py", 0);
+    assert_has(&column(&folder.json("judge p --bot mine.py", 1), "detail")[0], "{{k}}");
+}
+
+#[test]
+fn every_solution_that_may_not_time_out_is_timed_for_a_derived_limit() {
+    let timed = |version: &str, rules: &str| {
+        let yaml = format!("{version}limits: {{time_resolution: 70}}");
+        let folder = package(&yaml, &[("sample/1", "1"), ("secret/2", "2")]);
+        std::fs::remove_file(folder.path("p/.timelimit")).unwrap();
+        folder.write("p/submissions/submissions.yaml", rules);
+        for label in ["accepted", "run_time_error", "time_limit_exceeded", "wrong_answer"] {
+            let log = format!("printf {:.1}$(cat) >> '{}'", label, folder.path("runs").display());
+            script(&folder, &format!("p/submissions/{label}/a.sh"), &log);
+        }
+        folder.json("judge p --bot cat", 0);
+        folder.read("runs")
+    };
+    assert_eq!(timed("", ""), "a1a2");
+    assert_eq!(timed(CURRENT, ""), "a1a2r1r2w1w2");
+    let rules = "run_time_error: {use_for_time_limit: false}\nwrong_answer: {permitted: [WA, TLE]}\n\
+                 time_limit_exceeded: {sample: {permitted: [AC]}}";
+    assert_eq!(timed(CURRENT, rules), "a1a2t1");
+}
+
+#[test]
+fn ignored_samples_do_not_decide_a_label() {
+    let folder = package("", &[("sample/1", "1"), ("secret/2", "2")]);
+    script(&folder, "p/submissions/run_time_error/a.sh", "[ $(cat) = 1 ]");
+    folder.json("judge p --solutions", 1);
+    folder.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample");
+    assert_eq!(folder.json("judge p --solutions", 0)["solutions"][0]["case"], "secret/2");
+}
+
+#[test]
+fn a_solution_that_misses_its_label_by_a_crash_shows_its_stderr() {
+    let folder = package("", &[("secret/1", "x")]);
+    script(&folder, "p/submissions/accepted/a.sh", "echo surprise >&2; exit 1");
+    script(&folder, "p/submissions/run_time_error/a.sh", "echo foreseen >&2; exit 1");
+    let table = folder.stdout("judge p --solutions", 1);
+    assert_has(&table, "| surprise");
+    assert!(!table.contains("foreseen"), "{table}");
+    assert_has(&folder.json("judge p --solutions", 1)["solutions"][0]["stderr"], "surprise");
+}
+
+#[test]
+fn stderr_counts_against_the_output_limit_except_in_legacy() {
+    for (version, status, verdict) in [("", 0, "accepted"), (CURRENT, 1, "output-limit")] {
+        let folder = package(&format!("{version}limits: {{output: 1}}"), &[("secret/1", "x")]);
+        folder.write("a.sh", "yes | head -c 2000000 >&2; cat");
+        assert_eq!(column(&folder.json("judge p --bot 'sh a.sh'", status), "verdict"), [verdict]);
+    }
 }

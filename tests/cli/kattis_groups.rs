@@ -39,10 +39,8 @@ fn legacy_subtasks() -> Folder {
 #[test]
 fn legacy_groups_follow_their_grader_flags() {
     let folder = legacy_subtasks();
-    assert_eq!(
-        ["", "s", "2", "4", "5"].map(|failed| score(&folder, failed)),
-        [100, 100, 60, 60, 80]
-    );
+    assert_eq!(["", "2", "4", "5"].map(|failed| score(&folder, failed)), [100, 60, 60, 80]);
+    assert_eq!(folder.json("judge p --bot 'tr s x'", 1)["summary"]["score"]["total"], 100);
     folder.write(
         "p/data/secret/b/testdata.yaml",
         "accept_score: 9\nreject_score: -3\ngrader_flags: avg",
@@ -111,4 +109,11 @@ fn merged_shards_give_the_total_of_the_whole_run() {
         assert_eq!(folder.json(&line, status)["summary"]["score"]["total"], Value::Null);
     }
     assert_eq!(folder.json("report 1.json 2.json", 1)["summary"]["score"], whole);
+}
+
+#[test]
+fn a_run_that_the_legacy_rules_reject_scores_nothing() {
+    let folder = package("type: scoring", &CASES);
+    assert_eq!(["", "4"].map(|failed| score(&folder, failed)), [6, 0]);
+    assert_eq!(folder.json("judge p --bot 'tr 4 x'", 1)["summary"]["score"]["total"], 0);
 }

@@ -111,8 +111,8 @@ fn what_is_malformed_or_unsupported_is_refused_with_its_line() {
         ("60000", "soon", "problem.xml:5: time-limit is \"soon\""),
         (
             r#"input-file="""#,
-            r#"input-file="input.txt""#,
-            "problem.xml:3: input-file is \"input.txt\", which is not supported",
+            r#"input-file="../input.txt""#,
+            "problem.xml:3: input-file is \"../input.txt\"; expected a file's name",
         ),
         ("gen 2", "other 2", "problem.xml:11: the generator \"other\" is not among"),
         (r#" cmd="gen 2""#, "", "02: is missing"),
@@ -122,4 +122,77 @@ fn what_is_malformed_or_unsupported_is_refused_with_its_line() {
     for (good, bad, expected) in refusals {
         assert_has(package(&XML.replace(good, bad)).refusal("judge p --bot cat"), expected);
     }
+}
+
+#[test]
+fn a_checkers_points_count_as_points_or_as_percent() {
+    let total = |percent: bool, policy: &str, said: &str| {
+        let xml = XML.replace(r#""manual""#, r#""manual" points="0" group="a""#);
+        let xml = xml.replace(r#""generated""#, r#""generated" points="20" group="a""#);
+        let groups = format!(r#"<groups><group name="a" points-policy="{policy}"/></groups>"#);
+        let xml = xml.replace("</testset>", &(groups + "</testset>"));
+        let judging = format!(r#"<judging treat-points-from-checker-as-percent="{percent}""#);
+        let folder = package(&xml.replace("<judging", &judging));
+        // The first test, which has no points, gets `said`; the others get 10.
+        let checker = format!("echo points $(grep -q 1 \"$1\" && echo {said} || echo 10) >&2");
+        script(&folder, "p/files/check.sh", &(checker + "; exit 7"));
+        folder.json("judge p --bot cat", 0)["summary"]["score"]["total"].clone()
+    };
+    assert_eq!(total(false, "each-test", "0"), 20);
+    assert_eq!(total(true, "each-test", "100"), 4);
+    assert_eq!(total(false, "complete-group", "0"), 0);
+    assert_eq!(total(false, "complete-group", "40"), 20);
+    assert_eq!(total(true, "complete-group", "5"), 2);
+    assert_eq!(total(true, "complete-group", "points_info=5"), 2);
+}
+
+#[test]
+fn points_info_accepts_but_never_passes_for_a_tests_points() {
+    let folder = package(XML);
+    script(&folder, "p/files/check.sh", "echo points points_info=a=1,b=2 fine >&2; exit 7");
+    folder.json("judge p --bot cat", 0);
+    folder.write("p/problem.xml", XML.replace(r#""manual""#, r#""manual" points="1""#));
+    assert_has(folder.refusal("judge p --bot cat"), "points_info that is no number");
+}
+
+#[test]
+fn a_generator_gets_every_word_of_its_command() {
+    let folder = package(&XML.replace("gen 2", r"gen 2 # a\b it's &quot;c d&quot;"));
+    let runs = folder.path("runs");
+    let log = format!("[ $1 = 2 ] && printf '%s|' \"$@\" > '{}'", runs.display());
+    script(&folder, "p/files/gen.sh", &format!("{log}; echo 1 | tee also"));
+    folder.json("judge p --bot 'echo 2'", 0);
+    assert_eq!(folder.read("runs"), r"2|#|a\b|it's|c d|");
+}
+
+#[test]
+fn a_source_is_built_under_its_standard_and_answers_follow_its_headers() {
+    let folder = package(&XML.replace(r#"main.sh""#, r#"main.cpp" type="cpp.g++11""#));
+    let main =
+        "#include <cstdio>\n#include \"n.h\"\nint main() { printf(\"%ld\", __cplusplus + N); }";
+    folder.write("p/solutions/main.cpp", main);
+    folder.write("p/files/cstdio", "\x7fELF");
+    for (added, answer) in [(0, 201103), (10, 201113)] {
+        folder.write("p/files/n.h", format!("#define N {added}"));
+        folder.json(&format!("judge p --bot 'printf {answer}'"), 0);
+    }
+}
+
+#[test]
+fn a_checker_gets_its_tests_group_unless_its_testlib_is_too_old() {
+    let folder = package(&XML.replace("<test ", r#"<test group="g" "#));
+    script(&folder, "p/files/check.sh", "shift 3; echo got $* >&2; exit 1");
+    let said = || column(&folder.json("judge p --bot cat", 1), "detail")[0].clone();
+    assert_eq!(said(), "got --testset tests --group g");
+    folder.write("p/files/testlib.h", "void registerTestlibCmd(int argc, char *argv[]) {}");
+    assert_eq!(said(), "got");
+}
+
+#[test]
+fn solutions_read_and_write_the_files_that_the_package_names() {
+    let named = r#"input-file="a.in" output-file="a.out""#;
+    let folder = package(&XML.replace(r#"input-file="" output-file="""#, named));
+    script(&folder, "p/solutions/main.sh", "read n < a.in; echo $((2 * n)) > a.out");
+    folder.write("a.py", "print(2 * int(open('a.in').read()), file=open('a.out', 'w'))");
+    folder.json("judge p --bot a.py", 0);
 }

@@ -331,3 +331,33 @@ fn is_installed(file: &Path, tool: &Path) -> bool {
 fn is_executable(path: &Path) -> bool {
     which::which(path).is_ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commands_sources_are_its_files_their_imports_and_its_class_path() {
+        let folder = tempfile::tempdir().unwrap();
+        let main = "import os, a as b\nfrom lib import (\n  x,  # first\n  y,\n)";
+        let files =
+            [("check.py", main), ("lib/x.py", "from .z import f"), ("a.py", "import check")];
+        let empty =
+            "lib/y.py lib/z.py lib/unused.py bot.py data/1.in book jars/a.jar out/p/A.class";
+        for (name, text) in files.into_iter().chain(empty.split(' ').map(|name| (name, ""))) {
+            crate::io::files::write_whole(&folder.path().join(name), text).unwrap();
+        }
+        let sources = |command: &str| {
+            let files = Program::parse(command, folder.path()).unwrap().sources().unwrap();
+            let name = |file: &PathBuf| text(file.strip_prefix(folder.path()).unwrap());
+            Vec::from_iter(files.iter().map(name)).join(" ").replace('\\', "/")
+        };
+        assert_eq!(
+            sources("cargo check.py ./data --book=book"),
+            "check.py a.py lib/x.py lib/y.py lib/z.py book"
+        );
+        let class_path = env::join_paths(["out", "jars/*"]).unwrap();
+        let command = format!("cargo -cp {} p.A", class_path.display());
+        assert_eq!(sources(&command), "out/p/A.class jars/a.jar");
+    }
+}

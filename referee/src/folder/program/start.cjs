@@ -14,7 +14,8 @@ const copyOf = (file) => path.join(saved, file.slice(path.parse(file).root.lengt
 /** The copy of `file` if there is one, and otherwise `file`. @param {any} file */
 function kept(file) {
   const name = file instanceof URL ? fileURLToPath(file) : file;
-  return typeof name === "string" && path.isAbsolute(name) && fs.existsSync(copyOf(name)) ? copyOf(name) : file;
+  const isKept = typeof name === "string" && path.isAbsolute(name) && fs.existsSync(copyOf(name));
+  return isKept ? copyOf(name) : file;
 }
 
 // Node's loaders read through these two functions, until the version that has hooks.
@@ -31,6 +32,9 @@ Module.registerHooks?.({
 });
 
 // Finds a file that was deleted during the run.
+const realpath = fs.realpathSync;
+const keptRealpath = (/** @type {any} */ file, /** @type {any} */ how) => (kept(file) === file ? realpath(file, how) : file);
+Object.assign(fs, { realpathSync: Object.assign(keptRealpath, realpath) });
 const findPath = Module._findPath;
 Module._findPath = (/** @type {string} */ request, /** @type {string[]?} */ folders, /** @type {any[]} */ ...rest) => {
   const found = findPath(request, folders, ...rest);
@@ -42,9 +46,8 @@ Module._findPath = (/** @type {string} */ request, /** @type {string[]?} */ fold
 
 // DOMjudge sets the variable. AtCoder passes the argument, which would confuse a script that does not expect it.
 process.env.ONLINE_JUDGE = "1";
-if (process.argv.length === 2 && fs.readFileSync(process.argv[1]).includes("ONLINE_JUDGE")) {
-  process.argv.push("ONLINE_JUDGE");
-}
+const script = process.argv.length === 2 && Module._findPath(process.argv[1], null);
+if (script && fs.readFileSync(script).includes("ONLINE_JUDGE")) process.argv.push("ONLINE_JUDGE");
 
 let unread = Buffer.alloc(0);
 

@@ -41,4 +41,4 @@ launcher, main = sys.modules["__main__"], ModuleType("__main__")
 loader = SourceFileLoader("__main__", sys.argv[0])
 vars(main).update(__file__=loader.path, __loader__=loader, __builtins__=__builtins__)
 sys.modules["__main__"] = main
-exec(loader.get_code("__main__") or "", vars(main))
+exec(loader.get_code("__main__") or "", vars(main))  # noqa: S102
