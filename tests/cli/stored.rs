@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use stickler_referee::replay::Replay;
 
 use crate::common::{Folder, PATIENT, assert_has, column, root};
@@ -98,5 +98,72 @@ fn saved_cases_and_replays_are_played_again() {
         let files = format!("{FORMAT_1}/cases/{case} {FORMAT_1}/replays/{replay}.json");
         let results = Folder::new().json(&format!("judge {game} {files} {PATIENT}"), 0);
         assert_eq!(column(&results, "verdict"), vec!["accepted"; cases], "{game}");
+    }
+}
+
+/// A copy of the folders' stored files, with the problems that they were played on.
+fn folders() -> Folder {
+    let (folder, all) = (Folder::new(), path("folders"));
+    for file in walkdir::WalkDir::new(&all).into_iter().flatten().filter(|it| it.path().is_file()) {
+        let name = file.path().strip_prefix(&all).unwrap().to_str().unwrap();
+        folder.write(name, fs::read(file.path()).unwrap());
+    }
+    folder
+}
+
+#[test]
+fn the_results_of_a_folder_and_of_a_duel_are_reported_with_all_that_they_held() {
+    for (name, status, pages) in [("folder-results.json", 1, 1), ("duel-results.json", 0, 4)] {
+        let folder = folders();
+        let reported = folder.json(&format!("report {name} -o run.html"), status);
+        assert_keeps(&reported, &stored(&format!("folders/{name}")), name);
+        assert_eq!(folder.read("run.html").matches(">Replay</a>").count(), pages, "{name}");
+    }
+}
+
+#[test]
+fn the_replays_of_folders_and_duels_keep_their_contents_and_their_names() {
+    let files = ["replays", "duel"].map(|it| fs::read_dir(path("folders").join(it)).unwrap());
+    let files = Vec::from_iter(files.into_iter().flatten().map(|file| file.unwrap().path()));
+    assert_eq!(files.len(), 8);
+    for file in &files {
+        let (replay, name) = (Replay::read(file).unwrap(), file.to_str().unwrap());
+        assert_keeps(&serde_json::from_str(&replay.to_json()).unwrap(), &stored(name), name);
+        assert_eq!(replay.file_stem(), file.file_stem().unwrap().to_str().unwrap());
+    }
+    let folder = folders();
+    let talk = "view replays/talk-1-3f559d14.json";
+    assert_has(folder.stdout(talk, 0), "dialogue:\n  | judge> 5\n  | bot> 5\n");
+    folder.stdout(&format!("{talk} -o talk.html"), 0);
+    assert_has(folder.read("talk.html"), r#"<span class="bot"><b>bot</b> 5</span>"#);
+}
+
+#[test]
+fn stored_best_scores_still_count() {
+    let results = folders().json("judge sum --bot 'echo 3' --best best.json", 0);
+    assert_eq!(column(&results, "relative"), [json!(3), json!(1.5), json!(1), json!(1)]);
+}
+
+#[test]
+fn a_new_shard_merges_with_a_stored_one() {
+    let duel = "duel game --bot 'echo 1' --bot 'echo 2' -n 4 --seed 1 --turn-ms 60000 --sprt 0..10";
+    let fuzz = r#"fuzz sum --generator 'sh -c "echo $(($0 % 3))"' --bot cat -n 4 --seed 1"#;
+    for (line, old, status) in [("judge sum --bot cat", "folder", 1), (fuzz, "fuzz", 0), (duel, "duel", 0)] {
+        let folder = folders();
+        folder.stdout(&format!("{line} --shard 2/2 --results new.json"), status);
+        folder.stdout(&format!("report {old}-shard-1.json new.json"), status);
+    }
+}
+
+#[test]
+fn the_games_random_cases_have_the_fingerprints_that_stored_shards_hold() {
+    let released = [
+        ("tetrasticks --remaining 2..3", "e2602b3d83426679"),
+        ("tetris", "b0ebc8fb0d484b07"),
+        ("1010 --any-order --task greedy --blocks 1..2", "268c2d6fac070462"),
+    ];
+    for (game, fingerprint) in released {
+        let results = Folder::new().json(&format!("fuzz {game} -n 50 --seed 1 {PATIENT}"), 0);
+        assert_eq!(results["fingerprint"], fingerprint, "{game}");
     }
 }

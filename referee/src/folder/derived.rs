@@ -83,6 +83,7 @@ impl Folder {
         let Ok(bot) = solution.built(limits.memory_mb) else { return Ok(None) };
         let (bot, mut most) = (&bot?, None);
         for case in self.package.cases().iter().filter(|it| solution.bounds_time_on(&it.name)) {
+            let case = &self.cleaned(case)?;
             let ruling =
                 Hearing::play(self, Terms { bot, limits, seed: 0, stop }, case, false)?.played;
             if ruling.verdict() == Verdict::Timeout {
@@ -121,9 +122,15 @@ impl Folder {
         let case = Case::stored(own.name.clone(), &input, None, &own.options);
         self.make_input(test, &case, &input)?;
         if !answer.exists() {
-            self.make_answer(&case, &input, &answer)?;
+            self.make_answer(&self.cleaned(&case)?, &answer)?;
         }
         Ok([input, answer])
+    }
+
+    fn cleaned(&self, case: &Case) -> Result<Case, Halt> {
+        let mut case = case.clone();
+        self.originals.read(&mut case)?;
+        Ok(case)
     }
 
     fn make_input(&self, test: &Described, case: &Case, input: &Path) -> Result<(), Halt> {
@@ -142,17 +149,18 @@ impl Folder {
     }
 
     /// In an interactive problem, the answer is what the interactor writes of a right solution.
-    fn make_answer(&self, case: &Case, input: &Path, answer: &Path) -> Result<(), Halt> {
+    fn make_answer(&self, case: &Case, answer: &Path) -> Result<(), Halt> {
+        let input = case.input().map_or(Path::new(""), |input| input.path());
         let Some(program) = &self.settings.reference else {
             let cause = "has no answer, and no accepted solution can be built here to give one";
             return Err(refusal(&self.path.join(&case.name), cause).into());
         };
         let (reference, stop) = (self.settings.trusted_tool("reference", program), Stop::default());
+        let Judges::Interactor(judge, _) = &self.judges else {
+            return self.run_reference(&reference, case, Some(input), answer, &stop);
+        };
         self.scratches.lend(|scratch| {
             let launch = reference.launch(&[], &[], &scratch.work)?;
-            let Judges::Interactor(judge, _) = &self.judges else {
-                return reference.check(&reference.run(launch, Some(input), answer, &stop)?, case);
-            };
             let empty = scratch.path("empty");
             [&empty, answer].iter().try_for_each(|file| fs::write(file, ""))?;
             let files =
