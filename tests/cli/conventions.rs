@@ -33,7 +33,7 @@ fn each_convention_gives_a_checker_its_files_and_reads_its_word() {
     let rulings = [
         (
             "plain",
-            r#"echo $(cat "$1" "$2" "$3") $(ls); exit 1"#,
+            r#"echo $(cat "$1" "$2" "$3"); exit 1"#,
             "wrong-answer",
             json!("in out ans"),
         ),
