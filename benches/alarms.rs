@@ -8,7 +8,7 @@ use std::{env, hint};
 
 use anyhow::Context;
 use serde_json::Value;
-use stickler_referee::words::join;
+use stickler_referee::os::words::join;
 
 const STICKLER: &str = env!("CARGO_BIN_EXE_stickler");
 

@@ -9,14 +9,12 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use stickler_games::tetrasticks::solve;
-use stickler_referee::bot::Bot;
-use stickler_referee::channel::LiveBot;
-use stickler_referee::game::Game;
-use stickler_referee::limits::Limits;
-use stickler_referee::play::play;
-use stickler_referee::source::Source;
-use stickler_referee::stop::Stop;
-use stickler_referee::tetrasticks::{Tetrasticks, read_position};
+use stickler_referee::builtin::game::Game;
+use stickler_referee::builtin::live::LiveBot;
+use stickler_referee::builtin::play::play;
+use stickler_referee::builtin::tetrasticks::{Tetrasticks, read_position};
+use stickler_referee::io::Source;
+use stickler_referee::model::{Bot, Limits, Stop};
 
 /// The two kinds take turns, so that both meet the same noise.
 const ROUNDS: usize = 40;
@@ -39,7 +37,7 @@ fn main() -> anyhow::Result<()> {
         Command::new(&this).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let mut to_bare = bare.stdin.take().expect("stdin is piped");
     let mut from_bare = BufReader::new(bare.stdout.take().expect("stdout is piped"));
-    let (bot, stop) = (Bot::new("script", this, &arguments), Stop::default());
+    let (bot, stop) = (Bot::new("script", &this, &arguments), Stop::default());
     let mut live = LiveBot::start(
         &bot,
         Limits::timed(60_000, 60_000),
@@ -52,10 +50,10 @@ fn main() -> anyhow::Result<()> {
         let mut turns = Vec::new();
         for _ in 0..GAMES_IN_A_ROUND {
             let mut last = None;
-            let played = play::<Tetrasticks>(&case, 0, &mut live, |_| {
+            let played = play::<Tetrasticks>(&case, 0, false, &mut live, |_| {
                 judged_times.extend(last.replace(Instant::now()).map(|last| last.elapsed()));
             })?;
-            assert_eq!(played.fault, None);
+            assert_eq!(played.fault(), None);
             turns = played.turns;
         }
         let mut reply = String::new();

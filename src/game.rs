@@ -4,10 +4,6 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValue, TypedValueParser};
-use stickler_referee::game::Game;
-use stickler_referee::replay::Replay;
-use stickler_referee::source::InputError;
-use stickler_referee::text::quoted;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum GameName {
@@ -76,7 +72,7 @@ impl GameName {
 /// Calls a function that is generic over the referee's `Game` with the game of that name.
 macro_rules! with_game {
     ($name:expr, $function:ident($($argument:expr),*)) => {{
-        use stickler_referee::{tenten::TenTen, tetrasticks::Tetrasticks, tetris::Tetris};
+        use stickler_referee::builtin::{tenten::TenTen, tetrasticks::Tetrasticks, tetris::Tetris};
         match $name {
             $crate::game::GameName::Tetrasticks => $function::<Tetrasticks>($($argument),*),
             $crate::game::GameName::Tetris => $function::<Tetris>($($argument),*),
@@ -84,4 +80,7 @@ macro_rules! with_game {
         }
     }};
 }
+use stickler_referee::builtin::game::Game;
+use stickler_referee::io::{InputError, quoted};
+use stickler_referee::store::Replay;
 pub(crate) use with_game;

@@ -9,26 +9,32 @@ mod judging;
 mod output;
 mod pages;
 mod play;
-mod progress;
 mod report;
 mod status;
 mod upload;
 mod watch;
 
 use clap::Parser;
-use stickler_referee::folder::program;
-use stickler_referee::folder::wiring::seat;
-use stickler_referee::interrupt;
+use stickler_referee::build::announce_with;
+use stickler_referee::os::interrupt;
+use stickler_referee::process::stand_in_if_asked;
 
 use crate::status::Status;
 
 fn main() {
-    seat::serve_if_asked();
+    stand_in_if_asked();
     run().unwrap_or_else(|error| console::fail(&error)).exit()
 }
 
 fn run() -> anyhow::Result<Status> {
     interrupt::exit_until_watched(Status::Interrupted as i32)?;
-    program::announce_with(|step| note!("{step}"));
-    commands::bot::Args::if_bare().map_or_else(cli::Cli::parse, cli::Cli::Bot).run()
+    announce_with(|step| note!("{step}"));
+    let refuse = |error: clap::Error| {
+        error
+            .use_stderr()
+            .then(|| console::fail_in_json(error.to_string().trim_start_matches("error: ")));
+        error.exit()
+    };
+    let parse = || cli::Cli::try_parse().unwrap_or_else(refuse);
+    commands::bot::Args::if_bare().map_or_else(parse, cli::Cli::Bot).run()
 }

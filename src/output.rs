@@ -5,17 +5,16 @@
 //! another output, another shard of the run, or results that a run is writing. Files are told apart
 //! by inode, so links and other spellings of a path make no difference.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use anyhow::{Context, bail, ensure};
-use stickler_referee::bot::Bot;
-use stickler_referee::cases;
-use stickler_referee::files::write_whole;
-use stickler_referee::results::Header;
-use stickler_referee::text::printable;
-use stickler_referee::words;
+use stickler_referee::builtin::cases;
+use stickler_referee::io::{printable, write_whole};
+use stickler_referee::model::Bot;
+use stickler_referee::os::words;
+use stickler_referee::store::{Header, ResultsFile};
 
 /// An option that names something to write.
 pub struct Output<'a> {
@@ -107,24 +106,16 @@ impl Used<'_> {
             return Some(format!("the input {}", input.display()));
         }
         let names = |bot: &&Bot| {
-            bot.words().iter().flat_map(|word| paths_in(word)).any(|path| is_same(&path, file))
+            bot.words.iter().flat_map(|word| paths_in(word)).any(|path| is_same(&path, file))
         };
         if let Some(bot) = self.bots.iter().find(names) {
-            return Some(format!("a file of the command \"{}\"", bot.label()));
+            return Some(format!("a file of the command \"{}\"", bot.label));
         }
         if let Some(shard) = self.run.and_then(|run| run.other_shard_in(file)) {
             return Some(format!("shard {shard} of the same run"));
         }
-        let is_locked = File::open(file).is_ok_and(|file| lock(&file).is_err());
+        let is_locked = File::open(file).is_ok_and(|file| ResultsFile::lock(&file).is_err());
         is_locked.then(|| "the results that another run is writing".to_owned())
-    }
-}
-
-/// Keeps other runs from `file` until it is closed. Where there are no locks, nobody holds one.
-pub fn lock(file: &File) -> io::Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is writing it")),
-        _ => Ok(()),
     }
 }
 
@@ -147,7 +138,7 @@ fn is_same(a: &Path, b: &Path) -> bool {
 }
 
 /// Where `path` leads, whether or not anything is there yet.
-fn resolved(path: &Path) -> PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     let steps = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     steps.iter().fold(PathBuf::new(), |place, step| {
         if step == ".." {

@@ -1,6 +1,7 @@
 //! The exit statuses that scripts rely on.
 
-use stickler_referee::interrupt;
+use stickler_referee::os::interrupt;
+use stickler_referee::stats::RunSummary;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -22,7 +23,15 @@ impl Status {
         if success { Status::Success } else { Status::Failure }
     }
 
-    /// Ends the process: of Ctrl-C itself, if that was typed at a terminal.
+    pub fn of(summary: &RunSummary) -> Status {
+        if interrupt::requested() {
+            Status::Interrupted
+        } else {
+            Status::success_if(!summary.has_failures())
+        }
+    }
+
+    /// Ends the process. After Ctrl-C at a terminal it dies of that signal, as shells expect.
     pub fn exit(self) -> ! {
         interrupt::exit(self as i32)
     }

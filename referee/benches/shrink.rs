@@ -1,22 +1,18 @@
 //! Planted bugs, shrunk from 1 to 3 kB with real processes in the default 15 s. This program is
 //! also each problem's validator, reference and bot.
 
-#[path = "../src/folder/shrink/planted.rs"]
+#[path = "../tests/judges/planted.rs"]
 mod planted;
 
 use std::error::Error;
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 use std::{env, fs, process, thread};
 
-use stickler_referee::bot::Bot;
 use stickler_referee::folder::Folder;
-use stickler_referee::plan::Plan;
-use stickler_referee::problem::Problem;
-use stickler_referee::run::Run;
+use stickler_referee::model::{Cases, Judge, Setup, Stop};
+use stickler_referee::package::Keys;
 use stickler_referee::shrink::Failure;
-use stickler_referee::stop::Stop;
 
 const SEEDS: u64 = 3;
 
@@ -65,16 +61,15 @@ fn shrink(shape: usize, input: &str) -> Result<(String, usize), Box<dyn Error>> 
     fs::write(folder.path().join("1.in"), input)?;
     let this = env::current_exe()?;
     let command = |role| format!("'{}' {role} {shape} '{}'", this.display(), log.display());
-    let flags = ["validator", "reference"].map(|role| (role.to_owned(), command(role)));
-    let mut plan = Plan::of(Folder::open(folder.path(), &flags, 0)?, 0, None);
-    plan.load(&[])?;
-    let (problem, jobs) = (plan.problem(), thread::available_parallelism()?.get());
-    let run = Run::new(vec![command("bot").parse::<Bot>()?], problem.limits(), jobs);
-    let end = run.play_cases(&plan, |case, cases| {
-        ControlFlow::Break(Failure::new(cases, case.outcomes[0].played.clone()))
-    })?;
-    let failure = end.break_value().ok_or("no case was played")?;
-    let shrinking =
-        failure.shrink(problem, run.terms(0, 0, &Stop::default()), Duration::from_secs(15), jobs);
-    Ok((problem.text(&shrinking.smaller.unwrap_or(failure).cases[0]), fs::read(log)?.len()))
+    let mut keys = Keys::default();
+    (keys.cases.validator, keys.cases.reference) =
+        (Some(command("validator")), Some(command("reference")));
+    let (problem, bot, stop) =
+        (Folder::open(folder.path(), &keys, 0)?, command("bot").parse()?, Stop::default());
+    let setup = Setup::solo(&bot, problem.problem().limits, 0, &stop);
+    let cases = vec![problem.list(&[])?.remove(0).remove(0).case];
+    let ruling = problem.rule_on_last(&cases, setup)?.ok_or("no case was played")?;
+    let (failure, jobs) = (Failure { cases, ruling }, thread::available_parallelism()?.get());
+    let (smaller, _) = failure.shrink(&problem, setup, Duration::from_secs(15), jobs);
+    Ok((problem.text(&smaller.unwrap_or(failure).cases[0]), fs::read(log)?.len()))
 }

@@ -7,12 +7,13 @@ use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use stickler_bundler::Profile;
-use stickler_referee::interrupt;
-use stickler_referee::text::printable;
+use stickler_referee::io::printable;
+use stickler_referee::os::interrupt;
 
 use crate::game::GameName;
 use crate::status::Status;
-use crate::upload::{self, Bot, ProjectArgs};
+use crate::upload::ProjectArgs;
+use crate::upload::{self, Bot};
 use crate::watch::until_saved;
 use crate::{console, output};
 

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use stickler_referee::bot::Bot;
+use stickler_referee::model::Bot;
 
 use crate::game::{ProblemName, ProblemParser};
-use crate::judging::{Otherwise, RandomOptions, Request, RunOptions};
+use crate::judging::options::RunOptions;
+use crate::judging::random::RandomOptions;
+use crate::judging::request::{Otherwise, Request};
 use crate::status::Status;
 
 /// Play several bots on the same cases: which is better, or faster, and by how much

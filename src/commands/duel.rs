@@ -1,33 +1,24 @@
 //! `stickler duel`: bots against one another, under a game's own referee.
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
-use indicatif::ProgressBar;
-use stickler_referee::bot::Bot;
-use stickler_referee::elo::Sprt;
-use stickler_referee::evidence::evidence;
-use stickler_referee::folder::{Duel, Seating};
-use stickler_referee::interrupt;
-use stickler_referee::keeper::{Keeper, Repeat};
-use stickler_referee::plan::Shard;
-use stickler_referee::problem::{Bout, Problem};
-use stickler_referee::replay::Replay;
-use stickler_referee::results::{CaseRecords, DuelTerms, Header, Record};
-use stickler_referee::run::CaseOutcomes;
-use stickler_referee::words;
+use stickler_referee::arena::{Arena, GameOptions};
+use stickler_referee::build::built;
+use stickler_referee::model::Bot;
+use stickler_referee::package::{ArenaKeys, JudgeKeys, Keys};
+use stickler_referee::run::{Duel, Keeper, Run, Schedule};
+use stickler_referee::show::terminal::warn;
+use stickler_referee::store::{DuelTerms, Shard, Sprt};
 
-use crate::judging::{LimitOptions, SettingFlags, cores, jobs_parser, own_name, run_seed};
+use crate::judging::options::{LimitOptions, cores, jobs_parser, own_name};
+use crate::judging::random::run_seed;
 use crate::output::{self, Kind, Output, Used};
-use crate::report::{Listing, Report, ReportOptions};
+use crate::report::ReportOptions;
 use crate::status::Status;
-use crate::{console, progress};
 
 const SEEDS: u32 = 100;
 const SEEDS_OF_A_TEST: u32 = 100_000;
-/// How many faults come with the programs' last words.
-const SHOWN: usize = 3;
 
 /// Play bots against one another under a two-player game's referee, and tell which is stronger
 #[derive(clap::Args)]
@@ -72,7 +63,10 @@ pub struct Args {
     limits: LimitOptions,
 
     #[command(flatten)]
-    settings: SettingFlags<true>,
+    judge: JudgeKeys,
+
+    #[command(flatten)]
+    arena: ArenaKeys,
 
     #[command(flatten)]
     report: ReportOptions,
@@ -106,117 +100,43 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         "{} is no folder; a duel needs that of a two-player game",
         args.folder.display()
     );
-    let seed = run_seed(args.seed, args.shard)?;
-    let flags = [args.settings.0.clone(), Vec::from_iter(args.limits.memory_flag())].concat();
-    let mut duel = Duel::open(&args.folder, &flags, &args.bots)?;
-    duel.limit_replies(args.limits.first_turn_ms, args.limits.turn_ms);
-    if duel.is_hosted()
-        && (args.limits.turn_words().next().is_some()
-            || flags.iter().any(|flag| flag.0 == "time-ms"))
-    {
-        console::warn("a host times the bots itself, so the time limits that you gave do not hold");
-    }
-    args.game_seed.iter().for_each(|&seed| duel.play_only(seed));
-    args.replays.iter().for_each(|_| duel.keep_logs());
-    let seeds = args
-        .game_seed
-        .map(|_| 1)
-        .or(args.count)
-        .unwrap_or(args.sprt.map_or(SEEDS, |_| SEEDS_OF_A_TEST));
-    let (plan, run, header) =
-        duel.schedule(seeds as usize, seed, args.shard, args.jobs.unwrap_or_else(cores), args.sprt);
-
-    let [results, junit] = args.report.outputs();
-    let replays = Output { flag: "--replays", path: args.replays.as_deref(), kind: Kind::Folder };
-    let used = Used { inputs: plan.problem().inputs(), bots: &args.bots, run: Some(&header) };
-    output::check(&[results, junit, replays], &used)?;
-    let keeper = args.replays.as_ref().map(|folder| {
-        Keeper::new(PathBuf::new(), String::new(), Repeat::default()).with_replays(folder, true)
-    });
-    let mut games = Games {
-        args: &args,
-        duel: plan.problem(),
-        keeper: keeper.transpose()?,
-        report: Report::start(&header, &args.report, Listing::Failures)?,
-        header,
-        shown: 0,
-        has_warned: false,
-        bar: progress::bar(plan.count() as u64),
+    let (seed, only_seed, limits) = (run_seed(args.seed, args.shard)?, args.game_seed, args.limits);
+    let keys = Keys {
+        judge: args.judge,
+        arena: args.arena,
+        memory_mb: limits.memory_mb,
+        ..Keys::default()
     };
-    interrupt::watch()?;
-    run.limits.caveats().into_iter().for_each(console::warn);
-    let end =
-        run.play_cases(&plan, |game, batch| match games.take(game, &batch[batch.len() - 1]) {
-            Ok(false) => ControlFlow::Continue(()),
-            done => ControlFlow::Break(done),
-        });
-    games.bar.finish_and_clear();
-    let end = end.map_err(anyhow::Error::from).and_then(|end| end.break_value().transpose());
-    if end.is_err() || interrupt::requested() {
-        games.report.cut_short("the duel was cut short");
+    let reply_ms = [limits.first_turn_ms, limits.turn_ms];
+    let arena = Arena::open(
+        &args.folder,
+        &keys,
+        GameOptions { reply_ms, only_seed, keeps_logs: args.replays.is_some() },
+    )?;
+    if arena.is_hosted() && (reply_ms != [None; 2] || keys.judge.time_ms.is_some()) {
+        warn("a host times the bots itself, so the time limits that you gave do not hold");
     }
-    // A duel that could not start leaves an older results file alone.
-    if end.is_ok() || games.bar.position() > 0 {
-        games.report.finish(&[])?;
-    }
-    end.map(|_| if interrupt::requested() { Status::Interrupted } else { Status::Success })
-}
+    let mut run = Run::new(&arena, Vec::new(), args.jobs.unwrap_or_else(cores));
+    run.bots = args
+        .bots
+        .iter()
+        .map(|bot| built(bot, run.problem.limits.memory_mb))
+        .collect::<Result<_, _>>()?;
+    run.problem.invocation.extend(limits.turn_words());
+    let seeds =
+        only_seed.map(|_| 1).or(args.count).unwrap_or(args.sprt.map_or(SEEDS, |_| SEEDS_OF_A_TEST))
+            as usize;
+    let duel =
+        Duel { bots: run.bots.len(), seeds, seed, only_seed, shard: args.shard, sprt: args.sprt };
+    let schedule = duel.schedule(&run.problem);
 
-/// Where the games go as they end.
-struct Games<'a> {
-    args: &'a Args,
-    duel: &'a Duel,
-    header: Header,
-    keeper: Option<Keeper>,
-    report: Report,
-    shown: usize,
-    has_warned: bool,
-    bar: ProgressBar,
-}
-
-impl Games<'_> {
-    /// Keeps and reports a game, and tells whether the test has decided.
-    fn take(&mut self, mut game: CaseOutcomes, seating: &Seating) -> anyhow::Result<bool> {
-        self.bar.inc(1);
-        if let Some(warning) = self.duel.warning().filter(|_| !self.has_warned) {
-            self.bar.suspend(|| console::warn(warning));
-            self.has_warned = true;
-        }
-        let mut record = Record::from(&game.outcomes[0]);
-        let Some(bout) = record.bout.clone() else { return Ok(false) };
-        game.name = format!("game-{}", game.index + 1);
-        record.repeat = self.repeat(&bout);
-        let is_shown = !record.passed() && self.shown < SHOWN;
-        self.shown += usize::from(is_shown);
-        let shown = Vec::from_iter(is_shown.then(|| evidence(&game.outcomes[0].played, 0)));
-        if let Some(keeper) = &self.keeper {
-            game.outcomes[0]
-                .played
-                .notes
-                .insert(0, format!("{} on seed {}", bout.result(), bout.seed));
-            let mut replay = Replay::new(&self.header, &game, 0);
-            (replay.bot, replay.bot_number) = (bout.title(&self.header.bots), None);
-            record.replay = keeper.keep_replay(&replay)?;
-            if let Some((log, path)) = seating.log().zip(record.replay.as_ref()) {
-                log.copy_to(&Path::new(path).with_extension("log"))?;
-            }
-        }
-        self.report.case(
-            &CaseRecords::new(game.name, game.index, vec![record]),
-            &shown,
-            &self.bar,
-        )?;
-        Ok(self.report.tally().standings().is_some_and(|standings| standings.is_over()))
-    }
-
-    fn repeat(&self, bout: &Bout) -> Option<String> {
-        let mut line = [vec![own_name(), "duel".to_owned()], self.duel.invocation()].concat();
-        for bot in [bout.seats[0].min(bout.seats[1]), bout.challenger()] {
-            line.extend(["--bot".to_owned(), words::as_argument(&self.header.bots[bot])]);
-        }
-        line.extend(
-            self.args.limits.turn_words().chain(["--game-seed".to_owned(), bout.seed.to_string()]),
-        );
-        words::join(line.iter().map(String::as_str))
-    }
+    let (header, [results, junit]) = (run.header(schedule.selection()), args.report.outputs());
+    let replays = Output { flag: "--replays", path: args.replays.as_deref(), kind: Kind::Folder };
+    output::check(
+        &[results, junit, replays],
+        &Used { inputs: &arena.inputs(), bots: &args.bots, run: Some(&header) },
+    )?;
+    let keeper = Keeper::new(own_name(), run.problem.failures.clone())
+        .with_replays(args.replays.as_deref(), true)?;
+    Ok(Status::of(&run.play(schedule, keeper, &mut args.report.reporters(&header)?)?))
 }

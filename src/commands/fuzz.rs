@@ -1,9 +1,11 @@
 //! `stickler fuzz`: a bot against random cases.
 
-use stickler_referee::bot::Bot;
+use stickler_referee::model::Bot;
 
 use crate::game::{ProblemName, ProblemParser};
-use crate::judging::{Otherwise, RandomOptions, Request, RunOptions};
+use crate::judging::options::RunOptions;
+use crate::judging::random::RandomOptions;
+use crate::judging::request::{Otherwise, Request};
 use crate::status::Status;
 
 /// Play a bot against random cases, and shrink its first failures

@@ -3,10 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use stickler_referee::bot::Bot;
+use stickler_referee::model::Bot;
+use stickler_referee::package::FOLDERS_ONLY;
 
 use crate::game::{ProblemName, ProblemParser};
-use crate::judging::{GAMES_ONLY, Otherwise, RandomOptions, Request, RunOptions, SettingFlags};
+use crate::judging::games::GAMES_ONLY;
+use crate::judging::options::RunOptions;
+use crate::judging::random::RandomOptions;
+use crate::judging::request::{Otherwise, Request};
 use crate::status::Status;
 
 /// Play a bot on a problem's own cases, or on those that you name
@@ -30,7 +34,7 @@ pub struct Args {
 
     /// A package: play its own solutions, and hold each against its label
     #[arg(long, conflicts_with_all = ["cases", "bot", "count", "shard", "results", "junit", "replays", "shrink_time"])]
-    #[arg(help_heading = SettingFlags::HEADING)]
+    #[arg(help_heading = FOLDERS_ONLY)]
     solutions: bool,
 
     /// Tetris: play all 50,625 boards

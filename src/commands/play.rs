@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use stickler_games::tenten::{Block, Board, Position};
-use stickler_referee::source::Source;
-use stickler_referee::tenten::{Problem, read_blocks};
+use stickler_referee::builtin::tenten::{Problem, read_blocks};
+use stickler_referee::io::Source;
 
 use crate::play::{self, Deal, Solitaire, plain, screen};
 use crate::status::Status;
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let typed = io::stdin().is_terminal();
     let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     let played = if args.blocks.as_deref() == Some(Path::new("-")) && !typed {
-        let keyboard = File::open(stickler_referee::KEYBOARD)
+        let keyboard = File::open(stickler_referee::os::KEYBOARD)
             .context("the blocks took standard input, and there is no terminal for the moves")?;
         plain::play(&mut game, keyboard, true)
     } else if args.plain || dumb || !typed || !io::stdout().is_terminal() {
@@ -68,11 +68,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         screen::play(&mut game)
     };
-    // The score is told however the game ended, and what ended it outranks a failure to tell it.
-    let told = say!("{}", play::summary(&game));
+    // The score is printed however the game ended. An error or a signal that ended the game takes
+    // precedence over a failure to print the score.
+    let printed = say!("{}", play::summary(&game));
     let status = played?;
     if status == Status::Success {
-        told?;
+        printed?;
     }
     Ok(status)
 }

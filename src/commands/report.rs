@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use indicatif::ProgressBar;
-use stickler_referee::results::{CaseRecords, Merged};
+use stickler_referee::show::terminal::warn;
+use stickler_referee::store::{CaseRecords, Merged};
 
-use crate::output::{Output, Used};
+use crate::output::{self, Output, Used};
 use crate::pages::overview;
-use crate::report::{Listing, Report, ReportOptions};
+use crate::report::ReportOptions;
 use crate::status::Status;
-use crate::{console, output};
 
 /// The most missing shards that an error names.
 const NAMED: usize = 20;
@@ -44,13 +43,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let merged = match &args.files[..] {
+    let mut merged = match &args.files[..] {
         [old, new] if args.compare => Merged::side_by_side(old, new)?,
         files if args.compare => {
             bail!("--compare takes two files, OLD.json and NEW.json; found {}", files.len())
         }
         files => Merged::read(files)?,
     };
+    merged.end_at_decision();
     let folders: Vec<&Path> = args.replays.as_deref().into_iter().collect();
     let folders = [folders, args.files.iter().filter_map(|file| file.parent()).collect()].concat();
     let [results, junit] = args.options.outputs();
@@ -58,22 +58,17 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let used = Used { inputs: &inputs, run: Some(&merged.header), ..Used::default() };
     output::check(&[Output::main(args.output.as_deref()), results, junit], &used)?;
 
-    let (played, total) = (merged.entries.len(), merged.header.total);
+    let (played, total) = (merged.cases.len(), merged.header.total);
     let shortfall = (played < total)
         .then(|| format!("the run is incomplete: the results hold {played} of its {total} cases"));
     // A CI matrix must not pass because one of its jobs was cut short.
     let could_mislead = (merged.header.duel.is_some()
-        || merged.entries.iter().all(CaseRecords::passed))
+        || merged.cases.iter().all(CaseRecords::passed))
         && (merged.sharded || played == 0);
     let failure = missing(&merged).or(shortfall.clone().filter(|_| could_mislead));
 
     let options = if failure.is_some() { &args.options.without_files() } else { &args.options };
-    let mut report = Report::start(&merged.header, options, Listing::Failures)?;
-    let bar = ProgressBar::hidden();
-    merged.entries.iter().try_for_each(|case| report.case(case, &[], &bar))?;
-    merged.shrunk.iter().try_for_each(|shrunk| report.shrunk(shrunk, ""))?;
-    shortfall.iter().for_each(|why| report.cut_short(why));
-    let tally = report.finish(&merged.shrunk)?;
+    let summary = merged.report(&mut options.reporters(&merged.header)?, shortfall.as_deref())?;
     if let Some(failure) = failure {
         let has_files = args.options.outputs().iter().any(|output| output.path.is_some());
         bail!(
@@ -81,10 +76,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         );
     }
     if let Some(page) = &args.output {
-        overview::save(page, &merged, &tally, &folders)?;
+        overview::save(page, &merged, &summary, &folders)?;
     }
-    shortfall.iter().for_each(console::warn);
-    Ok(Status::success_if(tally.failed() == 0))
+    shortfall.iter().for_each(warn);
+    Ok(Status::of(&summary))
 }
 
 /// The shards that no file held, in words.

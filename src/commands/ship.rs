@@ -1,22 +1,21 @@
 //! `stickler ship`: bundle, compile, judge that binary, and only then write the file.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use stickler_referee::bot::Bot;
-use stickler_referee::files::write_whole;
+use stickler_referee::builtin::game::Game;
 use stickler_referee::folder::Folder;
-use stickler_referee::game::Game;
-use stickler_referee::interrupt;
-use stickler_referee::limits::Limits;
-use stickler_referee::plan::Plan;
-use stickler_referee::problem::Problem;
-use stickler_referee::run::Run;
-use stickler_referee::text::printable;
+use stickler_referee::io::{printable, range, write_whole};
+use stickler_referee::model::{Bot, Judge, Problem};
+use stickler_referee::os::interrupt;
+use stickler_referee::package::FOLDERS_ONLY;
+use stickler_referee::run::{Keeper, Plan, Run};
+use stickler_referee::show::terminal::{BAD, GOOD, Terminal};
 
-use crate::console::{BAD, GOOD};
+use crate::console::Stdout;
 use crate::game::{GameName, ProblemName, ProblemParser, with_game};
-use crate::judging::{Judging, LimitOptions, SettingFlags, cores};
+use crate::judging::options::{ProblemOptions, cores};
 use crate::output;
 use crate::status::Status;
 use crate::upload::{self, ProjectArgs};
@@ -52,14 +51,11 @@ pub struct Args {
     project: ProjectArgs,
 
     #[command(flatten)]
-    limits: LimitOptions,
+    settings: ProblemOptions,
 
-    #[command(flatten)]
-    settings: SettingFlags,
-
-    #[arg(long, value_name = "A..B", help = SettingFlags::help("size"))]
-    #[arg(help_heading = SettingFlags::HEADING)]
-    size: Option<String>,
+    /// What {size} is in the generator's first and last case
+    #[arg(long, value_name = "A..B", value_parser = range, help_heading = FOLDERS_ONLY)]
+    size: Option<RangeInclusive<usize>>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
@@ -77,25 +73,22 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn ship_game<G: Game>(args: &Args, name: GameName) -> anyhow::Result<Status> {
-    args.settings.refuse_for(G::NAME)?;
+    args.settings.for_game(&G::default())?;
     ensure!(args.size.is_none(), "--size is an option of a folder's generator");
     let site = matches!(name, GameName::Tetrasticks).then_some("codingame");
     let bot = args.project.choose(Some(name), site)?;
     let strict = args.strict || bot.builtin;
     let game = if strict { G::default() } else { G::like_official() };
-    let mut plan = Plan::of(game, args.seed, None);
+    let mut plan = Plan::new(&game, args.seed, None);
     plan.load(&[])?;
-    plan.generate(args.count as usize);
-    ship(args, &bot, &plan, args.limits.limits::<G>(), strict)
+    plan.random = Some(args.count as usize);
+    ship(args, &bot, &plan, &args.settings.for_game(&game)?, strict)
 }
 
 fn ship_folder(args: &Args, path: &Path) -> anyhow::Result<Status> {
-    let size = args.size.clone().map(|size| ("size".to_owned(), size));
-    let flags =
-        [args.settings.0.clone(), args.limits.folder_flags()?, Vec::from_iter(size)].concat();
-    let mut folder = Folder::open(path, &flags, args.seed)?;
+    let mut folder = Folder::open(path, &args.settings.for_folder(args.size.clone())?, args.seed)?;
     output::check_main(args.output.as_deref(), &folder.inputs(&[]))?;
-    let bot = args.project.choose(None, folder.site())?;
+    let bot = args.project.choose(None, folder.package.settings.site.as_deref())?;
     ensure!(
         bot.project.site().is_named(),
         "say where the file goes with --site, such as --site codeforces"
@@ -104,31 +97,36 @@ fn ship_folder(args: &Args, path: &Path) -> anyhow::Result<Status> {
     if generates {
         folder.prepare_to_generate()?;
     }
-    let (limits, lists) = (folder.limits(), !generates || folder.has_cases()?);
-    let mut plan = Plan::of(folder, args.seed, None);
-    if lists {
+    let mut plan = Plan::new(&folder, args.seed, None);
+    if !generates || folder.has_cases()? {
         plan.load(&[])?;
     }
-    if generates {
-        plan.generate(args.count as usize);
-    }
-    ship(args, &bot, &plan, limits, args.strict)
+    plan.random = generates.then_some(args.count as usize);
+    plan.check()?;
+    ship(args, &bot, &plan, &folder.problem(), args.strict)
 }
 
-fn ship<P: Problem>(
+fn ship<Case: Clone + Send + Sync>(
     args: &Args,
     bot: &upload::Bot,
-    plan: &Plan<P>,
-    limits: Limits,
+    plan: &Plan<Case>,
+    problem: &Problem,
     strict: bool,
 ) -> anyhow::Result<Status> {
-    let default = Path::new("dist").join(format!("{}.rs", plan.problem().name()));
+    let default = Path::new("dist").join(format!("{}.rs", problem.name));
     let output = args.output.as_deref().unwrap_or(&default);
     let shown = printable(&output.display().to_string());
     let judged = bot.build(output, strict).and_then(|upload| {
         for (label, binary) in &upload.builds {
-            let run = Run::new(vec![Bot::new(label, binary.path(), &[])], limits, cores());
-            match Judging::gate(&run, plan)?.conduct()? {
+            let bot = Bot { is_built: true, ..Bot::new(label, binary.path(), &[]) };
+            let (cases, problem) = (Some(plan.cases), Problem { best: None, ..problem.clone() });
+            let run =
+                Run { cases, problem, fail_fast: true, ..Run::new(plan.cases, vec![bot], cores()) };
+            match Status::of(&run.play(
+                plan.schedule(1),
+                Keeper::default(),
+                &mut Terminal::new(Stdout, false, false),
+            )?) {
                 Status::Success => say!("")?,
                 status => return Ok(status),
             }

@@ -1,26 +1,25 @@
 //! `stickler judge FOLDER --solutions`: a package's own solutions against their labels.
 
-use std::ops::ControlFlow;
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
-use stickler_referee::bot::Bot;
-use stickler_referee::folder::{Folder, Showing, Solution};
-use stickler_referee::interrupt;
-use stickler_referee::plan::Plan;
-use stickler_referee::problem::{Exhibit, Problem};
-use stickler_referee::results::Record;
-use stickler_referee::stop::Halt;
-use stickler_referee::text::{
+use stickler_referee::folder::Folder;
+use stickler_referee::io::{
     counted, duration, indented, printable, printable_json, printable_lines,
 };
-use stickler_referee::verdict::Verdict;
+use stickler_referee::model::{Bot, Evidence, Halt, Seat};
+use stickler_referee::os::{interrupt, limits};
+use stickler_referee::package::{Case, Solution, SolutionResult};
+use stickler_referee::run::{Event, Plan, Reporter, Run, Schedule};
+use stickler_referee::show::progress;
+use stickler_referee::show::terminal::{BAD, GOOD, WARN, title, warn};
+use stickler_referee::store::{Header, StoredLimits};
 
-use crate::console::{self, BAD, GOOD, WARN};
-use crate::judging::RunOptions;
-use crate::progress;
+use crate::judging::options::RunOptions;
 use crate::status::Status;
 
 #[derive(Serialize)]
@@ -28,25 +27,24 @@ struct Row<'a> {
     name: &'a str,
     label: &'a str,
     #[serde(flatten)]
-    showing: Showing,
-    /// The end of its stderr, if a crash made it miss its label.
-    stderr: Option<String>,
+    result: SolutionResult,
 }
 
-/// How many lines of that are printed.
+/// How many lines of a crashed solution's stderr are printed.
 const STDERR_LINES: usize = 12;
 
 pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Status> {
-    let mut plan = Plan::of(Folder::open(path, &options.folder_flags()?, seed)?, seed, None);
+    options.games.check("a folder")?;
+    let folder = Folder::open(path, &options.problem.for_folder(None)?, seed)?;
+    let mut plan = Plan::new(&folder, seed, None);
     plan.load(&[])?;
-    let (folder, json) = (plan.problem(), options.report.json);
-    let all = folder.solutions();
+    let (all, json) = (&folder.package.solutions, options.report.json);
     ensure!(
         !all.is_empty(),
         "{} has no solutions; those of Kattis and Polygon packages are known",
         path.display()
     );
-    let header = options.run(&[], folder.limits())?.header(&plan);
+    let header = options.run(&folder, Vec::new()).header(plan.schedule(1).selection());
     let tell = |text: String| {
         if json {
             note!("{text}");
@@ -54,8 +52,8 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
         }
         say!("{text}")
     };
-    tell(crate::report::title(&header) + "\n")?;
-    header.limits.caveats().into_iter().for_each(console::warn);
+    tell(title(&header) + "\n")?;
+    limits::caveats(header.limits.memory_mb, true).into_iter().for_each(warn);
 
     interrupt::watch()?;
     let built: Vec<_> = all.par_iter().map(|it| it.built(header.limits.memory_mb)).collect();
@@ -69,33 +67,33 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
     let (mut rows, mut skipped) = (Vec::new(), Vec::new());
     for (solution, built) in all.iter().zip(built) {
         let Solution { name, label, .. } = solution;
-        let (showing, stderr) = match built {
+        let result = match built {
             _ if interrupt::requested() => break,
             Err(reason) => {
                 tell(format!("{WARN}skip{WARN:#}  {}  {}", named(name), printable(&reason)))?;
                 skipped.push(serde_json::json!({"name": name, "label": label, "reason": reason}));
                 continue;
             }
-            Ok(Err(Halt::CannotBuild { cause, .. })) => (Showing::unbuilt(cause), None),
-            Ok(bot) => play(&plan, solution, bot?, options)
+            Ok(Err(Halt::CannotBuild { cause, .. })) => SolutionResult::unbuilt(cause),
+            Ok(bot) => play(&folder, &plan, solution, bot?, options)
                 .with_context(|| format!("with {}", printable(name)))?,
         };
         if interrupt::requested() {
             break;
         }
-        tell(line(&named(name), &showing, !scores.is_empty()))?;
-        if let Some(words) = &stderr {
-            let shown = Exhibit::ending("stderr", words).shown(STDERR_LINES);
+        tell(line(&named(name), &result, !scores.is_empty()))?;
+        if let Some(words) = &result.stderr {
+            let shown = Evidence::ending("stderr", words).excerpt().shown(STDERR_LINES);
             tell(indented(&indented(&shown)).trim_end().to_owned())?;
         }
-        let stops = options.fail_fast && !showing.as_labelled;
-        rows.push(Row { name, label, showing, stderr });
+        let stops = options.fail_fast && !result.as_labelled;
+        rows.push(Row { name, label, result });
         if stops {
             break;
         }
     }
 
-    let missed = rows.iter().filter(|row| !row.showing.as_labelled).count();
+    let missed = rows.iter().filter(|row| !row.result.as_labelled).count();
     let (style, met) = (if missed == 0 { GOOD } else { BAD }, rows.len() - missed);
     tell(format!(
         "\n{style}{} as labelled, {missed} not, {} skipped{style:#}",
@@ -106,58 +104,55 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
         let summary =
             serde_json::json!({"passed": met, "failed": missed, "skipped": skipped.len()});
         let whole = serde_json::json!({
-            "format": 1, "game": header.game, "limits": header.limits, "solutions": rows, "skipped": skipped, "summary": summary,
+            "format": 1, "game": header.game, "limits": StoredLimits::from(header.limits), "solutions": rows, "skipped": skipped, "summary": summary,
         });
         say!("{}", printable_json(&whole.to_string()))?;
     }
     Ok(if interrupt::requested() { Status::Interrupted } else { Status::success_if(missed == 0) })
 }
 
-/// Also gives the stderr of a crash that made it miss its label.
 fn play(
-    plan: &Plan<Folder>,
+    folder: &Folder,
+    plan: &Plan<Case>,
     solution: &Solution,
     bot: Bot,
     options: &RunOptions,
-) -> anyhow::Result<(Showing, Option<String>)> {
-    let (folder, mut records, mut crashes) = (plan.problem(), Vec::new(), Vec::new());
-    let mut run = options.run(&[], folder.limits())?;
-    run.bots.push(bot);
-    let bar = progress::bar(plan.count() as u64).with_message(printable(&solution.name));
-    let end = run.play(plan, |case| {
-        bar.inc(1);
-        let record = Record::from(&case.outcomes[0]);
-        let goes_on = record.passed() || solution.needs_every_case(folder);
-        if record.verdict == Verdict::Crash {
-            let stderr = case.outcomes[0].played.exhibits.iter().find(|it| it.title == "stderr");
-            crashes.extend(stderr.map(|it| (case.name.clone(), it.text.clone())));
-        }
-        records.push((case.name, record));
-        if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    bar.finish_and_clear();
-    if let Err(Halt::Breakdown(breakdown)) = &end
-        && let Some(saved) = options.keeper(folder)?.keep_input(folder.name(), breakdown)
-    {
-        anyhow::bail!("{}\ninput: {}", breakdown.message, saved?.display());
-    }
-    let showing = end.map(|_| solution.showing(folder, &records))?;
-    let is_blamed = |case: &String| {
-        showing.case.as_ref() == Some(case) || showing.detail.iter().any(|it| it.contains(case))
+) -> Result<SolutionResult, Halt> {
+    let run = Run {
+        fail_fast: !solution.needs_every_case(&folder.package),
+        shown: 0,
+        ..options.run(folder, vec![bot])
     };
-    let crash = crashes.into_iter().find(|(case, _)| !showing.as_labelled && is_blamed(case));
-    Ok((showing, crash.map(|(_, stderr)| stderr)))
+    let schedule = plan.schedule(1);
+    let bar =
+        progress::bar(schedule.selection().count as u64).with_message(printable(&solution.name));
+    let mut seats = Seats(Vec::new(), bar);
+    run.play(schedule, options.keeper(&run.problem)?, &mut seats)?;
+    Ok(solution.result(&folder.package, &seats.0))
+}
+
+/// Gathers a solution's seat in each case, by the case's name.
+struct Seats(Vec<(String, Seat)>, ProgressBar);
+
+impl Reporter for Seats {
+    fn event(&mut self, _: &Header, event: &Event) -> io::Result<()> {
+        if let Event::Played { case, outcomes, .. } = event {
+            self.0.push((case.name.clone(), outcomes[0].ruling.seats[0].clone()));
+            self.1.inc(1);
+        }
+        Ok(())
+    }
 }
 
 /// A row of the table, and under it why the label was missed.
-fn line(name: &str, showing: &Showing, has_scores: bool) -> String {
-    let (style, mark) = if showing.as_labelled { (GOOD, "ok  ") } else { (BAD, "MISS") };
-    let verdict = showing.verdict.map_or("not built".to_owned(), |verdict| verdict.to_string());
-    let time = showing.cpu_us.map(duration).unwrap_or_default();
-    let score = showing.score.as_ref().map(|score| format!(" {score:>8}"));
+fn line(name: &str, result: &SolutionResult, has_scores: bool) -> String {
+    let (style, mark) = if result.as_labelled { (GOOD, "ok  ") } else { (BAD, "MISS") };
+    let verdict = result.verdict.map_or("not built".to_owned(), |verdict| verdict.to_string());
+    let time = result.cpu_us.map(duration).unwrap_or_default();
+    let score = result.score.as_ref().map(|score| format!(" {score:>8}"));
     let score = score.unwrap_or_else(|| " ".repeat(if has_scores { 9 } else { 0 }));
-    let case = printable(showing.case.as_deref().unwrap_or_default());
-    let why = showing.detail.as_deref().filter(|_| !showing.as_labelled).map(printable_lines);
+    let case = printable(result.case.as_deref().unwrap_or_default());
+    let why = result.detail.as_deref().filter(|_| !result.as_labelled).map(printable_lines);
     let row = format!("{style}{mark}{style:#}  {name}  {verdict:<12} {time:>10}{score}  {case}");
     format!("{}\n{}", row.trim_end(), indented(&indented(&why.unwrap_or_default())))
         .trim_end()

@@ -3,21 +3,19 @@
 use std::io;
 use std::path::PathBuf;
 
-use stickler_referee::channel::Turn;
-use stickler_referee::game::{Game, Round};
-use stickler_referee::page::Nearby;
-use stickler_referee::replay::Replay;
-use stickler_referee::story::{self, Recap, Story, excerpt, timing};
-use stickler_referee::text::{indented, printable};
-use stickler_referee::verdict::Verdict;
+use stickler_referee::builtin::game::{Game, Round};
+use stickler_referee::io::{indented, printable};
+use stickler_referee::model::{Turn, Verdict};
+use stickler_referee::show::page::Nearby;
+use stickler_referee::show::story::{self, Recap, Story, excerpt, timing};
+use stickler_referee::show::terminal::{BAD, BOLD, GOOD};
+use stickler_referee::store::Replay;
 
-use crate::console::{BAD, GOOD};
 use crate::game::{GameName, with_game};
 use crate::output;
-use crate::pages::{drawing_of, page_of, way_to};
+use crate::pages::replay::{drawing_of, page_of};
 use crate::status::Status;
 
-const HEADING: anstyle::Style = anstyle::Style::new().bold();
 /// The most lines of a turn's input that are shown: all that Tetrasticks ever sends.
 const INPUT_LINES: usize = 18;
 /// The most lines of an exhibit that are shown. The page has the rest.
@@ -45,9 +43,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let replay = Replay::read(&args.replay)?;
     match (&args.output, Recap::of(&replay)) {
         (Some(path), _) => {
-            let drawing = drawing.and_then(|file| way_to(&file, path));
-            let mut nearby = Nearby::default();
-            nearby.drawing = drawing.as_deref();
+            let drawing = drawing.and_then(|file| {
+                pathdiff::diff_paths(output::resolved(&file), output::resolved(path).parent()?)
+            });
+            let nearby = Nearby { overview: None, drawing: drawing.as_deref() };
             output::save(path, &page_of(&replay, nearby)?)?
         }
         (None, Some(recap)) => print_recap(&replay, &recap)?,
@@ -62,7 +61,7 @@ fn print<G: Game>(replay: &Replay) -> anyhow::Result<()> {
     say!("bot: {}\n", story::bot(replay))?;
     for scene in story.scenes() {
         match scene.turn {
-            None => say!("{HEADING}start{HEADING:#}")?,
+            None => say!("{BOLD}start{BOLD:#}")?,
             Some(turn) => print_exchange(turn, scene.number)?,
         }
         match scene.fault {
@@ -71,7 +70,7 @@ fn print<G: Game>(replay: &Replay) -> anyhow::Result<()> {
         }
         say!("\n{}", indented(&scene.round.draw()))?;
     }
-    Ok(print_verdict(story.played().verdict(), &story.outcome(), &story.notes())?)
+    Ok(print_verdict(story.ruling.verdict(), &story.outcome(), &story.notes())?)
 }
 
 fn print_recap(replay: &Replay, recap: &Recap) -> io::Result<()> {
@@ -79,7 +78,7 @@ fn print_recap(replay: &Replay, recap: &Recap) -> io::Result<()> {
     say!("bot: {}", story::bot(replay))?;
     recap.facts().iter().try_for_each(|(label, fact)| say!("{label}: {fact}"))?;
     say!("")?;
-    recap.exhibits().iter().try_for_each(|exhibit| say!("{}", exhibit.shown(EXHIBIT_LINES)))?;
+    recap.evidence().try_for_each(|it| say!("{}", it.excerpt().shown(EXHIBIT_LINES)))?;
     print_verdict(replay.verdict, &recap.outcome(), &recap.notes())
 }
 
@@ -90,7 +89,7 @@ fn print_verdict(verdict: Verdict, outcome: &str, notes: &[String]) -> io::Resul
 }
 
 fn print_exchange(turn: &Turn, number: usize) -> io::Result<()> {
-    say!("{HEADING}turn {number}{HEADING:#}, {}", timing(turn))?;
+    say!("{BOLD}turn {number}{BOLD:#}, {}", timing(turn))?;
     let mut input: Vec<&str> = turn.input.lines().take(INPUT_LINES + 1).collect();
     input.iter_mut().skip(INPUT_LINES).for_each(|line| *line = "…");
     print_text("input", &excerpt(&input.join(" / ")))?;

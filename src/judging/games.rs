@@ -4,18 +4,18 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, bail};
 use stickler_games::tenten::Order;
-use stickler_referee::game::Game;
-use stickler_referee::tenten::{Function, TenTen};
-use stickler_referee::tetrasticks::Tetrasticks;
-use stickler_referee::tetris::Tetris;
-use stickler_referee::text::range;
+use stickler_referee::builtin::game::Game;
+use stickler_referee::builtin::tenten::{Function, TenTen};
+use stickler_referee::builtin::tetrasticks::Tetrasticks;
+use stickler_referee::builtin::tetris::Tetris;
+use stickler_referee::io::range;
 
-use super::RandomOptions;
+use super::random::RandomOptions;
 
-pub const HEADING: &str = "Built-in games only";
+pub const GAMES_ONLY: &str = "Built-in games only";
 
 #[derive(clap::Args)]
-#[command(next_help_heading = HEADING)]
+#[command(next_help_heading = GAMES_ONLY)]
 pub struct GameOptions {
     /// Tetrasticks: play only boards that the official tests could hold
     #[arg(long)]

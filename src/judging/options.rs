@@ -1,80 +1,107 @@
 //! The options that the commands which play matches have in common.
 
 use std::num::NonZero;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
-use stickler_referee::bot::Bot;
-use stickler_referee::folder::program::built;
-use stickler_referee::game::Game;
-use stickler_referee::keeper::{Keeper, Repeat};
-use stickler_referee::limits::Limits;
-use stickler_referee::plan::Shard;
-use stickler_referee::problem::Problem;
-use stickler_referee::run::Run;
+use stickler_referee::builtin::game::Game;
+use stickler_referee::model::{Bot, Judge, Limits, Problem};
+use stickler_referee::package::{CaseKeys, DAY_MS, JudgeKeys, Keys};
+use stickler_referee::run::{Keeper, Run};
+use stickler_referee::store::Shard;
 
-use super::SettingFlags;
-use super::games::{self, GameOptions};
+use super::games::{GAMES_ONLY, GameOptions};
 use crate::game::GameName;
 use crate::output::{Kind, Output};
 use crate::report::ReportOptions;
-
-const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitOptions {
     /// Time for a bot's first reply, start-up included [default: the game's]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
-    #[arg(help_heading = games::HEADING)]
+    #[arg(help_heading = GAMES_ONLY)]
     pub first_turn_ms: Option<u64>,
 
     /// Time for each later reply [default: the game's]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=DAY_MS))]
-    #[arg(help_heading = games::HEADING)]
+    #[arg(help_heading = GAMES_ONLY)]
     pub turn_ms: Option<u64>,
 
     /// Memory that a bot and its children may use [default: the problem's own, or 768]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
-    memory_mb: Option<u64>,
+    pub memory_mb: Option<u64>,
 }
 
 impl LimitOptions {
-    pub fn limits<G: Game>(&self) -> Limits {
-        let mut limits = G::LIMITS;
-        limits.first_turn_ms = self.first_turn_ms.unwrap_or(limits.first_turn_ms);
-        limits.turn_ms = self.turn_ms.unwrap_or(limits.turn_ms);
-        limits.memory_mb = self.memory_mb.unwrap_or(limits.memory_mb);
-        limits
+    /// The flags for the limits on replies, as they were given.
+    pub fn turn_words(&self) -> Vec<String> {
+        let given = [("--first-turn-ms", self.first_turn_ms), ("--turn-ms", self.turn_ms)];
+        given
+            .into_iter()
+            .filter_map(|(flag, ms)| Some([flag.to_owned(), ms?.to_string()]))
+            .flatten()
+            .collect()
     }
+}
 
-    /// The settings that they are to a folder, which times a case as a whole.
-    pub fn folder_flags(&self) -> anyhow::Result<Vec<(String, String)>> {
-        if let Some(flag) = self.turn_words().next() {
+#[derive(clap::Args)]
+pub struct ProblemOptions {
+    #[command(flatten)]
+    limits: LimitOptions,
+
+    #[command(flatten)]
+    judge: JudgeKeys,
+
+    #[command(flatten)]
+    pub cases: CaseKeys,
+}
+
+impl ProblemOptions {
+    /// The settings of a folder, which times a case as a whole.
+    pub fn for_folder(&self, size: Option<RangeInclusive<usize>>) -> anyhow::Result<Keys> {
+        if let Some(flag) = self.limits.turn_words().first() {
             bail!("{flag} is an option of the built-in games; a folder's cases have --time-ms");
         }
-        Ok(Vec::from_iter(self.memory_flag()))
+        Ok(Keys { memory_mb: self.limits.memory_mb, size, ..self.folder_keys() })
     }
 
-    pub fn memory_flag(&self) -> Option<(String, String)> {
-        self.memory_mb.map(|mb| ("memory-mb".to_owned(), mb.to_string()))
-    }
-
-    /// The limits on replies, as they were given.
-    pub fn turn_words(&self) -> impl Iterator<Item = String> {
-        self.words().take_while(|word| word != "--memory-mb")
-    }
-
-    /// The options as they were given.
-    pub fn words(&self) -> impl Iterator<Item = String> {
-        let given = [
-            ("--first-turn-ms", self.first_turn_ms),
-            ("--turn-ms", self.turn_ms),
-            ("--memory-mb", self.memory_mb),
+    /// A built-in game under the limits that were given. A folder's settings are refused.
+    pub fn for_game<G: Game>(&self, game: &G) -> anyhow::Result<Problem> {
+        let (LimitOptions { first_turn_ms, turn_ms, memory_mb }, CaseKeys { generator, best, .. }) =
+            (&self.limits, &self.cases);
+        let others = [
+            generator.as_ref().map(|_| "--generator".into()),
+            best.as_ref().map(|_| "--best".into()),
         ];
-        given.into_iter().filter_map(|(flag, n)| Some([flag.to_owned(), n?.to_string()])).flatten()
+        if let Some(word) =
+            self.folder_keys().words().into_iter().chain(others.into_iter().flatten()).next()
+        {
+            let flag = word.split('=').next().unwrap_or_default();
+            bail!(
+                "{flag} is an option of folders; {} has its own judge, cases and limits",
+                G::NAME
+            );
+        }
+        let mut problem = game.problem();
+        let [first_ms, later_ms] = [(first_turn_ms, true), (turn_ms, false)]
+            .map(|(given, is_first)| given.unwrap_or(G::LIMITS.wall_ms(is_first)));
+        problem.limits = Limits {
+            memory_mb: memory_mb.unwrap_or(G::LIMITS.memory_mb),
+            ..Limits::timed(first_ms, later_ms)
+        };
+        problem.invocation.extend(
+            [self.limits.turn_words(), Keys { memory_mb: *memory_mb, ..Keys::default() }.words()]
+                .concat(),
+        );
+        Ok(problem)
+    }
+
+    fn folder_keys(&self) -> Keys {
+        Keys { judge: self.judge.clone(), cases: self.cases.clone(), ..Keys::default() }
     }
 }
 
@@ -100,10 +127,7 @@ pub struct RunOptions {
     pub games: GameOptions,
 
     #[command(flatten)]
-    pub limits: LimitOptions,
-
-    #[command(flatten)]
-    pub settings: SettingFlags,
+    pub problem: ProblemOptions,
 
     #[command(flatten)]
     pub report: ReportOptions,
@@ -122,18 +146,13 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    /// Every setting that they give a folder.
-    pub fn folder_flags(&self) -> anyhow::Result<Vec<(String, String)>> {
-        self.games.check("a folder")?;
-        Ok([self.settings.0.clone(), self.limits.folder_flags()?].concat())
-    }
-
-    /// A run of `bots`, which are built first if they are sources.
-    pub fn run(&self, bots: &[Bot], limits: Limits) -> anyhow::Result<Run> {
-        let bots = bots.iter().map(|bot| built(bot, limits.memory_mb)).collect::<Result<_, _>>()?;
-        let mut run = Run::new(bots, limits, self.jobs.unwrap_or_else(cores));
-        run.retry = !self.no_retry;
-        Ok(run)
+    pub fn run<'a, Case: Clone + Send + Sync>(
+        &self,
+        judge: &'a dyn Judge<Case = Case>,
+        bots: Vec<Bot>,
+    ) -> Run<'a, Case> {
+        let run = Run::new(judge, bots, self.jobs.unwrap_or_else(cores));
+        Run { retries: !self.no_retry, fail_fast: self.fail_fast, ..run }
     }
 
     pub fn outputs(&self) -> [Output<'_>; 4] {
@@ -145,30 +164,16 @@ impl RunOptions {
     }
 
     /// What saves the failures of a run of `problem`.
-    pub fn keeper(&self, problem: &impl Problem) -> anyhow::Result<Keeper> {
-        let mut options = problem.invocation();
-        // A folder's limits are among its settings.
-        options.extend(self.limits.words().filter(|_| problem.limits().time_ms.is_none()));
-        let repeat = Repeat {
-            command: vec![own_name(), "judge".into(), options.remove(0)],
-            options,
-            default_bot: Some(BUILT_IN.to_owned()),
-        };
-        let (mut usual, place) = problem.failures();
-        if !place.is_empty() && GameName::from_str(problem.name(), false).is_ok() {
+    pub fn keeper(&self, problem: &Problem) -> std::io::Result<Keeper> {
+        let mut usual = problem.failures.clone();
+        if !problem.place.is_empty() && GameName::from_str(&problem.name, false).is_ok() {
             // A game of that name has files of another kind there.
             usual.as_mut_os_string().push("-folder");
         }
-        let keeper = Keeper::new(self.failures.clone().unwrap_or(usual), place, repeat);
-        Ok(match &self.replays {
-            Some(folder) => keeper.with_replays(folder, self.all_replays)?,
-            None => keeper,
-        })
+        let keeper = Keeper::new(own_name(), self.failures.clone().unwrap_or(usual));
+        keeper.with_replays(self.replays.as_deref(), self.all_replays)
     }
 }
-
-/// What reports call the default bot.
-pub const BUILT_IN: &str = "the built-in bot";
 
 /// The word by which we were started, for commands that start us again.
 pub fn own_name() -> String {

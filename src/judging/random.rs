@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::ensure;
 use clap::builder::RangedU64ValueParser;
-use stickler_referee::plan::Shard;
-use stickler_referee::text::range;
+use stickler_referee::io::range;
+use stickler_referee::store::Shard;
 
 const DEFAULT_COUNT: usize = 100;
 
@@ -29,11 +29,6 @@ pub struct RandomOptions {
 impl RandomOptions {
     pub fn count(&self) -> usize {
         self.count.unwrap_or(DEFAULT_COUNT)
-    }
-
-    /// `--size` as a folder's setting.
-    pub fn size_flag(&self) -> Option<(String, String)> {
-        self.size.as_ref().map(|size| ("size".into(), format!("{}..{}", size.start(), size.end())))
     }
 }
 

@@ -4,25 +4,28 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use stickler_referee::bot::Bot;
+use anyhow::{Context, bail, ensure};
+use stickler_referee::build::built;
+use stickler_referee::builtin::tetris::Tetris;
 use stickler_referee::folder::Folder;
-use stickler_referee::limits::Limits;
-use stickler_referee::plan::Plan;
-use stickler_referee::problem::Problem;
-use stickler_referee::tetris::Tetris;
+use stickler_referee::model::{Bot, Judge, Problem};
+use stickler_referee::run::{BUILT_IN, Plan, Run, Schedule};
+use stickler_referee::shrink::Shrinkable;
 
 use super::games::Adjustable;
-use super::options::BUILT_IN;
-use super::{Judging, RandomOptions, RunOptions, run_seed};
+use super::options::RunOptions;
+use super::random::{RandomOptions, run_seed};
 use crate::game::{GameName, ProblemName, with_game};
+use crate::output::{self, Kind, Output, Used};
 use crate::status::Status;
+
+/// How many failures are shown with their evidence when every case is listed.
+const SHOWN_IN_A_LIST: usize = 10;
 
 pub struct Request<'a> {
     pub problem: &'a ProblemName,
-    /// None stands for a game's built-in bot.
+    /// Empty for a game's built-in bot.
     pub bots: &'a [Bot],
-    /// Those that were named.
     pub cases: &'a [PathBuf],
     pub otherwise: Otherwise,
     pub random: &'a RandomOptions,
@@ -42,53 +45,51 @@ pub enum Otherwise {
 
 impl Request<'_> {
     pub fn conduct(&self) -> anyhow::Result<Status> {
-        match *self.problem {
-            ProblemName::Game(GameName::Tetris) if self.otherwise == Otherwise::AllTetrisBoards => {
-                let (game, bots) = self.open_game::<Tetris>()?;
-                let mut plan = Plan::of(game, self.random.seed.unwrap_or(0), self.options.shard);
-                plan.list(Tetris::all_boards());
-                self.play(plan, &bots, self.options.limits.limits::<Tetris>(), &[])
+        match (self.problem, self.otherwise) {
+            (ProblemName::Game(GameName::Tetris), Otherwise::AllTetrisBoards) => {
+                let (game, problem, bots) = self.open_game::<Tetris>()?;
+                let mut plan = Plan::new(&game, self.random.seed.unwrap_or(0), self.options.shard);
+                plan.add(Tetris::all_boards());
+                self.play(&plan, problem, bots, &[])
             }
-            _ if self.otherwise == Otherwise::AllTetrisBoards => {
-                anyhow::bail!("--all is an option of tetris only")
-            }
-            ProblemName::Game(game) => with_game!(game, on_game(self)),
-            ProblemName::Folder(ref path) => self.on_folder(path),
+            (_, Otherwise::AllTetrisBoards) => bail!("--all is an option of tetris only"),
+            (&ProblemName::Game(game), _) => with_game!(game, on_game(self)),
+            (ProblemName::Folder(path), _) => self.on_folder(path),
         }
     }
 
     /// The game as the options set it, and its bots.
-    fn open_game<G: Adjustable>(&self) -> anyhow::Result<(G, Vec<Bot>)> {
-        self.options.settings.refuse_for(G::NAME)?;
+    fn open_game<G: Adjustable>(&self) -> anyhow::Result<(G, Problem, Vec<Bot>)> {
         let game = self.options.games.game::<G>(self.random)?;
-        if !self.bots.is_empty() {
-            return Ok((game, self.bots.to_vec()));
+        let problem = self.options.problem.for_game(&game)?;
+        let bots = self.bots.iter().map(|bot| built(bot, problem.limits.memory_mb));
+        let mut bots: Vec<Bot> = bots.collect::<Result<_, _>>()?;
+        if bots.is_empty() {
+            let stickler = std::env::current_exe().context("cannot find the built-in bot")?;
+            let words =
+                Vec::from_iter(["bot", G::NAME].into_iter().chain(self.options.games.rules()));
+            bots.push(Bot::new(BUILT_IN, &stickler, &words));
         }
-        let stickler = std::env::current_exe().context("cannot find the built-in bot")?;
-        let words = Vec::from_iter(["bot", G::NAME].into_iter().chain(self.options.games.rules()));
-        Ok((game, vec![Bot::new(BUILT_IN, stickler, &words)]))
+        Ok((game, problem, bots))
     }
 
     fn on_folder(&self, path: &Path) -> anyhow::Result<Status> {
         ensure!(!self.bots.is_empty(), "a folder has no built-in bot; name yours with --bot");
-        let mut flags = self.options.folder_flags()?;
-        flags.extend(self.random.size_flag());
-        let mut folder = Folder::open(path, &flags, self.random.seed.unwrap_or(0))?;
+        self.options.games.check("a folder")?;
+        let keys = self.options.problem.for_folder(self.random.size.clone())?;
+        let mut folder = Folder::open(path, &keys, self.random.seed.unwrap_or(0))?;
         if self.options.replays.is_some() {
-            folder.keep_visuals(self.options.all_replays);
+            folder.keep_replays(self.options.all_replays);
         }
         let prefers_random = self.otherwise == Otherwise::Either
-            && (flags.iter().any(|(key, _)| key == "generator")
-                || folder.can_generate() && !folder.has_cases()?);
+            && (keys.cases.generator.is_some() || folder.can_generate() && !folder.has_cases()?);
         let is_random = self.is_random(prefers_random)?;
         if is_random {
             folder.prepare_to_generate()?;
         }
-        let (limits, inputs) = (folder.limits(), folder.inputs(self.cases));
-        let plan = self.plan(folder, is_random)?;
-        let bots =
-            self.bots.iter().map(|bot| plan.problem().built(bot)).collect::<Result<Vec<_>, _>>()?;
-        self.play(plan, &bots, limits, &inputs)
+        let plan = self.plan(&folder, is_random)?;
+        let bots = self.bots.iter().map(|bot| folder.built(bot)).collect::<Result<_, _>>()?;
+        self.play(&plan, folder.problem(), bots, &folder.inputs(self.cases))
     }
 
     /// `prefers_random` settles it where either kind would do.
@@ -97,7 +98,7 @@ impl Request<'_> {
             || self.otherwise == Otherwise::Either && prefers_random;
         let is_random = self.cases.is_empty() && (self.random.count.is_some() || by_default);
         if let Some(flag) =
-            self.random.size_flag().map(|_| "--size").or(self.options.games.shaping())
+            self.random.size.as_ref().map(|_| "--size").or(self.options.games.shaping())
         {
             ensure!(
                 is_random,
@@ -107,40 +108,58 @@ impl Request<'_> {
         Ok(is_random)
     }
 
-    fn plan<P: Problem>(&self, problem: P, is_random: bool) -> anyhow::Result<Plan<P>> {
+    fn plan<'a, S: Shrinkable>(
+        &self,
+        cases: &'a S,
+        is_random: bool,
+    ) -> anyhow::Result<Plan<'a, S::Case>> {
         let (seed, shard) = (self.random.seed, self.options.shard);
-        let seed = if is_random && self.otherwise != Otherwise::Own {
-            run_seed(seed, shard)?
-        } else {
-            seed.unwrap_or(0)
-        };
-        let mut plan = Plan::of(problem, seed, shard);
-        if self.bots.len() > 1 && plan.problem().largest_match() > 1 {
-            plan.use_short_batches();
-        }
-        if is_random {
-            plan.generate(self.random.count())
-        } else {
-            plan.load(self.cases)?
+        let is_seed_new = is_random && self.otherwise != Otherwise::Own;
+        let mut plan = Plan::new(
+            cases,
+            if is_seed_new { run_seed(seed, shard)? } else { seed.unwrap_or(0) },
+            shard,
+        );
+        match is_random {
+            true => plan.random = Some(self.random.count()),
+            false => plan.load(self.cases)?,
         }
         Ok(plan)
     }
 
-    fn play<P: Problem>(
+    /// The run's outputs must leave `inputs` alone.
+    fn play<Case: Clone + Send + Sync>(
         &self,
-        plan: Plan<P>,
-        bots: &[Bot],
-        limits: Limits,
+        plan: &Plan<Case>,
+        problem: Problem,
+        bots: Vec<Bot>,
         inputs: &[PathBuf],
     ) -> anyhow::Result<Status> {
-        let run = self.options.run(bots, limits)?;
-        let judging = Judging::new(&run, &plan, &[inputs, self.cases].concat(), self.options)?;
-        judging.shrinking(Duration::from_secs(self.shrink_seconds.into())).conduct()
+        let (schedule, shrink_time) =
+            (plan.schedule(bots.len()), Duration::from_secs(self.shrink_seconds.into()));
+        let mut run = Run {
+            cases: Some(plan.cases),
+            problem,
+            shrink_time,
+            ..self.options.run(plan.cases, bots)
+        };
+        if plan.random.is_none() {
+            run.shown = SHOWN_IN_A_LIST;
+        }
+        let header = run.header(schedule.selection());
+        let best = Output { flag: "--best", path: run.problem.best.as_deref(), kind: Kind::Whole };
+        let outputs = Vec::from_iter(self.options.outputs().into_iter().chain([best]));
+        output::check(
+            &outputs,
+            &Used { inputs: &[inputs, self.cases].concat(), bots: &run.bots, run: Some(&header) },
+        )?;
+        plan.check()?;
+        let keeper = self.options.keeper(&run.problem)?;
+        Ok(Status::of(&run.play(schedule, keeper, &mut self.options.report.reporters(&header)?)?))
     }
 }
 
 fn on_game<G: Adjustable>(request: &Request) -> anyhow::Result<Status> {
-    let (game, bots) = request.open_game::<G>()?;
-    let plan = request.plan(game, request.is_random(true)?)?;
-    request.play(plan, &bots, request.options.limits.limits::<G>(), &[])
+    let (game, problem, bots) = request.open_game::<G>()?;
+    request.play(&request.plan(&game, request.is_random(true)?)?, problem, bots, &[])
 }

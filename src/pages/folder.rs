@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use sha2::{Digest, Sha256};
-use stickler_referee::files::write_whole;
+use stickler_referee::io::write_whole;
 
 /// No page is as large, so a file that is need not be read.
 const MOST_BYTES: u64 = 1 << 28;

@@ -12,21 +12,27 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::ensure;
-use stickler_referee::keeper::drawings;
-use stickler_referee::page::{self, Link, Match, Nearby, ReplayPages};
-use stickler_referee::replay::Replay;
-use stickler_referee::results::{Merged, Tally};
-use stickler_referee::text::counted;
+use stickler_referee::io::counted;
+use stickler_referee::model::Attachment;
+use stickler_referee::show::page::{self, Link, Match, Nearby, ReplayPages};
+use stickler_referee::show::terminal::warn;
+use stickler_referee::stats::RunSummary;
+use stickler_referee::store::{Merged, Replay};
 
 use super::folder::{Folder, digest};
-use super::{drawing_of, page_of};
-use crate::{console, output};
+use super::replay::{drawing_of, page_of};
+use crate::output;
 
 /// The most folders of a saved path that are tried under another folder.
 const DEEPEST: usize = 8;
 
 /// Writes the overview to `path`. Replays that have moved are looked for in `folders`.
-pub fn save(path: &Path, run: &Merged, tally: &Tally, folders: &[&Path]) -> anyhow::Result<()> {
+pub fn save(
+    path: &Path,
+    run: &Merged,
+    summary: &RunSummary,
+    folders: &[&Path],
+) -> anyhow::Result<()> {
     ensure!(
         path.is_file() || !path.exists(),
         "cannot write {}: an overview must be a plain file, to keep its replays beside it",
@@ -34,10 +40,10 @@ pub fn save(path: &Path, run: &Merged, tally: &Tally, folders: &[&Path]) -> anyh
     );
     let folder = Folder::beside(path);
     let mut pages = Pages { overview: path, folder, folders, lost: Vec::new(), written: Ok(()) };
-    let overview = page::overview(run, tally, &mut pages);
+    let overview = page::overview(run, summary, &mut pages);
     pages.written?;
     if let Some(first) = pages.lost.first() {
-        console::warn(format_args!(
+        warn(format_args!(
             "{} could not be linked; the first: {first}\n\
              if the replays have moved, name their folder with --replays",
             counted(pages.lost.len(), "replay"),
@@ -73,7 +79,9 @@ impl ReplayPages for Pages<'_> {
     }
 
     fn drawing(&self, page: &Path) -> Option<PathBuf> {
-        drawings(page).iter().find_map(|path| self.folder.find(path.file_name()?))
+        Attachment::DRAWINGS
+            .iter()
+            .find_map(|it| self.folder.find(page.with_extension(it).file_name()?))
     }
 }
 
@@ -94,9 +102,10 @@ impl Pages<'_> {
             Some((format!("{stem}.vis.{}", path.extension()?.display()), fs::read(path).ok()?))
         });
         let back = Path::new("..").join(self.overview.file_name().unwrap_or_default());
-        let mut nearby = Nearby::default();
-        nearby.overview = Some(&back);
-        nearby.drawing = drawing.as_ref().map(|(name, _)| Path::new(name));
+        let nearby = Nearby {
+            overview: Some(&back),
+            drawing: drawing.as_ref().map(|(name, _)| Path::new(name)),
+        };
         self.write(&name, page_of(&replay, nearby)?.as_bytes());
         drawing.inspect(|(name, drawing)| self.write(name, drawing));
         Ok(self.folder.link(&name))
@@ -111,8 +120,9 @@ impl Pages<'_> {
 
 /// The files that the run's replays are in now.
 pub fn replays(run: &Merged, folders: &[&Path]) -> Vec<PathBuf> {
-    let records = run.entries.iter().flat_map(|entry| entry.records()).map(|record| &record.replay);
-    let saved = records.chain(run.shrunk.iter().map(|shrunk| &shrunk.replay)).flatten();
+    let records =
+        run.cases.iter().flat_map(|entry| entry.records()).map(|record| &record.kept.replay);
+    let saved = records.chain(run.shrunk.iter().map(|shrunk| &shrunk.kept.replay)).flatten();
     saved
         .filter_map(|path| places(path.as_ref(), folders).into_iter().find(|p| p.is_file()))
         .collect()

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use stickler_bundler::{
     Defaults, Edition, Embedded, Layout, Options, Project, Selection, Site, Workspace,
 };
-use stickler_referee::text::printable;
+use stickler_referee::io::printable;
 
 use super::{Bot, abortable};
 use crate::game::GameName;

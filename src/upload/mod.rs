@@ -10,10 +10,11 @@ use std::time::Duration;
 
 use anyhow::bail;
 use stickler_bundler::{Binary, Bundle, Edition, Error, Layout, Profile, Project};
-use stickler_referee::interrupt;
-use stickler_referee::text::printable;
 
 pub use choice::ProjectArgs;
+use stickler_referee::io::printable;
+use stickler_referee::os::interrupt;
+use stickler_referee::show::terminal::warn;
 
 use crate::console;
 use crate::status::Status;
@@ -98,7 +99,7 @@ impl Bot {
     /// Compiles the bundle as its site would, and prints what that leaves in doubt.
     pub fn check(&self, bundle: &Bundle, profile: Profile) -> anyhow::Result<Binary> {
         let binary = bundle.check(profile)?;
-        binary.remarks().iter().for_each(console::warn);
+        binary.remarks().iter().for_each(warn);
         Ok(binary)
     }
 
@@ -121,9 +122,9 @@ impl Bot {
         for (_, alike) in kinds {
             match alike.len() {
                 count @ 2.. if !self.verbose => {
-                    console::warn(format!("{} ({count} places; --verbose lists them)", alike[0]))
+                    warn(format!("{} ({count} places; --verbose lists them)", alike[0]))
                 }
-                _ => alike.into_iter().for_each(console::warn),
+                _ => alike.into_iter().for_each(warn),
             }
         }
     }

@@ -31,12 +31,7 @@ fn ruling(folder: &Folder, verdict: &str) -> Value {
 #[test]
 fn each_convention_gives_a_checker_its_files_and_reads_its_word() {
     let rulings = [
-        (
-            "plain",
-            r#"echo $(cat "$1" "$2" "$3"); exit 1"#,
-            "wrong-answer",
-            json!("in out ans"),
-        ),
+        ("plain", r#"echo $(cat "$1" "$2" "$3"); exit 1"#, "wrong-answer", json!("in out ans")),
         ("plain", "echo Score = 1; echo Score = 9223372036854775807", "accepted", json!(i64::MAX)),
         ("plain", "echo Score = -2.5 >&2", "accepted", json!(-2.5)),
         (

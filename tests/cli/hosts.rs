@@ -1,13 +1,12 @@
 //! Bots under a host, in the seats that the `stickler` program serves.
 
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
-use stickler_referee::folder::wiring::{
-    Breach, Budget, Ended, Hosted, Launch, Seats, Side, Trouble, hosted,
+use stickler_referee::model::{Halt, Stop};
+use stickler_referee::process::{
+    Breach, Budget, Ended, Hosted, Launch, Recording, StandIns, Streams, run_hosted,
 };
-use stickler_referee::stop::Stop;
 
 use crate::common::{Folder, STICKLER, at_once};
 
@@ -18,20 +17,24 @@ const BRIEF: Budget = Budget::wall(Duration::from_millis(300));
 const START: &str = "mkfifo to from; $1 <to >from & seat=$!; exec 3>to 4<from";
 
 fn sh(script: &str, budget: Budget) -> Launch {
-    let mut command = Command::new("sh");
-    command.args(["-c", script, "sh"]);
-    Launch { command, budget }
+    Launch::new("sh".into(), &["sh", "-c", script, "sh"], budget)
 }
 
 /// Runs the shell code `host`, with each seat's words as one argument, and gives its output too.
-fn try_host(program: &Path, host: &str, bots: Vec<Launch>) -> Result<(Hosted, String), Trouble> {
+fn try_host(program: &Path, host: &str, bots: Vec<Launch>) -> Result<(Hosted, String), Halt> {
     let (folder, count) = (Folder::new(), bots.len());
-    let seats = Seats::new(program, bots, false).unwrap();
+    let seats = StandIns::new(program, bots, Recording::Nothing).unwrap();
     let mut host = sh(host, AMPLE);
     host.command.args((0..count).map(|seat| seats.words(seat).join(" ")));
     host.command.current_dir(folder.path(""));
     let rejects = |host: &Ended| !host.is_clean();
-    let ends = hosted(host, seats, None, &folder.path("out"), rejects, &Stop::default())?;
+    let ends = run_hosted(
+        host,
+        seats,
+        Streams::new(None, &folder.path("out")),
+        rejects,
+        &Stop::default(),
+    )?;
     Ok((ends, folder.read("out")))
 }
 
@@ -67,9 +70,9 @@ fn a_seat_passes_on_streams_and_status_whatever_the_path_of_the_program() {
 
 #[test]
 fn a_bot_that_cannot_start_is_trouble_and_no_crash() {
-    let absent = Launch { command: Command::new("/absent"), budget: AMPLE };
+    let absent = Launch::new("the bot".into(), &["/absent"], AMPLE);
     let trouble = try_host(STICKLER.as_ref(), "$1", vec![absent]);
-    assert!(matches!(trouble, Err(Trouble::CannotStart(Side::Bot(0), _))));
+    assert_eq!(trouble.unwrap_err().to_string(), "cannot start the bot: /absent was not found");
 }
 
 #[test]

@@ -6,8 +6,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use stickler_referee::game::Game;
-use stickler_referee::tenten::TenTen;
+use stickler_referee::builtin::game::Game;
+use stickler_referee::builtin::tenten::TenTen;
 
 use crate::common::{Folder, PATIENT, assert_has, column, root};
 

@@ -3,14 +3,14 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use stickler_referee::game::Game;
-use stickler_referee::page;
-use stickler_referee::replay::Replay;
-use stickler_referee::source::Source;
-use stickler_referee::story::Story;
-use stickler_referee::tenten::TenTen;
-use stickler_referee::tetrasticks::Tetrasticks;
-use stickler_referee::tetris::Tetris;
+use stickler_referee::builtin::game::Game;
+use stickler_referee::builtin::tenten::TenTen;
+use stickler_referee::builtin::tetrasticks::Tetrasticks;
+use stickler_referee::builtin::tetris::Tetris;
+use stickler_referee::io::Source;
+use stickler_referee::show::page;
+use stickler_referee::show::story::Story;
+use stickler_referee::store::Replay;
 
 use crate::common::{Folder, PATIENT, assert_has};
 
@@ -237,7 +237,8 @@ fn an_answer_of_10_000_drops_makes_a_small_page() {
 fn makes_a_page<G: Game>(text: &str) -> bool {
     let replay = Replay::parse(&Source::from_text("damaged", text));
     replay.is_ok_and(|replay| {
-        Story::<G>::of(&replay).is_ok_and(|story| page::replay(&story).ends_with("</html>\n"))
+        Story::<G>::of(&replay)
+            .is_ok_and(|story| page::replay(&story, page::Nearby::default()).ends_with("</html>\n"))
     })
 }
 

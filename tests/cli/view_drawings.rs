@@ -3,8 +3,8 @@
 use std::{env, fs};
 
 use stickler_games::tetrasticks::{Move, Position};
-use stickler_referee::picture::{Frame, sheet};
-use stickler_referee::tetrasticks::picture;
+use stickler_referee::builtin::picture::{Frame, sheet};
+use stickler_referee::builtin::tetrasticks::picture;
 
 use crate::common::{Folder, assert_has, root};
 

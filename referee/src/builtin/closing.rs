@@ -1,11 +1,12 @@
 //! How a contest's judge rules on the end of a match: the bot must print nothing more, and exit
 //! with status 0 within a turn's time.
 
-use super::channel::{Event, Exit, Turn, written};
-use crate::engine::verdict::{Fault, Verdict};
-use crate::io::text::quoted;
+use super::channel::written;
+use crate::io::quoted;
+use crate::model::{Event, Fault, Turn, Verdict};
+use crate::os::Exit;
 
-/// What is wrong with a closing `turn`, and what would mend it.
+/// Finds the fault in a closing `turn`, and gives advice on how to fix it.
 pub(super) fn fault(turn: &Turn) -> Option<(Fault, String)> {
     let output = written(turn);
     let fault = match &turn.event {

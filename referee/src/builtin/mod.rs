@@ -5,6 +5,7 @@ pub mod channel;
 mod closing;
 pub mod game;
 mod hints;
+pub mod live;
 pub mod picture;
 pub mod play;
 mod problem;

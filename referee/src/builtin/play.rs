@@ -3,36 +3,23 @@
 use super::{closing, hints};
 use crate::builtin::channel::Channel;
 use crate::builtin::game::{Game, Progress, Round};
-use crate::engine::random;
-use crate::engine::ruling::Ruling;
-pub use crate::engine::ruling::Ruling as Played;
-use crate::engine::stop::Halt;
-use crate::engine::verdict::Fault;
+use crate::model::{Fault, Halt, Ruling, stream};
 
 /// Plays `case`. `watch` sees the round before the first turn and after each one.
 ///
 /// The judge's choices depend on `seed` and the case alone, so a case that is saved and judged
 /// by itself meets the same judge.
+/// In a contest, a case that `is_last` also answers for how the bot ends.
 pub fn play<G: Game>(
-    case: &G::Case,
-    seed: u64,
-    channel: &mut impl Channel,
-    watch: impl FnMut(&G::Round),
-) -> Result<Ruling, Halt> {
-    play_in_match::<G>(case, seed, false, channel, watch)
-}
-
-/// Like [`play`]. In a contest, a case that `is_last` also answers for how the bot ends.
-pub(super) fn play_in_match<G: Game>(
     case: &G::Case,
     seed: u64,
     is_last: bool,
     channel: &mut impl Channel,
     mut watch: impl FnMut(&G::Round),
 ) -> Result<Ruling, Halt> {
-    let mut round = G::start(case, random::stream(seed, G::write(case).as_bytes()));
+    let mut round = G::start(case, stream(seed, G::write(case).as_bytes()));
     watch(&round);
-    let mut ruling = Ruling::default();
+    let mut ruling = Ruling::solo();
     loop {
         let prompt = round.prompt();
         let turn = if G::CONTEST { channel.ask_token(prompt)? } else { channel.ask(prompt)? };
@@ -45,23 +32,23 @@ pub(super) fn play_in_match<G: Game>(
             Err(fault) => {
                 ruling.notes = hints::hints::<G>(&ruling.turns, &round, &fault);
                 ruling.notes.extend(round.advice(&fault));
-                (ruling.fault, ruling.drawing) = (Some(fault), round.draw());
+                (ruling.seats[0].fault, ruling.drawing) = (Some(fault), round.draw());
                 break;
             }
         }
     }
     if G::CONTEST
         && is_last
-        && ruling.fault.is_none()
+        && ruling.fault().is_none()
         && let Some(turn) = channel.close(G::GOODBYE)?
         && let Some((fault, advice)) = closing::fault(&turn)
     {
         ruling.turns.push(turn);
         watch(&round);
-        (ruling.fault, ruling.notes) = (Some(fault), vec![advice]);
+        (ruling.seats[0].fault, ruling.notes) = (Some(fault), vec![advice]);
     }
-    if ruling.fault.is_some() {
-        ruling.exhibits = round.exhibits(&ruling.turns);
+    if ruling.fault().is_some() {
+        ruling.evidence = round.exhibits(&ruling.turns);
     }
     ruling.figures = round.figures();
     Ok(ruling)

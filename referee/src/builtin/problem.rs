@@ -1,44 +1,52 @@
-//! Every game as a [`Problem`].
+//! Every game as a judge with cases.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::cases;
-use super::channel::{Event, LiveBot, Turn};
 use super::game::Game;
-use super::play::play_in_match;
-use crate::engine::limits::Limits;
-use crate::engine::problem::{Draw, Listed, Outcome, Problem, Silence, Terms};
-use crate::engine::shrink::Shrinker;
-use crate::engine::stop::{Halt, Stop};
-use crate::io::files::write_whole;
-use crate::io::source::Source;
+use super::live::LiveBot;
+use super::play::play;
+use crate::io::{Source, write_whole};
+use crate::model::{
+    Cases, Draw, Event, Halt, Judge, Listed, Problem, Ruling, Setup, Silence, Stop, Turn,
+};
+use crate::shrink::{Shrinkable, Shrinker};
 
-impl<G: Game> Problem for G {
+impl<G: Game> Judge for G {
     type Case = G::Case;
 
-    fn name(&self) -> &str {
-        G::NAME
+    fn problem(&self) -> Problem {
+        let mut problem = Problem::new(G::NAME, G::LIMITS);
+        problem.rules = self.rules_name().map(str::to_owned);
+        // Other rules are asked for by the option of their name.
+        problem.invocation.extend(self.rules_name().map(|name| format!("--{name}")));
+        Problem { largest_match: G::LARGEST_MATCH, recipe: self.recipe(), ..problem }
     }
 
-    /// Other rules are asked for by the option of their name.
-    fn invocation(&self) -> Vec<String> {
-        let option = self.rules().map(|name| format!("--{name}"));
-        [G::NAME.to_owned()].into_iter().chain(option).collect()
+    fn play(
+        &self,
+        cases: &[G::Case],
+        setup: Setup,
+        report: &mut dyn FnMut(Ruling),
+    ) -> Result<(), Halt> {
+        let reply_bytes = cases.iter().map(G::reply_bytes).max().unwrap_or(0);
+        let mut live = LiveBot::start(setup.bot(0), setup.limits, reply_bytes, setup.stop)?;
+        for (case, number) in cases.iter().zip(1..) {
+            let mut ruling = play::<G>(case, setup.seed, number == cases.len(), &mut live, |_| {})?;
+            ruling.seats[0].silence = silence(&ruling.turns[0], &mut live);
+            ruling.seats[0].peak_kb = live.process.so_far().peak_kb;
+            let failed = ruling.fault().is_some();
+            report(ruling);
+            if failed {
+                return Ok(());
+            }
+        }
+        if G::CONTEST { Ok(()) } else { live.dismiss(G::GOODBYE) }
     }
+}
 
-    fn rules(&self) -> Option<&str> {
-        self.rules_name()
-    }
-
-    fn limits(&self) -> Limits {
-        G::LIMITS
-    }
-
-    fn largest_match(&self) -> usize {
-        G::LARGEST_MATCH
-    }
-
+impl<G: Game> Cases for G {
     fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>>>, Halt> {
         Ok(match paths {
             [] => vec![self.suite().into_iter().map(Listed::from).collect()],
@@ -48,10 +56,6 @@ impl<G: Game> Problem for G {
 
     fn random_case(&self, draw: Draw, _: &Stop) -> Result<G::Case, Halt> {
         Ok(self.generate(&mut draw.random()))
-    }
-
-    fn recipe(&self) -> String {
-        format!("{self:?}")
     }
 
     fn text(&self, case: &G::Case) -> String {
@@ -68,40 +72,23 @@ impl<G: Game> Problem for G {
         }
         write_whole(&path, G::HEADING.to_owned() + &text).map(|()| path)
     }
+}
 
-    fn simplify(&self, shrinker: &mut Shrinker<G>) -> Result<(), Halt> {
+impl<G: Game> Shrinkable for G {
+    fn simplify(&self, shrinker: &mut Shrinker<G::Case>) -> Result<(), Halt> {
         shrinker.descend(|case, ruling| {
-            self.simpler_within(case, &Vec::from_iter(ruling.turns.iter().filter_map(Turn::reply)))
+            self.simpler(case, &Vec::from_iter(ruling.turns.iter().filter_map(Turn::reply)))
         })?;
         shrinker.note_needs(G::oddities)
-    }
-
-    fn play_match(
-        &self,
-        terms: Terms,
-        cases: &[G::Case],
-        report: &mut dyn FnMut(Outcome),
-    ) -> Result<(), Halt> {
-        let reply_bytes = cases.iter().map(G::reply_bytes).max().unwrap_or(0);
-        let mut live = LiveBot::start(terms.bot, terms.limits, reply_bytes, terms.stop)?;
-        for (case, number) in cases.iter().zip(1..) {
-            let is_last = number == cases.len();
-            let mut ruling = play_in_match::<G>(case, terms.seed, is_last, &mut live, |_| {})?;
-            ruling.silence = silence(&ruling.turns[0], &mut live);
-            let failed = ruling.fault.is_some();
-            report(Outcome::new(ruling, live.peak_kb()));
-            if failed {
-                return Ok(());
-            }
-        }
-        if G::CONTEST { Ok(()) } else { live.dismiss(G::GOODBYE) }
     }
 }
 
 fn silence(turn: &Turn, live: &mut LiveBot) -> Option<Silence> {
     match &turn.event {
         _ if !turn.first => None,
-        Event::Timeout { partial } if partial.is_empty() && live.is_idle() => Some(Silence::Idle),
+        Event::Timeout { partial } if partial.is_empty() && live.process.is_idle() => {
+            Some(Silence::Idle)
+        }
         Event::Ended { partial, .. } if partial.is_empty() => Some(Silence::Crashed),
         _ => None,
     }

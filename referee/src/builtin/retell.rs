@@ -1,17 +1,11 @@
 //! A game's replay, judged again: its rulings and drawings come from the recorded turns.
 
-use std::time::Duration;
-
-use super::channel::{Channel, Turn};
+use super::channel::Channel;
 use super::game::Game;
-use super::play::play_in_match;
-use crate::engine::bot::Bot;
-use crate::engine::problem::{Ruling, Terms};
-use crate::engine::shrink::Failure;
-use crate::engine::stop::{Halt, Stop};
-use crate::io::source::{InputError, Source};
-use crate::io::text::quoted;
-use crate::record::replay::Replay;
+use super::play::play;
+use crate::io::{InputError, Source, quoted};
+use crate::model::{Halt, Ruling, Turn};
+use crate::store::Replay;
 
 impl Replay {
     /// The earlier cases, then the case itself.
@@ -43,7 +37,7 @@ impl Replay {
     pub fn retell<G: Game>(&self, watch: impl FnMut(&G::Round)) -> Result<Ruling, InputError> {
         let mut recording = Recording { turns: &self.turns, told: 0 };
         let case = self.read_case::<G>(&self.case)?;
-        let told = match play_in_match::<G>(&case, self.seed, true, &mut recording, watch) {
+        let told = match play::<G>(&case, self.seed, true, &mut recording, watch) {
             Ok(ruling) if ruling.turns.len() == self.turns.len() => return Ok(ruling),
             Ok(ruling) => ruling.turns.len(),
             Err(_) if recording.told < self.turns.len() => recording.told,
@@ -52,19 +46,6 @@ impl Replay {
         let cause = format!("turn {} does not follow from the case and the turns before", told + 1);
         Err(self.error(cause))
     }
-}
-
-/// The simplest failure like that of a game's `replay` which `budget` finds, if any is simpler.
-pub fn shrink<G: Game>(
-    replay: &Replay,
-    bot: &Bot,
-    budget: Duration,
-) -> Result<Option<Replay>, InputError> {
-    let failure = Failure::new(&replay.cases::<G>()?, replay.retell::<G>(|_| {})?);
-    let terms = Terms { bot, limits: replay.limits, seed: replay.seed, stop: &Stop::default() };
-    let game = replay.game::<G>()?;
-    let smaller = failure.shrink(&game, terms, budget, 1).smaller;
-    Ok(smaller.map(|smaller| replay.shrunk_to(&game, &smaller)))
 }
 
 /// Stops the judge as soon as it asks anything but what was recorded.

@@ -1,33 +1,38 @@
-//! A checker, an interactor or a host: a tool, called and understood by its convention.
+//! A problem's checkers, interactor or host: tools that are called and understood by a convention.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
-use super::case::Case;
-use super::convention::{Call, Convention, Says};
-use super::exception::is_uncaught;
-use super::exhibits::{head, joined, tail};
-use super::program::Program;
-use super::settings::Settings;
-use super::tool::Tool;
-use super::wiring::Ended;
-use crate::engine::problem::Score;
-use crate::engine::stop::Halt;
+use serde_json::json;
+
+use super::excerpts::joined;
+use crate::build::{Program, Tool, is_uncaught};
+use crate::io::{InputError, digest_of, head, refusal, tail};
+use crate::model::{Halt, Score};
+use crate::package::Comparison;
+use crate::package::{Call, Case, Convention, Package, Says, Settings};
+use crate::process::{Ended, Scratches};
 
 const PLACEHOLDERS: [&str; 6] =
     ["{input}", "{output}", "{answer}", "{feedback}", "{bot}", "{seed}"];
 
-/// Who rules on a bot.
+/// The programs that rule on a bot. With none, outputs are compared with the answers.
 #[derive(Debug)]
-pub(super) enum Judges {
-    /// On its output, once it has ended. With none, tokens are compared.
-    Checkers(Vec<Judge>),
-    /// As it runs, and perhaps checkers afterwards.
-    Interactor(Judge, Vec<Judge>),
-    Host(Judge),
+pub(super) struct Judges {
+    pub package: Arc<Package>,
+    /// At most one of these two is set.
+    pub interactor: Option<JudgeTool>,
+    pub host: Option<JudgeTool>,
+    /// All must accept the output, once the bot has ended.
+    pub checkers: Vec<JudgeTool>,
+    pub visualiser: Option<Tool>,
+    /// For matches without a judge.
+    scratches: Scratches,
 }
 
 #[derive(Debug)]
-pub(super) struct Judge {
+pub(super) struct JudgeTool {
     pub tool: Tool,
     pub call: &'static Call,
     convention: &'static Convention,
@@ -35,59 +40,71 @@ pub(super) struct Judge {
 
 /// What a judge said of an answer.
 #[derive(Debug)]
-pub(super) struct Word {
+pub(super) struct Opinion {
     pub says: Says,
     pub words: String,
     pub score: Option<Score>,
 }
 
 impl Judges {
-    /// The error is about the settings.
-    pub fn of(settings: &Settings) -> Result<Judges, String> {
-        let Settings { checkers, interactor, host, convention, .. } = settings;
-        let name = convention.name;
+    /// Checks that the settings fit together, and builds the judges.
+    pub fn of(package: Arc<Package>) -> Result<Judges, Halt> {
+        let settings @ Settings { checkers, interactor, host, convention, .. } = &package.settings;
+        let (name, refuse) = (convention.name, |cause: &str| refusal(&package.path, cause));
         if convention.duels.is_some() {
-            return Err(format!("the {name} convention is for two bots; use `stickler duel`"));
+            Err(refuse(&format!("the {name} convention is for two bots; use `stickler duel`")))?;
+        }
+        let can_check = host.is_none() && (interactor.is_none() || convention.checks_after_talk);
+        if host.is_some() && interactor.is_some() || !checkers.is_empty() && !can_check {
+            Err(refuse(
+                "set one of checker, interactor and host; only testlib has a checker after an interactor",
+            ))?;
         }
         let judge = |role, program: &Program, call: &'static Option<Call>| {
-            let call =
-                call.as_ref().ok_or_else(|| format!("the {name} convention has no {role}"))?;
-            let tool = settings.tool(role, program).or_given(&PLACEHOLDERS, call.arguments);
+            let call = call
+                .as_ref()
+                .ok_or_else(|| refuse(&format!("the {name} convention has no {role}")))?;
+            let tool =
+                settings.tool(role, program).with_default_arguments(&PLACEHOLDERS, call.arguments);
             if tool.takes("{bot}") != (role == "host") {
-                Err("a host, and only a host, names {bot}, as in -f {input} {bot}")?;
+                return Err(refuse("a host, and only a host, names {bot}, as in -f {input} {bot}"));
             }
-            Ok::<_, String>(Judge { tool, call, convention })
+            Ok(JudgeTool { tool, call, convention })
         };
-        let checkers = checkers.iter().map(|it| judge("checker", it, &convention.checker));
-        let checkers = checkers.collect::<Result<Vec<_>, _>>()?;
-        Ok(match (interactor, host) {
-            (None, None) => Judges::Checkers(checkers),
-            (Some(interactor), None) if checkers.is_empty() || convention.checks_after_talk => {
-                let interactor = judge("interactor", interactor, &convention.interactor)?;
-                Judges::Interactor(interactor, checkers)
-            }
-            (None, Some(host)) if checkers.is_empty() => {
-                Judges::Host(judge("host", host, &convention.host)?)
-            }
-            _ => Err("set one of checker, interactor and host; only testlib has a checker after \
-                      an interactor")?,
-        })
+        let judges = Judges {
+            interactor: interactor
+                .as_ref()
+                .map(|it| judge("interactor", it, &convention.interactor))
+                .transpose()?,
+            host: host.as_ref().map(|it| judge("host", it, &convention.host)).transpose()?,
+            checkers: checkers
+                .iter()
+                .map(|it| judge("checker", it, &convention.checker))
+                .collect::<Result<_, _>>()?,
+            visualiser: settings.visualiser.as_ref().map(|it| settings.tool("visualiser", it)),
+            scratches: Scratches::default(),
+            package: package.clone(),
+        };
+        if convention.zero_rejects {
+            judges.counted(None)?;
+        }
+        judges.all().try_for_each(|judge| judge.tool.built().map(drop))?;
+        Ok(judges)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Judge> {
-        let (first, checkers) = match self {
-            Judges::Checkers(checkers) => (None, &checkers[..]),
-            Judges::Interactor(interactor, checkers) => (Some(interactor), &checkers[..]),
-            Judges::Host(host) => (Some(host), &[][..]),
-        };
-        first.into_iter().chain(checkers)
+    pub fn all(&self) -> impl Iterator<Item = &JudgeTool> {
+        self.interactor.iter().chain(&self.host).chain(&self.checkers)
+    }
+
+    /// The folders that matches are played in.
+    pub fn scratches(&self) -> &Scratches {
+        self.all().next().map_or(&self.scratches, |judge| &judge.tool.scratches)
     }
 
     pub fn are_interactive(&self) -> bool {
-        !matches!(self, Judges::Checkers(_))
+        self.interactor.is_some() || self.host.is_some()
     }
 
-    /// Whether there are none, so that tokens are compared.
     pub fn are_none(&self) -> bool {
         self.all().next().is_none()
     }
@@ -97,15 +114,64 @@ impl Judges {
         self.are_none() || !self.are_interactive() && self.take("{answer}")
     }
 
+    /// Whether the judge makes up its own cases.
+    pub fn need_no_input(&self) -> bool {
+        self.are_interactive() && !self.take("{input}")
+    }
+
     /// Whether any of them is given this placeholder's file.
     pub fn take(&self, placeholder: &str) -> bool {
         self.all()
             .any(|judge| judge.tool.takes(placeholder) || judge.call.stdin == Some(placeholder))
     }
+
+    /// A judge's score, if scores count here. Without a goal they mean nothing, so that is refused.
+    pub fn counted(&self, score: Option<Score>) -> Result<Option<Score>, InputError> {
+        let Package { settings, cases, path, .. } = &*self.package;
+        match settings.goal {
+            Some(_) => Ok(score),
+            // A package says whether it is scored, and some validators write a score regardless.
+            None if cases.is_some() && settings.convention.leaves_feedback => Ok(None),
+            None => Err(refusal(
+                path,
+                "its judge gives scores; say which are better with --goal max or --goal min",
+            )),
+        }
+    }
+
+    /// How outputs are ruled on, in words.
+    pub fn description(&self) -> String {
+        let (settings, compared) =
+            (&self.package.settings, "outputs are compared with the answers");
+        let names = Vec::from_iter(self.all().map(|judge| judge.tool.name())).join(", then ");
+        match settings.tolerance {
+            _ if !self.are_none() => {
+                format!("{names}, by the {} convention", settings.convention.name)
+            }
+            Some(tolerance) => format!("{compared}, numbers within {tolerance:e}"),
+            None => compared.to_owned(),
+        }
+    }
+
+    /// A digest of the judges' files and arguments, and of each way in which outputs are compared.
+    pub fn digest(&self) -> Result<String, Halt> {
+        let judges = self.all().map(|judge| judge.tool.digest()).collect::<Result<Vec<_>, _>>()?;
+        let settings @ Settings { convention, output_bytes, input_file, output_file, .. } =
+            &self.package.settings;
+        let options = self.package.cases().iter().map(|case| &case.options);
+        let ways = BTreeSet::from_iter(options.chain([&self.package.options]).map(|options| {
+            let Comparison { ignores_case, blanks, absolute, relative, .. } =
+                settings.comparison(options);
+            let arguments = (&options.judge_arguments, &options.checker_arguments);
+            json!([ignores_case, blanks as u8, absolute, relative, arguments]).to_string()
+        }));
+        let all = json!([judges, ways, convention.name, output_bytes, input_file, output_file]);
+        Ok(digest_of(all.to_string().as_bytes())?)
+    }
 }
 
-impl Judge {
-    /// `None` if it has failed.
+impl JudgeTool {
+    /// What its exit status and stderr say of the answer; `None` if the judge has failed.
     fn says(&self, ended: &Ended) -> Option<Says> {
         let code = ended.code().filter(|_| ended.breach.is_none())?;
         if code != 0 && is_uncaught(&ended.stderr) {
@@ -117,7 +183,7 @@ impl Judge {
         by_phrase.map(|said| said.1).or(by_status.map(|said| said.1))
     }
 
-    /// Whether its end, as far as it shows there, leaves the bot nothing to win.
+    /// Whether the judge's exit status or stderr already shows that the bot will not be accepted.
     pub fn rejects(&self, ended: &Ended) -> bool {
         let is_zero = |score: &str| self.convention.zero_rejects && score == "0";
         self.says(ended) != Some(Says::Accepted)
@@ -131,14 +197,14 @@ impl Judge {
             .find_map(|line| line.trim().strip_prefix(before)?.split_whitespace().next())
     }
 
-    /// What it said on `case`, having worked in `folder`. `stdout` is given if that holds its words.
-    pub fn word(
+    /// What the judge said on `case`, having worked in `folder`. `stdout` is given if it holds its words.
+    pub fn opinion(
         &self,
         ended: &Ended,
         stdout: Option<&Path>,
         folder: &Path,
         case: &Case,
-    ) -> Result<Word, Halt> {
+    ) -> Result<Opinion, Halt> {
         let stdout = stdout.map(tail).unwrap_or_default();
         let feedback = |name| {
             if self.convention.leaves_feedback { head(&folder.join(name)) } else { String::new() }
@@ -146,11 +212,11 @@ impl Judge {
         let parts =
             [&feedback("judgemessage.txt"), &feedback("teammessage.txt"), &stdout, &ended.stderr];
         let words = joined(parts.map(String::as_str), "\n");
-        let mut says = self.says(ended).ok_or_else(|| self.tool.failure(ended, &words, case))?;
+        let broke = |what: &str| self.tool.breakdown(what, &words);
+        let mut says = self.says(ended).ok_or_else(|| broke(&self.tool.ending(ended)))?;
         if says != Says::Accepted {
-            return Ok(Word { says, words, score: None });
+            return Ok(Opinion { says, words, score: None });
         }
-        let broke = |what: &str| self.tool.breakdown(what, &words, Some(case));
         let number = |text: &str| match text.trim() {
             "" => Ok(None),
             text => text.parse().map(Some).map_err(|()| broke("gave a score that is no number")),
@@ -185,6 +251,6 @@ impl Judge {
         {
             (says, score) = (Says::Wrong, None);
         }
-        Ok(Word { says, words, score })
+        Ok(Opinion { says, words, score })
     }
 }

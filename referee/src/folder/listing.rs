@@ -4,110 +4,120 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use super::case::{Case, Input};
-use super::origin::Origins;
-use super::package::plain::{self, Found, Named};
-use super::program::announce;
-use super::{Folder, refusal, settings};
-use crate::engine::problem::Draw;
-use crate::engine::stop::Halt;
-use crate::io::files::Held;
-use crate::io::source::InputError;
-use crate::io::text::counted;
+use super::judge::Judges;
+use super::making::Maker;
+use super::origin::{Origins, Provenance};
+use super::originals::Originals;
+use crate::build::announce;
+use crate::io::{Held, InputError, counted, refusal};
+use crate::model::{Draw, Halt};
+use crate::package::{Case, Found, Input, Named, Package, Settings, case_name, find_cases};
 
 const NO_CASES: &str = "holds no cases; expected X.in with X.ans or X.out, in/X with out/X, \
                         X with X.a, CodinGame's test files, or a package";
 
-impl Folder {
-    /// The cases at `paths`, or else its own. Each can be judged.
-    pub(super) fn cases(&self, paths: &[PathBuf]) -> Result<Vec<Case>, Halt> {
-        let Found { mut cases, strays } =
-            if paths.is_empty() { self.own_cases()?.clone() } else { self.cases_at(paths)? };
+/// The cases that a problem's folder holds, or that a user names.
+#[derive(Debug)]
+pub(super) struct Library {
+    pub package: Arc<Package>,
+    /// The package's tests, with those that it only describes filled in.
+    pub tests: Vec<Case>,
+    /// The problem's own cases, once they have been looked for.
+    pub own: OnceLock<Found>,
+    pub originals: Originals,
+    /// The run's seed.
+    pub seed: u64,
+}
+
+impl Library {
+    /// The cases at `paths`, or else the problem's own. Each can be judged.
+    pub fn cases(
+        &self,
+        paths: &[PathBuf],
+        judges: &Judges,
+        maker: &Maker,
+    ) -> Result<Vec<Case>, Halt> {
+        let package = &*self.package;
+        let Found { mut cases, strays } = if paths.is_empty() {
+            self.own_cases(maker)?.clone()
+        } else {
+            self.cases_at(paths, maker)?
+        };
         warn_of(&strays);
-        if cases.is_empty() && self.needs_no_input() {
+        if cases.is_empty() && judges.need_no_input() {
             let seed = Draw { seed: self.seed, index: 0, count: 1 }.program_seed();
-            cases.push(self.new_case("the judge's own".into(), Input::Seed(seed)));
-        } else if cases.is_empty() && self.package.cases.is_some() {
-            let cause = "is a package without cases; a judge that has its own, as Code Jam's does, \
-                         is named as in --interactor 'local_testing_tool.py 0'";
-            Err(refusal(&self.path, cause))?;
+            cases.push(Case::new("the judge's own".into(), Input::Seed(seed), &package.options));
         } else if cases.is_empty() {
-            Err(refusal(&self.path, NO_CASES))?;
+            let no_tests = "is a package without cases; a judge that has its own, as Code Jam's does, \
+                            is named as in --interactor 'local_testing_tool.py 0'";
+            Err(refusal(&package.path, if package.cases.is_some() { no_tests } else { NO_CASES }))?;
         }
-        self.check_answers(&cases)?;
-        let (own, mut origins) = (self.package.cases().iter(), Origins::default());
-        let own: HashSet<&str> = own.map(|case| &*case.name).collect();
-        for case in &mut cases {
-            if !own.contains(&*case.name) {
-                self.recall(case, &mut origins)?;
-            }
-            let answer = case.answer.get().cloned().filter(|_| self.judges.are_none());
-            self.originals.read(case)?;
-            if let Some(answer) = answer.filter(|_| has_a_program_for_an_answer(case)) {
-                Err(refusal(answer.path(), "is a program, not an answer"))?;
-            }
+        if maker.reference.is_none() {
+            check_answers(&cases, judges)?;
         }
-        Ok(cases)
+        let tests: HashSet<&str> = self.tests.iter().map(|case| &*case.name).collect();
+        let mut origins = Origins::default();
+        let prepare = |mut case: Case| {
+            if !tests.contains(&*case.name) {
+                Provenance { package, maker }.recall(&mut case, &mut origins)?;
+            }
+            let answer = case.answer.get().cloned().filter(|_| judges.are_none());
+            let case = self.originals.read(case)?;
+            match answer.filter(|_| has_a_program_for_an_answer(&case)) {
+                Some(answer) => Err(refusal(answer.path(), "is a program, not an answer"))?,
+                None => Ok(case),
+            }
+        };
+        cases.into_iter().map(prepare).collect()
     }
 
-    /// The files that judging it and the cases at `paths` reads, which no output may replace.
-    pub fn inputs(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
-        // Those of a list of seeds are in the cache, and need not be made for this.
-        let list = self.settings.seed_list.as_ref().map(|(_, list)| list.clone());
-        let are_stored = list.is_none() || !self.settings.cases.is_empty();
-        let own = are_stored.then(|| self.own_cases().ok()).flatten();
-        let (mut cases, mut named) =
-            (own.map_or(Vec::new(), |it| it.cases.clone()), Named::default());
-        let paths = paths.iter().filter(|path| path.is_file());
-        cases.extend(paths.filter_map(|path| named.case(path, &self.package.options).ok()));
-        let mut files = Vec::from_iter(cases.iter().flat_map(Case::paths));
-        let tools = self.judges.all().map(|judge| &judge.tool);
-        let tools = tools.chain(&self.generator).chain(&self.validators).chain(&self.reference);
-        files.extend(tools.flat_map(|tool| tool.program.named_paths()));
-        files.extend([settings::FILE, "problem.yaml", "problem.xml"].map(|it| self.path.join(it)));
-        files.extend(list);
-        files.retain(|path| path.is_file());
+    /// The files of the problem's own cases and of those at `paths`.
+    pub fn files(&self, paths: &[PathBuf], maker: &Maker) -> Vec<PathBuf> {
+        // The cases of a list of seeds are in the cache, and need not be made for this.
+        let Settings { seed_list, cases, .. } = &self.package.settings;
+        let own = (seed_list.is_none() || !cases.is_empty())
+            .then(|| self.own_cases(maker).ok())
+            .flatten();
+        let mut files = Vec::from_iter(own.iter().flat_map(|it| &it.cases).flat_map(Case::paths));
+        let (paths, mut named) = (paths.iter().filter(|path| path.is_file()), Named::default());
+        let cases = paths.filter_map(|path| named.case(path, &self.package.options).ok());
+        cases.for_each(|case| files.extend(case.paths()));
+        files.extend(seed_list.iter().map(|(_, list)| list.clone()));
         files
     }
 
-    /// Whether the judge can play with no case, as one does that holds its own.
-    pub(super) fn needs_no_input(&self) -> bool {
-        self.judges.are_interactive() && !self.judges.take("{input}")
-    }
-
-    pub(super) fn own_cases(&self) -> Result<&Found, Halt> {
-        if let Some(found) = self.own.get() {
-            return Ok(found);
-        }
-        let found = match (&self.settings.cases[..], &self.package.cases) {
-            ([], _) if self.settings.seed_list.is_some() => only(self.seeded_cases()?),
-            ([], Some(cases)) => only(cases.clone()),
-            ([], None) => plain::find(&self.path, &self.package.options)?,
-            (paths, _) => self.cases_at(paths)?,
+    pub fn own_cases(&self, maker: &Maker) -> Result<&Found, Halt> {
+        let Package { settings, cases, path, options, .. } = &*self.package;
+        let found = match (self.own.get(), &settings.cases[..], &settings.seed_list) {
+            (Some(found), ..) => return Ok(found),
+            (_, [], Some((generator, list))) => only(maker.seeded_cases(generator, list)?),
+            (_, [], _) if cases.is_some() => only(self.tests.clone()),
+            (_, [], _) => find_cases(path, options)?,
+            (_, paths, _) => self.cases_at(paths, maker)?,
         };
         Ok(self.own.get_or_init(|| found))
     }
 
     /// The cases at `paths`, each under the name and the options that it has in the folder.
-    fn cases_at(&self, paths: &[PathBuf]) -> Result<Found, Halt> {
-        let own = self.package.cases();
+    fn cases_at(&self, paths: &[PathBuf], maker: &Maker) -> Result<Found, Halt> {
         let known: HashMap<PathBuf, &Case> =
-            own.iter().filter_map(|case| Some((real_place(case)?, case))).collect();
-        let root = self.path.canonicalize()?;
+            self.tests.iter().filter_map(|case| Some((real_place(case)?, case))).collect();
+        let root = self.package.path.canonicalize()?;
         let recognised = |mut case: Case| {
             let Some(real) = real_place(&case) else { return case };
             if let Some(&known) = known.get(&real) {
                 return known.clone();
             }
             if let Ok(within) = real.strip_prefix(&root) {
-                case.name = plain::name_of(within);
+                case.name = case_name(within);
             }
             case
         };
         let (mut cases, mut strays, mut named) = (Vec::new(), Vec::new(), Named::default());
         for path in paths {
-            let found = self.found_at(path, &mut named)?;
+            let found = self.found_at(path, &mut named, maker)?;
             if found.cases.is_empty() {
                 warn_of(&found.strays);
                 let absent = "there is no such file, folder or case";
@@ -126,42 +136,36 @@ impl Folder {
     }
 
     /// A path is `-`, a folder, a file, or the name of one of its own cases or groups.
-    fn found_at(&self, path: &Path, named: &mut Named) -> Result<Found, Halt> {
+    fn found_at(&self, path: &Path, named: &mut Named, maker: &Maker) -> Result<Found, Halt> {
         Ok(only(if path == Path::new("-") {
             let input = Held::temporary(b"")?;
             io::copy(&mut io::stdin(), &mut File::create(input.path())?)?;
-            vec![self.new_case("stdin".into(), Input::File(input))]
+            vec![Case::new("stdin".into(), Input::File(input), &self.package.options)]
         } else if path.is_dir() {
-            return plain::find(path, &self.package.options);
+            return find_cases(path, &self.package.options);
         } else if path.exists() {
             vec![named.case(path, &self.package.options)?]
-        } else if self.settings.cases.iter().any(|own| own == path) {
+        } else if self.package.settings.cases.iter().any(|own| own == path) {
             Vec::new()
         } else {
             let is_meant = |case: &&Case| Path::new(&case.name).starts_with(path);
-            self.own_cases()?.cases.iter().filter(is_meant).cloned().collect()
+            self.own_cases(maker)?.cases.iter().filter(is_meant).cloned().collect()
         }))
-    }
-
-    /// A checker may do without answers altogether, but not without some of them.
-    fn check_answers(&self, cases: &[Case]) -> Result<(), InputError> {
-        let lacking: Vec<&Case> = cases.iter().filter(|case| case.answer.get().is_none()).collect();
-        let are_due =
-            self.judges.are_none() || self.judges.need_answers() && lacking.len() < cases.len();
-        let Some(first) = lacking.first().filter(|_| are_due && self.reference.is_none()) else {
-            return Ok(());
-        };
-        let others = match lacking.len() - 1 {
-            0 => String::new(),
-            more => format!(", like {}", counted(more, "other case")),
-        };
-        let advice = "put a .ans or .out file beside it, or give a --reference";
-        let place = first.file.as_deref().unwrap_or(first.name.as_ref());
-        Err(refusal(place, format!("has no answer{others}; {advice}")))
     }
 }
 
-/// That happens to `a.in` once a compiler has written `a.out` beside it.
+/// A checker may do without answers altogether, but not without some of them.
+fn check_answers(cases: &[Case], judges: &Judges) -> Result<(), InputError> {
+    let lacking: Vec<&Case> = cases.iter().filter(|case| case.answer.get().is_none()).collect();
+    let are_due = judges.are_none() || judges.need_answers() && lacking.len() < cases.len();
+    let Some((first, others)) = lacking.split_first().filter(|_| are_due) else { return Ok(()) };
+    let others = others.first().map(|_| format!(", like {}", counted(others.len(), "other case")));
+    let advice = "put a .ans or .out file beside it, or give a --reference";
+    let place = first.file.as_deref().unwrap_or(first.name.as_ref());
+    Err(refusal(place, format!("has no answer{}; {advice}", others.unwrap_or_default())))
+}
+
+/// This happens to `a.in` once a compiler has written `a.out` beside it.
 fn has_a_program_for_an_answer(case: &Case) -> bool {
     let mut start = [0; 4];
     let _ = match (&case.answer_bytes, case.answer.get()) {

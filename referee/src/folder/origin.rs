@@ -10,15 +10,13 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::case::Case;
-use super::{Folder, refusal};
-use crate::engine::random::fingerprint;
-use crate::engine::stop::{Halt, Stop};
-use crate::io::files::{digest_of, digest_of_files, write_whole};
-use crate::io::source::{InputError, Source};
-use crate::record::keeper::FAILURES;
-use crate::record::replay::safe_name;
-use crate::record::stored::{ORIGIN, Stamped};
+use super::making::Maker;
+use crate::io::{
+    InputError, Source, digest_of, digest_of_files, fingerprint, refusal, write_whole,
+};
+use crate::model::{FAILURES, Halt, Stop};
+use crate::package::{Case, Package};
+use crate::store::{ORIGIN, Stamped, safe_name};
 
 const EXTENSION: &str = "origin";
 
@@ -65,19 +63,29 @@ impl Origins {
     }
 }
 
-impl Folder {
-    /// The way to it from the current folder, which tells it from another problem of its name.
-    pub(super) fn place(&self) -> String {
-        way(&self.path, Path::new(".")).unwrap_or(self.path.clone()).display().to_string()
+/// Saves and recalls the origins of one problem's failures.
+pub(super) struct Provenance<'a> {
+    pub package: &'a Package,
+    pub maker: &'a Maker,
+}
+
+impl Provenance<'_> {
+    /// The relative path to the problem from the current folder, which tells it from another problem of its name.
+    pub fn place(&self) -> String {
+        relative_path(&self.package.path, Path::new("."))
+            .unwrap_or(self.package.path.clone())
+            .display()
+            .to_string()
     }
 
     /// Where its failures are saved by default: under its name, unless another problem's are there.
-    pub(super) fn own_failures(&self) -> PathBuf {
-        let usual = Path::new(FAILURES).join(&self.name);
+    pub fn own_failures(&self) -> PathBuf {
+        let usual = Path::new(FAILURES).join(&self.package.name);
         let mark = fingerprint(self.place().as_bytes()) >> 40;
-        let apart = usual.with_file_name(format!("{}-{mark:06x}", self.name));
+        let apart = usual.with_file_name(format!("{}-{mark:06x}", self.package.name));
         let is_another = |origin: &Origin| {
-            same_file::is_same_file(usual.join(&origin.problem), &self.path).is_ok_and(|is| !is)
+            same_file::is_same_file(usual.join(&origin.problem), &self.package.path)
+                .is_ok_and(|is| !is)
         };
         let is_taken =
             Origins::default().in_folder(&usual).is_ok_and(|it| it.values().any(is_another));
@@ -85,19 +93,22 @@ impl Folder {
     }
 
     /// Writes the origin of `case`, which has been saved at `input`.
-    pub(super) fn save_origin(&self, case: &Case, input: &Path) -> io::Result<()> {
+    pub fn save_origin(&self, case: &Case, input: &Path) -> io::Result<()> {
         let folder = input.parent().unwrap_or(input);
-        let answer = self.reference.as_ref().filter(|_| case.is_made).and_then(|reference| {
+        let answer = self.maker.reference.as_ref().filter(|_| case.is_made).and_then(|reference| {
             let sources = reference.program.sources().ok()?;
             Some(Answer {
                 digest: digest_of(fs::File::open(case.answer.get()?.path()).ok()?).ok()?,
                 sources_digest: digest_of_files(&sources).ok()?,
-                sources: sources.iter().map(|it| way(it, folder)).collect::<Option<_>>()?,
+                sources: sources
+                    .iter()
+                    .map(|it| relative_path(it, folder))
+                    .collect::<Option<_>>()?,
             })
         });
         let test = self.package.cases().iter().find(|it| Arc::ptr_eq(&it.options, &case.options));
         let origin = Origin {
-            problem: way(&self.path, folder).unwrap_or_default(),
+            problem: relative_path(&self.package.path, folder).unwrap_or_default(),
             input: digest_of(fs::File::open(input)?)?,
             test: test.map(|test| test.name.clone()),
             answer,
@@ -108,7 +119,7 @@ impl Folder {
     }
 
     /// If `case` is a saved failure, gives it its test's flags, and an answer that is up to date.
-    pub(super) fn recall(&self, case: &mut Case, origins: &mut Origins) -> Result<(), Halt> {
+    pub fn recall(&self, case: &mut Case, origins: &mut Origins) -> Result<(), Halt> {
         let Some(file) = case.file.clone() else { return Ok(()) };
         let in_folder = origins.in_folder(std::path::absolute(&file)?.parent().unwrap_or(&file))?;
         let origin = (!in_folder.is_empty()).then(|| in_folder.get(case.digest())).flatten();
@@ -117,7 +128,7 @@ impl Folder {
         let named = stem.rsplit_once("-shrunk-").map(|(start, _)| start);
         let is_its_test = |test: &&Case| match origin {
             Some(origin) => origin.test.as_ref() == Some(&test.name),
-            None => named == Some(&safe_name(&self.name, &test.name)),
+            None => named == Some(&safe_name(&self.package.name, &test.name)),
         };
         if (origin.is_some() || named.is_some())
             && let Some(test) = self.package.cases().iter().find(is_its_test)
@@ -138,9 +149,9 @@ impl Folder {
         }
         let sources = Vec::from_iter(made.sources.iter().map(|it| origin.file.with_file_name(it)));
         let is_stale = || digest_of_files(&sources).is_ok_and(|now| now != made.sources_digest);
-        if self.reference.is_some() {
+        if self.maker.reference.is_some() {
             *case = case.clone().with_answer(None);
-            self.answer(case, &Stop::default())?;
+            self.maker.answer(case, &Stop::default())?;
             if let Some(new) = case.answer.get()
                 && (digest(new.path())? != made.digest || is_stale())
                 && new.copy_to(saved.path()).is_ok()
@@ -161,6 +172,6 @@ impl Folder {
 }
 
 /// The relative path to `target` from `folder`.
-fn way(target: &Path, folder: &Path) -> Option<PathBuf> {
+fn relative_path(target: &Path, folder: &Path) -> Option<PathBuf> {
     pathdiff::diff_paths(target.canonicalize().ok()?, folder.canonicalize().ok()?)
 }

@@ -7,16 +7,15 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use parking_lot::Mutex;
 
-use super::case::{Case, Input};
-use super::program::announce;
-use super::refusal;
-use crate::io::files::{Held, Stamp, digest_of, stamp, write_whole};
-use crate::io::source::InputError;
+use crate::build::announce;
+use crate::io::{Held, InputError, Stamp, digest_of, refusal, stamp, write_whole};
+use crate::package::{Case, Input};
 
 /// A file up to this size is kept in memory, which is much quicker than a copy on disk.
 const SMALL_BYTES: u64 = 16 << 10;
@@ -33,15 +32,15 @@ enum Backup {
 
 impl Originals {
     /// Reads the files of `case`, and points it at their clean versions.
-    pub fn read(&self, case: &mut Case) -> Result<(), InputError> {
+    pub fn read(&self, mut case: Case) -> Result<Case, InputError> {
         let unreadable = |file: &Held, e| refusal(file.path(), format!("cannot be copied: {e}"));
         if let Some(input) = case.input().cloned() {
-            self.read_input(case, &input).map_err(|e| unreadable(&input, e))?;
+            self.read_input(&mut case, &input).map_err(|e| unreadable(&input, e))?;
         }
         if let Some(answer) = case.answer.get().cloned() {
-            self.read_answer(case, &answer).map_err(|e| unreadable(&answer, e))?;
+            self.read_answer(&mut case, &answer).map_err(|e| unreadable(&answer, e))?;
         }
-        Ok(())
+        Ok(case)
     }
 
     fn read_input(&self, case: &mut Case, input: &Held) -> io::Result<()> {
@@ -49,7 +48,7 @@ impl Originals {
         let Some(stamp) = stamp(input.path()) else { return Ok(()) };
         let endings = if stamp.0 <= SMALL_BYTES {
             let bytes = self.back_up_small(input, stamp)?;
-            case.set_digest(digest_of(&bytes[..])?);
+            case.digest = Arc::new(digest_of(&bytes[..])?.into());
             survey(&bytes[..])?
         } else {
             case.digest();
@@ -89,14 +88,13 @@ impl Originals {
     }
 
     fn keep(&self, file: &Held, stamp: Stamp, backup: Backup) {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        all.extend(file.is_lasting().then(|| (file.path().to_owned(), stamp, backup)));
+        self.0.lock().extend(file.is_lasting().then(|| (file.path().to_owned(), stamp, backup)));
     }
 }
 
 impl Drop for Originals {
     fn drop(&mut self) {
-        let all = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let all = self.0.get_mut();
         for (path, _, backup) in all.iter().filter(|(path, old, _)| stamp(path) != Some(*old)) {
             let outcome = match restore(path, backup) {
                 Ok(None) => continue,

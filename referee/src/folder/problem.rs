@@ -1,68 +1,201 @@
-//! A folder as the engine sees it.
+//! A problem in a folder, as a run sees it.
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use super::case::{Case, Input};
-use super::hearing::Hearing;
+use same_file::is_same_file;
+
+use super::case_run::{Detail, play_case};
+use super::derived::Deriver;
 use super::judge::Judges;
-use super::{Folder, exhibits, shrink};
-use crate::engine::groups::Group;
-use crate::engine::limits::Limits;
-use crate::engine::problem::{Draw, Exhibit, Goal, Listed, Outcome, Problem, Ruling, Terms};
-use crate::engine::shrink::Shrinker;
-use crate::engine::stop::{Halt, Stop};
-use crate::io::files::Held;
+use super::listing::Library;
+use super::making::Maker;
+use super::origin::Provenance;
+use super::originals::Originals;
+use super::shrinking::{Trials, Tried};
+use crate::build::Program;
+use crate::io::{Held, hashed_option, hashed_string, head, refusal};
+use crate::model::{
+    Bot, Cases, Draw, Evidence, Halt, Identity, Judge, Listed, Problem, Ruling, Setup, Stop,
+};
+use crate::package::{Case, Keys, Package, SETTINGS_FILE};
+use crate::shrink::{Shrinkable, Shrinker};
 
-impl Problem for Folder {
+/// Under a host, the running program stands in for the bot, so its `main` must first call
+/// [`stand_in_if_asked`](crate::process::stand_in_if_asked).
+#[derive(Debug)]
+pub struct Folder {
+    pub package: Arc<Package>,
+    problem: Problem,
+    judges: Judges,
+    maker: Maker,
+    library: Library,
+    detail: Detail,
+    tried: Tried,
+}
+
+impl Folder {
+    /// Reads the folder under the `flags`, and builds its judges. `seed` is the run's.
+    pub fn open(path: &Path, flags: &Keys, seed: u64) -> Result<Folder, Halt> {
+        let package = Arc::new(Package::open(path, flags)?);
+        let (settings, judges) = (&package.settings, Judges::of(package.clone())?);
+        let (maker, originals) =
+            (Maker::of(package.clone(), judges.need_answers()), Originals::default());
+        if settings.best.is_some() && settings.goal.is_none() {
+            Err(refusal(path, "--best keeps scores, so it needs --goal max or --goal min"))?;
+        }
+        let (generator, provenance) =
+            (settings.generator.as_ref(), Provenance { package: &package, maker: &maker });
+        let size = hashed_option(
+            settings.size.as_ref().map(|it| format!("{}..={}", it.start(), it.end())),
+        );
+        let found = format!("{}; {}", package.kind, judges.description());
+        let mut problem = Problem {
+            invocation: package.invocation.clone(),
+            about: [vec![found], package.notes.clone()].concat(),
+            judge: Some(judges.digest()?),
+            goal: settings.goal,
+            best: settings.best.clone(),
+            groups: package.groups.clone(),
+            recipe: format!(
+                "({}, {size})",
+                hashed_option(generator.map(|it| hashed_string(&it.label)))
+            ),
+            failures: provenance.own_failures(),
+            place: provenance.place(),
+            ..Problem::new(&package.name, settings.limits())
+        };
+        let deriver =
+            Deriver { package: &package, judges: &judges, maker: &maker, originals: &originals };
+        let tests = deriver.completed_cases()?;
+        if let Some(timing) = package.timing.filter(|_| settings.time_ms.is_none()) {
+            let (limits, note) = deriver.limits(&tests, timing)?;
+            problem.limits = limits;
+            problem.about.push(note);
+        }
+        let library =
+            Library { package: package.clone(), tests, own: OnceLock::new(), originals, seed };
+        Ok(Folder {
+            package,
+            problem,
+            judges,
+            maker,
+            library,
+            detail: Detail::default(),
+            tried: Tried::default(),
+        })
+    }
+
+    /// Gathers what a replay holds: for failed cases, or for `all` cases.
+    pub fn keep_replays(&mut self, all: bool) {
+        self.detail = Detail { when_accepted: all, drawing: true, dialogue: false };
+    }
+
+    /// The bot, built with the files that the package adds to every solution. One of the package's
+    /// own solutions is built as `--solutions` builds it.
+    pub fn built(&self, bot: &Bot) -> Result<Bot, Halt> {
+        let mut own = self.package.solutions.iter().map(|solution| &solution.program);
+        let is_same = |it: &&Program| is_same_file(&it.words[0], &bot.words[0]).unwrap_or(false);
+        let own = own.find(is_same).filter(|it| it.can_run().is_ok());
+        let (Program { label, words, .. }, memory_mb) =
+            (Program::of(bot), Some(self.problem.limits.memory_mb));
+        let settings = own.unwrap_or(&self.package.solution_extras).clone();
+        Program { label, words, memory_mb, is_bot: true, ..settings }.build_or(bot)
+    }
+
+    pub fn can_generate(&self) -> bool {
+        self.maker.generator.is_some() || self.judges.need_no_input()
+    }
+
+    /// Whether the folder holds cases, or was told where they are.
+    pub fn has_cases(&self) -> Result<bool, Halt> {
+        Ok(!self.library.own_cases(&self.maker)?.cases.is_empty())
+    }
+
+    /// Fails, saying what to add, unless the folder can make random cases and judge them.
+    pub fn prepare_to_generate(&mut self) -> Result<(), Halt> {
+        let (Maker { generator, reference, .. }, has_size) =
+            (&self.maker, self.package.settings.size.is_some());
+        let cause = match generator.as_ref().map(|it| it.takes("{size}")) {
+            None if self.judges.need_no_input() => return Ok(()),
+            None => "has no generator; give a program that prints one input with --generator",
+            Some(true) if !has_size => {
+                "the generator takes {size}; give its range with --size A..B"
+            }
+            Some(false) if has_size => "size is set, but the generator's command has no {size}",
+            _ if reference.is_none() && self.judges.are_none() => {
+                "nothing can judge a generated input; give a --reference or a --checker"
+            }
+            _ => {
+                let note = "generated inputs have no answer, so the judge gets an empty one";
+                let is_due = reference.is_none() && self.judges.take("{answer}");
+                self.problem.about.extend(is_due.then(|| note.to_owned()));
+                return self.maker.tools().try_for_each(|tool| tool.built().map(drop));
+            }
+        };
+        Err(refusal(&self.package.path, cause).into())
+    }
+
+    /// The files that judging the folder and the cases at `paths` reads, which no output may replace.
+    pub fn inputs(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let mut files = self.library.files(paths, &self.maker);
+        let tools = self.judges.all().map(|judge| &judge.tool).chain(self.maker.tools());
+        files.extend(tools.flat_map(|tool| tool.program.named_paths()));
+        files.extend(
+            [SETTINGS_FILE, "problem.yaml", "problem.xml"].map(|it| self.package.path.join(it)),
+        );
+        files.retain(|path| path.is_file());
+        files
+    }
+}
+
+impl Judge for Folder {
     type Case = Case;
 
-    fn name(&self) -> &str {
-        &self.name
+    fn problem(&self) -> Problem {
+        self.problem.clone()
     }
 
-    fn invocation(&self) -> Vec<String> {
-        self.invocation.clone()
+    fn play(
+        &self,
+        cases: &[Case],
+        setup: Setup,
+        report: &mut dyn FnMut(Ruling),
+    ) -> Result<(), Halt> {
+        self.maker.answer(&cases[0], setup.stop)?;
+        play_case(&self.judges, &cases[0], setup, self.detail).map(report)
     }
 
-    fn about(&self) -> Vec<String> {
-        let found = format!("{}; {}", self.package.kind, self.judging());
-        [found].into_iter().chain(self.package.notes.clone()).collect()
+    /// An interactor's dialogue went over direct pipes, so the case is played again to record it.
+    fn explain(&self, case: &Case, setup: Setup, ruling: &mut Ruling) {
+        let detail = Detail { when_accepted: true, drawing: false, dialogue: true };
+        let again =
+            self.judges.interactor.as_ref().map(|_| play_case(&self.judges, case, setup, detail));
+        let Some(Ok(mut again)) = again else { return };
+        let (first, second) = (&mut ruling.seats[0], again.seats.remove(0));
+        first.silence.take_if(|_| second.silence.is_none());
+        if (&first.fault, &first.score) == (&second.fault, &second.score) {
+            (ruling.evidence, first.stderr) = (again.evidence, second.stderr);
+            return;
+        }
+        let verdict = second.verdict();
+        let ending =
+            second.fault.map_or(verdict.to_string(), |it| format!("{verdict}: {}", it.detail));
+        ruling.notes.push(format!(
+            "the dialogue is that of a second play, which ended otherwise ({ending})"
+        ));
+        for evidence in again.evidence {
+            if let Evidence::Dialogue { lines, .. } = evidence {
+                ruling
+                    .evidence
+                    .push(Evidence::Dialogue { title: "dialogue of a second play".into(), lines });
+            }
+        }
     }
+}
 
-    fn rules_digest(&self) -> Option<String> {
-        Some(self.rules.clone())
-    }
-
-    fn failures(&self) -> (PathBuf, String) {
-        (self.own_failures(), self.place())
-    }
-
-    fn check_random(&self, seed: u64, count: usize) -> Result<(), Halt> {
-        self.check_variety(seed, count)
-    }
-
-    fn input_digest(&self, case: &Case) -> Option<String> {
-        let is_known = case.input().is_some() || self.judges.take("{seed}");
-        is_known.then(|| case.digest().to_owned())
-    }
-
-    fn groups(&self) -> Option<Group> {
-        self.package.groups.clone()
-    }
-
-    fn limits(&self) -> Limits {
-        self.limits
-    }
-
-    fn goal(&self) -> Option<Goal> {
-        self.settings.goal
-    }
-
-    fn best(&self) -> Option<&Path> {
-        self.settings.best.as_deref()
-    }
-
+impl Cases for Folder {
     fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<Case>>>, Halt> {
         let listed = |case: Case| Listed {
             name: case.name.clone(),
@@ -70,76 +203,46 @@ impl Problem for Folder {
             seed: None,
             case,
         };
-        Ok(vec![self.cases(paths)?.into_iter().map(listed).collect()])
+        Ok(vec![
+            self.library.cases(paths, &self.judges, &self.maker)?.into_iter().map(listed).collect(),
+        ])
     }
 
     fn random_case(&self, draw: Draw, stop: &Stop) -> Result<Case, Halt> {
-        self.draw(draw, stop)
+        let case = self.maker.generate(draw, self.maker.size(draw), stop)?;
+        self.maker.generator.iter().try_for_each(|it| self.maker.validate(it, &case, stop))?;
+        Ok(case)
     }
 
-    fn recipe(&self) -> String {
-        format!("{:?}", (self.settings.generator.as_ref().map(|g| &g.label), &self.settings.size))
+    fn check_random(&self, seed: u64, count: usize) -> Result<(), Halt> {
+        self.maker.check_variety(seed, count)
     }
 
     fn text(&self, case: &Case) -> String {
-        match &case.input {
-            Input::File(input) => exhibits::head(input.path()),
-            Input::Seed(seed) => format!("seed {seed}\n"),
+        case.input().map_or_else(|| format!("{}\n", case.digest()), |input| head(input.path()))
+    }
+
+    fn identify(&self, case: &Case) -> Identity {
+        let (key, is_known) =
+            (case.digest().to_owned(), case.input().is_some() || self.judges.take("{seed}"));
+        Identity {
+            digest: is_known.then(|| key.clone()),
+            bytes: case.input().map_or(0, Held::bytes),
+            key,
         }
-    }
-
-    fn identity(&self, case: &Case) -> String {
-        case.digest().to_owned()
-    }
-
-    fn bytes(&self, case: &Case) -> u64 {
-        case.input().map_or(0, Held::bytes)
     }
 
     fn save(&self, cases: &[Case], stem: &Path) -> io::Result<PathBuf> {
         let path = cases[0].save(stem)?;
-        self.save_origin(&cases[0], &path).map(|()| path)
+        Provenance { package: &self.package, maker: &self.maker }.save_origin(&cases[0], &path)?;
+        Ok(path)
     }
+}
 
-    fn simplify(&self, shrinker: &mut Shrinker<Folder>) -> Result<(), Halt> {
-        shrink::simplify(self, shrinker)
-    }
-
-    fn play_match(
-        &self,
-        terms: Terms,
-        cases: &[Case],
-        report: &mut dyn FnMut(Outcome),
-    ) -> Result<(), Halt> {
-        Hearing::play(self, terms, &cases[0], false).map(report)
-    }
-
-    /// An interactor's talk went over direct pipes, so the case is played again to record it.
-    fn explain(&self, terms: Terms, case: &Case, ruling: &mut Ruling) {
-        if let Judges::Interactor(..) = self.judges
-            && let Ok(Outcome { played: again, .. }) = Hearing::play(self, terms, case, true)
-        {
-            ruling.silence.take_if(|_| again.silence.is_none());
-            if (&again.fault, &again.score) == (&ruling.fault, &ruling.score) {
-                ruling.exhibits = again.exhibits;
-            } else {
-                let (verdict, detail) = (again.verdict(), again.fault.map(|fault| fault.detail));
-                let ending = detail.map_or(verdict.to_string(), |it| format!("{verdict}: {it}"));
-                let note = "the dialogue is that of a second play, which ended otherwise";
-                ruling.notes.push(format!("{note} ({ending})"));
-                let dialogues = again.exhibits.into_iter().filter(|it| it.title == "dialogue");
-                let title = || "dialogue of a second play".to_owned();
-                ruling.exhibits.splice(..0, dialogues.map(|it| Exhibit { title: title(), ..it }));
-            }
-        }
-        let shown = &mut ruling.exhibits;
-        shown.splice(..0, case.input().map(|it| exhibits::exhibit("input", it.path())));
-        if let Ok(Some(answer)) = case.answer_file()
-            && !self.judges.are_interactive()
-            && shown.iter().all(|it| it.title != "answer")
-        {
-            let place = shown.iter().take_while(|it| it.title != "stderr").count();
-            shown.insert(place, exhibits::exhibit("answer", answer.path()));
-        }
+impl Shrinkable for Folder {
+    fn simplify(&self, shrinker: &mut Shrinker<Case>) -> Result<(), Halt> {
+        let (judges, maker, tried) = (&self.judges, &self.maker, &self.tried);
+        Trials { judges, maker, tried, detail: self.detail, limits: self.problem.limits }
+            .simplify(shrinker)
     }
 }

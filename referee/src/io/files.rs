@@ -2,12 +2,11 @@
 
 use std::env;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use sha2::{Digest, Sha256};
 use tempfile::{TempDir, TempPath};
 
 /// A file that stays for as long as a clone of this does: a user's, or a temporary one of ours.
@@ -69,19 +68,6 @@ pub fn stamp(path: &Path) -> Option<Stamp> {
 /// A new folder with an absolute path, which goes when this is dropped.
 pub fn temporary_folder() -> io::Result<TempDir> {
     tempfile::Builder::new().prefix("stickler-").tempdir_in(std::path::absolute(env::temp_dir())?)
-}
-
-/// The SHA-256 of `contents`, in hexadecimal.
-pub fn digest_of(mut contents: impl Read) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    io::copy(&mut contents, &mut hasher)?;
-    Ok(format!("{:x}", hasher.finalize()))
-}
-
-/// One digest of the contents of all `files`, wherever they lie.
-pub fn digest_of_files(files: &[PathBuf]) -> io::Result<String> {
-    let digests = files.iter().map(|file| digest_of(File::open(file)?));
-    digest_of(digests.collect::<io::Result<String>>()?.as_bytes())
 }
 
 /// Fails if the disk that holds `file` is full, so that a write to it may have been cut short.

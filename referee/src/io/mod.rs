@@ -1,6 +1,13 @@
-//! Other people's text and files, in and out.
+//! Reading other people's text and files, and writing our own.
 
-pub mod files;
-pub mod source;
-pub mod stderr;
-pub mod text;
+mod digest;
+mod ends;
+mod files;
+mod source;
+mod text;
+
+pub use digest::*;
+pub use ends::*;
+pub use files::*;
+pub use source::*;
+pub use text::*;

@@ -35,6 +35,11 @@ impl InputError {
     }
 }
 
+/// What is wrong with a whole file or folder.
+pub fn refusal(path: &Path, cause: impl Display) -> InputError {
+    InputError::new(path.display(), None, cause)
+}
+
 /// A decoded file with `\n` line endings.
 #[derive(Debug, Clone)]
 pub struct Source {

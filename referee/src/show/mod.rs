@@ -1,5 +1,12 @@
-//! Saved matches and runs for people: as words for a terminal, and as web pages.
+//! Matches and runs as people and their tools see them: in a terminal, as web pages, as JSON and as JUnit XML.
 
-pub mod evidence;
+mod json;
+mod junit;
 pub mod page;
+pub mod progress;
 pub mod story;
+pub mod terminal;
+mod view;
+
+pub use json::*;
+pub use junit::*;

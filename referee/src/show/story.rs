@@ -1,14 +1,12 @@
 //! A replay put into words, for the terminal and the page to show alike. A game's is judged
 //! again, as a [`Story`]; any other problem's is taken at its word, as a [`Recap`].
 
-use crate::builtin::channel::{Event, Turn, written};
+use crate::builtin::channel::written;
 use crate::builtin::game::Game;
 use crate::builtin::tetris::is_endless;
-use crate::engine::ruling::{Exhibit, Ruling};
-use crate::engine::verdict::Fault;
-use crate::io::source::InputError;
-use crate::io::text::{counted, duration, printable, printable_lines};
-use crate::record::replay::{Account, Replay};
+use crate::io::{InputError, counted, duration, printable, printable_lines};
+use crate::model::{Event, Evidence, Fault, Ruling, Turn};
+use crate::store::{Account, Replay};
 
 /// The most characters that are shown of an input, a reply or a turn's stderr.
 const SHOWN_CHARS: usize = 10_000;
@@ -21,11 +19,10 @@ pub struct Story<'a, G: Game> {
     pub(super) replay: &'a Replay,
     /// Before the first turn, and after each.
     rounds: Vec<G::Round>,
-    ruling: Ruling,
+    pub ruling: Ruling,
 }
 
 /// The start of a match, or one turn of it.
-#[non_exhaustive]
 pub struct Scene<'a, G: Game> {
     /// The turn's number from 1; 0 is the start.
     pub number: usize,
@@ -45,26 +42,21 @@ impl<'a, G: Game> Story<'a, G> {
         Ok(Story { replay, rounds, ruling })
     }
 
-    /// The judge's account.
-    pub fn played(&self) -> &Ruling {
-        &self.ruling
-    }
-
     /// The start, and then each turn.
     pub fn scenes(&self) -> impl Iterator<Item = Scene<'_, G>> {
-        let Ruling { turns, fault, .. } = &self.ruling;
-        self.rounds.iter().enumerate().map(|(number, round)| Scene {
+        let (turns, fault) = (&self.ruling.turns, self.ruling.fault());
+        self.rounds.iter().enumerate().map(move |(number, round)| Scene {
             number,
             turn: number.checked_sub(1).map(|index| &turns[index]),
             round,
-            fault: fault.as_ref().filter(|_| number == turns.len()),
+            fault: fault.filter(|_| number == turns.len()),
         })
     }
 
     /// What follows the verdict: when and why the bot failed, or how long it took to win.
     pub fn outcome(&self) -> String {
         let turns = self.ruling.turns.iter().filter(|turn| !turn.closing).count();
-        match &self.ruling.fault {
+        match self.ruling.fault() {
             Some(fault) if turns < self.ruling.turns.len() => {
                 format!("after turn {turns}: {}", printable(&fault.detail))
             }
@@ -77,7 +69,7 @@ impl<'a, G: Game> Story<'a, G> {
     pub fn notes(&self) -> Vec<String> {
         let Replay { retried, earlier, verdict, .. } = self.replay;
         let mut notes: Vec<String> = self.ruling.notes.iter().map(|note| printable(note)).collect();
-        if self.ruling.fault.as_ref().is_some_and(is_endless) {
+        if self.ruling.fault().is_some_and(is_endless) {
             notes.push(
                 "no reply was late: this game would never end, so a contest's judge would wait \
                  for its time limit and rule a timeout"
@@ -101,7 +93,7 @@ impl<'a, G: Game> Story<'a, G> {
     }
 }
 
-/// A match that keeps no turns, as its judge told of it. Only its exhibits are not yet printable.
+/// A match that keeps no turns, as its judge described it. All but its evidence is printable.
 pub struct Recap<'a> {
     pub(super) replay: &'a Replay,
     account: &'a Account,
@@ -115,7 +107,8 @@ impl<'a> Recap<'a> {
 
     /// Its time and its score, each after its label.
     pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let limit = self.replay.limits.time_ms.map(|ms| format!(" of {ms} ms")).unwrap_or_default();
+        let limit =
+            self.replay.limits.cpu_ms().map(|ms| format!(" of {ms} ms")).unwrap_or_default();
         let time = self.account.cpu_us.map(|micros| ("processor time", duration(micros) + &limit));
         let score = self.account.score.as_ref().map(|score| ("score", score.to_string()));
         time.into_iter().chain(score).collect()
@@ -133,8 +126,8 @@ impl<'a> Recap<'a> {
     }
 
     /// The input, the outputs, the dialogue and the like.
-    pub fn exhibits(&self) -> &[Exhibit] {
-        &self.account.exhibits
+    pub fn evidence(&self) -> impl Iterator<Item = Evidence> {
+        self.account.exhibits.iter().map(Evidence::from)
     }
 }
 

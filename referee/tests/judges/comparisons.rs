@@ -1,7 +1,8 @@
 //! What a tally makes of made-up records: which times it pairs, and what its sentence claims.
 
 use serde_json::{Value, json};
-use stickler_referee::results::{CaseRecords, Header, Record, Tally};
+use stickler_referee::stats::Tally;
+use stickler_referee::store::{CaseRecords, Header, Record};
 
 /// A record of a case that has its own process. A null score is a crash.
 fn scored(score: Value) -> Record {
@@ -27,9 +28,9 @@ fn tally(goal: Option<&str>, cases: impl IntoIterator<Item = Vec<Record>>) -> Ta
     let header = json!({"game": "toy", "goal": goal, "bots": vec!["bot"; cases[0].len()], "seed": 0,
         "limits": {"first_turn_ms": 1, "turn_ms": 1, "memory_mb": 1},
         "selection": "", "fingerprint": "", "total": cases.len()});
-    let mut tally = Tally::of(&serde_json::from_value::<Header>(header).unwrap());
+    let mut tally = Tally::new(&serde_json::from_value::<Header>(header).unwrap());
     for (index, records) in cases.into_iter().enumerate() {
-        let mut case = CaseRecords::new(format!("c{index}"), index, records);
+        let mut case = CaseRecords::new(format!("c{index}"), index, None, records);
         case.digest = Some(index.to_string());
         tally.add(&case);
     }

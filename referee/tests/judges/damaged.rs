@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use stickler_referee::game::{Game, Round};
-use stickler_referee::replay::Replay;
-use stickler_referee::results::{Merged, Tally};
-use stickler_referee::source::Source;
-use stickler_referee::tetrasticks::Tetrasticks;
-use stickler_referee::tetris::Tetris;
+use stickler_referee::builtin::game::{Game, Round};
+use stickler_referee::builtin::tetrasticks::Tetrasticks;
+use stickler_referee::builtin::tetris::Tetris;
+use stickler_referee::io::Source;
+use stickler_referee::stats::RunSummary;
+use stickler_referee::store::{Merged, Replay};
 
 use crate::{cases, replying, seeded};
 
@@ -65,7 +65,7 @@ sweep!(replies, sample: 10, whole: 1000);
 fn replies(count: u32) {
     proptest!(seeded(count, 1), |(source in damaged("X 0 0 0 0\nI 0 1 0 0\nN 0 2 0 0"))| {
         let replies: Vec<&str> = source.text().lines().collect();
-        let fault = replying::<Tetrasticks>("FHIJNOPRTUVWXYZ", &replies).fault.unwrap();
+        let fault = replying::<Tetrasticks>("FHIJNOPRTUVWXYZ", &replies).fault().cloned().unwrap();
         prop_assert!(!fault.detail.contains(char::is_control));
     });
 }
@@ -87,9 +87,9 @@ fn results(count: u32) {
     proptest!(seeded(count, 1), |(source in damaged(RESULTS))| {
         match Merged::parse([Ok(source)]) {
             Ok(merged) => {
-                let mut tally = Tally::new(merged.header.bots.len());
-                merged.entries.iter().for_each(|entry| tally.add(entry));
-                prop_assert!(tally.passed() + tally.failed() <= merged.header.total);
+                let mut tally = RunSummary::new(&merged.header);
+                merged.cases.iter().for_each(|entry| tally.add(entry));
+                prop_assert!(tally.played() <= merged.header.total);
             }
             Err(error) => prop_assert!(error.to_string().starts_with("f:")),
         }
@@ -101,14 +101,11 @@ fn files_of_format_1_open_whole() {
     let source = |text| Source::from_text("f", text);
     let replay = Replay::parse(&source(REPLAY)).unwrap();
     assert_eq!(
-        replay.retell::<Tetrasticks>(|_| {}).unwrap().fault.map(|f| f.detail),
+        replay.retell::<Tetrasticks>(|_| {}).unwrap().fault().cloned().map(|f| f.detail),
         replay.detail
     );
     assert_eq!(replay.to_json(), REPLAY);
 
     let merged = Merged::parse([Ok(source(RESULTS))]).unwrap();
-    assert_eq!(
-        merged.entries.iter().map(|entry| entry.passed()).collect::<Vec<_>>(),
-        [true, false]
-    );
+    assert_eq!(merged.cases.iter().map(|entry| entry.passed()).collect::<Vec<_>>(), [true, false]);
 }

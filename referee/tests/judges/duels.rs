@@ -1,9 +1,10 @@
 //! A referee that speaks cg-brutaltester's old protocol, and misuses it.
 
 use std::fs;
-use std::ops::ControlFlow;
 
-use stickler_referee::folder::Duel;
+use stickler_referee::arena::{Arena, GameOptions};
+use stickler_referee::model::{Judge, Limits, Setup, Stop};
+use stickler_referee::package::Keys;
 
 #[test]
 #[ignore = "slow: relays 70 MB"]
@@ -13,8 +14,10 @@ fn a_flood_of_input_is_the_referees_failure_though_its_lines_are_walls() {
     fs::write(folder.path().join("referee.sh"), referee).unwrap();
     let settings = "convention = 'brutaltester'\ninteractor = 'sh referee.sh'";
     fs::write(folder.path().join("stickler.toml"), settings).unwrap();
-    let duel = Duel::open(folder.path(), &[], &["cat", "cat"].map(|bot| bot.parse().unwrap()));
-    let (plan, run, _) = duel.unwrap().schedule(1, 0, None, 1, None);
-    let halt = run.play(&plan, |_| ControlFlow::Break(())).unwrap_err().to_string();
+    let duel = Arena::open(folder.path(), &Keys::default(), GameOptions::default());
+    let (bot, stop) = ("cat".parse().unwrap(), Stop::default());
+    let setup =
+        Setup { seats: &[0, 0], ..Setup::solo(&bot, Limits::per_case(60_000, 768), 0, &stop) };
+    let halt = duel.unwrap().rule_on_last(&[0], setup).unwrap_err().to_string();
     assert!(halt.contains("wrote over 64 MiB for a bot"), "{halt}");
 }

@@ -22,8 +22,9 @@ mod comparisons;
 mod damaged;
 #[cfg(unix)]
 mod duels;
-mod layers;
+mod edits;
 mod pages;
+mod planted;
 mod tenten;
 mod tenten_problem;
 mod tetrasticks;
@@ -33,11 +34,11 @@ mod toy;
 mod wiring;
 
 use proptest::test_runner::{Config, RngSeed};
-use stickler_referee::channel::{Channel, Event, Turn};
-use stickler_referee::game::Game;
-use stickler_referee::play::{Played, play};
-use stickler_referee::source::Source;
-use stickler_referee::stop::Halt;
+use stickler_referee::builtin::channel::Channel;
+use stickler_referee::builtin::game::Game;
+use stickler_referee::builtin::play::play;
+use stickler_referee::io::Source;
+use stickler_referee::model::{Event, Halt, Ruling, Turn};
 
 /// A bot as a function from a turn's input to its reply. `None` is a timeout.
 struct Scripted<F>(F);
@@ -50,12 +51,12 @@ impl<F: FnMut(&str) -> Option<String>> Channel for Scripted<F> {
     }
 }
 
-fn against<G: Game>(case: &G::Case, seed: u64, bot: impl FnMut(&str) -> Option<String>) -> Played {
-    play::<G>(case, seed, &mut Scripted(bot), |_| {}).unwrap()
+fn against<G: Game>(case: &G::Case, seed: u64, bot: impl FnMut(&str) -> Option<String>) -> Ruling {
+    play::<G>(case, seed, true, &mut Scripted(bot), |_| {}).unwrap()
 }
 
 /// The first case of the file `text`, played with `replies` and then silence.
-fn replying<G: Game>(text: &str, replies: &[&str]) -> Played {
+fn replying<G: Game>(text: &str, replies: &[&str]) -> Ruling {
     let mut replies = replies.iter();
     against::<G>(&cases::<G>(text).unwrap()[0], 0, |_| replies.next().map(|&line| line.to_owned()))
 }
@@ -67,10 +68,10 @@ fn cases<G: Game>(text: &str) -> Result<Vec<G::Case>, String> {
 
 #[test]
 fn the_settings_that_saved_shards_hash_read_as_they_were_released() {
-    let few = stickler_referee::tetrasticks::Tetrasticks::with_remaining(2..=3).unwrap();
-    assert_eq!(format!("{few:?}"), "Tetrasticks { remaining: [2, 3], tidy: false }");
-    let usual = stickler_referee::tenten::TenTen::default();
-    assert_eq!(format!("{usual:?}"), "TenTen { sizes: 3..=6, blocks: None }");
+    let few = stickler_referee::builtin::tetrasticks::Tetrasticks::with_remaining(2..=3).unwrap();
+    assert_eq!(Game::recipe(&few), "Tetrasticks { remaining: [2, 3], tidy: false }");
+    let usual = stickler_referee::builtin::tenten::TenTen::default();
+    assert_eq!(Game::recipe(&usual), "TenTen { sizes: 3..=6, blocks: None }");
 }
 
 /// So many cases of a property, the same on every run.

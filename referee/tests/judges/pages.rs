@@ -1,9 +1,10 @@
 //! Pages made from made-up results.
 
 use serde_json::json;
-use stickler_referee::page::{Link, Match, ReplayPages, overview};
-use stickler_referee::results::{Merged, Tally};
-use stickler_referee::source::Source;
+use stickler_referee::io::Source;
+use stickler_referee::show::page::{Link, Match, ReplayPages, overview};
+use stickler_referee::stats::RunSummary;
+use stickler_referee::store::Merged;
 
 struct NoPages;
 
@@ -23,7 +24,7 @@ fn a_command_with_a_line_break_is_shown_so_that_it_still_runs() {
             "bots": bots, "seed": 0, "limits": {"first_turn_ms": 1, "turn_ms": 1, "memory_mb": 1},
             "selection": "", "fingerprint": "", "total": 1, "cases": [case]});
         let run = Merged::parse([Ok(Source::from_text("f", &results.to_string()))]).unwrap();
-        let page = overview(&run, &Tally::of(&run.header), &mut NoPages);
+        let page = overview(&run, &RunSummary::new(&run.header), &mut NoPages);
         assert!(page.contains(r"$(printf %b 'a\nb')"), "duel: {duel}");
     }
 }

@@ -9,11 +9,10 @@ use proptest::string::string_regex;
 use rand::SeedableRng;
 use serde_json::Value;
 use stickler_games::tenten::{Block, Board, Order, highest_score, play_greedy};
-use stickler_referee::game::{Game, Round};
-use stickler_referee::random::Random;
-use stickler_referee::source::Source;
-use stickler_referee::tenten::{Function, Problem, Task, TenTen};
-use stickler_referee::verdict::{Fault, Verdict};
+use stickler_referee::builtin::game::{Game, Round};
+use stickler_referee::builtin::tenten::{Function, Problem, Task, TenTen};
+use stickler_referee::io::Source;
+use stickler_referee::model::{Fault, Random, Verdict};
 
 use crate::seeded;
 
@@ -269,7 +268,7 @@ fn shrinking_takes_away_blocks_cells_and_size_until_nothing_is_left(seeds: u64) 
     for mut case in random_cases(&TenTen::default(), seeds) {
         for _ in 0..200 {
             // The last version is the most timid one.
-            case = TenTen::simpler(&case, &[]).pop().unwrap_or(case);
+            case = TenTen::default().simpler(&case, &[]).pop().unwrap_or(case);
         }
         let Problem { board, blocks, .. } = problem(&case);
         assert_eq!((board, blocks), (Board::new(1).unwrap(), Vec::new()));
@@ -328,5 +327,23 @@ fn one_function_alone_is_asked_for_even_where_its_problems_must_be_cut_down(seed
         for case in random_cases(&large.clone().with_only(function), seeds) {
             assert_eq!(problem(&case).task == Some(Task::Greedy), function == Function::PlayGreedy);
         }
+    }
+}
+
+#[test]
+fn the_recipe_is_the_text_that_saved_shards_have_hashed() {
+    let usual = TenTen::default;
+    let sized = usual().with_sizes(2..=9).unwrap().with_blocks(1..=4).unwrap();
+    let recipes = [
+        (usual(), "3..=6, blocks: None"),
+        (sized, "2..=9, blocks: Some(1..=4)"),
+        (usual().with_order(Order::Any), "3..=6, blocks: None, only: None, order: Any"),
+        (
+            usual().with_only(Function::HighestScore),
+            "3..=6, blocks: None, only: Some(HighestScore), order: AsGiven",
+        ),
+    ];
+    for (game, settings) in recipes {
+        assert_eq!(Game::recipe(&game), format!("TenTen {{ sizes: {settings} }}"));
     }
 }

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::string::string_regex;
 use stickler_games::tenten::{Block, Board};
-use stickler_referee::game::Game;
-use stickler_referee::source::Source;
-use stickler_referee::tenten::{Problem, Task, TenTen, read_blocks};
+use stickler_referee::builtin::game::Game;
+use stickler_referee::builtin::tenten::{Problem, Task, TenTen, read_blocks};
+use stickler_referee::io::Source;
 
 use crate::seeded;
 
@@ -36,7 +36,7 @@ fn expected() -> Problem {
         block(&[(0, 0), (-1, 0), (-1, 1)]),
     ];
     let board = Board::with_filled(3, [(1, 2), (3, 3)]).unwrap();
-    Problem::new(board, blocks)
+    Problem { name: None, board, blocks, task: None }
 }
 
 fn read(text: &str) -> Result<Problem, String> {

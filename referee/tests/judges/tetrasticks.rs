@@ -3,10 +3,9 @@ use std::collections::BTreeSet;
 use rand::SeedableRng;
 use serde::Deserialize;
 use stickler_games::tetrasticks::{Piece, Pieces, Position, solve};
-use stickler_referee::game::Game;
-use stickler_referee::random::Random;
-use stickler_referee::tetrasticks::Tetrasticks;
-use stickler_referee::verdict::Verdict;
+use stickler_referee::builtin::game::Game;
+use stickler_referee::builtin::tetrasticks::Tetrasticks;
+use stickler_referee::model::{Random, Verdict};
 
 use crate::{cases, replying};
 
@@ -30,7 +29,7 @@ fn the_judge_agrees_with_official_rulings(count: usize) {
         let replies: Vec<&str> = replies.iter().map(String::as_str).collect();
         let played =
             replying::<Tetrasticks>(&format!("{remaining}\n{}", glued.join("|")), &replies);
-        let (verdict, rule) = (played.verdict(), played.fault.map(|fault| fault.rule));
+        let (verdict, rule) = (played.verdict(), played.fault().cloned().map(|fault| fault.rule));
         let agrees = match &*outcome {
             "win" => verdict == Verdict::Accepted,
             "legal" => verdict == Verdict::Timeout,
@@ -64,7 +63,7 @@ fn a_fault_says_which_rule_which_pieces_and_where() {
     ];
     for (replies, detail) in faults {
         assert_eq!(
-            replying::<Tetrasticks>("FIJLNOPRTUVWXYZ", replies).fault.unwrap().detail,
+            replying::<Tetrasticks>("FIJLNOPRTUVWXYZ", replies).fault().cloned().unwrap().detail,
             detail
         );
     }
@@ -178,7 +177,7 @@ fn cases_like_the_official_ones_list_ids_and_glued_pieces_in_no_order() {
 fn a_case_like_the_official_ones_shrinks_only_to_such_cases() {
     let game = Tetrasticks::like_official();
     let empty = &cases::<Tetrasticks>("FIJLNOPRTUVWXYZ").unwrap()[0];
-    let simpler = game.simpler_within(empty, &["X 1 3 1 1"]);
+    let simpler = game.simpler(empty, &["X 1 3 1 1"]);
     let texts: Vec<String> = simpler.iter().map(Tetrasticks::write).collect();
     assert_eq!(BTreeSet::from_iter(texts.iter().flat_map(|t| t.find('\n'))), [1, 3, 7].into());
     assert!(texts.iter().all(|text| !text.contains("X 1")));

@@ -3,11 +3,9 @@ use std::sync::LazyLock;
 
 use rand::SeedableRng;
 use stickler_games::tetris::{Drop, Piece, Solution, Well};
-use stickler_referee::game::Game;
-use stickler_referee::play::Played;
-use stickler_referee::random::Random;
-use stickler_referee::tetris::{Tetris, best_line};
-use stickler_referee::verdict::Verdict;
+use stickler_referee::builtin::game::Game;
+use stickler_referee::builtin::tetris::{Tetris, best_line};
+use stickler_referee::model::{Random, Ruling, Verdict};
 
 use crate::{against, cases, replying};
 
@@ -22,7 +20,7 @@ fn well(text: &str) -> Well {
 }
 
 /// Plays a bot that follows the judge's drops and lets `choose` pick each piece.
-fn choosing(start: Well, seed: u64, mut choose: impl FnMut(Well) -> Piece) -> Played {
+fn choosing(start: Well, seed: u64, mut choose: impl FnMut(Well) -> Piece) -> Ruling {
     let (mut well, mut given) = (start, None);
     against::<Tetris>(&start, seed, |input| {
         if let Some(piece) = given {
@@ -87,8 +85,10 @@ fn a_bot_that_goes_in_circles_times_out_after_200_pieces() {
     let slowest =
         |well| Piece::ALL.into_iter().max_by_key(|&piece| left_after(well, piece)).unwrap();
     let lost = Well::all().filter(|&well| SOLUTION.forced_loss_in(well) > Some(5));
-    let circling =
-        lost.map(|well| choosing(well, 0, slowest)).find(|played| played.fault.is_some()).unwrap();
+    let circling = lost
+        .map(|well| choosing(well, 0, slowest))
+        .find(|played| played.fault().cloned().is_some())
+        .unwrap();
     assert_eq!((circling.verdict(), circling.turns.len()), (Verdict::Timeout, 200));
 }
 

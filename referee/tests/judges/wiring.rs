@@ -2,22 +2,19 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
-use stickler_referee::folder::wiring::{
-    Breach, Budget, Ended, Launch, Side, Speaker, Talk, Trouble, alone, talk,
+use stickler_referee::model::{Halt, Speaker, Stop};
+use stickler_referee::process::{
+    Breach, Budget, Ended, Launch, Streams, Talk, run_alone, run_talk,
 };
-use stickler_referee::stop::Stop;
 
 const AMPLE: Budget = Budget::wall(Duration::from_secs(120));
 const BRIEF: Budget = Budget::wall(Duration::from_millis(300));
 
 fn sh(script: &str, budget: Budget) -> Launch {
-    let mut command = Command::new("sh");
-    command.args(["-c", script]);
-    Launch { command, budget }
+    Launch::new("sh".into(), &["sh", "-c", script], budget)
 }
 
 /// How `script` ends on `input`, and what it wrote.
@@ -25,12 +22,14 @@ fn run(script: &str, budget: Budget, input: &[u8]) -> (Ended, Vec<u8>) {
     let folder = tempfile::tempdir().unwrap();
     let [stdin, stdout] = ["in", "out"].map(|name| folder.path().join(name));
     fs::write(&stdin, input).unwrap();
-    let ended = alone(sh(script, budget), Some(&stdin), &stdout, &Stop::default()).unwrap();
+    let ended =
+        run_alone(sh(script, budget), Streams::new(Some(&stdin), &stdout), &Stop::default())
+            .unwrap();
     (ended, fs::read(stdout).unwrap())
 }
 
 fn meet(bot: Launch, judge: Launch, relay: bool) -> Talk {
-    talk(bot, judge, relay, |judge| !judge.is_clean(), &Stop::default()).unwrap()
+    run_talk(bot, judge, relay, |judge| !judge.is_clean(), &Stop::default()).unwrap()
 }
 
 /// Checks all the `items` at the same time, so that their waits overlap.
@@ -66,16 +65,17 @@ fn a_program_alone_gets_its_bytes_and_leaves_its_bytes_status_and_stderr() {
 }
 
 #[test]
-fn a_missing_program_or_input_is_trouble_of_its_own_kind() {
+fn a_missing_program_or_input_is_an_error_that_names_it() {
     let folder = tempfile::tempdir().unwrap();
     let (output, stop) = (folder.path().join("out"), Stop::default());
-    let absent = || Launch { command: Command::new("/absent"), budget: AMPLE };
-    let trouble = alone(absent(), None, &output, &stop);
-    assert!(matches!(trouble, Err(Trouble::CannotStart(Side::Bot(0), _))));
-    let trouble = alone(sh("cat", AMPLE), Some(Path::new("/absent")), &output, &stop);
-    assert!(matches!(trouble, Err(Trouble::File(..))));
-    let trouble = talk(sh("cat", AMPLE), absent(), false, |_| true, &stop);
-    assert!(matches!(trouble, Err(Trouble::CannotStart(Side::Judge, _))));
+    let absent = |name: &str| Launch::new(name.into(), &["/absent"], AMPLE);
+    let halt = run_alone(absent("the bot"), Streams::new(None, &output), &stop).unwrap_err();
+    assert_eq!(halt.to_string(), "cannot start the bot: /absent was not found");
+    let halt =
+        run_alone(sh("cat", AMPLE), Streams::new(Some(Path::new("/absent")), &output), &stop);
+    assert!(matches!(halt, Err(Halt::Input(_))));
+    let halt = run_talk(sh("cat", AMPLE), absent("the judge"), false, |_| true, &stop).unwrap_err();
+    assert_eq!(halt.to_string(), "cannot start the judge: /absent was not found");
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_relay_takes_down_who_said_what() {
     let bot = sh("read a; echo $a$a; printf bye", AMPLE);
     let talk = meet(bot, sh("echo 4; read b; [ $b = 44 ] && cat >/dev/null", AMPLE), true);
     assert!(talk.bot.is_clean() && talk.judge.is_clean());
-    let said = talk.dialogue.unwrap().head.into_iter().map(|said| (said.by, said.line));
+    let said = talk.dialogue.unwrap().into_iter().map(|said| (said.speaker.unwrap(), said.line));
     let expected = [(Speaker::Judge, "4"), (Speaker::Bot, "44"), (Speaker::Bot, "bye")];
     assert!(said.eq(expected.map(|(by, line)| (by, line.to_owned()))));
 }

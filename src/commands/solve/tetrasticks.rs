@@ -1,21 +1,25 @@
 //! `stickler solve tetrasticks`: one tiling, their number, or all of them.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 use serde_json::json;
 use stickler_games::tetrasticks::count::{Count, Part, split};
 use stickler_games::tetrasticks::{Move, Position, solve};
-use stickler_referee::interrupt;
-use stickler_referee::source::Source;
-use stickler_referee::tetrasticks::{draw_position, picture, read_position};
-use stickler_referee::text::counted;
+use stickler_referee::builtin::tetrasticks::{draw_position, picture, read_position};
+use stickler_referee::io::counted;
+use stickler_referee::os::interrupt;
+use stickler_referee::show::progress;
 
-use super::Shared;
-use crate::judging::cores;
-use crate::progress;
+use super::shared::Shared;
+use crate::judging::options::cores;
 use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The position; - is standard input
+    file: PathBuf,
+
     /// Count the tilings: all, and distinct up to the position's own symmetries
     #[arg(long)]
     count: bool,
@@ -25,69 +29,61 @@ pub struct Options {
     all: bool,
 }
 
-pub fn run(source: &Source, options: &Options, shared: &Shared) -> anyhow::Result<Status> {
-    let position = read_position(source)?;
+pub fn run(options: &Options, shared: &Shared) -> anyhow::Result<Status> {
+    let position = read_position(&shared.read(&options.file)?)?;
     shared.draw(|| vec![picture::solution(&position, solve(&position).as_deref())])?;
-    if options.all {
-        list(&position, options, shared)
-    } else if options.count {
-        count(&position, shared)
-    } else {
-        first(position, shared)
+    if !options.all && !options.count {
+        return first(position, shared);
     }
+    let (all, distinct, tilings) = if options.all {
+        let Some(parts) = search(&position, shared, Part::classes)? else {
+            return Ok(Status::Interrupted);
+        };
+        let classes = parts.concat();
+        let tilings: Vec<_> = classes.iter().flatten().map(|tiling| spelled(tiling)).collect();
+        (tilings.len(), classes.len(), Some(tilings))
+    } else {
+        let Some(counts) = search(&position, shared, Part::count)? else {
+            return Ok(Status::Interrupted);
+        };
+        let count: Count = counts.into_iter().sum();
+        (count.all as usize, count.distinct as usize, None)
+    };
+    if shared.json {
+        let mut object = json!({ "solutions": all, "distinct": distinct });
+        if let Some(tilings) = tilings {
+            object["tilings"] = tilings.into();
+        }
+        say!("{object}")?;
+    } else {
+        tilings.iter().flatten().try_for_each(|tiling| say!("{}", tiling.join("|")))?;
+        let all = counted(all, "tiling");
+        let total = format!("{all}, {distinct} distinct up to the position's symmetries");
+        // Unless it was asked for, the count stays out of a list that a script may read.
+        if options.count { say!("{total}")? } else { note!("{total}") }
+    }
+    Ok(Status::success_if(all > 0))
 }
 
 fn first(mut position: Position, shared: &Shared) -> anyhow::Result<Status> {
     let tiling = solve(&position);
+    let status = Status::success_if(tiling.is_some());
     if shared.json {
         say!("{}", json!({ "moves": tiling.as_deref().map(spelled) }))?;
-    } else if let Some(tiling) = &tiling {
-        for &next in tiling {
-            position.play(next)?;
-            say!("{next}")?;
-        }
-        say!("\n{}", draw_position(&position).trim_end())?;
-    } else {
+        return Ok(status);
+    }
+    if tiling.is_none() {
         say!("no solution: the remaining pieces cannot finish this board")?;
-        say!("\n{}", draw_position(&position).trim_end())?;
     }
-    Ok(Status::success_if(tiling.is_some()))
+    for next in tiling.into_iter().flatten() {
+        position.play(next)?;
+        say!("{next}")?;
+    }
+    say!("\n{}", draw_position(&position, None).trim_end())?;
+    Ok(status)
 }
 
-fn count(position: &Position, shared: &Shared) -> anyhow::Result<Status> {
-    let Some(counts) = search(position, shared, Part::count)? else {
-        return Ok(Status::Interrupted);
-    };
-    let count: Count = counts.into_iter().sum();
-    if shared.json {
-        say!("{}", json!({ "solutions": count.all, "distinct": count.distinct }))?;
-    } else {
-        say!("{}", in_words(count.all as usize, count.distinct as usize))?;
-    }
-    Ok(Status::success_if(count.all > 0))
-}
-
-fn list(position: &Position, options: &Options, shared: &Shared) -> anyhow::Result<Status> {
-    let Some(parts) = search(position, shared, Part::classes)? else {
-        return Ok(Status::Interrupted);
-    };
-    let classes = parts.concat();
-    let tilings: Vec<_> = classes.iter().flatten().map(|tiling| spelled(tiling)).collect();
-    if shared.json {
-        say!(
-            "{}",
-            json!({ "solutions": tilings.len(), "distinct": classes.len(), "tilings": tilings })
-        )?;
-    } else {
-        tilings.iter().try_for_each(|tiling| say!("{}", tiling.join("|")))?;
-        // Unless it was asked for, the count stays out of a list that a script may read.
-        let total = in_words(tilings.len(), classes.len());
-        if options.count { say!("{total}")? } else { note!("{total}") }
-    }
-    Ok(Status::success_if(!tilings.is_empty()))
-}
-
-/// `each` part of the search, in order, or `None` after Ctrl-C.
+/// Runs `each` on every part of the search. Returns the results in order, or `None` after Ctrl-C.
 fn search<T: Send>(
     position: &Position,
     shared: &Shared,
@@ -105,8 +101,4 @@ fn search<T: Send>(
 
 fn spelled(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
-}
-
-fn in_words(all: usize, distinct: usize) -> String {
-    format!("{}, {distinct} distinct up to the position's symmetries", counted(all, "tiling"))
 }

@@ -3,7 +3,7 @@
 use std::num::{IntErrorKind, ParseIntError};
 
 use stickler_games::tenten::Position;
-use stickler_referee::text::quoted;
+use stickler_referee::io::quoted;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reply {
@@ -31,7 +31,7 @@ impl Reply {
     }
 }
 
-/// `2,3`, `2 3` or `(2, 3)`.
+/// Parses a position written as `2,3`, `2 3` or `(2, 3)`.
 pub fn position(text: &str) -> Result<Position, String> {
     let text = text.trim();
     let unlike = || format!("found {}; expected a column and a row, such as 2,3", quoted(text));
@@ -63,8 +63,8 @@ fn numbered_drop(line: &str) -> Option<Reply> {
 mod tests {
     use rand::seq::IndexedRandom;
     use rand::{Rng, SeedableRng};
-    use stickler_referee::random::Random;
-    use stickler_referee::text::printable;
+    use stickler_referee::io::printable;
+    use stickler_referee::model::Random;
 
     use super::*;
 

@@ -2,26 +2,21 @@
 
 use maud::{Markup, html};
 
-use super::rows::{Match, ReplayPages, links, repeat};
-use super::{badge, document, masthead, notes};
-use crate::engine::problem::Bout;
-use crate::io::text::{counted, printable};
-use crate::record::elo::LLR_BOUND;
-use crate::record::results::{DuelTerms, Header, Merged, Pairing, Record, Standings};
+use super::document::{badge, document, masthead, notes};
+use super::rows::{Match, ReplayPages, Told, links, repeat};
+use crate::io::{counted, printable};
+use crate::show::view::pairing_figures;
+use crate::stats::{LLR_BOUND, Pairing, Standings};
+use crate::store::{Bout, Header, Merged, Record};
 
 const STYLE: &str = concat!(include_str!("overview.css"), include_str!("duel.css"));
 const MOST_POINTS: usize = 200;
 const MOST_CHARTS: usize = 10;
 const MOST_LISTED: usize = 500;
 
-pub fn duel(
-    run: &Merged,
-    terms: DuelTerms,
-    standings: &Standings,
-    pages: &mut impl ReplayPages,
-) -> String {
+pub fn duel(run: &Merged, standings: &Standings, pages: &mut impl ReplayPages) -> String {
     let header = &run.header;
-    let (played, history) = (run.entries.len(), history(run, terms));
+    let (played, history) = (run.cases.len(), history(run));
     let facts = [("seed", header.seed.to_string())];
     let body = html! {
         (masthead(&format!("{} duel", header.game), &counted(played, "game"), &facts))
@@ -52,9 +47,9 @@ pub fn duel(
 }
 
 /// The standings at even steps through the games, and at their end.
-fn history(run: &Merged, terms: DuelTerms) -> Vec<Standings> {
-    let mut standings = Standings::new(run.header.bots.len(), terms);
-    let steps = run.entries.chunks(2 * run.entries.len().div_ceil(2 * MOST_POINTS).max(1));
+fn history(run: &Merged) -> Vec<Standings> {
+    let mut standings = Standings::new(run.header.bots.len(), run.header.duel.unwrap_or_default());
+    let steps = run.cases.chunks(2 * run.cases.len().div_ceil(2 * MOST_POINTS).max(1));
     let after = |games: &[_]| {
         games.iter().for_each(|game| standings.add(game));
         standings.clone()
@@ -71,7 +66,7 @@ fn standing(run: &Merged, standings: &Standings) -> Markup {
                 @for (bot, points, games) in standings.ranking() {
                     tr {
                         td { (bot + 1) " " code { (printable(&run.header.bots[bot])) } }
-                        td { (points) } td { (games) } td { (standings.faults()[bot]) }
+                        td { (points) } td { (games) } td { (standings.faults[bot]) }
                     }
                 }
             }
@@ -84,14 +79,11 @@ fn card<'a>(pairing: &Pairing, history: impl Iterator<Item = &'a Pairing>) -> Ma
         let [low, high] = then.pentanomial.interval();
         (then.pentanomial.pairs(), [low, then.pentanomial.elo(), high])
     };
-    let [losses, draws, wins] = pairing.games;
+    let [(_, games), (_, pairs), (_, elo)] = pairing_figures(pairing);
     html! {
         section.card.pairing {
-            h2 { "Bot " (pairing.bot + 1) " against bot " (pairing.against + 1) small { "Elo " (pairing.lead()) } }
-            p.quiet {
-                (wins) " won, " (draws) " drawn, " (losses) " lost. Pairs worth 0, ½, 1, 1½ and 2 points: "
-                (pairing.pentanomial.0.map(|count| count.to_string()).join(", ")) "."
-            }
+            h2 { "Bot " (pairing.bot + 1) " against bot " (pairing.against + 1) small { "Elo " (elo) } }
+            p.quiet { "Games: " (games) ". Pairs: " (pairs) "." }
             (chart(&Vec::from_iter(history.map(point)), &[(0.0, "even")]))
         }
     }
@@ -136,7 +128,7 @@ fn chart(points: &[(u64, [Option<f64>; 3])], marks: &[(f64, &str)]) -> Markup {
 
 /// Games with a fault, and then the others that a pairing's later bot lost.
 fn lost(run: &Merged, pages: &mut impl ReplayPages) -> Markup {
-    let records = run.entries.iter().flat_map(|game| game.records());
+    let records = run.cases.iter().flat_map(|game| game.records());
     let is_lost = |(_, bout): &(&Record, &Bout)| {
         !bout.faulted.is_empty() || bout.winner.is_some_and(|winner| winner != bout.challenger())
     };
@@ -167,13 +159,11 @@ fn game(header: &Header, record: &Record, bout: &Bout, pages: &mut impl ReplayPa
                         " " (badge(record.verdict)) " " (printable(detail))
                     }
                     (notes(&record.notes))
-                    @if record.repeat.is_some() {
-                        details { summary { "Repeat it" } (repeat(record.repeat.as_deref())) }
+                    @if record.kept.repeat.is_some() {
+                        details { summary { "Repeat it" } (repeat(record.kept.repeat.as_deref())) }
                     }
                 }
-                @if let Some(path) = &record.replay {
-                    (links(pages, path, Match::of(&header.game, &bout.title(&header.bots), record)))
-                }
+                (links(pages, Match { header, bot: 0, told: Told::Case(record) }))
             }
         }
     }

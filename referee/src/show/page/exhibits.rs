@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::{Nearby, document, masthead, verdict};
-use crate::engine::ruling::Exhibit;
-use crate::io::text::{counted, printable, printable_lines};
+use super::document::{Nearby, document, masthead, verdict};
+use crate::io::{counted, printable, printable_lines};
+use crate::model::{Evidence, Excerpt, Utterance};
 use crate::show::story::{self, Recap};
 
 const STYLE: &str = include_str!("exhibits.css");
@@ -20,24 +20,24 @@ pub fn recap(recap: &Recap, nearby: Nearby) -> String {
         (nearby.links())
         (masthead(&format!("{} replay", replay.game), &replay.name, &facts))
         (verdict(replay.verdict, &recap.outcome(), &recap.notes(), html! {}))
-        main { @for exhibit in recap.exhibits() { (card(exhibit)) } }
+        main { @for evidence in recap.evidence() { (card(&evidence)) } }
     };
     document(&format!("{}: {}", replay.name, replay.verdict), STYLE, None, body)
 }
 
-fn card(exhibit: &Exhibit) -> Markup {
-    let Exhibit { title, text, from_end, more_bytes, .. } = exhibit;
-    let is_dialogue = title.starts_with("dialogue");
-    let shown = match exhibit.marked().map(|parts| parts.map(printable_breaks)) {
-        Some([before, marked, after]) => html! { (before) mark { (marked) } (after) },
-        None => html! { (abridged(text)) },
+fn card(evidence: &Evidence) -> Markup {
+    let excerpt = evidence.excerpt();
+    let Excerpt { title, text, from_end, more_bytes, .. } = &excerpt;
+    let (class, shown) = match (evidence, excerpt.marked().map(|parts| parts.map(printable_breaks)))
+    {
+        (Evidence::Dialogue { lines, .. }, _) => ("dialogue", dialogue(lines)),
+        (_, Some([before, marked, after])) => ("", html! { (before) mark { (marked) } (after) }),
+        (_, None) => ("", html! { (abridged(text)) }),
     };
     html! {
-        section.card.exhibit.wide[is_dialogue || *from_end] {
+        section.card.exhibit.wide[*from_end] {
             h2 { (printable(title)) }
-            @if text.is_empty() { p.quiet { "Nothing" } }
-            @else if is_dialogue { (text_box("dialogue", *from_end, dialogue(&abridged(text)))) }
-            @else { (text_box("", *from_end, shown)) }
+            @if text.is_empty() { p.quiet { "Nothing" } } @else { (text_box(class, *from_end, shown)) }
             @if let Some(more) = more_bytes { p.quiet { "… " (counted(*more as usize, "more byte")) } }
         }
     }
@@ -53,28 +53,33 @@ pub fn text_box(class: &str, from_end: bool, text: Markup) -> Markup {
     html! { pre.(class).ending[from_end] tabindex="0" { samp { (text) } } }
 }
 
-/// Each line beside its speaker. One without a speaker is the referee's, such as the mark of a cut.
-fn dialogue(text: &str) -> Markup {
+/// Each line beside its speaker. A long dialogue is cut in its middle.
+fn dialogue(lines: &[Utterance]) -> Markup {
+    let fitting = |lines: &mut dyn Iterator<Item = &Utterance>| {
+        let mut room = 0..MOST_BYTES / 2;
+        lines.take_while(|it| room.nth(it.line.len() + "judge> ".len()).is_some()).count().max(1)
+    };
+    let (head, rest) = lines.split_at(fitting(&mut lines.iter()).min(lines.len()));
+    let (cut, tail) = rest.split_at(rest.len().saturating_sub(fitting(&mut rest.iter().rev())));
+    let line = format!("[… {} in the replay's file …]", counted(cut.len(), "more line"));
+    let gap = (!cut.is_empty()).then_some(Utterance { speaker: None, line });
     html! {
-        @for line in text.lines() {
-            @match line.split_once("> ") {
-                Some((by @ ("judge" | "bot"), said)) => span.(by) { b { (by) } " " (said) },
-                _ => span.quiet { (line) },
+        @for Utterance { speaker, line } in head.iter().chain(&gap).chain(tail) {
+            @match speaker {
+                Some(by) => span.(by.name()) { b { (by.name()) } " " (abridged(line)) },
+                None => span.quiet { (abridged(line)) },
             }
         }
     }
 }
 
-/// Printable lines.
+/// The text as printable lines, cut in its middle if it is long.
 pub fn abridged(text: &str) -> String {
     if text.len() <= MOST_BYTES {
         return printable_lines(text);
     }
     let boundary = |from| (from..).find(|&at| text.is_char_boundary(at)).unwrap_or(from);
     let (head, tail) = (boundary(MOST_BYTES / 2), boundary(text.len() - MOST_BYTES / 2));
-    // A line that lost its start would have lost its speaker.
-    let next_line = text[tail..].trim_end().find('\n');
-    let tail = next_line.map_or(tail, |end| tail + end + 1);
     let cut = counted(tail - head, "more byte");
     let (head, tail) = (&text[..head], &text[tail..]);
     printable_lines(&format!("{head}\n[… {cut} in the replay's file …]\n{tail}"))

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::scores::Changes;
 use super::sift::Order;
-use crate::engine::score::Score;
-use crate::engine::verdict::Verdict;
-use crate::record::results::{CaseRecords, Merged, Record, Tally};
+use crate::model::{Score, Verdict};
+use crate::stats::Tally;
+use crate::store::{CaseRecords, Merged, Record};
 
 pub const MOST_FAILURES: usize = 500;
 /// For each order.
@@ -25,7 +25,7 @@ impl<'a> Listing<'a> {
     pub fn failures(run: &'a Merged) -> Self {
         let mut seen: BTreeMap<Vec<Verdict>, usize> = BTreeMap::new();
         let mut ranked: Vec<(usize, &CaseRecords)> = Vec::new();
-        for case in run.entries.iter().filter(|case| !case.passed()) {
+        for case in run.cases.iter().filter(|case| !case.passed()) {
             let kind = verdicts(case).collect();
             ranked.push((*seen.entry(kind).and_modify(|count| *count += 1).or_default(), case));
         }
@@ -38,7 +38,7 @@ impl<'a> Listing<'a> {
 
     /// The first of each of `orders`, in the first of those.
     pub fn passes(run: &'a Merged, orders: &[Order]) -> Self {
-        let all: Vec<&CaseRecords> = run.entries.iter().filter(|case| case.passed()).collect();
+        let all: Vec<&CaseRecords> = run.cases.iter().filter(|case| case.passed()).collect();
         let firsts = orders.iter().flat_map(|order| order.of(&all).into_iter().take(MOST_PASSES));
         let chosen: Vec<&CaseRecords> =
             BTreeSet::from_iter(firsts).iter().map(|&at| all[at]).collect();

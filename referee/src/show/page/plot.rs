@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use crate::engine::limits::Limits;
-use crate::io::text::{counted, duration, printable};
-use crate::record::results::{Summary, Times};
+use super::document::capitalised;
+use crate::io::{counted, duration, printable};
+use crate::show::view::Timing;
+use crate::stats::Times;
 
 const BARS_IN_A_DECADE: f64 = 10.0;
 /// The most powers of ten that get a label.
@@ -27,11 +28,9 @@ pub struct Axis {
 
 impl Axis {
     /// The shortest axis that holds every time and limit.
-    pub fn around(summaries: &[Summary], limits: Limits) -> Axis {
-        let times = summaries.iter().flat_map(|bot| [&bot.first_turn, &bot.later_turns, &bot.cpu]);
-        let times = times.flat_map(Times::counts).map(|(micros, _)| micros);
-        let limits = limits.time_ms.map_or([limits.first_turn_ms, limits.turn_ms], |ms| [ms; 2]);
-        let all = times.chain(limits.map(micros));
+    pub fn around<'a>(timings: impl Iterator<Item = &'a Timing<'a>>) -> Axis {
+        let all = timings
+            .flat_map(|it| it.times.counts().map(|count| count.0).chain([micros(it.limit_ms)]));
         let decades = all.map(|micros| micros.max(1).ilog10());
         let (low, high) = decades.fold((u32::MAX, 0), |(low, high), d| (low.min(d), high.max(d)));
         Axis { low, high: high + 1 }
@@ -47,8 +46,8 @@ impl Axis {
         self.width(exponent - f64::from(self.low))
     }
 
-    /// Each of `times` is that of one `noun`.
-    pub fn plot(&self, title: &str, noun: &str, times: &Times, limit_ms: u64) -> Markup {
+    pub fn plot(&self, &Timing { label, noun, times, limit_ms }: &Timing) -> Markup {
+        let title = capitalised(label);
         let (Some(median), Some(p99), Some(worst)) =
             (times.percentile(50), times.percentile(99), times.worst())
         else {

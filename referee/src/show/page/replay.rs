@@ -3,30 +3,26 @@
 
 use maud::{Markup, html};
 
+use super::document::{Nearby, document, masthead, verdict};
 use super::exhibits::{abridged, text_box};
 use super::film::Film;
-use super::{Nearby, document, masthead, turns, verdict};
+use super::turns;
 use crate::builtin::game::{Game, Round};
 use crate::builtin::picture;
-use crate::engine::verdict::Verdict;
-use crate::io::text::printable;
+use crate::io::printable;
+use crate::model::Verdict;
 use crate::show::story::{self, Story};
 
 const STYLE: &str = include_str!("replay.css");
 const SCRIPT: &str = include_str!("replay.js");
 
-/// The match as one HTML file.
-pub fn replay<G: Game>(story: &Story<G>) -> String {
-    linked_replay(story, Nearby::default())
-}
-
 /// The match as one HTML file, with links to those `nearby`.
-pub fn linked_replay<G: Game>(story: &Story<G>, nearby: Nearby) -> String {
+pub fn replay<G: Game>(story: &Story<G>, nearby: Nearby) -> String {
     let mut film = Film::default();
     for scene in story.scenes() {
         scene.round.frames(scene.fault).for_each(|frame| film.add(scene.number, frame));
     }
-    let (replay, ruling) = (story.replay, story.played());
+    let (replay, ruling) = (story.replay, &story.ruling);
     let (_, turn, frame) = film.opening();
     let mut facts = vec![("bot", story::bot(replay)), ("seed", replay.seed.to_string())];
     let figures = ruling.figures.iter().rev();
@@ -43,7 +39,7 @@ pub fn linked_replay<G: Game>(story: &Story<G>, nearby: Nearby) -> String {
                 }
                 div #stage.pictures { (frame.figures()) }
                 (frame.legend())
-                (keys(ruling.fault.is_some()))
+                (keys(ruling.fault().is_some()))
             }
             (turns::panel(ruling, *turn))
         }
@@ -55,7 +51,7 @@ pub fn linked_replay<G: Game>(story: &Story<G>, nearby: Nearby) -> String {
 
 /// What goes under the verdict: a crash's last words, across the page, and the way to have won.
 fn evidence<G: Game>(story: &Story<G>) -> Markup {
-    let ruling = story.played();
+    let ruling = &story.ruling;
     let stderr: String = ruling.turns.iter().map(|turn| &*turn.stderr).collect();
     let remedy = story.scenes().find(|scene| scene.fault.is_some()).and_then(|s| s.round.remedy());
     html! {

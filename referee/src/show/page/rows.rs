@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use maud::{Markup, html};
 
+use super::document::{badge, href, notes};
 use super::listing::{self, Listing, MOST_FAILURES, verdicts};
 use super::sift::{self, Order};
-use super::{badge, href, notes};
-use crate::engine::verdict::Verdict;
-use crate::io::text::{counted, duration, printable, printable_command};
-use crate::record::replay::Replay;
-use crate::record::results::{CaseRecords, Merged, Record, Shrunk, Tally};
+use crate::io::{counted, duration, printable, printable_command};
+use crate::model::Verdict;
+use crate::stats::Tally;
+use crate::store::{CaseRecords, Header, Merged, Record, Replay, Shrunk};
 
 /// Makes the pages that an overview links to.
 pub trait ReplayPages {
@@ -27,43 +27,37 @@ pub trait ReplayPages {
 
 /// What the results say of a match, by which its replay can be told from another's.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Match<'a> {
-    /// The game's name.
-    pub game: &'a str,
-    /// The bot's command.
-    pub bot: &'a str,
-    /// The reason for its failure.
-    pub detail: Option<&'a str>,
-    told: Told<'a>,
+    pub(super) header: &'a Header,
+    pub(super) bot: usize,
+    pub(super) told: Told<'a>,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Told<'a> {
+pub(super) enum Told<'a> {
     Case(&'a Record),
     Shrunk(&'a Shrunk),
 }
 
-impl<'a> Match<'a> {
-    pub(super) fn of(game: &'a str, bot: &'a str, record: &'a Record) -> Self {
-        Match { game, bot, detail: record.detail.as_deref(), told: Told::Case(record) }
-    }
-
+impl Match<'_> {
     /// Whether `replay` is of this very match. A later run saves its own match of the same case
     /// under the same name, and if it ends alike then only the microseconds tell the two apart.
     pub fn is(&self, replay: &Replay) -> bool {
-        let is_alike = (&*replay.game, &*replay.bot, replay.detail.as_deref())
-            == (self.game, self.bot, self.detail);
-        is_alike
-            && match self.told {
-                Told::Shrunk(shrunk) => shrunk.case == replay.case_file(),
-                Told::Case(record) => {
-                    let times = record.first_turn_us.iter().chain(&record.later_turns_us);
-                    // A replay may go on after the last reply that was asked for.
-                    times.eq(replay.turns.iter().take(record.turns).map(|turn| &turn.time_us))
-                        && record.cpu_us == replay.account.as_ref().and_then(|it| it.cpu_us)
-                }
+        let is_alike = match self.told {
+            Told::Shrunk(shrunk) => {
+                shrunk.detail == replay.detail && shrunk.case == replay.case_file()
             }
+            Told::Case(record) => {
+                let times = record.first_turn_us.iter().chain(&record.later_turns_us);
+                // A replay may go on after the last reply that was asked for.
+                times.eq(replay.turns.iter().take(record.turns).map(|turn| &turn.time_us))
+                    && record.cpu_us == replay.account.as_ref().and_then(|it| it.cpu_us)
+                    && record.detail == replay.detail
+                    && (replay.bout.is_none() || replay.bout == record.bout)
+            }
+        };
+        let Header { game, bots, duel, .. } = self.header;
+        is_alike && replay.game == *game && (duel.is_some() || replay.bot == bots[self.bot])
     }
 }
 
@@ -77,7 +71,7 @@ pub fn sections(run: &Merged, tally: &Tally, pages: &mut impl ReplayPages) -> Ma
     let choice = if orders.len() > 1 { "the extremes of time and score" } else { "the slowest" };
     orders.push(Order::falling("As played", |case: &CaseRecords| Reverse(case.index)));
     let mut rows = Rows { run, tally, pages, orders };
-    let given: BTreeSet<Verdict> = run.entries.iter().flat_map(verdicts).collect();
+    let given: BTreeSet<Verdict> = run.cases.iter().flat_map(verdicts).collect();
     html! {
         @if !run.shrunk.is_empty() { (rows.shrunk()) }
         (sift::controls(given.iter().map(Verdict::to_string), &rows.orders))
@@ -105,9 +99,9 @@ impl<P: ReplayPages> Rows<'_, P> {
                         div.match {
                             div.story {
                                 (printable(shrunk.detail.as_deref().unwrap_or_default()))
-                                (repeat(shrunk.repeat.as_deref()))
+                                (repeat(shrunk.kept.repeat.as_deref()))
                             }
-                            (self.link(Told::Shrunk(shrunk), 0))
+                            (links(self.pages, Match { header: &run.header, bot: 0, told: Told::Shrunk(shrunk) }))
                         }
                     }
                 }
@@ -119,7 +113,8 @@ impl<P: ReplayPages> Rows<'_, P> {
     fn section(&mut self, id: &str, title: &str, listing: &Listing, choice: &str) -> Markup {
         let Listing { cases, total } = listing;
         let records = cases.iter().flat_map(|case| case.records());
-        let unsaved = records.clone().any(|record| !record.passed() && record.replay.is_none());
+        let unsaved =
+            records.clone().any(|record| !record.passed() && record.kept.replay.is_none());
         html! {
             @if *total > 0 {
                 section.card id=(id) {
@@ -151,7 +146,7 @@ impl<P: ReplayPages> Rows<'_, P> {
     }
 
     fn record(&mut self, record: &Record, bot: usize) -> Markup {
-        let start_up = record.first_turn_us.filter(|_| self.tally.shares_processes());
+        let start_up = record.first_turn_us.filter(|_| self.tally.shares_processes);
         html! {
             div.match {
                 div.ruling {
@@ -174,37 +169,29 @@ impl<P: ReplayPages> Rows<'_, P> {
                         span.quiet { " (first turn, with start-up: " (duration(micros)) ")" }
                     }
                     @if record.retried { span.quiet { " (retried after a timeout)" } }
-                    @if !record.notes.is_empty() || record.repeat.is_some() {
+                    @if !record.notes.is_empty() || record.kept.repeat.is_some() {
                         details {
                             summary {
                                 @if record.notes.is_empty() { "Repeat it" } @else { "Notes" }
                             }
                             (notes(&record.notes))
-                            (repeat(record.repeat.as_deref()))
+                            (repeat(record.kept.repeat.as_deref()))
                         }
                     }
                 }
-                (self.link(Told::Case(record), bot))
+                (links(self.pages, Match { header: &self.run.header, bot, told: Told::Case(record) }))
             }
-        }
-    }
-
-    fn link(&mut self, told: Told, bot: usize) -> Markup {
-        let (path, detail) = match told {
-            Told::Case(record) => (record.replay.as_deref(), record.detail.as_deref()),
-            Told::Shrunk(shrunk) => (shrunk.replay.as_deref(), shrunk.detail.as_deref()),
-        };
-        let header = &self.run.header;
-        let listed = Match { game: &header.game, bot: &header.bots[bot], detail, told };
-        match path {
-            Some(path) => links(self.pages, path, listed),
-            None => html! { @if detail.is_some() { span.link.quiet { "no replay saved" } } },
         }
     }
 }
 
-/// The links of a match whose replay was saved at `path`, or why it has none.
-pub fn links(pages: &mut impl ReplayPages, path: &str, listed: Match) -> Markup {
+/// The links of a match, or why it has none.
+pub fn links(pages: &mut impl ReplayPages, listed: Match) -> Markup {
+    let (Told::Case(Record { kept, detail, .. }) | Told::Shrunk(Shrunk { kept, detail, .. })) =
+        listed.told;
+    let Some(path) = &kept.replay else {
+        return html! { @if detail.is_some() { span.link.quiet { "no replay saved" } } };
+    };
     match pages.page(path, listed) {
         Ok(page) => html! {
             @if let Some(drawing) = pages.drawing(&page) {

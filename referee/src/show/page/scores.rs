@@ -5,9 +5,10 @@
 
 use maud::{Markup, html};
 
-use crate::engine::score::{Goal, Score};
-use crate::io::text::{counted, printable};
-use crate::record::results::{CaseRecords, Change, Merged, Tally};
+use crate::io::{counted, printable};
+use crate::model::{Goal, Score};
+use crate::stats::{Change, Tally};
+use crate::store::{CaseRecords, Merged};
 
 const MOST_DOTS: usize = 200;
 /// In pixels from the top.
@@ -20,10 +21,10 @@ fn score(case: &CaseRecords, bot: usize) -> Option<&Score> {
 
 /// A bot's scores, on the scale of all bots'.
 pub fn plot(run: &Merged, bot: usize) -> Markup {
-    let records = run.entries.iter().flat_map(|case| case.records());
+    let records = run.cases.iter().flat_map(|case| case.records());
     let scale = records.filter_map(|record| Some(record.accepted_score()?.value()));
     let mut scores: Vec<_> =
-        run.entries.iter().filter_map(|e| Some((score(e, bot)?, &e.name))).collect();
+        run.cases.iter().filter_map(|e| Some((score(e, bot)?, &e.name))).collect();
     scores.sort();
     let dot = |&(score, case): &(&Score, &String)| Dot {
         value: score.value(),
@@ -66,7 +67,7 @@ impl Changes {
     pub fn card(self, run: &Merged, tally: &Tally) -> Markup {
         let Some(ratio) = tally.score_ratios().swap_remove(self.bot - 1) else { return html! {} };
         let mut changes: Vec<_> =
-            run.entries.iter().filter_map(|e| Some((self.change(e)?, e))).collect();
+            run.cases.iter().filter_map(|e| Some((self.change(e)?, e))).collect();
         changes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let dot = |&(value, case): &(f64, &CaseRecords)| Dot {
             value,

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use maud::{Markup, html};
 
-use crate::record::results::CaseRecords;
+use crate::store::CaseRecords;
 
 pub const SCRIPT: &str = include_str!("sift.js");
 

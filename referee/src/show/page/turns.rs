@@ -3,9 +3,8 @@
 use maud::{Markup, html};
 
 use super::exhibits::text_box;
-use crate::builtin::channel::Turn;
-use crate::engine::ruling::Ruling;
-use crate::io::text::duration;
+use crate::io::duration;
+use crate::model::{Ruling, Turn};
 use crate::show::story::{excerpt, output, timing};
 
 /// The most characters of a reply that the list repeats.
@@ -27,7 +26,7 @@ pub fn panel(ruling: &Ruling, current: usize) -> Markup {
                 h2 { "Turns" small { "time against its limit" } }
                 div #turns {
                     @for (turn, number) in turns() {
-                        @let failed = ruling.fault.is_some() && number == ruling.turns.len();
+                        @let failed = ruling.fault().is_some() && number == ruling.turns.len();
                         (listed(turn, number, failed))
                     }
                 }

@@ -2,12 +2,12 @@
 
 use stickler_games::tenten::{Block, BlockError, Board, Position};
 
-use crate::builtin::cases::Refusal;
+use crate::builtin::cases::LineError;
 use crate::builtin::tenten::draw::{ANCHOR_OFF_DOT, ANCHOR_ON_DOT, EMPTY, FILLED};
-use crate::io::source::Line;
-use crate::io::text::{counted, quoted};
+use crate::io::{Line, counted, quoted};
 
 pub(super) const MARKS: [char; 4] = [EMPTY, FILLED, ANCHOR_ON_DOT, ANCHOR_OFF_DOT];
+const MOST_MARKS: usize = Block::MAX_DOTS;
 
 /// The characters of a drawn row, without spaces and with `x` read as a filled cell.
 fn marks(row: &str) -> impl Iterator<Item = char> {
@@ -25,14 +25,14 @@ struct Mark {
 }
 
 /// A rectangle of marks.
-struct Drawing {
+pub struct Drawing {
     width: usize,
     height: usize,
     marks: Vec<Mark>,
 }
 
 impl Drawing {
-    fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, Refusal> {
+    pub fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, LineError> {
         let mut drawing = Drawing { width: 0, height: 0, marks: Vec::new() };
         for (y, row) in (0..).zip(rows) {
             if let Some(wrong) = marks(row.text).find(|mark| !MARKS.contains(mark)) {
@@ -46,9 +46,8 @@ impl Drawing {
                 return Err((row.number, cause));
             }
             for (x, mark) in (0..).zip(marks(row.text)).filter(|&(_, mark)| mark != EMPTY) {
-                if drawing.marks.len() > Block::MAX_DOTS {
-                    let cause =
-                        format!("the drawing is past the limit of {} marks", Block::MAX_DOTS);
+                if drawing.marks.len() > MOST_MARKS {
+                    let cause = format!("the drawing is past the limit of {MOST_MARKS} marks");
                     return Err((row.number, cause));
                 }
                 drawing.marks.push(Mark { mark, line: row.number, x, y });
@@ -61,46 +60,41 @@ impl Drawing {
     fn anchors(&self) -> impl Iterator<Item = &Mark> {
         self.marks.iter().filter(|mark| mark.mark != FILLED)
     }
+
+    /// Reads the drawing as a board. Errors about the whole drawing are reported at `line`.
+    pub fn to_board(&self, line: usize) -> Result<Board, LineError> {
+        if let Some(anchor) = self.anchors().next() {
+            let cause = r#"a board has no anchor; a drawn block needs a line "block" above it"#;
+            return Err((anchor.line, cause.to_owned()));
+        }
+        if self.width != self.height {
+            let (rows, cells) = (counted(self.height, "row"), counted(self.width, "cell"));
+            return Err((line, format!("the board has {rows} of {cells}; expected a square")));
+        }
+        let cells = self.marks.iter().map(|m| Position::new(m.x + 1, self.height as i32 - m.y));
+        Board::with_filled(self.height, cells).map_err(|e| (line, e.to_string()))
+    }
+
+    /// Reads the drawing as a block. With no anchor drawn, its first dot is the anchor.
+    pub fn to_block(&self, line: usize) -> Result<Block, LineError> {
+        if let Some(second) = self.anchors().nth(1) {
+            return Err((
+                second.line,
+                "the block has a second anchor; expected at most one".into(),
+            ));
+        }
+        let dots = self.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
+        let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));
+        let anchor = self.anchors().next().or(first_dot);
+        let anchor = anchor.ok_or_else(|| (line, BlockError::Empty.to_string()))?;
+        Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y)))
+            .map_err(|e| (line, e.to_string()))
+    }
 }
 
-pub(super) fn drawn_board<'a>(
-    line: usize,
-    rows: impl Iterator<Item = Line<'a>>,
-) -> Result<Board, Refusal> {
-    let drawing = Drawing::read(rows)?;
-    if let Some(anchor) = drawing.anchors().next() {
-        let cause = r#"a board has no anchor; a drawn block needs a line "block" above it"#;
-        return Err((anchor.line, cause.to_owned()));
-    }
-    if drawing.width != drawing.height {
-        let (rows, cells) = (counted(drawing.height, "row"), counted(drawing.width, "cell"));
-        return Err((line, format!("the board has {rows} of {cells}; expected a square")));
-    }
-    let cells = drawing.marks.iter().map(|m| Position::new(m.x + 1, drawing.height as i32 - m.y));
-    Board::with_filled(drawing.height, cells).map_err(|e| (line, e.to_string()))
-}
-
-pub(super) fn drawn_block<'a>(
-    line: usize,
-    rows: impl Iterator<Item = Line<'a>>,
-) -> Result<Block, Refusal> {
-    let drawing = Drawing::read(rows)?;
-    if let Some(second) = drawing.anchors().nth(1) {
-        return Err((second.line, "the block has a second anchor; expected at most one".into()));
-    }
-    let dots = drawing.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
-    let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));
-    let anchor = drawing.anchors().next().or(first_dot);
-    let anchor = anchor.ok_or_else(|| (line, BlockError::Empty.to_string()))?;
-    Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y)))
-        .map_err(|e| (line, e.to_string()))
-}
-
-/// Refuses a solid drawing whose rows are shifted but still touch, such as `##` over ` ##`. Its
-/// spaces may be stray, or may stand for empty cells.
-pub(super) fn check_indents<'a>(
-    rows: impl Iterator<Item = Line<'a>> + Clone,
-) -> Result<(), Refusal> {
+/// Refuses a drawing with no `.` whose rows are shifted but still touch, such as `##` over ` ##`.
+/// Such a drawing is ambiguous: the spaces may be accidental, or may stand for empty cells.
+pub fn check_indents<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<(), LineError> {
     if rows.clone().any(|row| row.text.contains(EMPTY)) {
         return Ok(());
     }

@@ -1,0 +1,172 @@
+//! What has been made before, in the user's cache folder.
+//!
+//! ```text
+//! stickler/1/SHELF/lock         held while the shelf is looked at or added to
+//!                  stamp.json   the newest entry, and the state of every file that went into it
+//!                  made-XXXX/   an entry, with a file `used` that each of its users holds
+//! ```
+//!
+//! The stamp is written last and whole, so a build that is cut short is never found. An entry is
+//! never changed, and is removed only when no run holds it: editing a bot cannot disturb a run.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::program::Program;
+use crate::io::{refusal, write_whole};
+use crate::model::{Halt, Stop};
+use crate::process::{Budget, Launch, Streams, run_alone};
+
+/// The version of the layout and of the stamps, which names their folder.
+const FORMAT: &str = "1";
+/// Enough for a cargo package with its dependencies.
+const BUILD_TIME: Duration = Duration::from_secs(1800);
+
+/// The result of making an entry.
+pub struct Made<T> {
+    /// What later look-ups give.
+    pub value: T,
+    /// The files whose change makes it stale.
+    pub read: Vec<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stamp<T> {
+    folder: PathBuf,
+    value: T,
+    read: Vec<PathBuf>,
+    state: String,
+}
+
+/// The value of the entry called `name`, which `make` makes in an empty folder if it is stale.
+///
+/// Files below `home` count by their contents. Others, such as a compiler, count by size and time.
+pub fn entry<T: Serialize + DeserializeOwned>(
+    name: &str,
+    recipe: &str,
+    home: Option<&Path>,
+    make: impl FnOnce(&Path) -> Result<Made<T>, Halt>,
+) -> Result<T, Halt> {
+    let shelf = root().join(&format!("{:x}", Sha256::digest(name))[..24]);
+    let unusable = |e| refusal(&shelf, format!("cannot keep builds here: {e}"));
+    let lock = fs::create_dir_all(&shelf).and_then(|()| File::create(shelf.join("lock")));
+    let lock = lock.map_err(unusable)?;
+    while let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        Stop::default().check()?;
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    let stamp_file = shelf.join("stamp.json");
+    if let Ok(json) = fs::read(&stamp_file)
+        && let Ok(old) = serde_json::from_slice::<Stamp<T>>(&json)
+        && old.state == state(recipe, home, &old.read)
+        && hold(&old.folder).is_ok()
+    {
+        return Ok(old.value);
+    }
+    sweep(&shelf);
+    let started = SystemTime::now();
+    let folder = tempfile::Builder::new().prefix("made-").tempdir_in(&shelf).map_err(unusable)?;
+    let Made { value, mut read } = make(folder.path())?;
+    read.sort();
+    read.dedup();
+    let folder = folder.keep();
+    File::create(folder.join("used")).and_then(|_| hold(&folder)).map_err(unusable)?;
+    let stamp = Stamp { state: state(recipe, home, &read), folder, value, read };
+    // Of a file that was saved meanwhile, nobody knows which version was read.
+    let meanwhile = started..SystemTime::now();
+    let is_edited = |file| {
+        fs::metadata(file).and_then(|it| it.modified()).is_ok_and(|at| meanwhile.contains(&at))
+    };
+    if !stamp.read.iter().any(is_edited)
+        && let Ok(json) = serde_json::to_vec(&stamp)
+    {
+        write_whole(&stamp_file, json).map_err(unusable)?;
+    }
+    Ok(stamp.value)
+}
+
+fn root() -> PathBuf {
+    let chosen =
+        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    chosen.or_else(dirs::cache_dir).unwrap_or_else(std::env::temp_dir).join("stickler").join(FORMAT)
+}
+
+fn state(recipe: &str, home: Option<&Path>, files: &[PathBuf]) -> String {
+    let mut hash = Sha256::new_with_prefix(recipe);
+    for file in files {
+        let about = fs::metadata(file).ok().map(|it| (it.len(), it.modified().ok()));
+        // The bound keeps a look-up quick where a compiler or a large test lies below `home`.
+        if home.is_some_and(|home| file.starts_with(home))
+            && about.is_some_and(|(bytes, _)| bytes < 1 << 20)
+        {
+            hash.update(Sha256::digest(fs::read(file).unwrap_or_default()));
+        } else {
+            hash.update(format!("{about:?}"));
+        }
+    }
+    format!("{:x}", hash.finalize())
+}
+
+/// Keeps an entry from being swept until this process ends.
+fn hold(folder: &Path) -> io::Result<()> {
+    static HELD: Mutex<Vec<(PathBuf, File)>> = Mutex::new(Vec::new());
+    let used = File::open(folder.join("used"))?;
+    let mut held = HELD.lock();
+    if held.iter().all(|(known, _)| known != folder) && used.lock_shared().is_ok() {
+        held.push((folder.to_owned(), used));
+    }
+    Ok(())
+}
+
+fn sweep(shelf: &Path) {
+    for entry in fs::read_dir(shelf).into_iter().flatten().flatten() {
+        let is_held = File::open(entry.path().join("used")).is_ok_and(|it| it.try_lock().is_err());
+        if entry.file_name().to_string_lossy().starts_with("made-") && !is_held {
+            // First, so that an entry which is only half removed is not found.
+            let _ = fs::remove_file(entry.path().join("used"));
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+/// Runs a step of the build of `program` in the folder `within`, and gives what it printed.
+pub(super) fn run(
+    program: &Program,
+    words: &[String],
+    within: &Path,
+    out: &Path,
+) -> Result<String, Halt> {
+    let (mut launch, log) =
+        (Launch::new(words[0].clone(), words, Budget::wall(BUILD_TIME)), out.join("log"));
+    launch.command.current_dir(within);
+    let ended =
+        run_alone(launch, Streams::new(None, &log), &Stop::default()).map_err(
+            |halt| match halt {
+                Halt::System(error) => program.failure(&error.to_string()),
+                halt => halt,
+            },
+        )?;
+    let printed = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
+    if ended.is_clean() {
+        return Ok(printed);
+    }
+    let tool = Path::new(&words[0]).file_name().unwrap_or_default().display();
+    let what = if ended.breach.is_some() { "did not finish" } else { "failed" };
+    let said = if ended.stderr.is_empty() { &printed } else { &ended.stderr };
+    Err(program.failure(&format!("{tool} {what}\n{}", said.trim_end())))
+}
+
+/// The files that a compiler's list in `make` syntax says were read.
+pub(super) fn prerequisites(list: &Path) -> Vec<PathBuf> {
+    let rules = String::from_utf8_lossy(&fs::read(list).unwrap_or_default()).into_owned();
+    let rules = rules.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    let names = rules.split_ascii_whitespace().map(|name| PathBuf::from(name.replace('\0', " ")));
+    names.filter(|file| file.is_absolute() && file.is_file()).collect()
+}

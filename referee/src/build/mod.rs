@@ -1,0 +1,27 @@
+//! Turns a command or a package's program into words that run from any folder.
+//!
+//! | The first word names | It is |
+//! |---|---|
+//! | a source file | built by its row of the table in `language` |
+//! | a folder with a `Cargo.toml` | built by `cargo` |
+//! | a folder with `build` or `run` | copied, built by the one and run by the other |
+//! | another folder of sources | built from all those of its language |
+//! | anything else | run as it is |
+//!
+//! Builds go to the `cache`, and nothing is written beside a source.
+
+mod builder;
+pub mod cache;
+mod cargo;
+mod exception;
+mod imports;
+mod java;
+mod language;
+mod program;
+mod sources;
+mod tool;
+
+pub use builder::*;
+pub use exception::*;
+pub use program::*;
+pub use tool::*;

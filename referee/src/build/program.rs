@@ -1,0 +1,198 @@
+//! A program as a command or a package names it, before it is built.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf, is_separator};
+use std::sync::OnceLock;
+use std::{env, fs};
+
+use serde::{Deserialize, Serialize};
+
+use super::language::{Language, shebang};
+use crate::io::{printable, printable_lines};
+use crate::model::{Bot, Halt};
+
+/// The options of `java` that take a class path.
+const CLASS_PATH_FLAGS: [&str; 4] = ["-cp", "-classpath", "--class-path", "-Djava.class.path"];
+/// Where systems keep their compilers, interpreters and headers.
+const SYSTEM_FOLDERS: [&str; 7] =
+    ["/bin", "/usr/bin", "/usr/include", "/usr/lib", "/Library", "/Applications", "/nix/store"];
+
+/// A program that may have to be built before it runs.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Program {
+    /// What messages call it.
+    pub label: String,
+    /// The program and its arguments, which may hold `{placeholders}`.
+    pub words: Vec<String>,
+    /// What relative paths start from.
+    pub base: PathBuf,
+    /// Whether it comes from a package, whose files often lose their right to be executed.
+    pub packaged: bool,
+    /// More folders to look for C and C++ headers in.
+    pub headers: Vec<PathBuf>,
+    /// A folder whose subfolder for the program's language, or `default`, is laid over its files.
+    pub added: Option<PathBuf>,
+    /// What `{{name}}` stands for in those of its files that come from a package.
+    pub constants: BTreeMap<String, String>,
+    /// Which of a cargo package's binaries is meant, if not its default one.
+    pub binary: Option<String>,
+    /// Its language's name in the Kattis format, where its files would suggest another.
+    pub language: Option<String>,
+    /// The file or class at which it starts, if it has several.
+    pub entry: Option<String>,
+    /// The memory limit that it will run under, if it has one.
+    pub memory_mb: Option<u64>,
+    /// The flags for its language's standard, to be tried in turn, if not the usual ones.
+    pub variants: Vec<String>,
+    /// Whether a single file may use no module or class from beside it.
+    pub is_alone: bool,
+    /// Whether it is a bot, and not one of a problem's own programs.
+    pub is_bot: bool,
+}
+
+/// The result of a build.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Build {
+    /// The command that runs it.
+    pub words: Vec<String>,
+    /// The user's files that went into it.
+    pub sources: Vec<PathBuf>,
+}
+
+static ANNOUNCE: OnceLock<fn(&str)> = OnceLock::new();
+
+/// Sets the function that prints each slow step, such as `building a.cpp`, and each warning on the way.
+pub fn announce_with(say: fn(&str)) {
+    let _ = ANNOUNCE.set(say);
+}
+
+pub fn announce(step: &str) {
+    if let Some(say) = ANNOUNCE.get() {
+        say(&printable(step));
+    }
+}
+
+impl Program {
+    /// Splits `command` into words as a shell would. Its relative paths start from `base`.
+    pub fn parse(command: &str, base: &Path) -> Result<Program, String> {
+        Ok(Program { base: base.to_owned(), is_bot: false, ..Program::of(&command.parse()?) })
+    }
+
+    /// The command of `bot`, in the current folder.
+    pub fn of(bot: &Bot) -> Program {
+        let (label, words) = (bot.label.clone(), bot.words.clone());
+        Program { label, words, is_bot: true, ..Program::default() }
+    }
+
+    /// The file or folder of a package.
+    pub fn at(path: &Path) -> Program {
+        let label = path.display().to_string();
+        Program { words: vec![label.clone()], label, packaged: true, ..Program::default() }
+    }
+
+    /// What each of its words would name, were that a path.
+    pub fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.words.iter().map(|word| self.base.join(word))
+    }
+
+    /// The folder of files that its package adds to a program in `language`.
+    pub(super) fn included(&self, language: &Language) -> Option<PathBuf> {
+        let all = self.added.as_ref()?;
+        [language.code, "default"]
+            .into_iter()
+            .map(|it| absolute(&all.join(it)))
+            .find(|it| it.is_dir())
+    }
+
+    /// Announces that it is being built, by the name of its source without any arguments.
+    pub(super) fn announce(&self) {
+        announce(&format!(
+            "building {}",
+            if self.words.len() > 1 { self.first() } else { &self.label }
+        ));
+    }
+
+    pub(super) fn first(&self) -> &str {
+        self.words.first().map_or("", String::as_str)
+    }
+
+    /// Where the first word points.
+    pub(super) fn path(&self) -> PathBuf {
+        absolute(&self.base.join(self.first()))
+    }
+
+    /// Whether the first word is a command on the `PATH`. As in a shell, a file here does not hide it.
+    pub(super) fn is_command(&self) -> bool {
+        !self.packaged && !self.first().contains(is_separator) && which::which(self.first()).is_ok()
+    }
+
+    /// The `#!` line of a user's executable script.
+    pub(super) fn script_interpreter(&self) -> Option<String> {
+        let path = self.path();
+        (!self.packaged && is_executable(&path)).then(|| shebang(&path))?
+    }
+
+    /// Each argument as its `--key=` if it has one, its value, and whether that is a class path.
+    pub(super) fn split_arguments(&self) -> impl Iterator<Item = (&str, &str, bool)> {
+        self.words.windows(2).map(|pair| {
+            let at = pair[1].find('=').filter(|_| !self.base.join(&pair[1]).exists());
+            let (key, value) = pair[1].split_at(at.map_or(0, |at| at + 1));
+            let flag = key.strip_suffix('=').unwrap_or(&pair[0]);
+            (key, value, CLASS_PATH_FLAGS.contains(&flag))
+        })
+    }
+
+    pub(super) fn class_path(&self, list: &str) -> Vec<PathBuf> {
+        env::split_paths(list).map(|entry| absolute(&self.base.join(entry))).collect()
+    }
+
+    /// Its arguments with their paths made absolute. If `all`, then also bare folder names and the
+    /// values of `--key=value`.
+    pub(super) fn arguments(&self, all: bool) -> impl Iterator<Item = String> {
+        self.split_arguments().map(move |(key, value, is_class_path)| {
+            let list = is_class_path.then(|| self.class_path(value));
+            let list = list.filter(|it| it.iter().any(|it| it.exists() || it.ends_with("*")));
+            match list.and_then(|entries| env::join_paths(entries).ok()) {
+                Some(list) => format!("{key}{}", list.display()),
+                None if all || key.is_empty() => format!("{key}{}", self.anchored(value, all)),
+                None => format!("{key}{value}"),
+            }
+        })
+    }
+
+    /// The word as an absolute path, if it names a file or a folder. A folder's bare name may be an
+    /// ordinary word, and counts only if `any_folder`.
+    pub(super) fn anchored(&self, word: &str, any_folder: bool) -> String {
+        let path = absolute(&self.base.join(word));
+        let is_folder = any_folder || word == "." || word == ".." || word.contains(is_separator);
+        let is_named = path.is_file() || is_folder && !word.is_empty() && path.is_dir();
+        if is_named { text(&path) } else { word.to_owned() }
+    }
+
+    pub(super) fn failure(&self, cause: &str) -> Halt {
+        Halt::CannotBuild { program: printable(&self.label), cause: printable_lines(cause) }
+    }
+}
+
+pub(super) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+pub(super) fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+/// The text of `file`, or nothing if it cannot be read.
+pub(super) fn read_text(file: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
+}
+
+/// Whether `file` belongs to the system, or to the installation that `tool` is part of.
+pub(super) fn is_installed(file: &Path, tool: &Path) -> bool {
+    let prefix = tool.ancestors().nth(2).filter(|prefix| prefix.parent().is_some());
+    SYSTEM_FOLDERS.iter().map(Path::new).chain(prefix).any(|folder| file.starts_with(folder))
+}
+
+pub(super) fn is_executable(path: &Path) -> bool {
+    which::which(path).is_ok()
+}

@@ -1,0 +1,371 @@
+//! One case of a folder, played to its ruling.
+//!
+//! | Judge | The first of these that holds is the ruling |
+//! |---|---|
+//! | checker | a limit; a bad exit; the checker's opinion |
+//! | interactor | the judge's failure; a rejection while the bot still ran; a limit; a bad exit; the judge's opinion |
+//! | host | a limit; a bad exit that was not the host's doing; the host's opinion |
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
+
+use super::excerpts::{around, describe, file_start, joined};
+use super::judge::{JudgeTool, Judges, Opinion};
+use super::making::furnish;
+use crate::build::{Program, argument, is_uncaught};
+use crate::io::{printable, refusal, stamp};
+use crate::model::{
+    Attachment, Evidence, Fault, Halt, Ruling, Seat, Setup, Silence, Speaker, Verdict,
+};
+use crate::package::{Case, Difference, Says, Settings};
+use crate::process::{
+    Breach, Budget, Ended, Launch, Recording, Scratch, StandIns, Streams, fault_of, run_alone,
+    run_hosted, run_talk,
+};
+
+/// The most of a judge's words that stand in a ruling's one line.
+const DETAIL_CHARS: usize = 300;
+const OUTPUT: &str = "the bot's output";
+
+/// What is gathered besides the verdict and the evidence of a failure.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Detail {
+    /// The evidence of an accepted case too.
+    pub when_accepted: bool,
+    /// The drawing that a judge leaves in its folder, as AtCoder's `vis` does.
+    pub drawing: bool,
+    /// An interactor's dialogue, which then passes through us.
+    pub dialogue: bool,
+}
+
+struct CaseRun<'a> {
+    judges: &'a Judges,
+    settings: &'a Settings,
+    setup: Setup<'a>,
+    budget: Budget,
+    case: &'a Case,
+    detail: Detail,
+    scratch: &'a Scratch,
+    /// This pass's input file.
+    input: Option<PathBuf>,
+    /// This pass's output file, unless the bot talks with its judge.
+    output: Option<PathBuf>,
+    /// Where this pass's output differs from the answer.
+    difference: Option<Difference>,
+    seat: Seat,
+    ruling: Ruling,
+}
+
+/// Plays a case whose answer is known, if it needs one.
+pub(super) fn play_case(
+    judges: &Judges,
+    case: &Case,
+    setup: Setup,
+    detail: Detail,
+) -> Result<Ruling, Halt> {
+    let (settings, input) = (&judges.package.settings, case.input().map(|it| it.path().to_owned()));
+    let budget = Budget { output_bytes: Some(settings.output_limit()), ..Budget::of(setup.limits) };
+    judges.scratches().lend(|scratch| {
+        let (output, difference, seat, ruling) = Default::default();
+        let mut run = CaseRun {
+            judges,
+            settings,
+            setup,
+            budget,
+            case,
+            detail,
+            scratch,
+            input,
+            output,
+            difference,
+            seat,
+            ruling,
+        };
+        let played = run.play_passes();
+        if let Some((file, old)) = case.input().zip(case.input_stamp)
+            && stamp(file.path()) != Some(old)
+        {
+            Err(refusal(file.path(), "was changed during the run, perhaps by the bot"))?;
+        }
+        played.map_err(|halt| case.blame(halt))?;
+        run.finish()
+    })
+}
+
+impl CaseRun<'_> {
+    fn play_passes(&mut self) -> Result<(), Halt> {
+        let (next, most) = (self.scratch.work.join("nextpass.in"), self.settings.passes);
+        for pass in 1.. {
+            self.seat.fault = match (&self.judges.interactor, &self.judges.host) {
+                (Some(interactor), _) => self.interact(interactor)?,
+                (_, Some(host)) => self.host(host)?,
+                _ => self.batch()?,
+            };
+            if let Some(fault) = self.seat.fault.as_mut().filter(|_| pass > 1) {
+                fault.detail = format!("pass {pass}: {}", fault.detail);
+            }
+            let is_over = self.seat.fault.is_some() || most.is_none() || !next.exists();
+            let Some(judge) = self.judges.all().next().filter(|_| !is_over) else { break };
+            if Some(pass) == most {
+                return Err(judge
+                    .tool
+                    .breakdown(&format!("asked for more than {pass} passes"), ""));
+            }
+            fs::rename(&next, self.input.insert(self.scratch.path("pass.in")))?;
+        }
+        Ok(())
+    }
+
+    fn batch(&mut self) -> Result<Option<Fault>, Halt> {
+        let (output, (launch, named)) = (self.scratch.path("output"), self.bot()?);
+        let stdin = self.input.as_deref().filter(|_| self.settings.input_file.is_none());
+        let stdout = &named.as_ref().map_or(output.clone(), |_| self.scratch.path("stdout"));
+        let streams = Streams { stdin, stdout, named_output: named.as_deref() };
+        let mut bot = run_alone(launch, streams, self.setup.stop)?;
+        let bytes = |file: &Path| fs::metadata(file).map_or(0, |file| file.len());
+        if let Some((file, name)) = named.as_ref().zip(self.settings.output_file.as_ref()) {
+            fs::rename(file, &output).or_else(|_| fs::write(&output, ""))?;
+            let note = format!("the bot wrote to stdout, but {name} is what counts");
+            self.ruling.notes.extend((bytes(&output) == 0 && bytes(stdout) > 0).then_some(note));
+        }
+        if self.settings.limits_stderr
+            && bytes(&output) + bot.stderr_bytes > self.settings.output_limit()
+        {
+            bot.breach.get_or_insert(Breach::Output);
+            self.ruling
+                .notes
+                .push("in this package, stderr counts against the output limit".into());
+        }
+        let fault = match self.fault_of(&bot) {
+            None if self.judges.are_none() => self.compare(&output)?,
+            None => self.check()?,
+            fault => fault,
+        };
+        self.seat.silence = silence(&bot, &fault).filter(|_| bytes(&output) == 0);
+        self.output = Some(output);
+        self.account_for(bot);
+        Ok(fault)
+    }
+
+    fn interact(&mut self, judge: &JudgeTool) -> Result<Option<Fault>, Halt> {
+        let (bot, launch, stop) = (self.bot()?.0, self.launch(judge, &[], &[])?, self.setup.stop);
+        let talk = run_talk(bot, launch, self.detail.dialogue, |ended| judge.rejects(ended), stop)?;
+        let (opinion, own) = (
+            judge.opinion(&talk.judge, None, &self.scratch.work, self.case),
+            self.fault_of(&talk.bot),
+        );
+        // A judge may well raise an exception at the end of its input, once the bot has failed.
+        let follows_the_bot = own.is_some() && !talk.judge_first && is_uncaught(&talk.judge.stderr);
+        let fault = match (if follows_the_bot { None } else { self.note(opinion?)? }, own) {
+            (None, None) => self.check()?,
+            (rejection, own) if talk.judge_first => rejection.or(own),
+            (rejection, own) => own.or(rejection),
+        };
+        // Only a recorded dialogue shows whether the bot spoke, so a second play may correct this.
+        let spoke = talk.dialogue.iter().flatten().any(|it| it.speaker == Some(Speaker::Bot));
+        self.seat.silence = silence(&talk.bot, &fault).filter(|_| !spoke);
+        let dialogue =
+            talk.dialogue.map(|lines| Evidence::Dialogue { title: "dialogue".into(), lines });
+        self.ruling.evidence.extend(dialogue);
+        self.account_for(talk.bot);
+        Ok(fault)
+    }
+
+    fn host(&mut self, host: &JudgeTool) -> Result<Option<Fault>, Halt> {
+        // A bot's own idea of the score, or its traceback, must not pass for the host's.
+        let stand_ins =
+            StandIns::new(&std::env::current_exe()?, vec![self.bot()?.0], Recording::Stderr)?;
+        let (launch, stdin) = (self.launch(host, &stand_ins.words(0), &[])?, self.stdin(host)?);
+        let stdout = self.scratch.path("said");
+        let streams = Streams::new(stdin.as_deref(), &stdout);
+        let mut ends =
+            run_hosted(launch, stand_ins, streams, |it| host.rejects(it), self.setup.stop)?;
+        // A host that is fed the input prints what the bot answered, and speaks on stderr.
+        let said = stdin.is_none().then_some(&*stdout);
+        let opinion = host.opinion(&ends.host, said, &self.scratch.work, self.case);
+        let Some(bot) = ends.bots.pop().flatten() else {
+            return Err(host.tool.breakdown("never started the bot", &opinion?.words));
+        };
+        self.output = stdin.map(|_| stdout);
+        let fault = match self.fault_of(&bot) {
+            None => self.note(opinion?)?,
+            own => {
+                self.ruling
+                    .evidence
+                    .extend(Evidence::last_words("the judge's words", &ends.host.stderr));
+                own
+            }
+        };
+        self.account_for(bot);
+        Ok(fault)
+    }
+
+    fn check(&mut self) -> Result<Option<Fault>, Halt> {
+        for checker in &self.judges.checkers {
+            let more = Some(&self.case.options.checker_arguments[..])
+                .filter(|_| checker.tool.program.packaged);
+            let (launch, stdin) =
+                (self.launch(checker, &[], more.unwrap_or_default())?, self.stdin(checker)?);
+            let stdout = self.scratch.path("said");
+            let ended =
+                run_alone(launch, Streams::new(stdin.as_deref(), &stdout), self.setup.stop)?;
+            let opinion = checker.opinion(&ended, Some(&stdout), &self.scratch.work, self.case)?;
+            if let Some(fault) = self.note(opinion)? {
+                return Ok(Some(fault));
+            }
+        }
+        Ok(None)
+    }
+
+    fn compare(&mut self, output: &Path) -> Result<Option<Fault>, Halt> {
+        let comparison = self.settings.comparison(&self.case.options);
+        let given = BufReader::new(File::open(output)?);
+        self.difference = match &self.case.answer_bytes {
+            Some(due) => comparison.difference(given, &due[..])?,
+            None => {
+                let answer = self.file("{answer}")?;
+                let due = File::open(&answer)
+                    .map_err(|e| refusal(&answer, format!("cannot be read: {e}")))?;
+                comparison.difference(given, BufReader::new(due))?
+            }
+        };
+        Ok(self
+            .difference
+            .as_ref()
+            .map(|it| Fault::new(Verdict::WrongAnswer, "wrong", describe(it))))
+    }
+
+    /// The bot, ready to start, and the file that it is to write in place of stdout.
+    fn bot(&self) -> Result<(Launch, Option<PathBuf>), Halt> {
+        let (bot, options) = (self.setup.bot(0), &self.case.options);
+        let needs_files = options.files.is_some()
+            || bot.files.is_some()
+            || self.settings.input_file.is_some()
+            || self.settings.output_file.is_some();
+        // A command that is to work in another folder needs absolute paths.
+        let moved = (needs_files && !bot.is_built).then(|| Program::of(bot).build()).transpose()?;
+        let mut launch = Launch::bot(moved.as_ref().unwrap_or(bot), self.budget);
+        launch.command.args(&options.bot_arguments);
+        if !needs_files {
+            return Ok((launch, None));
+        }
+        let folder = self.scratch.path("bot");
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir(&folder)?;
+        launch.command.current_dir(&folder);
+        Ok((launch, furnish(&folder, self.settings, bot, self.case, self.input.as_deref())?))
+    }
+
+    fn launch(&self, judge: &JudgeTool, bot: &[String], more: &[String]) -> Result<Launch, Halt> {
+        let mut values = vec![("{bot}".to_owned(), bot.iter().map(Into::into).collect())];
+        for name in ["{input}", "{output}", "{answer}", "{feedback}"] {
+            if judge.tool.takes(name) {
+                values.push(argument(name, self.file(name)?));
+            }
+        }
+        values.push(argument("{seed}", self.case.judge_seed(self.setup.seed).to_string()));
+        let more = [&self.case.options.judge_arguments[..], more].concat();
+        judge.tool.launch(&values, &more, &self.scratch.work)
+    }
+
+    fn stdin(&self, judge: &JudgeTool) -> Result<Option<PathBuf>, Halt> {
+        judge.call.stdin.map(|placeholder| self.file(placeholder)).transpose()
+    }
+
+    /// The file of a placeholder. An input or an answer that the case lacks is empty.
+    fn file(&self, placeholder: &str) -> Result<PathBuf, Halt> {
+        let written = |name, bytes: &[u8]| {
+            fs::write(self.scratch.path(name), bytes).map(|()| self.scratch.path(name))
+        };
+        let own = match (placeholder, &self.case.answer_bytes) {
+            ("{input}", _) => self.input.clone(),
+            ("{answer}", Some(bytes)) => Some(written("answer", bytes)?),
+            ("{answer}", None) => self.case.answer.get().map(|answer| answer.path().to_owned()),
+            ("{output}", _) => Some(self.scratch.path("output")),
+            _ => Some(format!("{}{MAIN_SEPARATOR_STR}", self.scratch.work.display()).into()),
+        };
+        Ok(own.map_or_else(|| written("empty", b""), Ok)?)
+    }
+
+    /// Notes a judge's opinion, and gives the fault if it rejects the bot.
+    fn note(&mut self, Opinion { says, words, score }: Opinion) -> Result<Option<Fault>, Halt> {
+        if score.is_some() {
+            self.seat.score = self.judges.counted(score)?;
+        }
+        let (verdict, rule) = match says {
+            Says::Accepted => return Ok(None),
+            Says::Wrong => (Verdict::WrongAnswer, "wrong"),
+            Says::Malformed => (Verdict::Malformed, "form"),
+        };
+        let line = joined(words.lines(), " / ");
+        let detail = match line.char_indices().nth_back(DETAIL_CHARS) {
+            _ if line.is_empty() => "the judge rejects it, without a word".to_owned(),
+            None => line,
+            Some((start, _)) => {
+                self.ruling.evidence.push(Evidence::ending("the judge's words", words));
+                format!("…{}", &line[start..])
+            }
+        };
+        Ok(Some(Fault::new(verdict, rule, printable(&detail))))
+    }
+
+    fn fault_of(&self, bot: &Ended) -> Option<Fault> {
+        fault_of(bot, self.budget, self.settings.goal.is_some())
+    }
+
+    /// Limits hold for each pass, so the most that any pass used is what counts.
+    fn account_for(&mut self, bot: Ended) {
+        self.seat.cpu_us = self.seat.cpu_us.max(Some(bot.cpu_us));
+        self.seat.peak_kb = self.seat.peak_kb.max(bot.peak_kb);
+        self.seat.stderr = bot.stderr;
+    }
+
+    fn finish(mut self) -> Result<Ruling, Halt> {
+        let has_failed = self.seat.fault.is_some();
+        self.seat.score.take_if(|_| has_failed);
+        self.ruling.notes.retain(|_| has_failed);
+        if has_failed || self.detail.when_accepted {
+            let mut files =
+                Vec::from_iter(self.case.input().map(|it| file_start("input", it.path())));
+            let has_answer = self.case.answer.get().is_some() && !self.judges.are_interactive();
+            let answer = has_answer.then(|| self.file("{answer}")).transpose()?;
+            let spots = self.difference.as_ref().map(|it| (&it.output, &it.answer)).unzip();
+            for (title, file, spot) in
+                [(OUTPUT, &self.output, spots.0), ("answer", &answer, spots.1)]
+            {
+                let shown = |file: &Path| {
+                    spot.map_or_else(|| Ok(file_start(title, file)), |it| around(title, file, it))
+                };
+                files.extend(file.as_deref().map(shown).transpose()?);
+            }
+            self.ruling.evidence.splice(..0, files);
+            self.ruling.attachment = self.detail.drawing.then(|| self.drawing()).flatten();
+        }
+        Ok(Ruling { seats: vec![self.seat], ..self.ruling })
+    }
+
+    /// The ruling stands by now, so a visualiser's failure only means that there is no drawing.
+    fn drawing(&self) -> Option<Attachment> {
+        let Self { scratch, .. } = self;
+        if let Some((visualiser, input)) = self.judges.visualiser.as_ref().zip(self.input.as_ref())
+        {
+            let files = [argument("{input}", input), argument("{output}", scratch.path("said"))];
+            let launch = visualiser.launch(&files, &[], &scratch.work).ok()?;
+            run_alone(launch, Streams::new(None, &scratch.path("drawn")), self.setup.stop).ok()?;
+        }
+        // The picture comes first, since a page beside it would only point to it.
+        let [page, picture] = Attachment::DRAWINGS;
+        let read = |name, extension| Attachment::read(&scratch.work.join(name), extension);
+        read("out.svg", picture).or_else(|| read("vis.html", page))
+    }
+}
+
+/// How `bot` failed, supposing that it wrote nothing.
+fn silence(bot: &Ended, fault: &Option<Fault>) -> Option<Silence> {
+    match fault.as_ref()?.verdict {
+        Verdict::Timeout if bot.breach == Some(Breach::Wall) => Some(Silence::Idle),
+        Verdict::Crash => Some(Silence::Crashed),
+        _ => None,
+    }
+}

@@ -1,0 +1,38 @@
+//! The command that starts a bot.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use crate::os;
+
+/// A program with its arguments. No shell ever sees them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Bot {
+    /// What reports call it: the command as it was typed.
+    pub label: String,
+    /// The program, then its arguments.
+    pub words: Vec<String>,
+    /// Whether it was built from a source. It then works in an empty folder of its own.
+    pub is_built: bool,
+    /// A folder whose files its package puts into that working folder.
+    pub files: Option<PathBuf>,
+}
+
+impl Bot {
+    pub fn new(label: &str, program: &Path, arguments: &[&str]) -> Bot {
+        let words =
+            [&*program.to_string_lossy()].iter().chain(arguments).map(|&it| it.into()).collect();
+        Bot { label: label.to_owned(), words, is_built: false, files: None }
+    }
+}
+
+/// Splits a command into words as a shell would.
+impl FromStr for Bot {
+    type Err = String;
+
+    fn from_str(command: &str) -> Result<Bot, String> {
+        let words = os::words::split(command).ok_or("a quote or backslash is not closed")?;
+        words.first().ok_or("the command is empty")?;
+        Ok(Bot { label: command.to_owned(), words, is_built: false, files: None })
+    }
+}

@@ -1,0 +1,47 @@
+//! What a bot may spend.
+
+/// The limits on one process of a bot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    pub clock: Clock,
+    /// Resident memory of the bot and its children, in units of 2²⁰ bytes.
+    pub memory_mb: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clock {
+    /// Wall time for each reply. The first reply's time includes start-up.
+    PerTurn { first_ms: u64, later_ms: u64 },
+    /// Processor time for a whole case.
+    PerCase { cpu_ms: u64 },
+}
+
+impl Limits {
+    /// What CodinGame allows.
+    pub const DEFAULT_MB: u64 = 768;
+
+    pub const fn timed(first_ms: u64, later_ms: u64) -> Limits {
+        Limits { clock: Clock::PerTurn { first_ms, later_ms }, memory_mb: Limits::DEFAULT_MB }
+    }
+
+    pub const fn per_case(cpu_ms: u64, memory_mb: u64) -> Limits {
+        Limits { clock: Clock::PerCase { cpu_ms }, memory_mb }
+    }
+
+    /// The processor time for a case, unless replies are timed one by one.
+    pub fn cpu_ms(self) -> Option<u64> {
+        match self.clock {
+            Clock::PerTurn { .. } => None,
+            Clock::PerCase { cpu_ms } => Some(cpu_ms),
+        }
+    }
+
+    /// The longest wait for a bot. One that sits idle in a case gets twice its processor time, and a second.
+    pub fn wall_ms(self, is_first_turn: bool) -> u64 {
+        match self.clock {
+            Clock::PerTurn { first_ms, .. } if is_first_turn => first_ms,
+            Clock::PerTurn { later_ms, .. } => later_ms,
+            Clock::PerCase { cpu_ms } => cpu_ms.saturating_mul(2).saturating_add(1000),
+        }
+    }
+}

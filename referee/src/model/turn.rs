@@ -1,0 +1,87 @@
+//! The record of one exchange with a bot that answers line by line.
+
+use serde::{Deserialize, Serialize};
+
+use crate::os::Exit;
+
+/// One request for a reply, and what came of it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    /// What the judge sent, line endings included.
+    pub input: String,
+    /// What the bot did.
+    #[serde(flatten)]
+    pub event: Event,
+    /// What the bot wrote to stderr meanwhile, with a note in place of what was cut.
+    pub stderr: String,
+    /// Whether it was the first turn of its process, which has a limit of its own.
+    pub first: bool,
+    /// Microseconds from sending the input to the event.
+    pub time_us: u64,
+    /// The time allowed.
+    pub limit_ms: u64,
+    /// Whether the line was already waiting when the input was sent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub early: bool,
+    /// Whether the input ended the match, so that an exit was due and no reply.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub closing: bool,
+}
+
+impl Turn {
+    /// A turn that took no time and wrote no stderr, for a channel with no process behind it.
+    pub fn instant(input: String, event: Event, limit_ms: u64) -> Turn {
+        let (first, early, closing) = (false, false, false);
+        Turn { input, event, stderr: String::new(), first, time_us: 0, limit_ms, early, closing }
+    }
+
+    /// The line that the bot answered with, if it did.
+    pub fn reply(&self) -> Option<&str> {
+        match &self.event {
+            Event::Reply { line } => Some(line),
+            _ => None,
+        }
+    }
+}
+
+/// How a turn ended. Only `Reply` lets a match go on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+pub enum Event {
+    /// A whole line in time.
+    Reply {
+        /// Without its ending.
+        line: String,
+    },
+    /// A whole line that is not UTF-8.
+    NotText {
+        /// With the bytes outside ASCII as `\xNN`.
+        line: String,
+    },
+    /// No whole line in time, the bot still running.
+    Timeout {
+        /// What had arrived of the line.
+        partial: String,
+    },
+    /// The bot exited or closed its output.
+    Ended {
+        /// What had arrived of the line.
+        partial: String,
+        /// `None` if it closed its output and kept running.
+        exit: Option<Exit>,
+    },
+    /// The bot and its children used too much memory.
+    MemoryLimit {
+        /// The use that was seen.
+        used_mb: u64,
+        /// The use allowed.
+        limit_mb: u64,
+    },
+    /// The line grew too long.
+    OutputLimit {
+        /// Its first bytes.
+        partial: String,
+        /// The length allowed.
+        limit_bytes: usize,
+    },
+}

@@ -1,0 +1,92 @@
+//! What a judge can say of a case.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::turn::{Event, Turn};
+use crate::io::quoted;
+
+/// The ruling on one case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Every reply was right.
+    Accepted,
+    /// A reply is not of the protocol's form.
+    Malformed,
+    /// A well-formed reply breaks a rule or is wrong.
+    WrongAnswer,
+    /// No whole line in time, or play that would never end.
+    Timeout,
+    /// The bot exited or closed its output while a reply was due.
+    Crash,
+    /// The bot and its children used too much memory.
+    MemoryLimit,
+    /// A reply is too long.
+    OutputLimit,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Verdict::Accepted => "accepted",
+            Verdict::Malformed => "malformed",
+            Verdict::WrongAnswer => "wrong-answer",
+            Verdict::Timeout => "timeout",
+            Verdict::Crash => "crash",
+            Verdict::MemoryLimit => "memory-limit",
+            Verdict::OutputLimit => "output-limit",
+        })
+    }
+}
+
+/// Why a case failed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fault {
+    /// Never `Accepted`.
+    pub verdict: Verdict,
+    /// A short name for the kind of fault. Two failures are alike when this is the same.
+    pub rule: &'static str,
+    /// One printable line: what happened, and where.
+    pub detail: String,
+}
+
+impl Fault {
+    /// The rule of a turn that ran out of time, as opposed to a game that would never end.
+    pub(crate) const LATE: &str = "late";
+    /// The rule of an exit that did not come in time.
+    pub(crate) const NO_EXIT: &str = "no-exit";
+
+    /// A fault of the kind `rule`. `detail` must be printable.
+    pub fn new(verdict: Verdict, rule: &'static str, detail: impl Into<String>) -> Fault {
+        Fault { verdict, rule, detail: detail.into() }
+    }
+
+    /// The line that `turn` brought, or the fault of bringing none.
+    pub(crate) fn unless_replied(turn: &Turn) -> Result<&str, Fault> {
+        Err(match &turn.event {
+            Event::Reply { line } => return Ok(line),
+            Event::NotText { line } => {
+                let detail = format!("the reply {} is not UTF-8", quoted(line));
+                Fault::new(Verdict::Malformed, "not-utf8", detail)
+            }
+            Event::Timeout { .. } => {
+                let detail = format!("no reply within {} ms", turn.limit_ms);
+                Fault::new(Verdict::Timeout, Fault::LATE, detail)
+            }
+            Event::Ended { exit, .. } => {
+                let how = exit.as_ref().map_or("closed its output".to_owned(), |e| e.to_string());
+                Fault::new(Verdict::Crash, "crash", format!("the bot {how} while a reply was due"))
+            }
+            Event::MemoryLimit { used_mb, limit_mb } => {
+                let detail = format!("the bot used {used_mb} MB; the limit is {limit_mb} MB");
+                Fault::new(Verdict::MemoryLimit, "memory", detail)
+            }
+            Event::OutputLimit { partial, limit_bytes } => {
+                let detail = format!("the reply {} is over {limit_bytes} bytes", quoted(partial));
+                Fault::new(Verdict::OutputLimit, "output", detail)
+            }
+        })
+    }
+}

@@ -1,0 +1,202 @@
+//! The settings that a user can give. Each is a flag, and a key of the same name in `stickler.toml`.
+
+use std::error::Error;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser};
+use serde::Serialize;
+use toml::{Spanned, Value};
+
+use super::convention::Convention;
+use crate::io::{InputError, Source, quoted, range};
+use crate::model::{Bot, Goal};
+
+pub const FOLDERS_ONLY: &str = "Folders only";
+pub const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+
+/// Serialising gives the keys that bear on a verdict. Commands declare the last few themselves.
+#[derive(Debug, Clone, Default, Parser, Serialize)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+#[serde(rename_all = "kebab-case")]
+pub struct Keys {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub judge: JudgeKeys,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub cases: CaseKeys,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub arena: ArenaKeys,
+    #[arg(long, value_parser = whole_number::<{ 1 << 30 }>)]
+    pub memory_mb: Option<u64>,
+    #[arg(long, value_parser = range)]
+    #[serde(skip)]
+    pub size: Option<RangeInclusive<usize>>,
+    #[arg(long)]
+    #[serde(skip)]
+    pub site: Option<String>,
+    #[arg(long = "cases")]
+    #[serde(skip)]
+    pub case_paths: Vec<PathBuf>,
+}
+
+// The keys that folders and arenas share.
+#[derive(Debug, Clone, Default, Args, Serialize)]
+#[command(next_help_heading = FOLDERS_ONLY)]
+#[serde(rename_all = "kebab-case")]
+pub struct JudgeKeys {
+    /// Talks with the bot over its stdin and stdout
+    #[arg(long, value_name = "CMD", value_parser = command)]
+    pub interactor: Option<String>,
+    /// Starts the bot itself, as {bot}; in a duel, as {bot1} and {bot2}
+    #[arg(long, value_name = "CMD", value_parser = command)]
+    pub host: Option<String>,
+    /// How the judge is called: plain (default), testlib, kattis, ahc; for duels, brutaltester, cgarena or psyleague
+    #[arg(long, value_name = "NAME", value_parser = Convention::named)]
+    pub convention: Option<&'static Convention>,
+    /// Processor time for one case or game [default: the problem's own, or 10000]
+    #[arg(long, value_name = "MS", value_parser = whole_number::<DAY_MS>)]
+    pub time_ms: Option<u64>,
+}
+
+// The keys of a problem with cases.
+#[derive(Debug, Clone, Default, Args, Serialize)]
+#[command(next_help_heading = FOLDERS_ONLY)]
+#[serde(rename_all = "kebab-case")]
+pub struct CaseKeys {
+    /// Prints one input. Its seed is {seed}, or else its last argument
+    #[arg(long, value_name = "CMD", value_parser = command)]
+    #[serde(skip)]
+    pub generator: Option<String>,
+    /// Reads an input on stdin, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "CMD", value_parser = command)]
+    pub validator: Option<String>,
+    /// A trusted solution, which answers inputs that have no answer
+    #[arg(long, value_name = "CMD", value_parser = command)]
+    pub reference: Option<String>,
+    /// Rules on the bot's output [default: tokens are compared]
+    #[arg(long, value_name = "CMD", value_parser = command)]
+    pub checker: Option<String>,
+    /// The file that the bot reads in place of stdin
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    pub input_file: Option<String>,
+    /// The file that the bot writes in place of stdout
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    pub output_file: Option<String>,
+    /// Absolute or relative error allowed between numbers
+    #[arg(long, value_name = "ERROR", value_parser = small_error)]
+    pub tolerance: Option<f64>,
+    /// Compare bytes, apart from line endings and blanks at the very end
+    #[arg(long, value_name = "BOOL", value_parser = truth)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub exact: Option<bool>,
+    /// Which scores are better
+    #[arg(long, value_name = "max|min", value_parser = goal)]
+    pub goal: Option<Goal>,
+    /// The best score so far on each input, which the run makes or updates
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    pub best: Option<PathBuf>,
+}
+
+// The keys of a game between bots.
+#[derive(Debug, Clone, Default, Args, Serialize)]
+#[command(next_help_heading = FOLDERS_ONLY)]
+#[serde(rename_all = "kebab-case")]
+pub struct ArenaKeys {
+    /// Send ###Seed before ###Start, which only some referees understand
+    #[arg(long, value_name = "BOOL", value_parser = truth)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub send_seed: Option<bool>,
+}
+
+impl Keys {
+    /// The keys that bear on a verdict, as flags.
+    pub fn words(&self) -> Vec<String> {
+        let Ok(serde_json::Value::Object(all)) = serde_json::to_value(self) else {
+            return Vec::new();
+        };
+        let given = all.into_iter().filter(|(_, value)| !value.is_null());
+        let flag = |(key, value): (String, serde_json::Value)| {
+            let text = value.as_str().map_or(value.to_string(), str::to_owned);
+            match value.is_boolean() || text.starts_with('-') {
+                true => vec![format!("--{key}={text}")],
+                false => vec![format!("--{key}"), text],
+            }
+        };
+        given.flat_map(flag).collect()
+    }
+
+    /// Reads a `stickler.toml`. Each key goes through its flag's parser, so the two never differ.
+    pub(super) fn read(source: &Source) -> Result<Keys, InputError> {
+        let line = |at: usize| 1 + source.text().bytes().take(at).filter(|&b| b == b'\n').count();
+        let table: std::collections::BTreeMap<Spanned<String>, Value> =
+            toml::from_str(source.text()).map_err(|e| {
+                source.error(line(e.span().map_or(0, |span| span.start)), e.message())
+            })?;
+        let mut words = Vec::new();
+        for (key, value) in &table {
+            let error = |cause| source.error(line(key.span().start), format!("{key} {cause}"));
+            match (key.as_ref().as_str(), value) {
+                ("format", Value::Integer(1)) => {}
+                ("format", _) => Err(error(format!("is {value}; this version reads format 1")))?,
+                (key @ "cases", Value::Array(all)) => all
+                    .iter()
+                    .try_for_each(|it| as_flag(key, it).map(|it| words.push(it)))
+                    .map_err(error)?,
+                (key, value) => words.push(as_flag(key, value).map_err(error)?),
+            }
+        }
+        Keys::try_parse_from(words).map_err(|error| source.error(1, error))
+    }
+}
+
+/// The flag that a key of the file stands for, or what is wrong with it.
+fn as_flag(key: &str, value: &Value) -> Result<String, String> {
+    let flags = Keys::command();
+    let known = flags.get_arguments().filter_map(|flag| flag.get_long()).chain(["format"]);
+    let likeness = |known: &str| strsim::jaro_winkler(known, &key.to_lowercase());
+    let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
+    let text = match value {
+        _ if nearest != key => return Err(format!("is no setting; the nearest is {nearest}")),
+        Value::String(text) => text.clone(),
+        Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => value.to_string(),
+        _ => return Err(format!("is of type {}; expected one value", value.type_str())),
+    };
+    let flag = format!("--{key}={text}");
+    let cause =
+        |error: clap::Error| error.source().map_or("expected a value".into(), ToString::to_string);
+    Keys::try_parse_from([&flag])
+        .map_err(|error| format!("is {}; {}", quoted(&text), cause(error)))?;
+    Ok(flag)
+}
+
+pub fn whole_number<const MOST: u64>(text: &str) -> Result<u64, String> {
+    let number = text.trim().parse().ok().filter(|number| (1..=MOST).contains(number));
+    number.ok_or(format!("expected a whole number from 1 to {MOST}"))
+}
+
+fn command(text: &str) -> Result<String, String> {
+    text.parse::<Bot>().map(|bot| bot.label).map_err(|cause| format!("expected a command: {cause}"))
+}
+
+fn file_name(text: &str) -> Result<String, &'static str> {
+    let name = std::path::Path::new(text).file_name().filter(|&name| name == text);
+    name.map(|_| text.to_owned()).ok_or("expected the name of a file, without a folder")
+}
+
+fn small_error(text: &str) -> Result<f64, &'static str> {
+    let error = text.trim().parse().ok().filter(|error| (0.0..1.0).contains(error));
+    error.ok_or("expected a number below 1, such as 1e-6, since it is a relative error too")
+}
+
+fn truth(text: &str) -> Result<bool, &'static str> {
+    text.trim().to_lowercase().parse().map_err(|_| "expected true or false")
+}
+
+fn goal(text: &str) -> Result<Goal, &'static str> {
+    let is_named = |goal: &Goal| text.trim().eq_ignore_ascii_case(&goal.to_string());
+    [Goal::Max, Goal::Min].into_iter().find(is_named).ok_or("expected max or min")
+}

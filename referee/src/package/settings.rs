@@ -1,0 +1,191 @@
+//! The programs and limits of a problem. A package sets them first, then `stickler.toml`, then the
+//! flags, and the later wins.
+
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use super::case::Options;
+use super::comparison::{Blanks, Comparison};
+use super::convention::Convention;
+use super::keys::Keys;
+use crate::build::{Program, Tool};
+use crate::io::{InputError, Source, refusal};
+use crate::model::{Goal, Limits};
+
+/// The name of the settings file in a folder.
+pub const SETTINGS_FILE: &str = "stickler.toml";
+
+const DEFAULT_TIME_MS: u64 = 10_000;
+const DEFAULT_OUTPUT_BYTES: u64 = 64 << 20;
+const DEFAULT_JUDGE_SECONDS: u64 = 60;
+const TRUSTED_MB: u64 = 4096;
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    /// The problem's folder.
+    folder: PathBuf,
+    pub cases: Vec<PathBuf>,
+    pub generator: Option<Program>,
+    /// A generator and the file of seeds that it makes the problem's own cases of.
+    pub seed_list: Option<(Program, PathBuf)>,
+    pub size: Option<RangeInclusive<usize>>,
+    /// All must accept an input.
+    pub validators: Vec<Program>,
+    /// Whether only 42 means valid, and a case's own arguments are passed on.
+    pub kattis_validators: bool,
+    pub reference: Option<Program>,
+    /// All must accept an output.
+    pub checkers: Vec<Program>,
+    pub interactor: Option<Program>,
+    pub host: Option<Program>,
+    /// Draws a match from its `{input}` and the `{output}` that the host printed.
+    pub visualiser: Option<Program>,
+    pub convention: &'static Convention,
+    /// Whether a referee of the old two-player protocol is sent `###Seed`.
+    pub sends_seed: bool,
+    pub tolerance: Option<f64>,
+    pub exact: Option<bool>,
+    pub time_ms: Option<u64>,
+    pub memory_mb: Option<u64>,
+    pub output_bytes: Option<u64>,
+    /// Whether stderr counts against the output limit too.
+    pub limits_stderr: bool,
+    /// The names of the files that a bot reads and writes in place of stdin and stdout.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// What each of the problem's own programs may take for a case.
+    pub judge_seconds: Option<u64>,
+    /// How often a bot may be started on one case, if more than once.
+    pub passes: Option<usize>,
+    pub goal: Option<Goal>,
+    pub best: Option<PathBuf>,
+    /// A site's name, or the path of its file.
+    pub site: Option<String>,
+}
+
+impl Settings {
+    /// The defaults for the problem in `folder`. A settings file that is misnamed there is refused.
+    pub fn of(folder: &Path) -> Result<Settings, InputError> {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            let meant = name.trim_start_matches('.').trim_end_matches(".txt");
+            if [SETTINGS_FILE, "problem.yaml", "problem.xml"].contains(&meant)
+                && !folder.join(meant).exists()
+            {
+                let cause = format!("is not read under this name; rename it to {meant}");
+                return Err(refusal(&entry.path(), cause));
+            }
+        }
+        Ok(Settings { folder: folder.to_owned(), ..Settings::default() })
+    }
+
+    /// The limits on a bot for one case.
+    pub fn limits(&self) -> Limits {
+        Limits::per_case(
+            self.time_ms.unwrap_or(DEFAULT_TIME_MS),
+            self.memory_mb.unwrap_or(Limits::DEFAULT_MB),
+        )
+    }
+
+    pub fn output_limit(&self) -> u64 {
+        self.output_bytes.unwrap_or(DEFAULT_OUTPUT_BYTES)
+    }
+
+    pub fn tool(&self, role: &'static str, program: &Program) -> Tool {
+        Tool::new(role, program, self.judge_seconds.unwrap_or(DEFAULT_JUDGE_SECONDS), &self.folder)
+    }
+
+    /// A tool that is not held to the bot's memory, but must have at least the bot's stack.
+    pub fn trusted_tool(&self, role: &'static str, program: &Program) -> Tool {
+        let (mut tool, mb) =
+            (self.tool(role, program), Some(self.limits().memory_mb.max(TRUSTED_MB)));
+        (tool.budget.memory_mb, tool.budget.stack_mb) = (mb, mb);
+        tool
+    }
+
+    /// The way of comparing outputs under a case's `options`, unless the settings have another.
+    pub fn comparison(&self, options: &Options) -> Comparison {
+        let (own, error) = (options.comparison, self.tolerance);
+        let tolerant = Comparison { absolute: error, relative: error, is_decimal: true, ..own };
+        match (self.exact, error) {
+            (Some(true), _) => Comparison { blanks: Blanks::CountWithin, ..Comparison::default() },
+            (_, Some(_)) => Comparison { blanks: Blanks::Ignored, ..tolerant },
+            (Some(false), _) => Comparison { blanks: Blanks::Ignored, ..own },
+            (None, None) => own,
+        }
+    }
+
+    /// Applies the folder's `stickler.toml`, if it has one, and then the `flags`.
+    pub(super) fn override_with(&mut self, flags: &Keys) -> Result<(), InputError> {
+        let (folder, file) = (self.folder.clone(), self.folder.join(SETTINGS_FILE));
+        if file.exists() {
+            let applied = self.apply(Keys::read(&Source::read(&file)?)?, &folder);
+            applied.map_err(|(key, cause)| refusal(&file, format!("{key} {cause}")))?;
+        }
+        let applied = self.apply(flags.clone(), Path::new(""));
+        applied.map_err(|(key, cause)| InputError::new(format!("--{key}"), None, cause))
+    }
+
+    /// Paths in `keys` start from `base`. The error names a key that would have no effect, and says why.
+    fn apply(&mut self, keys: Keys, base: &Path) -> Result<(), (&'static str, &'static str)> {
+        let Keys { judge, cases, arena, memory_mb, size, site, case_paths } = keys;
+        let program = |command: Option<String>| Program::parse(&command?, base).ok();
+        let [checker, interactor, host] =
+            [cases.checker, judge.interactor, judge.host].map(program);
+        self.convention = judge.convention.unwrap_or(self.convention);
+        // A judge that is named replaces those that it cannot work with.
+        if checker.is_some() || interactor.is_some() || host.is_some() {
+            let are_paired = self.convention.checks_after_talk && host.is_none();
+            self.checkers.retain(|_| are_paired && checker.is_none());
+            self.checkers.extend(checker);
+            self.interactor = interactor.or(self.interactor.take().filter(|_| are_paired));
+            self.host = host;
+        }
+        if let Some(validator) = program(cases.validator) {
+            (self.validators, self.kattis_validators) = (vec![validator], false);
+        }
+        let is_file = |site: &str| site.to_lowercase().ends_with(".toml");
+        let site = site.map(|it| {
+            if is_file(&it) {
+                base.join(it).display().to_string()
+            } else {
+                it.trim().to_lowercase()
+            }
+        });
+        self.site = site.or(self.site.take());
+        self.cases.extend(case_paths.iter().map(|path| base.join(path)));
+        self.generator = program(cases.generator).or(self.generator.take());
+        self.reference = program(cases.reference).or(self.reference.take());
+        self.best = cases.best.map(|path| base.join(path)).or(self.best.take());
+        self.size = size.or(self.size.take());
+        self.sends_seed = arena.send_seed.unwrap_or(self.sends_seed);
+        self.time_ms = judge.time_ms.or(self.time_ms);
+        self.memory_mb = memory_mb.or(self.memory_mb);
+        self.goal = cases.goal.or(self.goal);
+        self.exact = cases.exact.or(self.exact.filter(|_| cases.tolerance.is_none()));
+
+        let talks = self.interactor.is_some() || self.host.is_some();
+        let no_tolerance = match self.exact {
+            Some(true) => Some("has no effect beside exact, which compares bytes"),
+            _ if talks || !self.checkers.is_empty() => {
+                Some("has no effect, since the problem's own judge rules on the output")
+            }
+            _ => None,
+        };
+        cases.tolerance.and(no_tolerance).map_or(Ok(()), |cause| Err(("tolerance", cause)))?;
+        self.tolerance = cases.tolerance.or(self.tolerance).filter(|_| no_tolerance.is_none());
+        for (key, name, setting, stream) in [
+            ("input-file", cases.input_file, &mut self.input_file, "stdin"),
+            ("output-file", cases.output_file, &mut self.output_file, "stdout"),
+        ] {
+            *setting = match name {
+                Some(_) if talks => {
+                    Err((key, "has no effect, since the bot talks with its judge"))?
+                }
+                name => name.or(setting.take()).filter(|name| name != stream),
+            };
+        }
+        Ok(())
+    }
+}

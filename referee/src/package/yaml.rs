@@ -1,0 +1,153 @@
+//! The keys of a YAML file, each with the place where it was set.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+use std::rc::Rc;
+
+use yaml_serde::Value;
+
+use crate::io::{InputError, Source, quoted};
+
+/// A key with no value is not there.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Yaml(BTreeMap<String, (Value, Rc<Source>)>);
+
+impl Yaml {
+    /// Those of the file, if there is one, after `prepare` has had its text.
+    pub fn read(path: &Path, prepare: impl Fn(&str) -> String) -> Result<Yaml, InputError> {
+        if !path.exists() {
+            return Ok(Yaml::default());
+        }
+        let source = Rc::new(Source::read(path)?);
+        let parsed = yaml_serde::from_str(&prepare(source.text()));
+        let parsed = parsed.and_then(|mut value: Value| value.apply_merge().map(|()| value));
+        let value = parsed
+            .map_err(|e| InputError::new(source.name(), e.location().map(|at| at.line()), e))?;
+        Yaml::of(&value, &source)
+            .ok_or_else(|| source.error(1, "expected lines of the form key: value"))
+    }
+
+    fn of(value: &Value, source: &Rc<Source>) -> Option<Yaml> {
+        let Value::Mapping(map) = value else { return value.is_null().then(Yaml::default) };
+        let set = map.iter().filter(|(_, value)| !value.is_null());
+        let entry =
+            |(key, value): (_, &Value)| Some((scalar(key)?, (value.clone(), source.clone())));
+        set.map(entry).collect::<Option<_>>().map(Yaml)
+    }
+
+    /// These, and those of `above` that they do not set.
+    pub fn or(&self, above: &Yaml) -> Yaml {
+        Yaml(above.0.clone().into_iter().chain(self.0.clone()).collect())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    /// The keys below `key`, unless it holds a value of another kind.
+    pub fn table(&self, key: &str) -> Result<Option<Yaml>, InputError> {
+        let is_table = self.0.get(key).is_some_and(|(value, _)| value.is_mapping());
+        is_table.then(|| self.below(key)).transpose()
+    }
+
+    pub fn below(&self, key: &str) -> Result<Yaml, InputError> {
+        Ok(self.get(key, "keys below it", Yaml::of)?.unwrap_or_default())
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<String>, InputError> {
+        self.get(key, "one value", |value, _| scalar(value))
+    }
+
+    /// The items of a list, or the words of a text.
+    pub fn words(&self, key: &str) -> Result<Vec<String>, InputError> {
+        let words = self.get(key, "words or a list of them", |value, _| match value {
+            Value::Sequence(items) => items.iter().map(scalar).collect(),
+            one => Some(scalar(one)?.split_whitespace().map(String::from).collect()),
+        });
+        Ok(words?.unwrap_or_default())
+    }
+
+    /// Like [`Yaml::words`], where each must be one of `known`, in any letter case.
+    pub fn choices(&self, key: &str, known: &'static str) -> Result<Vec<&'static str>, InputError> {
+        let choice = |word: &String| {
+            known.split(' ').find(|it| it.eq_ignore_ascii_case(word)).ok_or_else(|| {
+                let expected = format!("expected one of: {known}");
+                self.error(key, format!("is {}, which is not supported; {expected}", quoted(word)))
+            })
+        };
+        self.words(key)?.iter().map(choice).collect()
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, InputError> {
+        self.get(key, "a number", |value, _| number(value))
+    }
+
+    pub fn positive(&self, key: &str) -> Result<Option<f64>, InputError> {
+        let fits = |number: &f64| *number > 0.0 && *number <= 1e6;
+        self.get(key, "a number above 0, and at most a million", |value, _| {
+            number(value).filter(fits)
+        })
+    }
+
+    /// Refuses a key that looks like a slip for one of `known`, and says of any other that is not
+    /// among the `harmless` that it is ignored.
+    pub fn check(
+        &self,
+        known: &str,
+        harmless: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<(), InputError> {
+        let is_known = |key: &str| known.split(' ').chain(harmless.split(' ')).any(|it| it == key);
+        for key in self.names().filter(|key| !is_known(key)) {
+            let is_near = |known: &&str| {
+                strsim::damerau_levenshtein(known, &key.to_lowercase()) <= 1 + known.len() / 8
+            };
+            if let Some(near) = known.split(' ').find(is_near) {
+                Err(self.error(key, format!("is no key of the format; the nearest is {near}")))?;
+            }
+            notes.push(self.error(key, "is no key of the format, and is ignored").to_string());
+        }
+        Ok(())
+    }
+
+    /// A fault of `key`, at the first line that sets it.
+    pub fn error(&self, key: &str, cause: impl Display) -> InputError {
+        let Some((_, source)) = self.0.get(key) else { return InputError::new(key, None, cause) };
+        let sets = |line: &str| {
+            line.trim_start().strip_prefix(key).is_some_and(|it| it.trim_start().starts_with(':'))
+        };
+        let line = source.text().lines().position(sets).map(|index| index + 1);
+        InputError::new(source.name(), line, format!("{key} {cause}"))
+    }
+
+    fn get<T>(
+        &self,
+        key: &str,
+        expected: &str,
+        read: impl Fn(&Value, &Rc<Source>) -> Option<T>,
+    ) -> Result<Option<T>, InputError> {
+        let Some((value, source)) = self.0.get(key) else { return Ok(None) };
+        let found = || scalar(value).map_or("a list or a table".to_owned(), |text| quoted(&text));
+        read(value, source)
+            .map(Some)
+            .ok_or_else(|| self.error(key, format!("is {}; expected {expected}", found())))
+    }
+}
+
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Bool(truth) => Some(truth.to_string()),
+        _ => None,
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    scalar(value)?.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}

@@ -1,0 +1,53 @@
+//! Spots a bot that never writes anything, since the cause is then not in the cases.
+
+use super::reporter::Outcome;
+use crate::io::printable;
+use crate::model::Silence;
+
+/// After so many idle timeouts from the start, the rest would only cost their time limits.
+const IDLE_MATCHES: usize = 3;
+
+/// What each bot's failures so far have in common.
+#[derive(Default)]
+pub(super) struct Silences {
+    cases: usize,
+    /// For each bot, the way in which it has failed every case, if there is one.
+    shared: Vec<Option<Silence>>,
+}
+
+impl Silences {
+    /// Counts a case, with an outcome for each bot.
+    pub fn add(&mut self, outcomes: &[Outcome]) {
+        let silences = outcomes.iter().map(|outcome| outcome.ruling.seats[0].silence);
+        if self.cases == 0 {
+            self.shared = silences.clone().collect();
+        }
+        for (shared, silence) in self.shared.iter_mut().zip(silences) {
+            *shared = silence.filter(|_| silence == *shared);
+        }
+        self.cases += 1;
+    }
+
+    /// Whether a run of `total` cases should end here, unfinished.
+    pub fn is_hopeless(&self, total: usize) -> bool {
+        (IDLE_MATCHES..total).contains(&self.cases) && self.shared.contains(&Some(Silence::Idle))
+    }
+
+    /// What to say once, at the end of a run of `total` cases by the `bots` with these commands.
+    pub fn advice(&self, total: usize, bots: &[String]) -> Vec<String> {
+        let cases = self.cases;
+        let advise = |(shared, bot): (&Option<Silence>, &String)| match (*shared)? {
+            Silence::Idle if self.is_hopeless(total) => Some(format!(
+                "stopped after {cases} of {total} cases: \"{}\" timed out on each, idle and silent. \
+                 It may not flush its output, or may wait for more input than it is sent",
+                printable(bot)
+            )),
+            Silence::Crashed if cases == total => Some(format!(
+                "every case crashed before a reply, so the command may be wrong: try \"{}\" by itself",
+                printable(bot)
+            )),
+            _ => None,
+        };
+        self.shared.iter().zip(bots).filter_map(advise).collect()
+    }
+}

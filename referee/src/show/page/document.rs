@@ -1,0 +1,130 @@
+//! What all pages have in common: the frame with its security policy, and a few parts.
+
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use sha2::{Digest, Sha256};
+
+use crate::io::printable;
+use crate::model::Verdict;
+
+const STYLE: &str = include_str!("page.css");
+
+/// All but these are encoded in a link, so no file name can pass for a scheme or a query.
+const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+
+/// The files that a match's page links to, each by its path from that page's folder.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Nearby<'a> {
+    /// The overview of its run.
+    pub overview: Option<&'a Path>,
+    /// The problem's own drawing of the match. It may hold any script, so it is never embedded.
+    pub drawing: Option<&'a Path>,
+}
+
+impl Nearby<'_> {
+    pub fn links(self) -> Markup {
+        let links = [(self.overview, "← Overview"), (self.drawing, "The problem's own drawing")];
+        html! {
+            nav.nearby {
+                @for (path, words) in links {
+                    @if let Some(path) = path { a href=(href(path)) { (words) } }
+                }
+            }
+        }
+    }
+}
+
+/// A link that is relative, whatever the path holds.
+pub fn href(page: &Path) -> String {
+    let parts = page.iter().map(|part| percent_encode(part.as_encoded_bytes(), ENCODED));
+    parts.fold(".".to_owned(), |href, part| format!("{href}/{part}"))
+}
+
+/// A whole page around `body`, with `style` added to the common one.
+pub fn document(title: &str, style: &str, script: Option<&str>, body: Markup) -> String {
+    let style = [STYLE, style].concat();
+    let allow =
+        |source: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(source)));
+    let policy = format!(
+        "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; \
+         style-src {}; script-src {}",
+        allow(&style),
+        script.map_or("'none'".to_owned(), allow),
+    );
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" data-format="1" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (printable(title)) " · Stickler" }
+                // Without an icon, a browser asks the server for one.
+                link rel="icon" href="data:,";
+                style { (PreEscaped(style)) }
+            }
+            body {
+                (body)
+                @if let Some(script) = script { script type="module" { (PreEscaped(script)) } }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+/// The top of a page: what it is, its name, and labelled facts.
+pub fn masthead(kind: &str, name: &str, facts: &[(&str, String)]) -> Markup {
+    html! {
+        header {
+            p.kind { "Stickler · " (printable(kind)) }
+            h1 { (printable(name)) }
+            dl.facts {
+                @for (label, fact) in facts { div { dt { (label) } dd { (printable(fact)) } } }
+            }
+        }
+    }
+}
+
+/// A verdict, with a sign that tells it without its colour.
+pub fn badge(verdict: Verdict) -> Markup {
+    let (class, sign) = if verdict == Verdict::Accepted { ("good", "✓") } else { ("bad", "✕") };
+    html! { span.badge.(class) { span aria-hidden="true" { (sign) " " } (verdict) } }
+}
+
+/// The card that opens a match's page. `outcome` is printable.
+pub fn verdict(verdict: Verdict, outcome: &str, remarks: &[String], more: Markup) -> Markup {
+    html! {
+        section #verdict.card.failed[verdict != Verdict::Accepted] aria-label="Verdict" {
+            p { (badge(verdict)) " " (outcome) }
+            (notes(remarks))
+            (more)
+        }
+    }
+}
+
+/// One of our own labels, to start a line.
+pub fn capitalised(label: &str) -> String {
+    label[..1].to_uppercase() + &label[1..]
+}
+
+/// Notes on a verdict, if there are any.
+pub fn notes(notes: &[String]) -> Markup {
+    html! { @if !notes.is_empty() { ul.notes { @for note in notes { li { (printable(note)) } } } } }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_path_becomes_a_scheme_a_host_or_a_fragment() {
+        assert_eq!(
+            href(Path::new("javascript:go()/é #1.html")),
+            "./javascript%3Ago%28%29/%C3%A9%20%231.html"
+        );
+        assert_eq!(href(Path::new("//host/a")), "./%2F/host/a");
+    }
+}

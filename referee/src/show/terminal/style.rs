@@ -1,0 +1,22 @@
+//! Colours, and lines on stderr. Styles are dropped off a terminal and under `NO_COLOR`.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::io::printable_lines;
+
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
+pub const BOLD: Style = Style::new().bold();
+
+/// Writes a line to stderr, if anybody is listening.
+pub fn note(line: impl Display) {
+    let _ = writeln!(anstream::stderr().lock(), "{line}");
+}
+
+pub fn warn(message: impl Display) {
+    note(format_args!("{WARN}warning:{WARN:#} {}", printable_lines(&message.to_string())));
+}

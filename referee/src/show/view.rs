@@ -1,0 +1,105 @@
+//! A run's figures in words, for the terminal and the page to draw alike. All text is printable.
+
+use crate::io::{counted, duration, printable};
+use crate::model::{Clock, Limits};
+use crate::stats::{Pairing, Summary, Tally, Times};
+use crate::store::Header;
+
+pub struct BotView<'a> {
+    /// `bot`, or `bot 2` among several.
+    pub name: String,
+    pub command: String,
+    pub summary: &'a Summary,
+    /// In percent. It is rounded down, so that only a clean run reads 100.
+    pub pass_rate: f64,
+    /// Labelled figures, such as its score and its peak memory.
+    pub figures: Vec<(&'static str, String)>,
+    pub timings: Vec<Timing<'a>>,
+}
+
+/// The times that one limit applies to.
+pub struct Timing<'a> {
+    pub label: &'static str,
+    /// What each time is the time of: a turn or a case.
+    pub noun: &'static str,
+    pub times: &'a Times,
+    pub limit_ms: u64,
+}
+
+pub fn bot_name(header: &Header, index: usize) -> String {
+    if header.bots.len() == 1 { "bot".to_owned() } else { format!("bot {}", index + 1) }
+}
+
+pub fn timings(summary: &Summary, limits: Limits) -> Vec<Timing<'_>> {
+    let timing = |label, noun, times, limit_ms| Timing { label, noun, times, limit_ms };
+    match limits.clock {
+        Clock::PerCase { cpu_ms } => vec![timing("processor", "case", &summary.cpu, cpu_ms)],
+        Clock::PerTurn { first_ms, later_ms } => vec![
+            timing("first turn", "turn", &summary.first_turn, first_ms),
+            timing("later turns", "turn", &summary.later_turns, later_ms),
+        ],
+    }
+}
+
+pub fn bot_views<'a>(header: &Header, tally: &'a Tally) -> Vec<BotView<'a>> {
+    // In a comparison, sums cover only the cases that are common to all bots.
+    let scope = match header.bots.len() {
+        1 => String::new(),
+        _ => format!(", over the {} that every bot passed", counted(tally.passed, "case")),
+    };
+    let listed = |items: Vec<String>| (!items.is_empty()).then(|| printable(&items.join(", ")));
+    let view = |(index, summary): (usize, &'a Summary)| {
+        let totals = listed(
+            summary
+                .common_figures
+                .iter()
+                .rev()
+                .map(|(name, sum)| format!("{name} {sum}"))
+                .collect(),
+        );
+        let groups = summary.score.iter().flat_map(|score| score.groups());
+        let groups = listed(groups.map(|(name, score)| format!("{name} {score}")).collect());
+        let score = summary
+            .score
+            .as_ref()
+            .map(|score| score.to_string() + if groups.is_none() { &scope } else { "" });
+        let retried =
+            format!("{}, with no other match running", counted(summary.retried, "timeout"));
+        let memory = |kb| format!("{:.1} MB of {} MB", kb as f64 / 1024.0, header.limits.memory_mb);
+        let figures = [
+            ("totals", totals.map(|totals| totals + &scope)),
+            ("score", score),
+            ("groups", groups),
+            ("retried", (summary.retried > 0).then_some(retried)),
+            ("total time", Some(duration(summary.total_time_us))),
+            ("peak memory", summary.peak_memory_kb.map(memory)),
+        ];
+        BotView {
+            name: bot_name(header, index),
+            command: printable(&header.bots[index]),
+            summary,
+            pass_rate: (1000 * summary.passed / (summary.passed + summary.failed).max(1)) as f64
+                / 10.0,
+            figures: figures.into_iter().filter_map(|(label, text)| Some((label, text?))).collect(),
+            timings: timings(summary, header.limits),
+        }
+    };
+    tally.summaries.iter().enumerate().map(view).collect()
+}
+
+/// How varied the inputs were, if that is known.
+pub fn variety(tally: &Tally) -> Option<String> {
+    let cases = counted(tally.passed + tally.failed, "case");
+    Some(format!("{} in {cases}", counted(tally.inputs()?, "different input")))
+}
+
+/// The labelled figures of a duel's pairing.
+pub fn pairing_figures(pairing: &Pairing) -> [(&'static str, String); 3] {
+    let ([losses, draws, wins], pairs) =
+        (pairing.games, pairing.pentanomial.0.map(|count| count.to_string()));
+    [
+        ("games", format!("{wins} won, {draws} drawn, {losses} lost")),
+        ("pairs", format!("{} worth 0, ½, 1, 1½, 2 points", pairs.join(", "))),
+        ("Elo", pairing.lead()),
+    ]
+}

@@ -1,0 +1,181 @@
+//! Saved results read back, and the shards of a run put together again.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::duel::DuelTerms;
+use super::results::{CaseRecords, Header, Record, Shrunk};
+use super::shard::Shard;
+use super::stamp::RESULTS;
+use crate::io::{InputError, Source};
+use crate::model::MOST_SEATS;
+
+/// Some two million cases; a longer run has to be split into shards.
+const MAX_FILE_BYTES: u64 = 1000 << 20;
+
+/// The results that one run would have given.
+#[derive(Debug, Clone)]
+pub struct Merged {
+    /// The run. It names a shard only if that one is all there is.
+    pub header: Header,
+    /// In the order of the run.
+    pub cases: Vec<CaseRecords>,
+    pub shrunk: Vec<Shrunk>,
+    /// The shards that no file held.
+    pub missing: Vec<Shard>,
+    /// Whether the files were shards.
+    pub sharded: bool,
+}
+
+#[derive(Deserialize)]
+struct Saved {
+    #[serde(flatten)]
+    header: Header,
+    #[serde(alias = "games")]
+    cases: Vec<CaseRecords>,
+    #[serde(default)]
+    shrunk: Vec<Shrunk>,
+    /// The file's name.
+    #[serde(skip)]
+    origin: String,
+}
+
+impl Merged {
+    /// Reads and merges results files.
+    pub fn read(paths: &[PathBuf]) -> Result<Merged, InputError> {
+        Merged::parse(paths.iter().map(|path| Source::read_cut(path, MAX_FILE_BYTES)))
+    }
+
+    /// Merges results from text. Files of different runs and repeated shards are refused.
+    pub fn parse(
+        sources: impl IntoIterator<Item = Result<Source, InputError>>,
+    ) -> Result<Merged, InputError> {
+        let mut files = sources.into_iter().map(|source| Saved::parse(&source?));
+        let Saved { mut header, mut cases, mut shrunk, origin } =
+            files.next().ok_or_else(|| InputError::new("results", None, "no file was given"))??;
+        let mut shards = BTreeMap::from([(header.shard.map(|s| s.number), origin.clone())]);
+        for saved in files {
+            let saved = saved?;
+            let refuse = |cause| Err(InputError::new(&saved.origin, Some(1), cause));
+            if let Some(what) = difference(&header, &saved.header) {
+                return refuse(format!("is not of the same run as {origin}: {what}"));
+            }
+            let shard = saved.header.shard;
+            header.judge = header.judge.or(saved.header.judge);
+            if let Some(other) = shards.insert(shard.map(|s| s.number), saved.origin.clone()) {
+                let what = shard.map_or("the whole run".to_owned(), |s| format!("shard {s}"));
+                return refuse(format!("{what} is repeated: {other} holds it too"));
+            }
+            cases.extend(saved.cases);
+            shrunk.extend(saved.shrunk);
+        }
+        cases.sort_by_key(|case| case.index);
+        let of = header.shard.map_or(0, |shard| shard.of);
+        let absent = (1..=of).filter(|&number| !shards.contains_key(&Some(number)));
+        let missing: Vec<Shard> = absent.map(|number| Shard { number, of }).collect();
+        header.shard = header.shard.filter(|_| shards.len() == 1 && of > 1);
+        Ok(Merged { header, cases, shrunk, missing, sharded: of > 0 })
+    }
+
+    /// Two saved runs of the same cases as one comparison, on the cases that both hold.
+    pub fn side_by_side(old: &Path, new: &Path) -> Result<Merged, InputError> {
+        let (mut both, later) = (Merged::read(&[old.into()])?, Merged::read(&[new.into()])?);
+        let refuse = |what: &str| {
+            let cause = format!("cannot be compared with {}: {what}", old.display());
+            Err(InputError::new(new.display(), None, cause))
+        };
+        let header = &mut both.header;
+        if header.duel.or(later.header.duel).is_some() {
+            return refuse("a duel is a comparison already");
+        }
+        if later.header.seed != header.seed {
+            return refuse(&format!("the seed differs; play it with --seed {}", header.seed));
+        }
+        let but_for_bots = Header { bots: header.bots.clone(), ..later.header.clone() };
+        if let Some(what) = difference(header, &but_for_bots) {
+            return refuse(what);
+        }
+        if later.header.shard != header.shard {
+            return refuse("the shard differs");
+        }
+        header.bots.extend(later.header.bots);
+        header.joined = true;
+        for case in std::mem::take(&mut both.cases) {
+            let found = later.cases.binary_search_by_key(&case.index, |other| other.index);
+            let Ok(other) = found.map(|place| &later.cases[place]) else { continue };
+            if other.digest.iter().zip(&case.digest).any(|(a, b)| a != b) {
+                return refuse(&format!("the input of {} differs", case.name));
+            }
+            let mut records = [case.records(), other.records()].concat();
+            // Each run had other best scores to go by.
+            records.iter_mut().for_each(|record| record.relative = None);
+            both.cases.push(CaseRecords::new(case.name, case.index, case.digest, records));
+        }
+        both.shrunk.clear();
+        Ok(both)
+    }
+}
+
+impl Header {
+    /// The shard whose results `file` holds, if that is another part of this very run.
+    pub fn other_shard_in(&self, file: &Path) -> Option<Shard> {
+        let own = self.shard?;
+        let other = Saved::parse(&Source::read_cut(file, MAX_FILE_BYTES).ok()?).ok()?.header;
+        other.shard.filter(|&shard| shard != own && difference(self, &other).is_none())
+    }
+}
+
+impl Saved {
+    fn parse(source: &Source) -> Result<Saved, InputError> {
+        let json = source.json_text();
+        // A run that was killed has no closing line, and perhaps half of its last case.
+        let closed = |cases: &str| RESULTS.read(source, &format!("{cases}]}}")).ok();
+        let saved: Saved = RESULTS.read(source, &json).or_else(|error| {
+            let salvaged = closed(&json).or_else(|| closed(json.rsplit_once('\n')?.0));
+            salvaged.ok_or(error)
+        })?;
+        if !saved.is_sound() {
+            let cause = "is damaged: its cases do not fit the run that it describes";
+            return Err(source.error(1, cause));
+        }
+        Ok(Saved { origin: source.name().to_owned(), ..saved })
+    }
+
+    fn is_sound(&self) -> bool {
+        let Header { bots, duel, total, .. } = &self.header;
+        let is_whole = |case: &CaseRecords| match (duel, case.records()) {
+            (None, records) => records.len() == bots.len(),
+            (Some(_), [Record { bout: Some(bout), .. }]) => {
+                let mut named = bout.winner.iter().chain(&bout.faulted);
+                named.all(|bot| bout.seats.contains(bot))
+                    && bout.challenger() < bots.len()
+                    && (2..=MOST_SEATS).contains(&bout.seats.len())
+            }
+            _ => false,
+        };
+        let most_bots = duel.map_or(usize::MAX, |_| DuelTerms::MOST_BOTS);
+        (1..=most_bots).contains(&bots.len())
+            && self.cases.is_sorted_by(|a, b| a.index < b.index)
+            && self.cases.iter().all(|case| case.index < *total && is_whole(case))
+    }
+}
+
+fn difference(a: &Header, b: &Header) -> Option<&'static str> {
+    let parts = |header: &Header| header.shard.map(|shard| shard.of);
+    let checks = [
+        (a.game != b.game, "the game differs"),
+        (a.goal != b.goal, "the goal differs"),
+        (a.groups != b.groups, "the rules for its score differ"),
+        (a.rules != b.rules, "the rules differ"),
+        (a.judge.iter().zip(&b.judge).any(|(a, b)| a != b), "the judge or its tolerance differs"),
+        (a.duel != b.duel, "the duel's test differs"),
+        (a.bots != b.bots, "the bot differs"),
+        (a.seed != b.seed, "the seed differs"),
+        (a.limits != b.limits, "the limits differ"),
+        (a.total != b.total || a.fingerprint != b.fingerprint, "the cases differ"),
+        (parts(a) != parts(b), "the number of shards differs"),
+    ];
+    checks.into_iter().find_map(|(differs, what)| differs.then_some(what))
+}

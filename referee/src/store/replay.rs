@@ -1,0 +1,158 @@
+//! A saved match. A game's holds only what happened, since its judge can rule on the turns again.
+//! Any other problem's holds the judge's [`Account`] too, since viewing runs no program.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::duel::Bout;
+use super::exhibit::Exhibit;
+use super::limits;
+use super::results::{Header, Record};
+use super::stamp::{REPLAY, Stamped};
+use crate::io::{InputError, Source, fingerprint, hashed_string, printable_json};
+use crate::model::{Limits, Ruling, Score, Turn, Verdict};
+
+/// One bot's play of one case. Its text may come from anywhere, and is not yet printable.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Replay {
+    /// The problem's name.
+    pub game: String,
+    /// The name of its rules, if they are not the usual ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<String>,
+    /// The case's name.
+    pub name: String,
+    /// The bot's command; in a duel, who sat where.
+    pub bot: String,
+    /// Its number in the run, from 1, if another bot had the same command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot_number: Option<usize>,
+    /// The seats and the result of a duel's game. Older files lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bout: Option<Bout>,
+    #[serde(with = "limits")]
+    pub limits: Limits,
+    /// The judge's seed.
+    pub seed: u64,
+    /// The verdict. For a game, [`Replay::retell`] derives it anew.
+    pub verdict: Verdict,
+    /// The reason for a failure.
+    pub detail: Option<String>,
+    /// Whether this is the second try, after a timeout.
+    pub retried: bool,
+    /// The cases that the same process had won, if the failure needs them.
+    pub earlier: Vec<String>,
+    /// The case, as a case file holds it.
+    pub case: String,
+    pub turns: Vec<Turn>,
+    /// The rest of the ruling, unless the problem is a built-in game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub account: Option<Account>,
+    /// The file that it was read from, for errors.
+    #[serde(skip)]
+    origin: String,
+}
+
+/// What a judge that keeps no turns said of a case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Account {
+    /// Likely causes of a failure.
+    pub notes: Vec<String>,
+    /// The input, the outputs, the dialogue and the like.
+    pub exhibits: Vec<Exhibit>,
+    pub cpu_us: Option<u64>,
+    pub score: Option<Score>,
+}
+
+impl Replay {
+    /// The replay of a ruling on the bots with the numbers in `seats`. `cases` holds the text of each
+    /// case that the match needs, and is empty in a duel.
+    pub fn new(
+        header: &Header,
+        name: &str,
+        seed: u64,
+        seats: &[usize],
+        mut cases: Vec<String>,
+        ruling: &Ruling,
+    ) -> Replay {
+        let Record { bout, verdict, detail, mut notes, cpu_us, score, retried, .. } =
+            Record::new(ruling, seats);
+        let mut bot = header.bots[seats[0]].clone();
+        let mut bot_number =
+            (header.bots.iter().filter(|&it| *it == bot).count() > 1).then_some(seats[0] + 1);
+        if let Some(bout) = &bout {
+            let names = seats.iter().map(|&bot| format!("{} (bot {})", header.bots[bot], bot + 1));
+            (bot, bot_number) = (Vec::from_iter(names).join(" against "), None);
+            notes.insert(0, format!("{} on seed {}", bout.result(), bout.seed));
+            let seats = Vec::from_iter(seats.iter().map(usize::to_string)).join(", ");
+            cases.push(format!("seed {}, seats [{seats}]\n", bout.seed));
+        }
+        let exhibits = ruling.evidence.iter().map(Exhibit::from).collect();
+        Replay {
+            game: header.game.clone(),
+            rules: header.rules.clone(),
+            name: name.to_owned(),
+            bot,
+            bot_number,
+            bout,
+            limits: header.limits,
+            seed,
+            verdict,
+            detail,
+            retried,
+            case: cases.pop().unwrap_or_default(),
+            earlier: cases,
+            turns: ruling.turns.clone(),
+            account: ruling.turns.is_empty().then_some(Account { notes, exhibits, cpu_us, score }),
+            origin: name.to_owned(),
+        }
+    }
+
+    /// Reads a replay file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Replay, InputError> {
+        Replay::parse(&Source::read(path)?)
+    }
+
+    pub fn parse(source: &Source) -> Result<Replay, InputError> {
+        let replay = REPLAY.read(source, &source.json_text())?;
+        Ok(Replay { origin: source.name().to_owned(), ..replay })
+    }
+
+    /// The replay as its file holds it.
+    pub fn to_json(&self) -> String {
+        let stamped = Stamped { stamp: REPLAY, contents: self };
+        let json = serde_json::to_string_pretty(&stamped).expect("a replay has only string keys");
+        printable_json(&json) + "\n"
+    }
+
+    /// The cases that repeat the match, as a case file holds them.
+    pub fn case_file(&self) -> String {
+        self.earlier.concat() + &self.case
+    }
+
+    /// A safe file name, less its extension, that no other case, seed or bot shares.
+    pub fn file_stem(&self) -> String {
+        let [name, bot, cases] =
+            [&self.name, &self.bot, &self.case_file()].map(|it| hashed_string(it));
+        let identity = format!(
+            "({name}, {bot}, {}, {cases}){}",
+            self.seed,
+            self.rules.as_deref().unwrap_or_default()
+        );
+        let twin = self.bot_number.map(|number| format!("-bot{number}")).unwrap_or_default();
+        let mark = fingerprint(identity.as_bytes()) >> 32;
+        format!("{}{twin}-{mark:08x}", safe_name(&self.game, &self.name))
+    }
+
+    /// An error about the replay's file.
+    pub fn error(&self, cause: impl AsRef<str>) -> InputError {
+        InputError::new(&self.origin, None, cause.as_ref())
+    }
+}
+
+/// The start of a file's name for a problem's case.
+pub(crate) fn safe_name(problem: &str, case: &str) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
+    format!("{problem}-{case}").chars().map(plain).take(60).collect()
+}
