@@ -7,10 +7,10 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-/// What running an example may leave beside it.
+/// Folders that running an example may create, and that are not part of it.
 const LITTER: [&str; 4] = ["__pycache__", "stickler-failures", "dist", "target"];
 
-/// A file's name, with `/` between its parts, and where it is.
+/// A file's name, with `/` between its parts, and its path on disk.
 type Entry = (String, PathBuf);
 
 fn main() -> io::Result<()> {
@@ -27,7 +27,7 @@ fn given(variable: &str) -> PathBuf {
     env::var_os(variable).expect("cargo, or a package's build script, sets this").into()
 }
 
-/// The files below `folder`, which is called `name`, but for hidden ones and litter.
+/// Lists the files below `folder`, except hidden ones and [`LITTER`]. Their names start with `name`.
 fn list(folder: &Path, name: &str) -> io::Result<Vec<Entry>> {
     println!("cargo::rerun-if-changed={}", folder.display());
     let mut entries = Vec::new();

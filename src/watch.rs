@@ -3,27 +3,27 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
-use notify::{Event, RecursiveMode, Watcher};
+use notify_debouncer_full::notify::RecursiveMode;
+use notify_debouncer_full::{DebouncedEvent, new_debouncer};
 use stickler_referee::interrupt;
 use walkdir::WalkDir;
 
-/// How long an editor gets to save several files, or one in several steps. Also the longest that
-/// Ctrl-C waits.
+/// How long an editor gets to save several files, or one file in several steps. This is also the
+/// longest that Ctrl-C goes unnoticed.
 const PAUSE: Duration = Duration::from_millis(150);
 
-/// Returns when one of `inputs` other than `output` changes, appears or goes, or on Ctrl-C. A folder
-/// stands for the sources below it. The round that read them began at `started`.
+/// Returns on Ctrl-C, or when one of `inputs` other than `output` changes, appears or disappears.
+/// A folder stands for the sources below it. The round that read the inputs began at `started`.
 pub fn until_saved(
     inputs: &BTreeSet<PathBuf>,
     output: Option<&Path>,
     started: SystemTime,
 ) -> anyhow::Result<()> {
-    let (sender, events) = mpsc::channel::<notify::Result<Event>>();
-    let mut watcher = notify::recommended_watcher(sender).context("cannot watch for changes")?;
+    let (sender, batches) = mpsc::channel();
+    let mut watcher = new_debouncer(PAUSE, None, sender).context("cannot watch for changes")?;
     let (present, missing): (Vec<_>, Vec<_>) = inputs.iter().partition(|path| path.exists());
     let is_source = |path: &Path| {
         let is_hidden = path.file_name().is_some_and(|n| n.as_encoded_bytes().starts_with(b"."));
@@ -34,7 +34,7 @@ pub fn until_saved(
         let below = WalkDir::new(input).into_iter().filter_entry(|entry| is_source(entry.path()));
         for entry in below.flatten().filter(|e| e.depth() == 0 || e.file_type().is_dir()) {
             match watcher.watch(entry.path(), RecursiveMode::NonRecursive) {
-                // It is being saved at this moment.
+                // The file vanished because an editor is saving it right now.
                 Err(_) if !entry.path().exists() => return Ok(()),
                 watched => watched.context("cannot watch for changes")?,
             }
@@ -42,21 +42,20 @@ pub fn until_saved(
     }
     note!("watching for changes; Ctrl-C stops");
 
-    // A source saved during the round may have been read before the save. What a build script
-    // writes during it is not a save, but cannot be told from one, so those folders are exempt.
+    // A source saved during the round may have been read before the save. A build script's writes
+    // look just like such saves, so this check is skipped when whole folders are inputs.
     let during = started..SystemTime::now();
     let is_fresh = |path: &&PathBuf| {
         let saved = path.metadata().and_then(|about| about.modified());
         is_source(path) && saved.is_ok_and(|time| during.contains(&time))
     };
     let mut saved = !present.iter().any(|path| path.is_dir()) && present.iter().any(is_fresh);
-    let is_save = |event: Event| {
+    let is_save = |event: DebouncedEvent| {
         event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(|p| is_source(p))
     };
     while !saved && !interrupt::requested() {
-        sleep(PAUSE);
-        saved = events.try_iter().flatten().any(is_save) || missing.iter().any(|p| p.exists());
+        let mut events = batches.recv_timeout(PAUSE).into_iter().flatten().flatten();
+        saved = events.any(is_save) || missing.iter().any(|path| path.exists());
     }
-    sleep(PAUSE);
     Ok(())
 }

@@ -35,6 +35,8 @@
 //!
 //! The folders behind these names are layers, which `docs/architecture.md` describes.
 
+#![allow(missing_docs)]
+
 mod builtin;
 mod engine;
 pub mod folder;

@@ -68,11 +68,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         screen::play(&mut game)
     };
-    // The score is told however the game ended, and what ended it outranks a failure to tell it.
-    let told = say!("{}", play::summary(&game));
+    // The score is printed however the game ended. An error or a signal that ended the game takes
+    // precedence over a failure to print the score.
+    let printed = say!("{}", play::summary(&game));
     let status = played?;
     if status == Status::Success {
-        told?;
+        printed?;
     }
     Ok(status)
 }

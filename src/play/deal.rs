@@ -1,4 +1,4 @@
-//! Where blocks come from. The nth block depends on n alone, so undo has nothing to rewind.
+//! Deals blocks. The nth block depends only on n, so undo has no generator to rewind.
 
 use std::iter;
 
@@ -10,7 +10,7 @@ use stickler_referee::random::Random;
 const SHORT_SEEDS: u64 = 1_000_000;
 
 pub struct Deal {
-    /// Dealt in order, or with a seed drawn from at random, each entry as likely as any other.
+    /// With no seed these are dealt in order. With a seed, each deal picks one at random.
     blocks: Vec<Block>,
     seed: Option<u64>,
 }
@@ -21,8 +21,8 @@ impl Deal {
         Deal { blocks, seed: None }
     }
 
-    /// Standard blocks without end: uniform one at a time, by the classic weights in larger hands.
-    /// Those too long for the board are left out, since they would end any game on the spot.
+    /// An endless deal of standard blocks: equally likely if dealt singly, and by the classic
+    /// weights otherwise. Blocks too long for the board are left out, since they would end the game.
     pub fn random(seed: Option<u64>, board_size: usize, hand_size: usize) -> Deal {
         let copies = |standard: StandardBlock| {
             let weight = if hand_size == 1 { 1 } else { standard.weight() as usize };
@@ -39,7 +39,7 @@ impl Deal {
         self.seed
     }
 
-    /// Takes a new seed, if the blocks are random.
+    /// Picks a new seed, if the blocks are random.
     pub fn shuffle(&mut self) {
         self.seed = self.seed.map(|_| short_seed());
     }

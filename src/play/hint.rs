@@ -1,59 +1,58 @@
-//! Hints: the first drop of the solver's best line for the next three blocks.
+//! Hints: the first drop of the solver's best sequence for the next three blocks.
 //!
-//! Those are the hand in every order or, when blocks come singly, this one and the two after it.
-//! Shorter lines are searched too, in case the three cannot all be dropped or take too long. A
-//! longer line beats a shorter one, so staying alive comes before points. Effort is counted in
-//! steps, not seconds, so a position always gets the same hint.
+//! Those blocks are the hand in every order or, if blocks come singly, the current one and the next
+//! two. Shorter sequences are searched too, in case the three cannot all be dropped or take too
+//! long. A longer sequence beats a shorter one, so survival comes before points. Effort is counted
+//! in steps, not seconds, so a position always gets the same hint.
 
 use std::cmp::Reverse;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 
-use stickler_games::tenten::{Block, Board, Control, Position, highest_score_with};
+use itertools::Itertools;
+use stickler_games::tenten::{Block, Control, Position, highest_score_with};
 
-use super::Solitaire;
+use super::solitaire::Solitaire;
 
 const BLOCKS_AHEAD: usize = 3;
-/// For each of at most 15 lines. Enough for an exact answer on the classic board.
-const STEPS_PER_LINE: u64 = 1 << 22;
+/// The limit for each of at most 15 sequences. It allows an exact answer on the classic board.
+const STEPS_PER_SEQUENCE: u64 = 1 << 22;
 const MEMORY_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Hint {
     pub slot: usize,
     pub position: Position,
-    /// How many blocks the line drops, this one included.
+    /// How many blocks the sequence drops, this one included.
     pub blocks: usize,
-    /// What they score together.
+    /// The score of the whole sequence.
     pub points: u64,
 }
 
-/// A search on a thread of its own, which stops when this is dropped.
-pub struct Thinking {
+/// A search for a hint on a separate thread. Dropping this value stops the search.
+pub struct HintSearch {
     thread: JoinHandle<Option<Hint>>,
-    _wanted: Wanted,
+    /// The search holds a weak reference to this, and stops once the reference is dead.
+    _wanted: Arc<()>,
 }
 
-struct Wanted(Arc<AtomicBool>);
-
-impl Drop for Wanted {
-    fn drop(&mut self) {
-        self.0.store(false, Ordering::Relaxed);
-    }
-}
-
-impl Thinking {
-    pub fn about(game: &Solitaire) -> Thinking {
-        let (board, lines) = (game.board().clone(), lines(game));
-        let wanted = Arc::new(AtomicBool::new(true));
-        let _wanted = Wanted(Arc::clone(&wanted));
-        let thread = thread::spawn(move || {
-            let hints = lines.iter().filter_map(|line| line.search(&board, &wanted));
-            hints.min_by_key(|hint| Reverse((hint.blocks, hint.points)))
-        });
-        Thinking { thread, _wanted }
+impl HintSearch {
+    pub fn start(game: &Solitaire) -> HintSearch {
+        let (board, sequences, _wanted) = (game.board().clone(), sequences(game), Arc::new(()));
+        let wanted = Arc::downgrade(&_wanted);
+        let search = move |(slot, blocks): (usize, Vec<Block>)| {
+            let control = Control::default().with_memory(MEMORY_BYTES).with_watcher(|progress| {
+                let go_on = progress.steps < STEPS_PER_SEQUENCE && wanted.strong_count() > 0;
+                if go_on { Continue(()) } else { Break(()) }
+            });
+            let best = highest_score_with(&board, &blocks, 0, control).best?;
+            let position = *best.positions.first()?;
+            Some(Hint { slot, position, blocks: blocks.len(), points: best.score })
+        };
+        let hints = sequences.into_iter().filter_map(search);
+        let thread = thread::spawn(|| hints.min_by_key(|hint| Reverse((hint.blocks, hint.points))));
+        HintSearch { thread, _wanted }
     }
 
     pub fn is_done(&self) -> bool {
@@ -66,47 +65,22 @@ impl Thinking {
     }
 }
 
-/// Blocks to drop in order, the first of them from `slot`.
-struct Line {
-    slot: usize,
-    blocks: Vec<Block>,
-}
-
-impl Line {
-    fn search(&self, board: &Board, wanted: &AtomicBool) -> Option<Hint> {
-        let control = Control::default().with_memory(MEMORY_BYTES).with_watcher(|progress| {
-            let go_on = progress.steps < STEPS_PER_LINE && wanted.load(Ordering::Relaxed);
-            if go_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        let best = highest_score_with(board, &self.blocks, 0, control).best?;
-        let position = *best.positions.first()?;
-        Some(Hint { slot: self.slot, position, blocks: self.blocks.len(), points: best.score })
-    }
-}
-
-fn lines(game: &Solitaire) -> Vec<Line> {
+/// The sequences of blocks to search, each with the slot of its first block.
+fn sequences(game: &Solitaire) -> Vec<(usize, Vec<Block>)> {
     if game.hand_size() == 1 {
         let next = game.block(0).cloned().into_iter().chain(game.coming());
         let next: Vec<Block> = next.take(BLOCKS_AHEAD).collect();
-        return (1..=next.len()).map(|n| Line { slot: 0, blocks: next[..n].to_vec() }).collect();
+        return (1..=next.len()).map(|length| (0, next[..length].to_vec())).collect();
     }
     let slots: Vec<usize> = game.hand().map(|(slot, _)| slot).collect();
-    let line = |order: Vec<usize>| Line {
-        slot: order[0],
-        blocks: order.iter().filter_map(|&slot| game.block(slot).cloned()).collect(),
-    };
-    orders(&slots).into_iter().map(line).collect()
+    let blocks = |order: &[usize]| order.iter().filter_map(|&it| game.block(it).cloned()).collect();
+    orders(&slots).iter().map(|order| (order[0], blocks(order))).collect()
 }
 
-/// Every way to line up one or more of `slots`.
+/// Every ordering of one or more of `slots`. The list is sorted, so that lower slots win ties.
 fn orders(slots: &[usize]) -> Vec<Vec<usize>> {
-    let mut all = Vec::new();
-    for &first in slots {
-        let others: Vec<usize> = slots.iter().copied().filter(|&slot| slot != first).collect();
-        all.push(vec![first]);
-        all.extend(orders(&others).into_iter().map(|rest| [vec![first], rest].concat()));
-    }
-    all
+    let of_length = |length| slots.iter().copied().permutations(length);
+    (1..=slots.len()).flat_map(of_length).sorted().collect()
 }
 
 #[cfg(test)]
@@ -114,7 +88,7 @@ mod tests {
     use super::*;
 
     fn hint(game: &Solitaire) -> Option<(usize, Position, usize, u64)> {
-        Thinking::about(game).answer().map(|h| (h.slot, h.position, h.blocks, h.points))
+        HintSearch::start(game).answer().map(|h| (h.slot, h.position, h.blocks, h.points))
     }
 
     #[test]

@@ -4,11 +4,11 @@
 mod deal;
 mod hint;
 mod inbox;
+mod messages;
 pub mod plain;
 pub mod screen;
 mod solitaire;
-mod words;
 
 pub use deal::Deal;
+pub use messages::summary;
 pub use solitaire::Solitaire;
-pub use words::summary;

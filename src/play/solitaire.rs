@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use stickler_games::tenten::{Block, Board, IllegalDrop, Outcome, Position};
 
-use super::Deal;
+use super::deal::Deal;
 
 /// How many drops can be taken back.
 const UNDO_LIMIT: usize = 10_000;
@@ -28,7 +28,6 @@ struct Turn {
     drops: usize,
 }
 
-/// A drop that was made.
 #[derive(Debug, Clone)]
 pub struct Dropped {
     pub slot: usize,
@@ -148,7 +147,7 @@ impl Solitaire {
         Ok(outcome)
     }
 
-    /// Takes back the last drop, and tells which it was.
+    /// Takes back the last drop, and returns it.
     pub fn undo(&mut self) -> Option<Dropped> {
         let (before, dropped) = self.past.pop_back()?;
         self.now = before;
@@ -169,18 +168,21 @@ impl Solitaire {
 }
 
 #[cfg(test)]
-impl Solitaire {
-    /// A game that deals the standard blocks with these names, anchored as the course has them.
-    pub fn of(size: usize, filled: &[(i32, i32)], names: &str, hand_size: usize) -> Solitaire {
-        let block = |name| stickler_games::tenten::StandardBlock::named(name).unwrap().block();
-        let deal = Deal::listed(names.split_whitespace().map(block).collect());
-        Solitaire::new(Board::with_filled(size, filled.iter().copied()).unwrap(), deal, hand_size)
-    }
-}
-
-#[cfg(test)]
 mod tests {
     use super::*;
+
+    impl Solitaire {
+        /// A game that deals the standard blocks with these names, anchored as the course has them.
+        pub fn of(size: usize, filled: &[(i32, i32)], names: &str, hand_size: usize) -> Solitaire {
+            let block = |name| stickler_games::tenten::StandardBlock::named(name).unwrap().block();
+            let deal = Deal::listed(names.split_whitespace().map(block).collect());
+            Solitaire::new(
+                Board::with_filled(size, filled.iter().copied()).unwrap(),
+                deal,
+                hand_size,
+            )
+        }
+    }
 
     fn points(game: &mut Solitaire, slot: usize, position: (i32, i32)) -> Result<u64, Refusal> {
         game.drop_block(slot, position.into()).map(Outcome::points)

@@ -148,7 +148,9 @@ fn stored_best_scores_still_count() {
 fn a_new_shard_merges_with_a_stored_one() {
     let duel = "duel game --bot 'echo 1' --bot 'echo 2' -n 4 --seed 1 --turn-ms 60000 --sprt 0..10";
     let fuzz = r#"fuzz sum --generator 'sh -c "echo $(($0 % 3))"' --bot cat -n 4 --seed 1"#;
-    for (line, old, status) in [("judge sum --bot cat", "folder", 1), (fuzz, "fuzz", 0), (duel, "duel", 0)] {
+    for (line, old, status) in
+        [("judge sum --bot cat", "folder", 1), (fuzz, "fuzz", 0), (duel, "duel", 0)]
+    {
         let folder = folders();
         folder.stdout(&format!("{line} --shard 2/2 --results new.json"), status);
         folder.stdout(&format!("report {old}-shard-1.json new.json"), status);

@@ -1,13 +1,12 @@
-//! The cases that people name: case files, replays, and folders of either.
+//! Finds and reads the cases named on the command line: case files, replays, and folders of either.
 
-use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use crate::builtin::game::Game;
-use crate::engine::plan::Plan;
 use crate::engine::problem::Listed;
 use crate::io::files::counting_order;
 use crate::io::source::{InputError, Source};
@@ -18,28 +17,17 @@ use crate::record::stored::REPLAY;
 const MAX_FOLDER_DEPTH: usize = 16;
 
 /// The number of a line in a case file, and what is wrong there.
-pub(super) type Refusal = (usize, String);
+pub(super) type LineError = (usize, String);
 
-/// Adds the cases at `paths` to `plan`, each file as a match of its own.
-pub fn load<G: Game>(plan: &mut Plan<G>, paths: &[PathBuf]) -> Result<(), InputError> {
-    list(plan.problem(), paths).map(|files| files.into_iter().for_each(|cases| plan.add(cases)))
-}
-
-/// The cases of each file. One is named after its file's stem, or after its whole path if two
-/// files share that.
-pub(super) fn list<G: Game>(
-    game: &G,
-    paths: &[PathBuf],
-) -> Result<Vec<Vec<Listed<G::Case>>>, InputError> {
+/// Reads the cases of each file. A case is named after its file's stem, or after the whole path if
+/// two files share that stem.
+pub fn list<G: Game>(game: &G, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<G::Case>>>, InputError> {
     let files = paths.iter().map(|path| files(path)).collect::<Result<Vec<_>, _>>()?.concat();
-    let mut by_stem: HashMap<_, HashSet<_>> = HashMap::new();
-    for file in &files {
-        by_stem.entry(file.file_stem()).or_default().insert(file);
-    }
+    let by_stem = files.iter().unique().counts_by(|file| file.file_stem());
     let cases = |file: &PathBuf| {
         let name = match file.file_stem() {
             _ if file == Path::new("-") => "stdin".into(),
-            Some(stem) if by_stem[&Some(stem)].len() == 1 => stem.to_string_lossy(),
+            Some(stem) if by_stem[&Some(stem)] == 1 => stem.to_string_lossy(),
             _ => file.to_string_lossy(),
         };
         read(game, file, &name)
@@ -83,13 +71,13 @@ pub fn files(path: &Path) -> Result<Vec<PathBuf>, InputError> {
     if files.is_empty() { error(path, "the folder holds no case files") } else { Ok(files) }
 }
 
-/// Whether something inside a folder of cases is none of them: it is hidden, or holds the copies
-/// that a run saved of those which failed.
+/// Whether an entry in a folder of cases should be skipped: a hidden file or folder, or the
+/// folder in which a run saved its failures.
 pub fn is_passed_over(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == FAILURES
 }
 
-/// The cases of a file as `game` plays them.
+/// Reads the cases of a file, and fits them to the settings of `game`.
 fn read<G: Game>(game: &G, path: &Path, stem: &str) -> Result<Vec<Listed<G::Case>>, InputError> {
     let source = Source::read(path)?;
     let (cases, seed) = if REPLAY.is_on(&source) {
@@ -111,7 +99,7 @@ fn read<G: Game>(game: &G, path: &Path, stem: &str) -> Result<Vec<Listed<G::Case
     Ok(listed)
 }
 
-/// What a file's case is called if it has no name: it is that `number` of `count`.
+/// Names an unnamed case, which is case `number` of the `count` cases in its file.
 pub(super) fn default_name(stem: &str, number: usize, count: usize) -> String {
     if count == 1 { stem.to_owned() } else { format!("{stem}#{number}") }
 }

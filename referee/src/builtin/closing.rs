@@ -5,7 +5,7 @@ use super::channel::{Event, Exit, Turn, written};
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::text::quoted;
 
-/// What is wrong with a closing `turn`, and what would mend it.
+/// Finds the fault in a closing `turn`, and gives advice on how to fix it.
 pub(super) fn fault(turn: &Turn) -> Option<(Fault, String)> {
     let output = written(turn);
     let fault = match &turn.event {

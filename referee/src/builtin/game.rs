@@ -1,27 +1,15 @@
-//! What the referee needs to know of a built-in game. Every [`Game`] is a
-//! [`Problem`](crate::problem::Problem), which is all that plans, runs and results see of it.
-//!
-//! Both traits are sealed, so that they can gain methods: a new game is added inside this crate.
-
-use std::fmt::Debug;
+//! What the referee needs to know about a built-in game: its cases, and how to judge one of them.
 
 use crate::builtin::picture::Frame;
 use crate::engine::limits::Limits;
 use crate::engine::random::Random;
-use crate::engine::ruling::Exhibit;
-pub use crate::engine::ruling::Figures;
+use crate::engine::ruling::{Exhibit, Figures};
 use crate::engine::turn::Turn;
 use crate::engine::verdict::Fault;
 use crate::io::source::{InputError, Source};
 
-pub(crate) use sealed::Sealed;
-
-mod sealed {
-    pub trait Sealed {}
-}
-
-/// A game's cases. The value holds the settings for generating them.
-pub trait Game: Sealed + Debug + Default + Sync {
+/// A game's cases. A value of this type holds the rules and the settings for random cases.
+pub trait Game: Default + Sync {
     /// The name on the command line and in files.
     const NAME: &str;
     /// The default limits.
@@ -30,90 +18,87 @@ pub trait Game: Sealed + Debug + Default + Sync {
     const LARGEST_MATCH: usize;
     /// What the bot is sent after its last case.
     const GOODBYE: &str;
-    /// Whether it is a contest problem. Its judge then reads tokens where CodinGame's reads lines,
-    /// and rules on how the bot ends after [`Game::GOODBYE`].
+    /// Whether the game is a contest problem. A contest's judge reads tokens rather than lines,
+    /// and also checks how the bot exits after [`Game::GOODBYE`].
     const CONTEST: bool = false;
-    /// Whether a bot can know a reply before it is asked.
+    /// Whether a bot can know its next reply before it is asked.
     const FORESEEABLE: bool = false;
     /// The extension of a saved case file.
     const EXTENSION: &str = "txt";
-    /// What a saved case file starts with: its format version, in a form that its reader skips.
+    /// The start of a saved case file: its format version, in a form that [`Game::read`] skips.
     const HEADING: &str = crate::record::stored::CASE_HEADING;
 
     /// A starting position that a perfect bot wins.
     type Case: Clone + Send + Sync;
-    /// A case being played.
     type Round: Round;
 
-    /// Settings that ask no more of a bot than the game's own judge does.
+    /// The settings as text. Saved shards hold a hash of this text, so the same settings must
+    /// give the same text in every version.
+    fn recipe(&self) -> String;
+
+    /// Settings that ask no more of a bot than the game's official judge does.
     fn like_official() -> Self {
         Self::default()
     }
 
-    /// The name of the rules that these settings judge by, if they are not the usual ones.
+    /// The name of the rules that these settings judge by, unless they are the usual rules.
     fn rules_name(&self) -> Option<&'static str> {
         None
     }
 
-    /// Settings that judge by the rules of that name.
+    /// The settings whose [`Game::rules_name`] is `name`.
     fn under_rules(_name: &str) -> Option<Self> {
         None
     }
 
-    /// A case from a file or the suite as these settings play it: `None` if they leave it out,
-    /// and the cause if they cannot play it.
+    /// Fits a case from a file or the suite to these settings. Returns `None` if the settings
+    /// leave the case out, and an error if they cannot play it.
     fn adapt(&self, case: Self::Case) -> Result<Option<Self::Case>, String> {
         Ok(Some(case))
     }
 
-    /// The longest reply that `case` may get.
+    /// The longest reply that is allowed in `case`.
     fn reply_bytes(_case: &Self::Case) -> usize {
         10_000
     }
 
-    /// The cases of a file: at least one.
+    /// Reads the one or more cases of a file.
     fn read(source: &Source) -> Result<Vec<Named<Self::Case>>, InputError>;
 
-    /// The case as [`Game::read`] reads it. The cases of a match are saved one after another.
+    /// Writes a case so that [`Game::read`] can read it. A match is saved by joining its cases.
     fn write(case: &Self::Case) -> String;
 
     /// The built-in cases, with their names.
     fn suite(&self) -> Vec<(String, Self::Case)>;
 
-    /// A random case.
     fn generate(&self, random: &mut Random) -> Self::Case;
 
-    /// Cases that are strictly simpler than `case`, the boldest first. A bot failed it with
-    /// these `replies`.
-    fn simpler(case: &Self::Case, replies: &[&str]) -> Vec<Self::Case>;
+    /// Lists strictly simpler cases that these settings allow, with the largest reduction first.
+    /// `replies` are the lines with which a bot failed `case`.
+    fn simpler(&self, case: &Self::Case, replies: &[&str]) -> Vec<Self::Case>;
 
-    /// Those of [`Game::simpler`] that these settings allow.
-    fn simpler_within(&self, case: &Self::Case, replies: &[&str]) -> Vec<Self::Case> {
-        Self::simpler(case, replies)
-    }
-
-    /// What is unusual in `case`, in words that follow "the failure needs", each with the case
-    /// that lacks only that.
+    /// Lists the unusual features of `case`. Each comes with a description that can follow "the
+    /// failure needs", and with a copy of the case that lacks only that feature.
     fn oddities(_case: &Self::Case) -> Vec<(String, Self::Case)> {
         Vec::new()
     }
 
-    /// Sets the case up. Any choice that the judge makes must come from `random`.
+    /// Sets up a case for play. Any choice that the judge makes must come from `random`.
     fn start(case: &Self::Case, random: Random) -> Self::Round;
 }
 
-/// The judge's side of one case: a state that each reply moves on. It does no I/O.
-pub trait Round: Sealed + Clone {
+/// The judge's side of one case: a state machine that each reply advances. It does no I/O.
+pub trait Round: Clone {
     /// The lines that ask for the next reply.
     fn prompt(&self) -> String;
 
-    /// Rules on a reply. After a fault, the round still shows it.
+    /// Judges a reply. After a fault, the round's drawings still show the faulty reply.
     fn reply(&mut self, line: &str) -> Result<Progress, Fault>;
 
-    /// What else helps to mend a bot that failed here, a line each.
+    /// Lines of advice for the author of a bot that failed here.
     fn advice(&self, fault: &Fault) -> Vec<String>;
 
-    /// What else a person needs to see of a case that failed after these `turns`.
+    /// Further texts to show with a case that failed after these `turns`.
     fn exhibits(&self, _turns: &[Turn]) -> Vec<Exhibit> {
         Vec::new()
     }
@@ -123,14 +108,14 @@ pub trait Round: Sealed + Clone {
         Figures::new()
     }
 
-    /// What the last reply did, or how the case starts, in one line.
+    /// Describes the last reply's effect, or the starting position, in one line.
     fn caption(&self) -> String;
 
-    /// The state as lines for a terminal. Styles may add to it, but it reads without them.
+    /// Draws the state for a terminal. The drawing must be legible without its styles.
     fn draw(&self) -> String;
 
-    /// What the last reply did, or how the case starts, in pictures: at least one frame. `fault`
-    /// is given if the case ended here in one, which may be that no reply came.
+    /// Draws the last reply's effect, or the starting position, as one or more frames. `fault` is
+    /// the fault that ended the case here, if any, which may be that no reply came.
     fn frames<'a>(&'a self, fault: Option<&'a Fault>) -> impl Iterator<Item = Frame>;
 
     /// A picture of what the bot could have done instead, to offer after a failure.
@@ -142,15 +127,11 @@ pub trait Round: Sealed + Clone {
 /// A case, with its name if its file gives one.
 pub type Named<Case> = (Option<String>, Case);
 
-/// Where a right reply leaves a case.
+/// The state of a case after a correct reply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Progress {
     /// Another reply is due.
     Continue,
-    /// The case is won.
-    Won {
-        /// The judge's last words in it, which need no reply.
-        closing: &'static str,
-    },
+    /// The case is won. The judge sends `closing`, which needs no reply.
+    Won { closing: &'static str },
 }

@@ -1,12 +1,12 @@
 //! The usual causes of a failure that have nothing to do with the game: buffers, limits, stray
-//! blanks and stray lines. Each is named only where the turn shows signs of it.
+//! blanks and stray lines. A cause is named only if the turn shows signs of it.
 
 use super::game::{Game, Round};
 use crate::engine::turn::{Event, Turn};
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::text::quoted;
 
-/// Lines on the last of `turns`, which ended `round` in `fault`.
+/// Gives hints about the last of `turns`, which ended `round` in `fault`.
 pub(super) fn hints<G: Game>(turns: &[Turn], round: &G::Round, fault: &Fault) -> Vec<String> {
     let Some((turn, earlier)) = turns.split_last() else { return Vec::new() };
     let Some(line) = turn.reply() else {
@@ -28,7 +28,7 @@ pub(super) fn hints<G: Game>(turns: &[Turn], round: &G::Round, fault: &Fault) ->
     extra.into_iter().chain(is_prose.then_some(debug)).map(str::to_owned).collect()
 }
 
-/// What came in place of a whole line in time.
+/// Describes what the bot sent, if it did not send a whole line in time.
 fn arrival(turn: &Turn) -> Option<String> {
     let (Event::Timeout { partial } | Event::Ended { partial, .. }) = &turn.event else {
         return None;
@@ -52,7 +52,7 @@ fn later_limit(turn: &Turn) -> Option<String> {
     is_late.then(|| format!("after its first reply, a bot has {} ms for each turn", turn.limit_ms))
 }
 
-/// Names the blank without which the malformed `line` would be well formed.
+/// Names the stray blank in a malformed `line`, if the line would be well formed without it.
 fn stray_blank(line: &str, round: &impl Round) -> Option<String> {
     let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
     let words: Vec<&str> = line.split(is_blank).filter(|word| !word.is_empty()).collect();
@@ -78,7 +78,7 @@ fn stray_blank(line: &str, round: &impl Round) -> Option<String> {
     Some(format!("the reply has {blank}: put one plain space between its parts, and none around"))
 }
 
-/// Whether it has only such words as the games' replies have.
+/// Whether every word of `line` could occur in a reply of one of the games.
 fn looks_like_a_reply(line: &str) -> bool {
     let fits = |word: &str| {
         word.len() == 1 || word.parse::<f64>().is_ok() || word.eq_ignore_ascii_case("none")

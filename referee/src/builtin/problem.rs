@@ -51,7 +51,7 @@ impl<G: Game> Problem for G {
     }
 
     fn recipe(&self) -> String {
-        format!("{self:?}")
+        Game::recipe(self)
     }
 
     fn text(&self, case: &G::Case) -> String {
@@ -71,7 +71,7 @@ impl<G: Game> Problem for G {
 
     fn simplify(&self, shrinker: &mut Shrinker<G>) -> Result<(), Halt> {
         shrinker.descend(|case, ruling| {
-            self.simpler_within(case, &Vec::from_iter(ruling.turns.iter().filter_map(Turn::reply)))
+            self.simpler(case, &Vec::from_iter(ruling.turns.iter().filter_map(Turn::reply)))
         })?;
         shrinker.note_needs(G::oddities)
     }

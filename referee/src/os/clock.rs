@@ -1,20 +1,21 @@
-//! A clock that stands still under Ctrl-Z, as every process that we started does.
+//! A clock that stops during Ctrl-Z, as all of our child processes do.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 static PAUSED: Mutex<Duration> = Mutex::new(Duration::ZERO);
 
-/// The time, less all pauses. Compare it only with other readings of this clock.
+/// The time, minus all pauses. Compare it only with other readings of this clock.
 pub fn now() -> Instant {
-    let paused = PAUSED.lock().unwrap_or_else(PoisonError::into_inner);
+    let paused = PAUSED.lock();
     Instant::now() - *paused
 }
 
-/// Leaves out the time that `pause` takes. Nobody reads the clock before that is done.
+/// Runs `pause` with the clock stopped. Other threads cannot read the clock until it returns.
 #[cfg(unix)]
 pub(super) fn stopped_for(pause: impl FnOnce()) {
-    let mut paused = PAUSED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut paused = PAUSED.lock();
     let start = Instant::now();
     pause();
     *paused += start.elapsed();

@@ -20,12 +20,9 @@ const FAULTS: [(u32, &str); 8] = [
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Exit {
-    /// By itself.
-    Code {
-        /// Its exit code.
-        code: i32,
-    },
-    /// By a signal.
+    /// The process exited by itself.
+    Code { code: i32 },
+    /// The process was killed by a signal.
     Signal {
         /// The signal's number on the system that ran it.
         #[serde(rename = "signal")]

@@ -3,7 +3,10 @@
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 
-use super::system::signals;
+#[cfg(unix)]
+use super::unix::signals;
+#[cfg(windows)]
+use super::windows::signals;
 
 static WATCHED: AtomicBool = AtomicBool::new(false);
 static REQUESTED: AtomicBool = AtomicBool::new(false);
@@ -14,7 +17,7 @@ static UNWATCHED_STATUS: AtomicI32 = AtomicI32::new(0);
 /// can block or take a long search, and leaves nothing to clean up.
 pub fn exit_until_watched(status: i32) -> io::Result<()> {
     UNWATCHED_STATUS.store(status, SeqCst);
-    signals::catch_ctrl_c(arrive)
+    signals::catch_ctrl_c(on_signal)
 }
 
 /// From now on Ctrl-C, Ctrl-\, SIGTERM and a hang-up set [`requested`] instead of ending the process.
@@ -23,8 +26,8 @@ pub fn exit_until_watched(status: i32) -> io::Result<()> {
 /// Call it after reading standard input: a blocked read does not notice the request.
 pub fn watch() -> io::Result<()> {
     WATCHED.store(true, SeqCst);
-    signals::catch_ctrl_c(arrive)?;
-    signals::catch_the_rest(arrive)
+    signals::catch_ctrl_c(on_signal)?;
+    signals::catch_the_rest(on_signal)
 }
 
 /// Whether one of the watched signals has arrived.
@@ -32,8 +35,8 @@ pub fn requested() -> bool {
     REQUESTED.load(SeqCst)
 }
 
-/// Ends the process with `status`. After a Ctrl-C that was typed at a terminal it dies of that
-/// instead, which is how a shell knows to leave a loop.
+/// Ends the process with `status`. After a Ctrl-C that was typed at a terminal, the process dies
+/// of SIGINT instead, which tells a shell to leave its loop.
 pub fn exit(status: i32) -> ! {
     signals::prepare_to_exit();
     if TYPED.load(SeqCst) {
@@ -42,8 +45,8 @@ pub fn exit(status: i32) -> ! {
     std::process::exit(status)
 }
 
-/// Runs in a signal handler, so it takes no lock and no memory.
-fn arrive(is_typed_ctrl_c: bool) {
+/// This runs in a signal handler, so it must not lock or allocate.
+fn on_signal(is_typed_ctrl_c: bool) {
     TYPED.fetch_or(is_typed_ctrl_c, SeqCst);
     if !WATCHED.load(SeqCst) {
         if is_typed_ctrl_c {

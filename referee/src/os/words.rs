@@ -12,19 +12,19 @@ pub fn join<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<String> {
     if cfg!(windows) { windows::join(words) } else { shlex::try_join(words).ok() }
 }
 
-/// `command`, spelt so that it arrives whole as one argument in a line from [`join`].
+/// Respells `command` so that it survives as one argument in a line from [`join`].
 pub fn as_argument(command: &str) -> String {
     if cfg!(windows) { windows::as_argument(command) } else { command.to_owned() }
 }
 
-/// Whether every shell takes `word` as it stands, when it is no flag.
+/// Whether every shell accepts `word` without quotes, provided that it is not a flag.
 pub fn is_plain(word: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || std::path::is_separator(c);
     word.chars().all(|c| is_plain(c) || "._-:~".contains(c))
 }
 
 mod windows {
-    /// PowerShell takes the typographer's quotes for the typewriter's.
+    /// PowerShell treats curly quotes like straight ones.
     const SINGLE_QUOTES: &str = "'‘’‚‛";
     const DOUBLE_QUOTES: &str = "\"“”„";
 
@@ -76,18 +76,15 @@ mod windows {
 
     /// Before version 7.3, PowerShell loses the double quotes inside an argument.
     pub fn as_argument(command: &str) -> String {
-        let respell = |word: &String| match word {
-            _ if !word.is_empty() && !word.starts_with('\'') && !word.contains(needs_quotes) => {
-                Some(word.clone())
+        let respell = |word: &String| {
+            let needs_quotes = word.contains(|c: char| c == '"' || c.is_ascii_whitespace());
+            if !word.is_empty() && !word.starts_with('\'') && !needs_quotes {
+                return Some(word.clone());
             }
-            _ => (!word.contains('\'')).then(|| format!("'{word}'")),
+            (!word.contains('\'')).then(|| format!("'{word}'"))
         };
         let words = split(command).and_then(|words| words.iter().map(respell).collect());
         words.map_or_else(|| command.to_owned(), |words: Vec<String>| words.join(" "))
-    }
-
-    fn needs_quotes(c: char) -> bool {
-        c == '"' || c.is_ascii_whitespace()
     }
 }
 

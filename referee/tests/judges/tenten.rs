@@ -269,7 +269,7 @@ fn shrinking_takes_away_blocks_cells_and_size_until_nothing_is_left(seeds: u64) 
     for mut case in random_cases(&TenTen::default(), seeds) {
         for _ in 0..200 {
             // The last version is the most timid one.
-            case = TenTen::simpler(&case, &[]).pop().unwrap_or(case);
+            case = TenTen::default().simpler(&case, &[]).pop().unwrap_or(case);
         }
         let Problem { board, blocks, .. } = problem(&case);
         assert_eq!((board, blocks), (Board::new(1).unwrap(), Vec::new()));

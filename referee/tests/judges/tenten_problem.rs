@@ -36,7 +36,7 @@ fn expected() -> Problem {
         block(&[(0, 0), (-1, 0), (-1, 1)]),
     ];
     let board = Board::with_filled(3, [(1, 2), (3, 3)]).unwrap();
-    Problem::new(board, blocks)
+    Problem { name: None, board, blocks, task: None }
 }
 
 fn read(text: &str) -> Result<Problem, String> {

@@ -178,7 +178,7 @@ fn cases_like_the_official_ones_list_ids_and_glued_pieces_in_no_order() {
 fn a_case_like_the_official_ones_shrinks_only_to_such_cases() {
     let game = Tetrasticks::like_official();
     let empty = &cases::<Tetrasticks>("FIJLNOPRTUVWXYZ").unwrap()[0];
-    let simpler = game.simpler_within(empty, &["X 1 3 1 1"]);
+    let simpler = game.simpler(empty, &["X 1 3 1 1"]);
     let texts: Vec<String> = simpler.iter().map(Tetrasticks::write).collect();
     assert_eq!(BTreeSet::from_iter(texts.iter().flat_map(|t| t.find('\n'))), [1, 3, 7].into());
     assert!(texts.iter().all(|text| !text.contains("X 1")));

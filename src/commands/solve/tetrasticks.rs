@@ -1,21 +1,25 @@
 //! `stickler solve tetrasticks`: one tiling, their number, or all of them.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 use serde_json::json;
 use stickler_games::tetrasticks::count::{Count, Part, split};
 use stickler_games::tetrasticks::{Move, Position, solve};
 use stickler_referee::interrupt;
-use stickler_referee::source::Source;
 use stickler_referee::tetrasticks::{draw_position, picture, read_position};
 use stickler_referee::text::counted;
 
-use super::Shared;
+use super::shared::Shared;
 use crate::judging::cores;
 use crate::progress;
 use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The position; - is standard input
+    file: PathBuf,
+
     /// Count the tilings: all, and distinct up to the position's own symmetries
     #[arg(long)]
     count: bool,
@@ -25,8 +29,8 @@ pub struct Options {
     all: bool,
 }
 
-pub fn run(source: &Source, options: &Options, shared: &Shared) -> anyhow::Result<Status> {
-    let position = read_position(source)?;
+pub fn run(options: &Options, shared: &Shared) -> anyhow::Result<Status> {
+    let position = read_position(&shared.read(&options.file)?)?;
     shared.draw(|| vec![picture::solution(&position, solve(&position).as_deref())])?;
     if options.all {
         list(&position, options, shared)
@@ -39,19 +43,20 @@ pub fn run(source: &Source, options: &Options, shared: &Shared) -> anyhow::Resul
 
 fn first(mut position: Position, shared: &Shared) -> anyhow::Result<Status> {
     let tiling = solve(&position);
+    let status = Status::success_if(tiling.is_some());
     if shared.json {
         say!("{}", json!({ "moves": tiling.as_deref().map(spelled) }))?;
-    } else if let Some(tiling) = &tiling {
-        for &next in tiling {
-            position.play(next)?;
-            say!("{next}")?;
-        }
-        say!("\n{}", draw_position(&position).trim_end())?;
-    } else {
-        say!("no solution: the remaining pieces cannot finish this board")?;
-        say!("\n{}", draw_position(&position).trim_end())?;
+        return Ok(status);
     }
-    Ok(Status::success_if(tiling.is_some()))
+    if tiling.is_none() {
+        say!("no solution: the remaining pieces cannot finish this board")?;
+    }
+    for next in tiling.into_iter().flatten() {
+        position.play(next)?;
+        say!("{next}")?;
+    }
+    say!("\n{}", draw_position(&position, None).trim_end())?;
+    Ok(status)
 }
 
 fn count(position: &Position, shared: &Shared) -> anyhow::Result<Status> {
@@ -74,10 +79,8 @@ fn list(position: &Position, options: &Options, shared: &Shared) -> anyhow::Resu
     let classes = parts.concat();
     let tilings: Vec<_> = classes.iter().flatten().map(|tiling| spelled(tiling)).collect();
     if shared.json {
-        say!(
-            "{}",
-            json!({ "solutions": tilings.len(), "distinct": classes.len(), "tilings": tilings })
-        )?;
+        let (all, distinct) = (tilings.len(), classes.len());
+        say!("{}", json!({ "solutions": all, "distinct": distinct, "tilings": tilings }))?;
     } else {
         tilings.iter().try_for_each(|tiling| say!("{}", tiling.join("|")))?;
         // Unless it was asked for, the count stays out of a list that a script may read.
@@ -87,7 +90,7 @@ fn list(position: &Position, options: &Options, shared: &Shared) -> anyhow::Resu
     Ok(Status::success_if(!tilings.is_empty()))
 }
 
-/// `each` part of the search, in order, or `None` after Ctrl-C.
+/// Runs `each` on every part of the search. Returns the results in order, or `None` after Ctrl-C.
 fn search<T: Send>(
     position: &Position,
     shared: &Shared,

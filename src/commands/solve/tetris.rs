@@ -1,14 +1,14 @@
 //! `stickler solve tetris`: each board's verdict, and perfect play from it.
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 
 use serde::Serializer;
 use serde_json::json;
-use stickler_referee::source::Source;
 use stickler_referee::tetris::{Step, best_line, draw_line, picture, read_boards};
 use stickler_referee::text::counted;
 
-use super::Shared;
+use super::shared::Shared;
 use crate::console;
 use crate::status::Status;
 
@@ -16,10 +16,13 @@ use crate::status::Status;
 const DRAWN_BOARDS: usize = 50;
 
 #[derive(clap::Args)]
-pub struct Options {}
+pub struct Options {
+    /// The position; - is standard input
+    file: PathBuf,
+}
 
-pub fn run(source: &Source, _: &Options, shared: &Shared) -> anyhow::Result<Status> {
-    let boards = read_boards(source)?;
+pub fn run(options: &Options, shared: &Shared) -> anyhow::Result<Status> {
+    let boards = read_boards(&shared.read(&options.file)?)?;
     shared.draw(|| {
         if boards.len() > DRAWN_BOARDS {
             console::warn(format_args!("the drawing holds only the first {DRAWN_BOARDS} boards"));
@@ -33,7 +36,7 @@ pub fn run(source: &Source, _: &Options, shared: &Shared) -> anyhow::Result<Stat
             let piece = line.first().map(|step| step.piece.number());
             json!({ "forced_loss_in": piece.map(|_| line.len()), "piece": piece })
         };
-        // Written as they are found: a million answers would take over a gigabyte as one value.
+        // Answers are streamed, since a million would take over a gigabyte as one JSON value.
         let mut stdout = BufWriter::new(io::stdout().lock());
         write!(stdout, r#"{{"boards":"#)?;
         let mut list = serde_json::Serializer::new(&mut stdout);
@@ -51,11 +54,11 @@ pub fn run(source: &Source, _: &Options, shared: &Shared) -> anyhow::Result<Stat
 
 /// The verdict on the board whose perfect play is `line`.
 fn heading(number: usize, line: &[Step]) -> String {
-    let Some(Step { piece, .. }) = line.first() else {
-        return format!(
-            "board {number}: safe: the judge can survive for ever, so the answer is -1"
-        );
+    let verdict = match (line.first(), counted(line.len(), "piece")) {
+        (Some(step), pieces) => {
+            format!("forced loss in {pieces}, starting with piece {}", step.piece)
+        }
+        (None, _) => "safe: the judge can survive for ever, so the answer is -1".to_owned(),
     };
-    let pieces = counted(line.len(), "piece");
-    format!("board {number}: forced loss in {pieces}, starting with piece {piece}")
+    format!("board {number}: {verdict}")
 }

@@ -4,12 +4,12 @@ use std::io::{self, BufRead, Read};
 
 /// A longer line is refused, and the game goes on.
 const LINE_BYTES: usize = 1000;
-/// A line that has not ended by now never will, and the game cannot go on.
+/// A line longer than this is assumed to be endless, and ends the game with an error.
 const ENDLESS_BYTES: u64 = 1 << 30;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Line {
-    /// Without its ending. Bytes that are not UTF-8 have become U+FFFD.
+    /// A line without its ending, in which invalid UTF-8 is replaced by U+FFFD.
     Text(String),
     TooLong,
     End,

@@ -1,5 +1,5 @@
 //! The game as a dialogue: show the score, the block and the board, then ask for a position until
-//! a right one comes. All of it goes to stdout, so a transcript reads in order.
+//! a legal one is given. Everything goes to stdout, so that a transcript reads in order.
 
 mod lines;
 mod reply;
@@ -11,10 +11,10 @@ use stickler_games::tenten::Position;
 use stickler_referee::interrupt;
 use stickler_referee::tenten::draw;
 
-use super::hint::Thinking;
+use super::hint::HintSearch;
 use super::inbox::Inbox;
-use super::solitaire::Refusal;
-use super::{Solitaire, words};
+use super::messages;
+use super::solitaire::Solitaire;
 use crate::status::Status;
 use lines::Line;
 use reply::Reply;
@@ -28,92 +28,74 @@ pub fn play(
 ) -> anyhow::Result<Status> {
     interrupt::watch()?;
     let mut input = BufReader::new(input);
-    let dialogue = Dialogue { inbox: Inbox::of(move || lines::read(&mut input)), typed };
+    let inbox = Inbox::of(move || lines::read(&mut input));
     let size = game.board().size();
     let seed = game.seed().map(|seed| format!(", seed {seed}")).unwrap_or_default();
     say!("1010 on a {size}x{size} board{seed}.\n{}", instructions(game))?;
     loop {
         say!("\n{}", turn(game))?;
         if let Some(end) = game.end() {
-            say!("{}", words::game_over(game, end))?;
+            say!("{}", messages::game_over(game, end))?;
             return Ok(Status::Success);
         }
-        if !dialogue.take_turn(game)? {
-            return Ok(if interrupt::requested() { Status::Interrupted } else { Status::Success });
-        }
-    }
-}
-
-struct Dialogue {
-    inbox: Inbox<Line>,
-    typed: bool,
-}
-
-impl Dialogue {
-    /// Asks until a reply changes the game. False if the player has left instead.
-    fn take_turn(&self, game: &mut Solitaire) -> anyhow::Result<bool> {
-        loop {
-            let reply = match self.ask(game)? {
+        // Asks until a reply changes the game.
+        let mut changed = false;
+        while !changed {
+            let reply = match ask(game, &inbox, typed)? {
                 Line::Text(text) => Reply::parse(&text, game.hand_size()),
                 Line::TooLong => Err(lines::too_long()),
-                Line::End => return Ok(false),
+                Line::End => Ok(Reply::Quit),
             };
-            let (answer, changed) = match reply {
-                Ok(Reply::Drop { slot, position }) => match drop_block(game, slot, position) {
-                    Ok(told) => (told, true),
-                    Err(why) => (why, false),
-                },
+            let answer;
+            (answer, changed) = match reply {
+                Ok(Reply::Drop { slot, position }) => drop_block(game, slot, position),
                 Ok(Reply::Undo) => {
                     let undone = game.undo();
-                    (words::undone(undone.as_ref()), undone.is_some())
+                    (messages::undone(undone.as_ref()), undone.is_some())
                 }
-                Ok(Reply::Hint) => (words::hint(game, Thinking::about(game).answer()), false),
-                Ok(Reply::Help) => (format!("{}\n{}", instructions(game), words::SCORING), false),
-                Ok(Reply::Quit) => return Ok(false),
+                Ok(Reply::Hint) => (messages::hint(game, HintSearch::start(game).answer()), false),
+                Ok(Reply::Help) => {
+                    (format!("{}\n{}", instructions(game), messages::SCORING), false)
+                }
+                Ok(Reply::Quit) if interrupt::requested() => return Ok(Status::Interrupted),
+                Ok(Reply::Quit) => return Ok(Status::Success),
                 Err(cause) => (format!("Not understood: {cause}."), false),
             };
             say!("{answer}")?;
-            if changed {
-                return Ok(true);
-            }
         }
-    }
-
-    /// Prompts and waits for a line. A signal counts as the end of input.
-    fn ask(&self, game: &Solitaire) -> anyhow::Result<Line> {
-        let prompt = match game.hand_size() {
-            1 => "Position (column,row):",
-            _ => "Block and position (block column,row):",
-        };
-        // Where no echo will end the prompt's line, it is ended here.
-        write!(io::stdout(), "{prompt}{}", if self.typed { ' ' } else { '\n' })?;
-        io::stdout().flush()?;
-        let mut line = None;
-        while line.is_none() && !interrupt::requested() {
-            line = self.inbox.wait().context("the input cannot be read")?;
-        }
-        let line = line.unwrap_or(Line::End);
-        if self.typed && line == Line::End {
-            say!("")?;
-        }
-        Ok(line)
     }
 }
 
-/// Tells what the drop did, or why it was not made. The last block in hand needs no `slot`.
-fn drop_block(
-    game: &mut Solitaire,
-    slot: Option<usize>,
-    position: Position,
-) -> Result<String, String> {
+/// Prompts and waits for a line. A signal counts as the end of input.
+fn ask(game: &Solitaire, inbox: &Inbox<Line>, typed: bool) -> anyhow::Result<Line> {
+    let prompt = match game.hand_size() {
+        1 => "Position (column,row):",
+        _ => "Block and position (block column,row):",
+    };
+    // If no terminal will echo the player's Enter, the prompt must end its own line.
+    write!(io::stdout(), "{prompt}{}", if typed { ' ' } else { '\n' })?;
+    io::stdout().flush()?;
+    let mut line = None;
+    while line.is_none() && !interrupt::requested() {
+        line = inbox.wait().context("the input cannot be read")?;
+    }
+    let line = line.unwrap_or(Line::End);
+    if typed && line == Line::End {
+        say!("")?;
+    }
+    Ok(line)
+}
+
+/// Tries a drop, and returns a message and whether it was made. `slot` may be left out if only one
+/// block is in hand.
+fn drop_block(game: &mut Solitaire, slot: Option<usize>, position: Position) -> (String, bool) {
     let held: Vec<usize> = game.hand().map(|(slot, _)| slot).collect();
     let slot = match (slot, &held[..]) {
         (Some(slot), _) | (None, &[slot]) => slot,
         (None, _) => {
             let (first, Position { column, row }) = (held[0] + 1, position);
-            return Err(format!(
-                "Which block? Put its number first, as in {first} {column},{row}."
-            ));
+            let hint = format!("Which block? Put its number first, as in {first} {column},{row}.");
+            return (hint, false);
         }
     };
     let picture = game.block(slot).map(|block| draw::drop(game.board(), block, position));
@@ -121,10 +103,9 @@ fn drop_block(
         Ok(outcome) => {
             // The next turn's board shows the block, unless lines have taken some of it away.
             let picture = picture.filter(|_| outcome.lines() > 0).map(|p| format!("\n{p}"));
-            Ok(words::dropped(position, outcome) + &picture.unwrap_or_default())
+            (messages::dropped(position, outcome) + &picture.unwrap_or_default(), true)
         }
-        Err(Refusal::NoRoom(cause)) => Err(words::no_room(position, cause)),
-        Err(Refusal::EmptySlot) => Err(words::empty_slot(game, slot)),
+        Err(refusal) => (messages::refused(game, slot, position, refusal), false),
     }
 }
 

@@ -31,7 +31,7 @@ impl Reply {
     }
 }
 
-/// `2,3`, `2 3` or `(2, 3)`.
+/// Parses a position written as `2,3`, `2 3` or `(2, 3)`.
 pub fn position(text: &str) -> Result<Position, String> {
     let text = text.trim();
     let unlike = || format!("found {}; expected a column and a row, such as 2,3", quoted(text));

@@ -1,5 +1,4 @@
-//! What the screen adds to a game: the ghost, the hint, the help and the message, and what each
-//! action does to them.
+//! The state that the screen adds to a game: the ghost, the hint, the help and the message.
 //!
 //! The ghost is the chosen block where it would land. It is always a block that fits somewhere and
 //! always lies within the board, so there is no ghost exactly when the game is over.
@@ -9,37 +8,35 @@ use std::time::{Duration, Instant};
 use ratatui::layout::{Position as Spot, Rect};
 use stickler_games::tenten::{Block, Offset, Outcome, Position};
 
-use super::input::Action;
 use super::layout::Layout;
-use crate::play::hint::{Hint, Thinking};
-use crate::play::solitaire::Refusal;
-use crate::play::{Solitaire, words};
-use crate::status::Status;
+use crate::play::hint::{Hint, HintSearch};
+use crate::play::messages;
+use crate::play::solitaire::Solitaire;
 
 /// How long cleared lines stay lit.
 const FLASH: Duration = Duration::from_millis(250);
 
 pub struct App<'a> {
-    game: &'a mut Solitaire,
+    pub game: &'a mut Solitaire,
     window: Rect,
     /// `None` while the window is too small.
-    layout: Option<Layout>,
+    pub layout: Option<Layout>,
     slot: usize,
     /// Where the ghost's anchor is.
     position: Position,
-    /// Where the mouse is, while it is the mouse that steers the ghost.
+    /// The mouse's position, as long as the ghost follows the mouse.
     pointer: Option<Spot>,
-    /// The button went down on the hand, so letting go over the board drops.
+    /// Whether the button was pressed on a block in hand, so that releasing it drops the block.
     carrying: bool,
-    thinking: Option<Thinking>,
+    pub search: Option<HintSearch>,
     hint: Option<Hint>,
-    flash: Option<(Outcome, Instant)>,
-    /// The answer to the last action, until the ghost moves on.
-    notice: Option<Notice>,
-    help: bool,
+    /// The last drop, and the time until which its cleared lines stay lit.
+    pub flash: Option<(Outcome, Instant)>,
+    /// The message about the last action, which is shown until the ghost moves.
+    pub notice: Option<Notice>,
+    pub shows_help: bool,
 }
 
-#[derive(Clone)]
 pub enum Notice {
     Plain(String),
     Good(String),
@@ -57,22 +54,14 @@ impl<'a> App<'a> {
             position: Position::new(middle, middle),
             pointer: None,
             carrying: false,
-            thinking: None,
+            search: None,
             hint: None,
             flash: None,
             notice: None,
-            help: false,
+            shows_help: false,
         };
         app.begin_turn();
         app
-    }
-
-    pub fn game(&self) -> &Solitaire {
-        self.game
-    }
-
-    pub fn layout(&self) -> Option<&Layout> {
-        self.layout.as_ref()
     }
 
     /// The chosen slot, unless the game is over.
@@ -89,24 +78,7 @@ impl<'a> App<'a> {
         self.hint.filter(|hint| hint.slot == self.slot).map(|hint| hint.position)
     }
 
-    pub fn is_thinking(&self) -> bool {
-        self.thinking.is_some()
-    }
-
-    /// The drop whose cleared lines are still lit.
-    pub fn flash(&self) -> Option<Outcome> {
-        self.flash.map(|(outcome, _)| outcome)
-    }
-
-    pub fn notice(&self) -> Option<&Notice> {
-        self.notice.as_ref()
-    }
-
-    pub fn shows_help(&self) -> bool {
-        self.help
-    }
-
-    /// Lays the screen out anew if the window has changed.
+    /// Computes a new layout if the window's size has changed.
     pub fn fit(&mut self, window: Rect) {
         if window != self.window {
             self.window = window;
@@ -115,88 +87,61 @@ impl<'a> App<'a> {
         }
     }
 
-    /// Takes in a finished hint and ends a flash. True if either changed the picture.
+    /// Collects a finished hint and ends an expired flash. Returns whether the screen must change.
     pub fn tick(&mut self, now: Instant) -> bool {
         let faded = self.flash.take_if(|(_, until)| now >= *until).is_some();
-        let Some(done) = self.thinking.take_if(|thinking| thinking.is_done()) else { return faded };
+        let Some(done) = self.search.take_if(|search| search.is_done()) else { return faded };
         self.hint = done.answer();
         if let Some(hint) = self.hint {
             self.slot = hint.slot;
             self.steer(hint.position);
         }
-        self.notice = Some(Notice::Good(words::hint(self.game, self.hint)));
+        self.notice = Some(Notice::Good(messages::hint(self.game, self.hint)));
         true
     }
 
-    /// Carries out an action, and gives the exit status if it ends the program.
-    pub fn act(&mut self, action: Action) -> Option<Status> {
-        let over = self.slot().is_none();
-        match action {
-            Action::Interrupt => return Some(Status::Interrupted),
-            Action::Point(_) | Action::Release(_) if self.help => {}
-            _ if self.help => self.help = false,
-            Action::Quit => return Some(Status::Success),
-            // Nothing is done to a board that cannot be seen.
-            _ if self.layout.is_none() => {}
-            Action::Help => self.help = true,
-            Action::Undo => self.undo(),
-            Action::NewGame if over => self.restart(Solitaire::restart_shuffled),
-            Action::Retry if over => self.restart(Solitaire::restart),
-            _ if over => {}
-            Action::Move(step) => self.steer(self.position + step),
-            Action::Drop => self.drop_ghost(),
-            Action::Choose(slot) => self.choose(slot),
-            Action::ChooseNext => self.choose_onward(1),
-            Action::ChoosePrevious => self.choose_onward(self.game.hand_size() - 1),
-            Action::Point(spot) => _ = self.point(spot),
-            Action::Press(spot) => self.press(spot),
-            Action::Release(spot) => self.release(spot),
-            Action::Scroll(step) => self.scroll(step),
-            Action::Hint => _ = self.thinking.get_or_insert_with(|| Thinking::about(self.game)),
-            Action::NewGame | Action::Retry | Action::OtherKey => {}
-        }
-        None
+    pub fn move_by(&mut self, right: i32, up: i32) {
+        self.steer(self.position + Offset { right, up });
     }
 
-    fn drop_ghost(&mut self) {
+    pub fn drop_ghost(&mut self) {
         let position = self.position;
         self.notice = Some(match self.game.drop_block(self.slot, position) {
             Ok(outcome) => {
                 self.begin_turn();
                 self.flash = Some((outcome, Instant::now() + FLASH));
                 let tone = if outcome.lines() > 0 { Notice::Good } else { Notice::Plain };
-                tone(words::dropped(position, outcome))
+                tone(messages::dropped(position, outcome))
             }
-            Err(Refusal::NoRoom(cause)) => Notice::Bad(words::no_room(position, cause)),
-            Err(Refusal::EmptySlot) => Notice::Bad(words::empty_slot(self.game, self.slot)),
+            Err(refusal) => Notice::Bad(messages::refused(self.game, self.slot, position, refusal)),
         });
     }
 
-    fn undo(&mut self) {
+    pub fn undo(&mut self) {
         let undone = self.game.undo();
         if let Some(dropped) = &undone {
             self.begin_turn();
             self.slot = dropped.slot;
             self.steer(dropped.position);
         }
-        self.notice = Some(Notice::Plain(words::undone(undone.as_ref())));
+        self.notice = Some(Notice::Plain(messages::undone(undone.as_ref())));
     }
 
-    fn restart(&mut self, how: fn(&mut Solitaire)) {
+    pub fn restart(&mut self, how: fn(&mut Solitaire)) {
         how(self.game);
         self.begin_turn();
     }
 
-    /// Forgets what belonged to the last position, and takes up the first block that fits.
+    /// Clears the state of the previous turn, and chooses the first block that fits.
     fn begin_turn(&mut self) {
-        (self.thinking, self.hint, self.flash, self.notice) = (None, None, None, None);
+        (self.search, self.hint, self.flash, self.notice) = (None, None, None, None);
         if let Some(slot) = (0..self.game.hand_size()).find(|&slot| self.game.fits(slot)) {
             self.choose(slot);
         }
     }
 
     /// Chooses the next block that fits, going round the hand by `step`.
-    fn choose_onward(&mut self, step: usize) {
+    pub fn choose_next(&mut self, step: usize) {
         let slots = self.game.hand_size();
         let mut others = (1..slots).map(|turns| (self.slot + turns * step) % slots);
         if let Some(slot) = others.find(|&slot| self.game.fits(slot)) {
@@ -204,10 +149,10 @@ impl<'a> App<'a> {
         }
     }
 
-    /// Takes up a block: under the mouse, or else at the free place nearest to the last ghost.
-    fn choose(&mut self, slot: usize) {
+    /// Chooses a block, and puts its ghost under the mouse or else at the nearest free position.
+    pub fn choose(&mut self, slot: usize) {
         let Some(block) = self.game.block(slot) else {
-            self.notice = Some(Notice::Bad(words::empty_slot(self.game, slot)));
+            self.notice = Some(Notice::Bad(messages::empty_slot(self.game, slot)));
             return;
         };
         let distance = |other: &Position| {
@@ -224,8 +169,8 @@ impl<'a> App<'a> {
         }
     }
 
-    fn press(&mut self, spot: Spot) {
-        let slot = self.layout.as_ref().and_then(|layout| layout.slot_at(spot));
+    pub fn press(&mut self, spot: Spot) {
+        let slot = self.layout.iter().flat_map(|it| &it.slots).position(|it| it.contains(spot));
         self.carrying = slot.is_some_and(|slot| self.game.fits(slot));
         if self.point(spot) {
             self.drop_ghost();
@@ -234,24 +179,24 @@ impl<'a> App<'a> {
         }
     }
 
-    fn release(&mut self, spot: Spot) {
+    pub fn release(&mut self, spot: Spot) {
         if std::mem::take(&mut self.carrying) && self.point(spot) {
             self.drop_ghost();
         }
     }
 
-    fn scroll(&mut self, step: Offset) {
+    pub fn scroll(&mut self, right: i32, up: i32) {
         if let Some(layout) = &mut self.layout {
-            layout.board.scroll(step);
+            layout.board.scroll(Offset { right, up });
         }
         if let Some(spot) = self.pointer {
             self.point(spot);
         }
     }
 
-    /// Puts the ghost under the mouse, held by its anchor if that is a dot and else by its first
-    /// dot. False if the mouse is not over the board.
-    fn point(&mut self, spot: Spot) -> bool {
+    /// Puts the ghost under the mouse, held by its anchor if that is a dot and otherwise by its
+    /// first dot. Returns false if the mouse is not over the board.
+    pub fn point(&mut self, spot: Spot) -> bool {
         let cell = self.layout.as_ref().and_then(|layout| layout.board.cell_at(spot));
         self.pointer = cell.map(|_| spot);
         let (Some(cell), Some((block, _))) = (cell, self.ghost()) else { return false };

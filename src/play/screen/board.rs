@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::iproduct;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Spot, Rect};
 use ratatui::style::Style;
@@ -9,67 +10,50 @@ use stickler_games::tenten::{Block, Outcome, Position};
 
 use super::app::App;
 use super::layout::{border, digits, stacks_digits};
-use super::tiles::{self, Hue, Theme, Tile};
+use super::tiles::{self, Hue, MarkedTile, Theme, Tile};
 use super::viewport::Viewport;
 
 pub fn draw(app: &App<'_>, view: &Viewport, theme: Theme, buffer: &mut Buffer) {
-    let scene = Scene::of(app);
-    draw_ground(view, theme, buffer);
-    for row in view.rows() {
-        for column in view.columns() {
-            let (tile, mark) = scene.look(Position::new(column, row));
-            let at = Spot::new(view.x_of(column), view.y_of(row));
-            theme.paint(buffer, at, view.scale(), tile, mark);
-        }
+    // Each filled cell takes the hue of the last block that covered it.
+    let mut hues = HashMap::new();
+    for dropped in app.game.history() {
+        let hue = Hue::of(&dropped.block);
+        hues.extend(dropped.block.cells_at(dropped.position).map(|cell| (cell, hue)));
     }
-    draw_axes(&scene, view, buffer);
+    let preview = app.ghost().and_then(|(block, at)| app.game.board().preview(block, at).ok());
+    if theme == Theme::Colour {
+        draw_ground(view, buffer);
+    }
+    for cell in iproduct!(view.columns(), view.rows()).map(Position::from) {
+        let at = Spot::new(view.x_of(cell.column), view.y_of(cell.row));
+        theme.paint(buffer, at, view.scale, tile(app, cell, preview, hues.get(&cell).copied()));
+    }
+    draw_axes(app, view, buffer);
 }
 
-/// What is worked out once for all cells.
-struct Scene<'a> {
-    app: &'a App<'a>,
-    ghost: Option<(&'a Block, Position)>,
-    /// What dropping the ghost would do, if it may be dropped.
-    preview: Option<Outcome>,
-    /// The hue of the last block that covered each cell.
-    hues: HashMap<Position, Hue>,
-}
-
-impl<'a> Scene<'a> {
-    fn of(app: &'a App<'a>) -> Scene<'a> {
-        let (game, ghost) = (app.game(), app.ghost());
-        let preview = ghost.and_then(|(block, at)| game.board().preview(block, at).ok());
-        let mut hues = HashMap::new();
-        for dropped in game.history() {
-            let hue = Hue::of(&dropped.block);
-            hues.extend(dropped.block.cells_at(dropped.position).map(|cell| (cell, hue)));
-        }
-        Scene { app, ghost, preview, hues }
-    }
-
-    fn look(&self, cell: Position) -> (Tile, Option<char>) {
-        let filled = self.app.game().board().is_filled(cell);
-        let clears = |outcome: Option<Outcome>| outcome.is_some_and(|o| o.clears(cell));
-        let is_anchor = self.ghost.is_some_and(|(_, position)| position == cell);
-        if let Some((block, _)) = self.ghost.filter(|&(block, at)| covers(block, at, cell)) {
-            let (tile, mark) = match self.preview {
-                Some(_) => (Tile::Ghost(Hue::of(block)), tiles::GHOST),
-                None if filled => (Tile::Collision, tiles::COLLISION),
-                None => (Tile::Blocked, tiles::GHOST),
-            };
-            return (tile, Some(if is_anchor { tiles::ANCHOR } else { mark }));
-        }
-        let hinted = self.ghost.zip(self.app.hinted());
-        let (tile, mark) = if clears(self.preview) || clears(self.app.flash()) {
-            (Tile::Clearing, Some(tiles::CLEARING))
-        } else if filled {
-            (Tile::Filled(self.hues.get(&cell).copied()), None)
-        } else {
-            let hinted = hinted.is_some_and(|((block, _), at)| covers(block, at, cell));
-            (Tile::Empty, hinted.then_some(tiles::HINT))
+/// How `cell` looks. `preview` is the outcome of dropping the ghost, if that drop is legal.
+fn tile(app: &App<'_>, cell: Position, preview: Option<Outcome>, hue: Option<Hue>) -> MarkedTile {
+    let (ghost, filled) = (app.ghost(), app.game.board().is_filled(cell));
+    let is_anchor = ghost.is_some_and(|(_, position)| position == cell);
+    if let Some((block, _)) = ghost.filter(|&(block, at)| covers(block, at, cell)) {
+        let (tile, mark) = match preview {
+            Some(_) => (Tile::Ghost(Hue::of(block)), tiles::GHOST),
+            None if filled => (Tile::Collision, tiles::COLLISION),
+            None => (Tile::Blocked, tiles::GHOST),
         };
-        (tile, if is_anchor { Some(tiles::ANCHOR_OFF_DOT) } else { mark })
+        return (tile, Some(if is_anchor { tiles::ANCHOR } else { mark }));
     }
+    let clears = |outcome: Option<Outcome>| outcome.is_some_and(|it| it.clears(cell));
+    let (tile, mark) = if clears(preview) || clears(app.flash.map(|(outcome, _)| outcome)) {
+        (Tile::Clearing, Some(tiles::CLEARING))
+    } else if filled {
+        (Tile::Filled(hue), None)
+    } else {
+        let hinted =
+            ghost.zip(app.hinted()).is_some_and(|((block, _), at)| covers(block, at, cell));
+        (Tile::Empty, hinted.then_some(tiles::HINT))
+    };
+    (tile, if is_anchor { Some(tiles::ANCHOR_OFF_DOT) } else { mark })
 }
 
 fn covers(block: &Block, position: Position, cell: Position) -> bool {
@@ -77,28 +61,27 @@ fn covers(block: &Block, position: Position, cell: Position) -> bool {
     block.dots().binary_search(&dot.into()).is_ok()
 }
 
-/// The ground under the cells. Their gaps make its rim above and to the right; this adds the rest.
-fn draw_ground(view: &Viewport, theme: Theme, buffer: &mut Buffer) {
-    let Some(ground) = theme.ground() else { return };
-    let (cells, gap) = (view.area(), view.scale().gap());
+/// Draws the background. The cells' gaps form its top and right rims; this adds the other two.
+fn draw_ground(view: &Viewport, buffer: &mut Buffer) {
+    let (cells, gap) = (view.area, view.scale.gap());
     let area = Rect { x: cells.x - gap, width: cells.width + gap, ..cells };
-    buffer.set_style(area, Style::new().bg(ground));
+    buffer.set_style(area, Style::new().bg(tiles::GROUND));
     for spot in (Rect { y: area.bottom(), height: gap, ..area }).positions() {
-        buffer[spot].set_char('▀').set_fg(ground);
+        buffer[spot].set_char('▀').set_fg(tiles::GROUND);
     }
 }
 
-/// Labels for the rows and columns in view. Those of the ghost's anchor stand out.
-fn draw_axes(scene: &Scene<'_>, view: &Viewport, buffer: &mut Buffer) {
-    let (size, scale) = (scene.app.game().board().size(), view.scale());
-    let anchor = scene.ghost.map(|(_, position)| position);
+/// Labels the rows and columns in view, and highlights the labels of the ghost's anchor.
+fn draw_axes(app: &App<'_>, view: &Viewport, buffer: &mut Buffer) {
+    let (size, scale) = (app.game.board().size(), view.scale);
+    let anchor = app.ghost().map(|(_, position)| position);
     let style = |is_anchor| if is_anchor { Style::new().bold() } else { Style::new().dim() };
-    let (left, width) = (view.area().x - border(size, scale).width, usize::from(digits(size)));
+    let (left, width) = (view.area.x - border(size, scale).width, usize::from(digits(size)));
     for row in view.rows() {
         let style = style(anchor.is_some_and(|anchor| anchor.row == row));
         buffer.set_string(left, view.y_of(row) + scale.middle().y, format!("{row:>width$}"), style);
     }
-    let y = view.area().bottom() + scale.gap();
+    let y = view.area.bottom() + scale.gap();
     for column in view.columns() {
         let style = style(anchor.is_some_and(|anchor| anchor.column == column));
         let x = view.x_of(column) + scale.middle().x;

@@ -1,10 +1,15 @@
-//! Which key or mouse event asks for what.
+//! Carries out each key press and mouse event.
 
+use ratatui::crossterm::event::KeyCode::{self, Char};
 use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+    Event, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind as Mouse,
 };
 use ratatui::layout::Position as Spot;
-use stickler_games::tenten::Offset;
+
+use super::app::App;
+use crate::play::hint::HintSearch;
+use crate::play::solitaire::Solitaire;
+use crate::status::Status;
 
 /// Cells moved by an arrow key with Shift.
 const STRIDE: i32 = 5;
@@ -23,83 +28,71 @@ pub const CONTROLS: [(&str, &str); 8] = [
     ("q", "quit"),
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action {
-    Move(Offset),
-    Drop,
-    Choose(usize),
-    ChooseNext,
-    ChoosePrevious,
-    Point(Spot),
-    Press(Spot),
-    Release(Spot),
-    Scroll(Offset),
-    Undo,
-    Hint,
-    NewGame,
-    Retry,
-    Help,
-    /// A key that means nothing, except to close the help.
-    OtherKey,
-    Quit,
-    Interrupt,
-}
-
-pub fn action(event: &Event) -> Option<Action> {
+/// Carries out an event. Returns the exit status if the event ends the program.
+pub fn handle(app: &mut App<'_>, event: &Event) -> Option<Status> {
     match *event {
-        Event::Key(key) => Some(key_action(key)),
-        Event::Mouse(mouse) => mouse_action(mouse),
-        _ => None,
+        Event::Key(key) => return on_key(app, key),
+        Event::Mouse(mouse) => on_mouse(app, mouse),
+        _ => {}
     }
+    None
 }
 
-fn key_action(key: KeyEvent) -> Action {
+fn on_key(app: &mut App<'_>, key: KeyEvent) -> Option<Status> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { STRIDE } else { 1 };
-    let control = key.modifiers.contains(KeyModifiers::CONTROL);
     let code = match key.code {
-        KeyCode::Char(c) => KeyCode::Char(c.to_ascii_lowercase()),
+        Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => match c.to_ascii_lowercase() {
+            'c' => return Some(Status::Interrupted),
+            'd' => Char('q'),
+            'z' => Char('u'),
+            // An Enter that was typed before the game started arrives as a line feed, or Ctrl-J.
+            'j' => KeyCode::Enter,
+            _ => KeyCode::Null,
+        },
+        Char(c) => Char(c.to_ascii_lowercase()),
         other => other,
     };
+    let over = app.slot().is_none();
     match code {
-        KeyCode::Char('c') if control => Action::Interrupt,
-        KeyCode::Char('d') if control => Action::Quit,
-        KeyCode::Char('z') if control => Action::Undo,
-        // A line feed, which is what Enter was if it was typed before the game had started.
-        KeyCode::Char('j') if control => Action::Drop,
-        KeyCode::Char(_) if control => Action::OtherKey,
-        KeyCode::Left | KeyCode::Char('a') => Action::Move((-step, 0).into()),
-        KeyCode::Right | KeyCode::Char('d') => Action::Move((step, 0).into()),
-        KeyCode::Up | KeyCode::Char('w') => Action::Move((0, step).into()),
-        KeyCode::Down | KeyCode::Char('s') => Action::Move((0, -step).into()),
-        KeyCode::Enter | KeyCode::Char(' ') => Action::Drop,
-        KeyCode::Tab => Action::ChooseNext,
-        KeyCode::BackTab => Action::ChoosePrevious,
-        KeyCode::Char(digit @ '1'..='3') => Action::Choose(usize::from(digit as u8 - b'1')),
-        KeyCode::Backspace | KeyCode::Char('u') => Action::Undo,
-        KeyCode::Char('h') => Action::Hint,
-        KeyCode::Char('n') => Action::NewGame,
-        KeyCode::Char('r') => Action::Retry,
-        KeyCode::F(1) | KeyCode::Char('?') => Action::Help,
-        KeyCode::Char('q') => Action::Quit,
-        _ => Action::OtherKey,
+        _ if app.shows_help => app.shows_help = false,
+        Char('q') => return Some(Status::Success),
+        // The board must not change while the window is too small to show it.
+        _ if app.layout.is_none() => {}
+        KeyCode::F(1) | Char('?') => app.shows_help = true,
+        KeyCode::Backspace | Char('u') => app.undo(),
+        Char('n') if over => app.restart(Solitaire::restart_shuffled),
+        Char('r') if over => app.restart(Solitaire::restart),
+        _ if over => {}
+        KeyCode::Left | Char('a') => app.move_by(-step, 0),
+        KeyCode::Right | Char('d') => app.move_by(step, 0),
+        KeyCode::Up | Char('w') => app.move_by(0, step),
+        KeyCode::Down | Char('s') => app.move_by(0, -step),
+        KeyCode::Enter | Char(' ') => app.drop_ghost(),
+        KeyCode::Tab => app.choose_next(1),
+        KeyCode::BackTab => app.choose_next(app.game.hand_size() - 1),
+        Char(digit @ '1'..='3') => app.choose(usize::from(digit as u8 - b'1')),
+        Char('h') if app.search.is_none() => app.search = Some(HintSearch::start(app.game)),
+        _ => {}
     }
+    None
 }
 
-fn mouse_action(mouse: MouseEvent) -> Option<Action> {
+fn on_mouse(app: &mut App<'_>, mouse: MouseEvent) {
     let spot = Spot::new(mouse.column, mouse.row);
-    // Terminals differ in which modifiers they keep for themselves, so any turns the wheel.
+    // Terminals keep different modifiers for themselves, so any modifier scrolls sideways.
     let sideways = !mouse.modifiers.is_empty();
-    Some(match mouse.kind {
-        MouseEventKind::Moved | MouseEventKind::Drag(_) => Action::Point(spot),
-        MouseEventKind::Down(MouseButton::Left) => Action::Press(spot),
-        MouseEventKind::Up(MouseButton::Left) => Action::Release(spot),
-        MouseEventKind::Down(MouseButton::Right) => Action::ChooseNext,
-        MouseEventKind::ScrollUp if !sideways => Action::Scroll((0, NOTCH).into()),
-        MouseEventKind::ScrollDown if !sideways => Action::Scroll((0, -NOTCH).into()),
-        MouseEventKind::ScrollUp | MouseEventKind::ScrollLeft => Action::Scroll((-NOTCH, 0).into()),
-        MouseEventKind::ScrollDown | MouseEventKind::ScrollRight => {
-            Action::Scroll((NOTCH, 0).into())
-        }
-        MouseEventKind::Down(_) | MouseEventKind::Up(_) => return None,
-    })
+    match mouse.kind {
+        Mouse::Down(MouseButton::Middle) | Mouse::Up(MouseButton::Middle | MouseButton::Right) => {}
+        Mouse::Moved | Mouse::Drag(_) | Mouse::Up(_) if app.shows_help => {}
+        _ if app.shows_help => app.shows_help = false,
+        _ if app.layout.is_none() || app.slot().is_none() => {}
+        Mouse::Moved | Mouse::Drag(_) => _ = app.point(spot),
+        Mouse::Down(MouseButton::Left) => app.press(spot),
+        Mouse::Up(MouseButton::Left) => app.release(spot),
+        Mouse::Down(MouseButton::Right) => app.choose_next(1),
+        Mouse::ScrollUp if !sideways => app.scroll(0, NOTCH),
+        Mouse::ScrollDown if !sideways => app.scroll(0, -NOTCH),
+        Mouse::ScrollUp | Mouse::ScrollLeft => app.scroll(-NOTCH, 0),
+        Mouse::ScrollDown | Mouse::ScrollRight => app.scroll(NOTCH, 0),
+    }
 }

@@ -13,6 +13,7 @@
 
 use std::cmp::Reverse;
 
+use itertools::iproduct;
 use ratatui::layout::{Position as Spot, Rect, Size};
 
 use super::tiles::Scale;
@@ -22,7 +23,7 @@ use super::viewport::Viewport;
 const SLOT_CELLS: Size = Size::new(5, 5);
 /// With fewer columns or rows in view than this, the window is too small.
 const FEWEST_CELLS: u16 = 3;
-/// Three lines of figures and a blank one.
+/// Three lines of numbers and a blank line.
 const SCORE_ROWS: u16 = 4;
 const SCORE_WIDTH: u16 = 14;
 /// In a narrower window the message gets a second line.
@@ -41,22 +42,15 @@ pub struct Layout {
 impl Layout {
     /// `None` if the window is too small.
     pub fn new(window: Rect, size: usize, hand_size: usize) -> Option<Layout> {
-        let mut plans = Vec::new();
-        for scale in [Scale::LARGE, Scale::MEDIUM, Scale::SMALL] {
-            for beside in [true, false] {
-                for hand_scale in [scale.min(Scale::MEDIUM), Scale::SMALL] {
-                    let slots = hand_size as u16;
-                    plans.push(Plan { window, size, slots, scale, hand_scale, beside });
-                }
-            }
-        }
-        let usable = plans.into_iter().filter_map(|plan| Some((plan.shown()?, plan)));
+        let (scales, slots) = ([Scale::LARGE, Scale::MEDIUM, Scale::SMALL], hand_size as u16);
+        let hand_scales = [Scale::MEDIUM, Scale::SMALL];
+        let usable =
+            iproduct!(scales, [true, false], hand_scales).filter_map(|(scale, beside, hand)| {
+                let plan = Plan { window, size, slots, scale, hand_scale: hand.min(scale), beside };
+                Some((plan.shown()?, plan))
+            });
         let (shown, plan) = usable.min_by_key(|(shown, _)| Reverse(shown.width * shown.height))?;
         Some(plan.lay_out(shown))
-    }
-
-    pub fn slot_at(&self, spot: Spot) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.contains(spot))
     }
 }
 
@@ -66,7 +60,7 @@ struct Plan {
     slots: u16,
     scale: Scale,
     hand_scale: Scale,
-    /// The score and hand are beside the board, not above and below it.
+    /// Whether the score and the hand are beside the board, rather than above and below it.
     beside: bool,
 }
 
@@ -89,7 +83,7 @@ impl Plan {
         self.window.height.saturating_sub(self.message_rows() + 1)
     }
 
-    /// How many columns and rows of the board this plan has room for, if that is enough.
+    /// How many columns and rows of the board fit under this plan, or `None` if too few do.
     fn shown(&self) -> Option<Size> {
         let spare_width = self.window.width.checked_sub(self.panel_width())?;
         let spare_rows = self.body_rows().checked_sub(self.slot().height + 1)?;
@@ -113,8 +107,8 @@ impl Plan {
             false => 1 + board.height + slot.height,
         };
         let rows = wanted_rows.min(self.body_rows());
-        let air = (self.body_rows() - rows).min(1);
-        let top = (self.body_rows() - rows - air) / 2;
+        let blank_rows = (self.body_rows() - rows).min(1);
+        let top = (self.body_rows() - rows - blank_rows) / 2;
         let centred = |width: u16| (window.width - width) / 2;
 
         let (board_at, score, hand_at) = if self.beside {
@@ -131,7 +125,7 @@ impl Plan {
         let cells_at = Spot::new(board_at.x + border.width, board_at.y);
         let nth_slot = |n| Rect::from((Spot::new(hand_at.x + n * slot.width, hand_at.y), slot));
 
-        let message = Rect::new(0, top + rows + air, window.width, self.message_rows());
+        let message = Rect::new(0, top + rows + blank_rows, window.width, self.message_rows());
         Layout {
             board: Viewport::new(cells_at, shown, self.scale, self.size),
             score,

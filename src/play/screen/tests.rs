@@ -61,7 +61,7 @@ impl<'a> Player<'a> {
     }
 
     fn send(&mut self, event: Event) -> Option<Status> {
-        input::action(&event).and_then(|action| self.app.act(action))
+        input::handle(&mut self.app, &event)
     }
 
     /// Types each character. Arrows and `\n` stand for their keys.
@@ -83,12 +83,12 @@ impl<'a> Player<'a> {
     }
 
     fn spot_of(&self, column: i32, row: i32) -> (u16, u16) {
-        let board = &self.app.layout().unwrap().board;
+        let board = &self.app.layout.as_ref().unwrap().board;
         (board.x_of(column), board.y_of(row))
     }
 
     fn filled(&self) -> Vec<(i32, i32)> {
-        self.app.game().board().filled().map(|cell| (cell.column, cell.row)).collect()
+        self.app.game.board().filled().map(|cell| (cell.column, cell.row)).collect()
     }
 }
 
@@ -157,7 +157,7 @@ fn a_block_is_dragged_from_the_hand_by_a_dot_even_if_its_anchor_is_off_it() {
     let mut game = Solitaire::of(5, &[], "single h2 v4", 3);
     let mut player = Player::new(&mut game, (100, 24));
     player.sees("◇");
-    let slot = player.app.layout().unwrap().slots[2];
+    let slot = player.app.layout.as_ref().unwrap().slots[2];
     player.mouse(PRESS, (slot.x + 1, slot.y + 1));
     player.mouse(RELEASE, player.spot_of(5, 1));
     assert_eq!(player.filled(), [(5, 1), (5, 2), (5, 3), (5, 4)]);
@@ -189,7 +189,7 @@ fn a_hint_moves_the_ghost_and_stays_marked_when_it_moves_on() {
     player.keys("↓");
     player.sees("█████   ?");
     player.keys("h\n");
-    assert!(!player.app.is_thinking(), "a hint for the last position is abandoned");
+    assert!(player.app.search.is_none(), "a hint for the last position is abandoned");
 }
 
 #[test]
@@ -210,13 +210,13 @@ fn a_lost_game_shows_its_seed_and_can_be_undone_or_retried() {
     player.sees("Score 3 +3");
     player.keys(&"\n".repeat(100));
     player.sees("Game over: the next block fits nowhere.");
-    player.sees(&format!("│ Final score {} ", player.app.game().score()));
+    player.sees(&format!("│ Final score {} ", player.app.game.score()));
     player.sees("│ Seed 7 ");
     player.keys("u");
     assert!(!player.text().contains("Game over"));
     player.keys("\nr");
     player.sees("Score 0");
-    assert_eq!((player.filled(), player.app.game().seed()), (vec![], Some(7)));
+    assert_eq!((player.filled(), player.app.game.seed()), (vec![], Some(7)));
 }
 
 #[test]
@@ -294,7 +294,7 @@ fn whatever_the_window_and_the_events_the_ghost_stays_on_the_board() {
                 *[PRESS, RELEASE, Moved, ScrollDown, ScrollRight].choose(&mut random).unwrap();
             player.mouse(kind, (random.random_range(0..70), random.random_range(0..25)));
             player.keys(&keys.choose_multiple(&mut random, 3).collect::<String>());
-            let (game, ghost) = (player.app.game(), player.app.ghost());
+            let (game, ghost) = (&*player.app.game, player.app.ghost());
             assert_eq!(ghost.is_none(), game.end().is_some());
             let cells: Vec<Position> = ghost.iter().flat_map(|(b, at)| b.cells_at(*at)).collect();
             assert!(cells.iter().all(|&cell| game.board().contains(cell)), "{cells:?}");

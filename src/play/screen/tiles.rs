@@ -7,8 +7,8 @@
 //! █████ █████    ███ █◆█    ██◆█
 //! ```
 //!
-//! In colour the board brings its own dark ground, so it looks the same on light and dark
-//! terminals. Marks repeat what the colours say, and without colour shading takes their place.
+//! In colour the board has its own dark background, so it looks the same on light and dark
+//! terminals. Marks repeat what the colours say, and without colour, shading takes their place.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Spot, Size};
@@ -22,10 +22,10 @@ pub const CLEARING: char = '*';
 pub const COLLISION: char = '×';
 pub const HINT: char = '?';
 
-const GROUND: Color = Color::Indexed(234);
+pub const GROUND: Color = Color::Indexed(234);
 const INK: Color = Color::Indexed(16);
 
-/// From the 256-colour cube, which terminal themes leave alone: each hue solid, and pale.
+/// A solid and a pale shade of each hue, from the 256-colour cube, which themes do not change.
 const HUES: [(u8, u8); 9] = [
     (99, 183),
     (178, 223),
@@ -55,7 +55,7 @@ impl Scale {
         self.0
     }
 
-    /// The characters that so many cells take.
+    /// The size in characters of a rectangle of `cells`.
     pub fn of(self, cells: Size) -> Size {
         Size::new(cells.width * self.width(), cells.height * self.height())
     }
@@ -85,19 +85,22 @@ impl Hue {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tile {
-    /// Nothing but its mark.
+    /// A cell that shows only its mark.
     Bare,
     Empty,
-    /// With no hue it was filled from the start.
+    /// A cell with no hue was filled before the game began.
     Filled(Option<Hue>),
     /// A dot that could be dropped here.
     Ghost(Hue),
-    /// A dot with room of its own, in a block that has none.
+    /// A dot on a free cell, in a block that cannot be dropped here.
     Blocked,
     Collision,
-    /// In a line that is about to be cleared, or just was.
+    /// A cell in a line that is about to be cleared, or was just cleared.
     Clearing,
 }
+
+/// A tile, and the character in its middle, if it has one.
+pub type MarkedTile = (Tile, Option<char>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Theme {
@@ -108,30 +111,12 @@ pub enum Theme {
 impl Theme {
     /// Text in this colour, if there are colours.
     pub fn text(self, colour: Color) -> Style {
-        match self {
-            Theme::Colour => Style::new().fg(colour),
-            Theme::Mono => Style::new(),
-        }
+        if self == Theme::Colour { Style::new().fg(colour) } else { Style::new() }
     }
 
-    /// What the board's cells lie on.
-    pub fn ground(self) -> Option<Color> {
-        (self == Theme::Colour).then_some(GROUND)
-    }
-
-    /// Draws a cell with its top left at `at`. Its gaps keep the background that is there.
-    pub fn paint(
-        self,
-        buffer: &mut Buffer,
-        at: Spot,
-        scale: Scale,
-        tile: Tile,
-        mark: Option<char>,
-    ) {
-        let look = match self {
-            Theme::Colour => Look::coloured(tile),
-            Theme::Mono => Look::shaded(tile),
-        };
+    /// Draws a cell with its top left at `at`. The gaps keep their existing background.
+    pub fn paint(self, buffer: &mut Buffer, at: Spot, scale: Scale, (tile, mark): MarkedTile) {
+        let look = if self == Theme::Colour { Look::coloured(tile) } else { Look::shaded(tile) };
         let mark = mark.map_or(look.middle, |mark| (mark, look.mark));
         for y in 0..scale.height() {
             for x in 0..scale.width() - scale.gap() {
@@ -168,7 +153,7 @@ impl Look {
             Tile::Clearing => (' ', 227),
         };
         let colour = Color::Indexed(colour);
-        // The background too, or lines would show between the rows in some fonts.
+        // The background is set too, since some fonts would show lines between the rows.
         let solid = Style::new().fg(colour).bg(colour);
         let (middle, ink) = match tile {
             Tile::Empty => (('·', solid.fg(Color::Indexed(241))), Color::Indexed(231)),

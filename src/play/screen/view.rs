@@ -1,5 +1,5 @@
 //! Draws a whole frame: the board and the hand, the text around them, and the cards over them.
-//! Text keeps the terminal's own colours, so it reads on any theme.
+//! Text keeps the terminal's own colours, so that it is legible with any theme.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
@@ -12,35 +12,34 @@ use super::input::CONTROLS;
 use super::layout::Layout;
 use super::tiles::{self, Theme};
 use super::{board, hand};
-use crate::play::{Solitaire, words};
+use crate::play::messages;
+use crate::play::solitaire::Solitaire;
 
 const WRAP: Wrap = Wrap { trim: false };
-/// The help's text is this wide, and this many rows high once wrapped.
+/// The width and height of the help's text, once it is wrapped.
 const HELP_SIZE: (u16, u16) = (36, 19);
 
 pub fn draw(app: &App<'_>, theme: Theme, buffer: &mut Buffer) {
-    let (game, window) = (app.game(), buffer.area);
-    let Some(layout) = app.layout() else {
+    let (game, window) = (&*app.game, buffer.area);
+    let Some(layout) = app.layout.as_ref() else {
         let text = format!("Window too small. Enlarge it, or q to quit.\nScore {}", game.score());
         return Paragraph::new(text).wrap(WRAP).render(window, buffer);
     };
     board::draw(app, &layout.board, theme, buffer);
     hand::draw(app, layout, theme, buffer);
     score(game, layout.score, theme).render(layout.score, buffer);
-    Paragraph::new(message(app, layout, theme))
-        .centered()
-        .wrap(WRAP)
-        .render(layout.message, buffer);
+    let message = Paragraph::new(message(app, layout, theme)).centered().wrap(WRAP);
+    message.render(layout.message, buffer);
     keys(game, layout.keys.width).centered().render(layout.keys, buffer);
     if game.end().is_some() {
         draw_game_over(game, layout, buffer);
     }
-    if app.shows_help() {
+    if app.shows_help {
         draw_card("How to play", help(), centred(window, card_around(HELP_SIZE)), buffer);
     }
 }
 
-/// The figures, one to a line, or on a single line as many as it holds.
+/// The score, lines and seed, each on its own line. An area of one line shows as many as fit.
 fn score(game: &Solitaire, area: Rect, theme: Theme) -> Text<'static> {
     let name_width = if area.height > 1 { "Score".len() } else { 0 };
     let figure = |name: &str, value: u64| {
@@ -53,7 +52,7 @@ fn score(game: &Solitaire, area: Rect, theme: Theme) -> Text<'static> {
     }
     let lines = figure("Lines", game.lines() as u64);
     let seed = game.seed().map(|seed| figure("Seed", seed));
-    // A figure that is cut short would be a wrong one.
+    // A number that was cut short would be misread, so one that does not fit is left out.
     let others = [Some(lines), seed].into_iter().flatten();
     let others = others.filter(|line| line.width() <= area.width.into());
     if area.height > 1 {
@@ -63,35 +62,35 @@ fn score(game: &Solitaire, area: Rect, theme: Theme) -> Text<'static> {
 }
 
 fn message(app: &App<'_>, layout: &Layout, theme: Theme) -> Line<'static> {
-    let game = app.game();
+    let game = &*app.game;
     if let Some(end) = game.end() {
-        return words::game_over(game, end).bold().into();
+        return messages::game_over(game, end).bold().into();
     }
-    if app.is_thinking() {
+    if app.search.is_some() {
         return "Thinking…".into();
     }
-    match app.notice().cloned().or_else(|| preview(app, layout)) {
-        Some(Notice::Plain(text)) => text.into(),
-        Some(Notice::Good(text)) => Line::styled(text, theme.text(Color::Green).bold()),
-        Some(Notice::Bad(text)) => Line::styled(text, theme.text(Color::Red).bold()),
-        None => Line::default(),
+    match &app.notice {
+        Some(Notice::Plain(text)) => text.clone().into(),
+        Some(Notice::Good(text)) => Line::styled(text.clone(), theme.text(Color::Green).bold()),
+        Some(Notice::Bad(text)) => Line::styled(text.clone(), theme.text(Color::Red).bold()),
+        None => preview(app, layout).unwrap_or_default().into(),
     }
 }
 
-/// What dropping the ghost would do, and which part of the board this is if not all is in view.
-fn preview(app: &App<'_>, layout: &Layout) -> Option<Notice> {
-    let (board, (block, position)) = (app.game().board(), app.ghost()?);
-    let gain = board.preview(block, position).map_or("no room".to_owned(), words::gain);
+/// Says what dropping the ghost would do and, if the board scrolls, which part of it is in view.
+fn preview(app: &App<'_>, layout: &Layout) -> Option<String> {
+    let (board, (block, position)) = (app.game.board(), app.ghost()?);
+    let gain = board.preview(block, position).map_or("no room".to_owned(), messages::gain);
     let mut text = format!("{position}: {gain}");
     for (name, shown) in [("columns", layout.board.columns()), ("rows", layout.board.rows())] {
         if shown.len() < board.size() {
             text += &format!(" · {name} {}–{} of {}", shown.start, shown.end - 1, board.size());
         }
     }
-    Some(Notice::Plain(text))
+    Some(text)
 }
 
-/// The keys that matter now. A narrow window keeps the first ones, which lead to the rest.
+/// Lists the keys that work now. A narrow window shows only the first, so the help key leads.
 fn keys(game: &Solitaire, width: u16) -> Line<'static> {
     let (playing, random) = (game.end().is_none(), game.seed().is_some());
     let keys = [
@@ -123,7 +122,7 @@ fn joined(mut parts: impl Iterator<Item = Line<'static>>, width: u16) -> Line<'s
     line
 }
 
-/// To leave the last position in view, the card takes the score's place, or else stands low.
+/// The card must not hide the final board, so it replaces the score or else stands at the bottom.
 fn draw_game_over(game: &Solitaire, layout: &Layout, buffer: &mut Buffer) {
     let score = layout.score;
     let mut text = Text::from(format!("Final score {}", game.score()).bold());
@@ -146,7 +145,7 @@ fn help() -> Text<'static> {
     let mut text: Text = CONTROLS.into_iter().map(control).map(Line::from).collect();
     text.extend([
         String::new(),
-        format!("Drop blocks until none fits. {}", words::SCORING),
+        format!("Drop blocks until none fits. {}", messages::SCORING),
         String::new(),
         format!("{ANCHOR} anchor  {GHOST} lands here  {HINT} hint"),
         format!("{CLEARING} clears  {COLLISION} in the way"),
@@ -165,10 +164,8 @@ fn centred(window: Rect, (width, height): (u16, u16)) -> Rect {
 }
 
 fn draw_card(title: &str, text: Text<'_>, area: Rect, buffer: &mut Buffer) {
-    let frame = Block::bordered()
-        .border_type(BorderType::Rounded)
-        .padding(Padding::horizontal(1))
-        .title(format!(" {title} ").bold());
+    let frame = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(1));
+    let frame = frame.title(format!(" {title} ").bold());
     Clear.render(area, buffer);
     Paragraph::new(text).wrap(WRAP).block(frame).render(area, buffer);
 }

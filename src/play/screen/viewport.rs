@@ -1,4 +1,4 @@
-//! The part of the board that is in view, and the way between its cells and the window's
+//! The part of the board that is in view, and conversions between its cells and the window's
 //! characters. Rows count upwards on the board and downwards in the window.
 
 use std::ops::Range;
@@ -13,8 +13,8 @@ const CONTEXT: i32 = 2;
 
 pub struct Viewport {
     /// The characters that the cells cover.
-    area: Rect,
-    scale: Scale,
+    pub area: Rect,
+    pub scale: Scale,
     columns: Axis,
     rows: Axis,
 }
@@ -35,7 +35,7 @@ impl Axis {
         self.first = first.clamp(1, self.size - self.shown + 1);
     }
 
-    /// Scrolls as little as shows `length` cells from `start`, or the first of them if not all fit.
+    /// Scrolls just far enough to show `length` cells from `start`, or as many of them as fit.
     fn reveal(&mut self, start: i32, length: usize) {
         let spare = self.shown - length as i32;
         let context = (spare / 2).clamp(0, CONTEXT);
@@ -44,20 +44,12 @@ impl Axis {
 }
 
 impl Viewport {
-    /// The middle `shown` columns and rows: at least one of each, and at most the board's `size`.
+    /// Starts with the middle of the board in view. `shown` must be from 1 to `size` each way.
     pub fn new(top_left: Spot, shown: Size, scale: Scale, size: usize) -> Viewport {
         let size = size as i32;
         let axis = |shown: i32| Axis { first: (size - shown) / 2 + 1, shown, size };
         let area = Rect::from((top_left, scale.of(shown)));
         Viewport { area, scale, columns: axis(shown.width.into()), rows: axis(shown.height.into()) }
-    }
-
-    pub fn area(&self) -> Rect {
-        self.area
-    }
-
-    pub fn scale(&self) -> Scale {
-        self.scale
     }
 
     pub fn columns(&self) -> Range<i32> {

@@ -12,6 +12,7 @@
 
 use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 use stickler_games::tenten::{Block, Board, Offset, Outcome, Position};
 
 pub(super) const EMPTY: char = '.';
@@ -49,8 +50,7 @@ pub fn block(block: &Block) -> String {
     if width.max(height) > Board::MAX_SIZE {
         return format!("({} dots, {width} wide and {height} high)", block.dots().len());
     }
-    let span = |first: i32, length: usize| (first, first + length as i32 - 1);
-    let ((left, right), (bottom, top)) = (span(corner.right, width), span(corner.up, height));
+    let [(left, right), (bottom, top)] = extents(block);
     let distance = |low: i32, high: i32| 0.clamp(low, high).unsigned_abs();
     let near = distance(left, right).max(distance(bottom, top)) <= FAR;
     let reach = |low: i32, high: i32| if near { low.min(0)..=high.max(0) } else { low..=high };
@@ -60,12 +60,18 @@ pub fn block(block: &Block) -> String {
         (Err(_), 0, 0) => ANCHOR_OFF_DOT.to_string(),
         (Err(_), ..) => styled(EMPTY, FAINT),
     };
-    let row = |up| spaced(reach(left, right).map(|right| mark(right, up)));
+    let row = |up| reach(left, right).map(|right| mark(right, up)).join(" ");
     let mut lines: Vec<String> = reach(bottom, top).rev().map(row).collect();
     if !near {
         lines.push(format!("(bottom left is {corner} from the anchor)"));
     }
     lines.join("\n")
+}
+
+/// The lowest and highest offsets of a block's dots: first sideways, then upwards.
+pub fn extents(block: &Block) -> [(i32, i32); 2] {
+    let Offset { right, up } = block.corner();
+    [(right, right + block.width() as i32 - 1), (up, up + block.height() as i32 - 1)]
 }
 
 /// The drawings next to each other, with their tops level.
@@ -84,7 +90,7 @@ pub fn side_by_side(drawings: &[impl AsRef<str>]) -> String {
     lines.join("\n")
 }
 
-/// `dropped` is sorted.
+/// Draws the board with the `dropped` cells marked. Those cells must be sorted.
 fn grid(board: &Board, dropped: &[Position], outcome: Option<Outcome>) -> String {
     let size = board.size() as i32;
     let margin = size.to_string().len();
@@ -97,7 +103,7 @@ fn grid(board: &Board, dropped: &[Position], outcome: Option<Outcome>) -> String
     };
     let mut lines = Vec::new();
     for row in (1..=size).rev() {
-        let cells = spaced((1..=size).map(|column| mark(Position::new(column, row))));
+        let cells = (1..=size).map(|column| mark(Position::new(column, row))).join(" ");
         let mut line = format!("{FAINT}{row:>margin$}{FAINT:#} {cells}");
         if outcome.is_some_and(|outcome| outcome.rows().any(|cleared| cleared == row)) {
             line += &format!(" {}", styled('<', CLEARED));
@@ -105,7 +111,7 @@ fn grid(board: &Board, dropped: &[Position], outcome: Option<Outcome>) -> String
         lines.push(line);
     }
     let mut under = |style: Style, label: &dyn Fn(i32) -> String| {
-        let labels = spaced((1..=size).map(label));
+        let labels = (1..=size).map(label).join(" ");
         lines.push(format!("{:margin$} {style}{}{style:#}", "", labels.trim_end()));
     };
     // Up to 10 the labels fit under their columns; past that, tens stand over units.
@@ -123,10 +129,6 @@ fn grid(board: &Board, dropped: &[Position], outcome: Option<Outcome>) -> String
 
 fn styled(mark: char, style: Style) -> String {
     format!("{style}{mark}{style:#}")
-}
-
-fn spaced(marks: impl Iterator<Item = String>) -> String {
-    marks.collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

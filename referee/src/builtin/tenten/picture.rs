@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use maud::{Markup, html};
-use stickler_games::tenten::{Block, Board, IllegalDrop, Move, Outcome, Position};
+use stickler_games::tenten::{Block, Board, IllegalDrop, Outcome, Position};
 
-use super::case::Step;
-use crate::builtin::picture::{Frame, Mark, Picture, Place, clash, clash_around, label};
+use super::question::{Question, Solution, Step};
+use crate::builtin::picture::{Frame, Mark, Picture, Place, fault_cross, fault_outline, label};
 use crate::io::text::counted;
 
 const BLOCK_COLOUR: &str = "#3fb1e8";
@@ -15,23 +15,17 @@ const MARGIN: i32 = 28;
 /// The most drops in the picture of a solution.
 const SOLUTION_DROPS: usize = 60;
 
-/// `moves` played on `start`, a picture for each, and then the board that they leave.
-pub fn solution(caption: &str, start: &Board, blocks: &[Block], moves: &[Move]) -> Frame {
-    let (mut board, mut total, mut pictures) = (start.clone(), 0, Vec::new());
-    for &Move { block: index, position } in moves {
-        let before = (pictures.len() < SOLUTION_DROPS).then(|| board.clone());
-        let (number, block) = (index + 1, &blocks[index]);
-        let outcome = board.drop_block(block, position);
-        total += outcome.map_or(0, Outcome::points);
-        let step = before.map(|before| Step { number, block, position, before, outcome, total });
-        pictures.extend(step.map(|step| drop("Block", &step, false)));
-    }
+/// Draws a picture for each drop of `solution`, and then the final board.
+pub fn solution(caption: &str, question: &Question, solution: &Solution) -> Frame {
+    let Solution { moves, board: after, .. } = solution;
+    let steps = question.steps(moves.iter().copied()).take(SOLUTION_DROPS);
+    let mut pictures: Vec<Picture> = steps.map(|step| drop("Block", &step, false)).collect();
     let note = match moves.len() - pictures.len() {
         0 => String::new(),
         rest => format!("after {}", counted(rest, "more drop")),
     };
     let title = if moves.is_empty() { "The board" } else { "The board afterwards" };
-    pictures.push(self::board(title, &board, Blame::None).noted(note));
+    pictures.push(board(title, after, FaultMark::None).with_note(note));
     Frame::new(caption, pictures)
 }
 
@@ -43,37 +37,37 @@ pub(super) fn legend() -> Vec<Mark> {
         (html! { (cell("solid")) circle.anchor r="5" {} }, "its anchor, at the position given"),
         (html! { (cell("cleared")) path.strike d="M-9 0H9" {} }, "a line that it clears"),
         (cell("illegal tinted"), "illegal or wrong cells"),
-        (clash((0, 0)), "the first mistake"),
+        (fault_cross((0, 0)), "the first mistake"),
     ]
 }
 
 /// Where a board is marked as wrong.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Blame<'a> {
+pub(super) enum FaultMark<'a> {
     None,
     Around,
-    /// Each cell is outlined, and the first gets the cross.
+    /// Each of these cells is outlined, and the first is marked with a cross.
     On(&'a [Position]),
 }
 
-pub(super) fn board(title: &str, board: &Board, blame: Blame) -> Picture {
+pub(super) fn board(title: &str, board: &Board, mark: FaultMark) -> Picture {
     let grid = Grid::of(board);
     let marks = html! {
-        @match blame {
-            Blame::None => {}
-            Blame::Around => (clash_around(MARGIN - 4, MARGIN - 4, grid.span() + 8)),
-            Blame::On(cells) => {
+        @match mark {
+            FaultMark::None => {}
+            FaultMark::Around => (fault_outline(MARGIN - 4, MARGIN - 4, grid.span() + 8)),
+            FaultMark::On(cells) => {
                 @let near = cells.iter().filter(|&&cell| grid.is_near(cell));
                 path.illegal.tinted d=(squares(near.map(|&cell| grid.corner(cell)), grid.cell)) {}
-                @if let Some(&first) = cells.first() { (clash(grid.nearest(first))) }
+                @if let Some(&first) = cells.first() { (fault_cross(grid.nearest(first))) }
             }
         }
     };
     grid.picture(title, board, marks)
 }
 
-/// The block on the board before any line is cleared. An illegal drop is always marked, and a
-/// legal one if it is `wrong`.
+/// Draws the block on the board before any line is cleared. An illegal drop always gets a cross,
+/// and a legal drop gets one if `wrong` is set.
 pub(super) fn drop(whose: &str, step: &Step, wrong: bool) -> Picture {
     let Step { number, block, position, ref before, outcome, total } = *step;
     let grid = Grid::of(before);
@@ -94,9 +88,9 @@ pub(super) fn drop(whose: &str, step: &Step, wrong: bool) -> Picture {
                 circle.anchor cx=(x) cy=(y) r=((grid.cell / 8).max(2)) {}
             }
         }
-        @if let Some(cell) = cross { (clash(grid.nearest(cell))) }
+        @if let Some(cell) = cross { (fault_cross(grid.nearest(cell))) }
     };
-    grid.picture(&format!("{whose} {number} at {position}"), before, marks).noted(note)
+    grid.picture(&format!("{whose} {number} at {position}"), before, marks).with_note(note)
 }
 
 fn scored(outcome: Outcome, total: u64) -> String {
@@ -106,7 +100,7 @@ fn scored(outcome: Outcome, total: u64) -> String {
     }
 }
 
-/// The first few of `blocks`, under their numbers from `first`.
+/// Draws the first few `blocks`, numbered from `first`.
 pub(super) fn queue(blocks: &[Block], first: usize) -> Picture {
     const SHOWN: usize = 5;
     const SLOT: i32 = 64;
@@ -127,7 +121,7 @@ pub(super) fn queue(blocks: &[Block], first: usize) -> Picture {
     };
     let size = (SLOT * blocks.len().clamp(1, SHOWN) as i32, SLOT + 16);
     Picture::new(format!("{} to come", counted(blocks.len(), "block")), size, shapes)
-        .placed(Place::Beneath)
+        .with_place(Place::Beneath)
 }
 
 /// A path around each square with one of these top left corners.
@@ -193,11 +187,11 @@ impl Grid {
         };
         // At half of a narrow screen, the cells of a larger board would be too small to count.
         let place = if self.size <= 6 { Place::Paired } else { Place::Free };
-        Picture::new(title, (side, side), shapes).placed(place)
+        Picture::new(title, (side, side), shapes).with_place(place)
     }
 
     /// For each column, a path with a line along each run of filled cells. One drop changes few
-    /// of these, which is what keeps a long film of a large board small.
+    /// of these paths, and a replay stores only changes, so long replays of large boards stay small.
     fn runs(self, board: &Board) -> Vec<String> {
         let mut columns = vec![String::new(); board.size()];
         let cells: Vec<Position> = board.filled().collect();

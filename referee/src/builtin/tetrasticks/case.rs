@@ -1,11 +1,11 @@
-//! A starting position as a bot is told it, and the simpler ones near it.
+//! A starting position as it is sent to a bot, and the simpler positions that shrinking tries.
 
-use std::collections::HashSet;
 use std::fmt;
 
+use itertools::Itertools;
 use stickler_games::tetrasticks::{Move, Piece, Position, random, solve};
 
-/// How many different tilings lend their pieces to a shrinking case.
+/// How many different tilings shrinking takes its extra glued pieces from.
 const TILINGS_TRIED: u64 = 4;
 
 /// A position, with the order in which its remaining pieces are listed.
@@ -25,8 +25,8 @@ impl Case {
         Case::in_order(self.reglued(by_piece(self.plain_moves())).position)
     }
 
-    /// The same board as CodinGame's tests would write it: in its simplest spellings, and in no
-    /// order unless it is empty.
+    /// The same board as CodinGame's tests would write it. Moves have their simplest spellings,
+    /// and the pieces are sorted only if the board is empty.
     pub(super) fn as_official(&self) -> Case {
         match self.position.moves() {
             [] => self.tidied(),
@@ -54,10 +54,9 @@ impl Case {
         Some(case)
     }
 
-    /// Finishable cases with fewer pieces to place, then ones that are only written more plainly.
-    ///
-    /// Each costs a match, so the long shots are few: the bot's own moves glued, everything but
-    /// its last piece, and half the pieces. Then come the pieces one at a time.
+    /// Lists solvable cases with fewer pieces to place, then cases that are only written more
+    /// plainly. Each candidate costs a match, so only a few large steps are tried: gluing the bot's
+    /// own moves, all pieces but its last, or half of them. Then single pieces are glued.
     pub(super) fn simpler(&self, replies: &[&str]) -> Vec<Case> {
         let played: Vec<Move> = replies.iter().map_while(|reply| reply.parse().ok()).collect();
         let as_played = (1..=played.len()).filter_map(|n| self.with_glued(&played[..n]));
@@ -72,19 +71,16 @@ impl Case {
             let choices = [&others[..]].into_iter().chain(halves).chain(tiling.chunks(1));
             candidates.extend(choices.filter_map(|glued| self.with_glued(glued)));
         }
-        let mut seen = HashSet::new();
-        candidates.retain(|case| {
-            (1..self.order.len()).contains(&case.order.len())
-                && seen.insert(case.tidied().to_string())
-        });
-        candidates.sort_by_key(|case| case.order.len());
-
+        let smaller =
+            candidates.into_iter().filter(|it| (1..self.order.len()).contains(&it.order.len()));
+        let distinct = smaller.unique_by(|case| case.tidied().to_string());
+        let mut candidates = distinct.sorted_by_key(|case| case.order.len()).collect_vec();
         candidates.extend(Some(self.tidied()).filter(|tidied| tidied != self));
         candidates.extend(self.oddities().into_iter().map(|(_, plainer)| plainer));
         candidates
     }
 
-    /// Finishable cases with fewer pieces to place, a few for each of the `counts`.
+    /// A few solvable cases for each of `counts`, each with that number of pieces left to place.
     pub(super) fn glued_down_to(&self, counts: &[usize]) -> Vec<Case> {
         let mut cases = Vec::new();
         for seed in 0..TILINGS_TRIED {
@@ -98,19 +94,13 @@ impl Case {
         cases
     }
 
-    /// Each way in which the case is not written plainly, and the same board without it.
+    /// Lists each way in which the case is not written plainly, with a copy that corrects it.
     pub(super) fn oddities(&self) -> Vec<(String, Case)> {
         let moves = self.position.moves();
-        let mut oddities = vec![
-            (
-                format!("its IDs out of alphabetical order ({})", joined(&self.order, " ")),
-                Case::in_order(self.position.clone()),
-            ),
-            (
-                "its glued pieces out of alphabetical order".to_owned(),
-                self.reglued(by_piece(moves.to_vec())),
-            ),
-        ];
+        let ids = format!("its IDs out of alphabetical order ({})", self.order.iter().join(" "));
+        let glued = "its glued pieces out of alphabetical order".to_owned();
+        let mut oddities = vec![(ids, Case::in_order(self.position.clone()))];
+        oddities.push((glued, self.reglued(by_piece(moves.to_vec()))));
         for (&glued, plain) in moves.iter().zip(self.plain_moves()) {
             let respelled = moves.iter().map(|&other| if other == glued { plain } else { other });
             let what =
@@ -125,19 +115,15 @@ impl Case {
 /// The two lines that CodinGame's test files hold.
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{}", joined(&self.order, ""))?;
+        writeln!(f, "{}", self.order.iter().join(""))?;
         match self.position.moves() {
             [] => Ok(()),
-            glued => writeln!(f, "{}", joined(glued, "|")),
+            glued => writeln!(f, "{}", glued.iter().join("|")),
         }
     }
 }
 
-pub(super) fn joined(items: &[impl ToString], separator: &str) -> String {
-    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
-}
-
-/// The rest of a position that can be finished, by piece and in the simplest spellings.
+/// Random moves that finish a solvable position, sorted by piece and in their simplest spellings.
 pub(super) fn random_tiling(position: &Position, seed: u64) -> Vec<Move> {
     by_piece(random::solve(position, seed).expect("a case can be finished"))
 }

@@ -12,7 +12,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
-use stickler_games::tetrasticks::{Move, Piece, Position, SIDE, Vertex};
+use itertools::iproduct;
+use stickler_games::tetrasticks::{Move, Position, SIDE, Vertex};
 
 /// Characters from one column of vertices to the next.
 const PITCH: usize = 6;
@@ -27,15 +28,10 @@ const DOWN: u8 = 2;
 const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
 
-/// The board with its pieces.
-pub fn draw_position(position: &Position) -> String {
-    draw(position, None)
-}
-
-/// The board, with the `illegal` move on top of it.
-pub(super) fn draw(position: &Position, illegal: Option<Move>) -> String {
+/// Draws the board, with the `illegal` move on top of the pieces.
+pub fn draw_position(position: &Position, illegal: Option<Move>) -> String {
     let mut canvas = Canvas::default();
-    for (row, column) in (0..SIDE).flat_map(|row| (0..SIDE).map(move |column| (row, column))) {
+    for (row, column) in iproduct!(0..SIDE, 0..SIDE) {
         canvas.put(spot(Vertex { row, column }), '·', FAINT);
     }
     for &placed in position.moves() {
@@ -47,19 +43,15 @@ pub(super) fn draw(position: &Position, illegal: Option<Move>) -> String {
     canvas.render()
 }
 
-/// A vertex as a line and a column of characters.
+/// The line and the column of the character that shows a vertex.
 fn spot(vertex: Vertex) -> (usize, usize) {
     (2 * usize::from(vertex.row), 1 + PITCH * usize::from(vertex.column))
 }
 
-/// The middle of a segment.
+/// The line and the column of the character in the middle of a segment.
 fn middle((from, to): (Vertex, Vertex)) -> (usize, usize) {
     let (from, to) = (spot(from), spot(to));
     (from.0.midpoint(to.0), from.1.midpoint(to.1))
-}
-
-fn letter(piece: Piece) -> char {
-    piece.to_string().chars().next().unwrap_or('?')
 }
 
 #[derive(Default)]
@@ -75,6 +67,7 @@ impl Canvas {
     }
 
     fn piece(&mut self, placed: Move, style: Style, stroke: char) {
+        let letter = placed.piece().to_string().chars().next().unwrap_or('?');
         let mut arms: BTreeMap<Vertex, u8> = BTreeMap::new();
         for (from, to) in placed.segments() {
             let (outward, back) = if from.row == to.row { (RIGHT, LEFT) } else { (DOWN, UP) };
@@ -89,7 +82,7 @@ impl Canvas {
                 (column - reach(from)..=column + reach(to))
                     .for_each(|x| self.put((line, x), stroke, style));
             }
-            self.put((line, column), letter(placed.piece()), style.bold());
+            self.put((line, column), letter, style.bold());
         }
         for (vertex, arms) in arms.into_iter().filter(|(_, arms)| arms.count_ones() > 1) {
             let joint = "...│.┘┐┤.└┌├─┴┬┼".chars().nth(arms.into()).unwrap_or('?');
@@ -119,9 +112,8 @@ impl Canvas {
     }
 
     fn render(&self) -> String {
-        let mut text = "    ".to_owned();
-        text.extend((0..SIDE).map(|column| format!("{column:<PITCH$}")));
-        text.truncate(text.trim_end().len());
+        let columns: String = (0..SIDE).map(|column| format!("{column:<PITCH$}")).collect();
+        let mut text = format!("    {}", columns.trim_end());
         let last_line = self.0.keys().last().map_or(0, |&(line, _)| line);
         for line in 0..=last_line {
             let labelled = line % 2 == 0 && line / 2 < SIDE.into();

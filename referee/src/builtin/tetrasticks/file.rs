@@ -1,4 +1,4 @@
-//! Tetrasticks case files, in the three forms that people have:
+//! Tetrasticks case files, which come in three forms:
 //!
 //! ```text
 //! {"testIn": "XN\nZ 0 0 0 2|…"}     XN                 2
@@ -14,7 +14,7 @@ use stickler_games::tetrasticks::{Move, Piece, Pieces, Position, TILING_PIECES};
 
 use super::case::Case;
 use super::round::parse_move;
-use crate::builtin::cases::Refusal;
+use crate::builtin::cases::LineError;
 use crate::io::source::{InputError, Line, Source};
 use crate::io::text::{counted, quoted};
 use crate::record::stored;
@@ -30,7 +30,7 @@ pub fn read_position(source: &Source) -> Result<Position, InputError> {
     Ok(read_case(source)?.0.position)
 }
 
-/// The case, and the line where it starts.
+/// Reads a case, and also returns the number of its first line.
 pub(super) fn read_case(source: &Source) -> Result<(Case, usize), InputError> {
     stored::check_case_file(source)?;
     if !source.looks_like_json() {
@@ -44,11 +44,11 @@ pub(super) fn read_case(source: &Source) -> Result<(Case, usize), InputError> {
     Ok((case.map_err(|(_, cause)| source.error(line, cause))?, line))
 }
 
-fn parse(source: &Source) -> Result<Case, Refusal> {
+fn parse(source: &Source) -> Result<Case, LineError> {
     let mut lines = source.lines().peekable();
     let first = *lines.peek().ok_or((1, "is empty; expected the remaining pieces".to_owned()))?;
     let is_number = |line: &Line| line.text.bytes().all(|b| b.is_ascii_digit());
-    // With no piece remaining the line of IDs is blank, and the next line stands in its place.
+    // If no piece remains, the line of IDs is blank and skipped, so the next line comes here.
     let lists_pieces = |line: &Line| {
         !is_number(line)
             && line.text.split_whitespace().skip(1).all(|word| word.parse::<i32>().is_err())
@@ -83,7 +83,7 @@ fn parse(source: &Source) -> Result<Case, Refusal> {
     Ok(Case { order, position: position.restricted_to(remaining) })
 }
 
-fn pieces(line: Line) -> Result<Vec<Piece>, Refusal> {
+fn pieces(line: Line) -> Result<Vec<Piece>, LineError> {
     let mut order = Vec::new();
     for id in line.text.chars().filter(|&c| !c.is_whitespace() && c != ',') {
         let piece =
@@ -96,7 +96,7 @@ fn pieces(line: Line) -> Result<Vec<Piece>, Refusal> {
     Ok(order)
 }
 
-fn check_count(stated: Option<Line>, found: usize, noun: &str) -> Result<(), Refusal> {
+fn check_count(stated: Option<Line>, found: usize, noun: &str) -> Result<(), LineError> {
     match stated {
         Some(line) if line.text.parse() != Ok(found) => {
             let found = counted(found, noun);

@@ -1,4 +1,4 @@
-//! The Tetrasticks judge, which rules as CodinGame's referee does and says why.
+//! The Tetrasticks judge, which gives the same verdicts as CodinGame's referee and explains them.
 
 mod case;
 mod draw;
@@ -7,9 +7,9 @@ pub mod picture;
 mod round;
 mod stick;
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use stickler_games::tetrasticks::{Piece, Pieces, Position, TILING_PIECES, solve};
@@ -18,19 +18,19 @@ pub use draw::draw_position;
 pub use file::read_position;
 
 use self::case::{Case, random_tiling};
-use crate::builtin::game::{Game, Named, Sealed};
+use crate::builtin::game::{Game, Named};
 use crate::engine::limits::Limits;
 use crate::engine::random::Random;
 use crate::io::source::{InputError, Source};
 
-/// A tiling can do without these pieces only; `games` has the proof by search.
+/// The only pieces that a tiling can leave out. The `games` crate proves this by search.
 const OMITTABLE: [Piece; 5] = [Piece::H, Piece::J, Piece::L, Piece::N, Piece::Y];
 
 /// The numbers of pieces that remain in CodinGame's tests.
 const OFFICIAL_REMAINING: [usize; 4] = [1, 3, 7, 15];
 
 /// The game, with the settings for its random boards.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct Tetrasticks {
     /// The numbers of remaining pieces to choose from.
     remaining: Vec<usize>,
@@ -38,24 +38,15 @@ pub struct Tetrasticks {
     official: bool,
 }
 
-/// Saved shards hold a hash of this text, so it must stay the same for the same boards.
-impl fmt::Debug for Tetrasticks {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let spelling = if self.official { "official" } else { "tidy" };
-        let mut settings = f.debug_struct("Tetrasticks");
-        settings.field("remaining", &self.remaining).field(spelling, &self.official).finish()
-    }
-}
-
 impl Tetrasticks {
-    /// Random boards with so many pieces to place, or `None` unless that is within 1 to 15.
+    /// Sets how many pieces random boards leave to place. Returns `None` outside 1 to 15.
     pub fn with_remaining(remaining: RangeInclusive<usize>) -> Option<Tetrasticks> {
         let possible =
             !remaining.is_empty() && *remaining.start() >= 1 && *remaining.end() <= TILING_PIECES;
         possible.then(|| Tetrasticks { remaining: remaining.collect(), official: false })
     }
 
-    /// Only those of its boards that CodinGame's tests could hold, or `None` if there are none.
+    /// Keeps only the boards that CodinGame's tests could hold. Returns `None` if none are left.
     pub fn only_official(mut self) -> Option<Tetrasticks> {
         self.remaining.retain(|count| OFFICIAL_REMAINING.contains(count));
         (!self.remaining.is_empty()).then_some(Tetrasticks { official: true, ..self })
@@ -68,8 +59,6 @@ impl Default for Tetrasticks {
     }
 }
 
-impl Sealed for Tetrasticks {}
-
 impl Game for Tetrasticks {
     const NAME: &str = "tetrasticks";
     const LIMITS: Limits = Limits::timed(5_000, 50);
@@ -79,6 +68,11 @@ impl Game for Tetrasticks {
 
     type Case = Case;
     type Round = round::Round;
+
+    fn recipe(&self) -> String {
+        let spelling = if self.official { "official: true" } else { "tidy: false" };
+        format!("Tetrasticks {{ remaining: [{}], {spelling} }}", self.remaining.iter().join(", "))
+    }
 
     fn like_official() -> Self {
         Tetrasticks { remaining: OFFICIAL_REMAINING.to_vec(), official: true }
@@ -142,19 +136,13 @@ impl Game for Tetrasticks {
         if self.official { case.as_official() } else { case }
     }
 
-    fn simpler(case: &Case, replies: &[&str]) -> Vec<Case> {
-        case.simpler(replies)
-    }
-
-    fn simpler_within(&self, case: &Case, replies: &[&str]) -> Vec<Case> {
+    fn simpler(&self, case: &Case, replies: &[&str]) -> Vec<Case> {
         if !self.official {
             return case.simpler(replies);
         }
         let all = case.glued_down_to(&OFFICIAL_REMAINING).into_iter().chain(case.simpler(replies));
         let sized = all.filter(|other| OFFICIAL_REMAINING.contains(&other.order.len()));
-        let mut simpler: Vec<Case> = sized.map(|other| other.as_official()).collect();
-        simpler.sort_by_key(|other| other.order.len());
-        simpler
+        sized.map(|other| other.as_official()).sorted_by_key(|other| other.order.len()).collect()
     }
 
     fn oddities(case: &Case) -> Vec<(String, Case)> {
@@ -162,6 +150,7 @@ impl Game for Tetrasticks {
     }
 
     fn start(case: &Case, _: Random) -> round::Round {
-        round::Round::new(case.clone())
+        let position = case.position.clone();
+        round::Round { start: case.clone(), position, replies: Vec::new(), illegal: None }
     }
 }

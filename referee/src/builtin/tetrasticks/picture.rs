@@ -4,28 +4,28 @@ use maud::{Markup, html};
 use stickler_games::tetrasticks::{Edge, Illegal, Move, Piece, Pieces, Position, SIDE, solve};
 
 use super::stick::{Look, PITCH, centre_line, colour, middle, middles, point, stick};
-use crate::builtin::picture::{Frame, Picture, clash, clash_around, label};
+use crate::builtin::picture::{Frame, Picture, fault_cross, fault_outline, label};
 use crate::io::text::counted;
 
 /// From the first vertex of a row to its last.
 const SPAN: i32 = PITCH * (SIDE as i32 - 1);
-/// The room for the numbers of the rows and columns, and that on the other two sides.
+/// The margins at the top and left, which hold the axes' numbers, and at the bottom and right.
 const BEFORE: i32 = 44;
 const AFTER: i32 = 36;
 /// How far the ground reaches past the outer vertices.
 const RIM: i32 = 20;
 
-/// What a picture of the board draws the eye to.
+/// What a picture of the board highlights.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Latest {
-    /// The last so many pieces.
+    /// This number of the most recently placed pieces.
     Placed(usize),
     Illegal(Move, Illegal),
     /// A turn that failed without naming a move.
     NoMove,
 }
 
-/// The position with `tiling` played on it, or as it stands if it has none.
+/// Draws `start` with `tiling` played on it, or unchanged if there is no tiling.
 pub fn solution(start: &Position, tiling: Option<&[Move]>) -> Frame {
     let mut position = start.clone();
     let solved = tiling.is_some_and(|moves| moves.iter().all(|&next| position.play(next).is_ok()));
@@ -40,11 +40,11 @@ pub fn solution(start: &Position, tiling: Option<&[Move]>) -> Frame {
 
 /// All sixteen pieces, each under its letter.
 pub fn pieces() -> Frame {
-    let picture = shelves("", &Piece::ALL, Pieces::ALL, 8, 24);
+    let picture = piece_rows("", &Piece::ALL, Pieces::ALL, 8, 24);
     Frame::new("The sixteen pieces, at flip 0 and rotation 0", vec![picture])
 }
 
-/// The board, on which the first `glued` pieces were there from the start.
+/// Draws the board. Its first `glued` pieces are marked as part of the starting position.
 pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Picture {
     let (fresh, reach) = match latest {
         Latest::Placed(count) => (count, SPAN),
@@ -64,14 +64,19 @@ pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Pictur
     let scale = format!("{:.3}", f64::from(side) / f64::from(BEFORE + reach + AFTER));
     let shapes = html! {
         g transform={ "scale(" (scale) ") translate(" (BEFORE) " " (BEFORE) ")" } {
-            (grid())
+            rect.ground x=(-RIM) y=(-RIM) width=(SPAN + 2 * RIM) height=(SPAN + 2 * RIM) rx="10" {}
+        path.grid d=(lattice(SPAN, SPAN)) {}
+        @for (number, at) in (0..SIDE).map(|number| (number, i32::from(number) * PITCH)) {
+            (label("axis", (at, -RIM - 12), number))
+            (label("axis", (-RIM - 12, at), number))
+        }
             @for (index, &placed) in position.moves().iter().enumerate() {
                 (stick(placed, look(index)))
             }
             @match latest {
                 Latest::Placed(_) => {}
                 Latest::Illegal(next, rule) => (illegal(next, rule)),
-                Latest::NoMove => (clash_around(-RIM, -RIM, SPAN + 2 * RIM)),
+                Latest::NoMove => (fault_outline(-RIM, -RIM, SPAN + 2 * RIM)),
             }
         }
     };
@@ -80,18 +85,7 @@ pub(super) fn board(position: &Position, glued: usize, latest: Latest) -> Pictur
         Some(_) if glued > 0 => "A square label marks a glued piece",
         Some(_) => "",
     };
-    Picture::new("", (side, side), shapes).noted(note)
-}
-
-fn grid() -> Markup {
-    html! {
-        rect.ground x=(-RIM) y=(-RIM) width=(SPAN + 2 * RIM) height=(SPAN + 2 * RIM) rx="10" {}
-        path.grid d=(lattice(SPAN, SPAN)) {}
-        @for (number, at) in (0..SIDE).map(|number| (number, i32::from(number) * PITCH)) {
-            (label("axis", (at, -RIM - 12), number))
-            (label("axis", (-RIM - 12, at), number))
-        }
-    }
+    Picture::new("", (side, side), shapes).with_note(note)
 }
 
 /// The bottom right of the rectangle around a move.
@@ -100,7 +94,7 @@ fn far_corner(placed: Move) -> (i32, i32) {
     ends.iter().fold((0, 0), |(right, bottom), &(x, y)| (right.max(x), bottom.max(y)))
 }
 
-/// The path of every edge from the first vertex up to a point.
+/// An SVG path along every edge between the top left vertex and the given point.
 fn lattice(right: i32, bottom: i32) -> String {
     let rows = (0..=bottom).step_by(PITCH as usize).map(|y| format!("M0 {y}H{right}"));
     rows.chain((0..=right).step_by(PITCH as usize).map(|x| format!("M{x} 0V{bottom}"))).collect()
@@ -124,17 +118,23 @@ fn illegal(next: Move, rule: Illegal) -> Markup {
         path.core d=(line) {}
         circle.paper cx=(x) cy=(y) r="10" {}
         (label("name", (x, y), next.piece()))
-        @for cross in crosses { (clash(cross)) }
+        @for cross in crosses { (fault_cross(cross)) }
     }
 }
 
-/// The pieces that a case began with, faded once they no longer remain.
+/// Draws the pieces that a case began with. Those already placed are faded.
 pub(super) fn tray(order: &[Piece], remaining: Pieces) -> Picture {
-    shelves(&format!("{} left", counted(remaining.len(), "piece")), order, remaining, 5, 15)
+    piece_rows(&format!("{} left", counted(remaining.len(), "piece")), order, remaining, 5, 15)
 }
 
-/// The pieces in rows of `columns`, with edges of `pitch` pixels.
-fn shelves(title: &str, order: &[Piece], remaining: Pieces, columns: i32, pitch: i32) -> Picture {
+/// Draws the pieces in rows of `columns` each, with edges that are `pitch` pixels long.
+fn piece_rows(
+    title: &str,
+    order: &[Piece],
+    remaining: Pieces,
+    columns: i32,
+    pitch: i32,
+) -> Picture {
     let (width, height) = (7 * pitch / 2, 4 * pitch + 36);
     let scale = format!("{:.3}", f64::from(pitch) / f64::from(PITCH));
     let shapes = html! {

@@ -20,7 +20,7 @@ pub(super) const PITCH: i32 = 68;
 const CORNER_RADIUS: i32 = 28;
 const LOOSE_END_GAP: i32 = 17;
 
-/// Each is light enough for a dark letter, and none is the red of a fault.
+/// Each colour is light enough to carry a dark letter, and none is the red that marks a fault.
 const COLOURS: [&str; 16] = [
     "#4c9be8", "#3fb56b", "#f29a38", "#a98bf0", "#2fbfb8", "#dcb818", "#ee82c3", "#93c53c",
     "#8090f7", "#c48a56", "#62c8f2", "#d27be4", "#aaad68", "#95a3b8", "#f4a78f", "#74d3a6",
@@ -82,10 +82,10 @@ pub(super) fn colour(piece: Piece) -> &'static str {
 /// How a piece came to be on the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Look {
-    /// It has a square label.
+    /// Part of the starting position, and drawn with a square label.
     Glued,
     Placed,
-    /// It has an outline.
+    /// Just placed, and drawn with an outline.
     Fresh,
 }
 

@@ -10,6 +10,7 @@
 //! ```
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 use stickler_games::tetris::{SIDE, Well};
 
 use super::step::Step;
@@ -21,23 +22,18 @@ const FAINT: Style = Style::new().dimmed();
 const WIDTH: usize = 12;
 const PANELS_IN_A_ROW: usize = 6;
 
-pub(super) fn draw_well(well: Well) -> String {
-    side_by_side(&[panel(well, None)])
-}
-
-/// The piece in the well, and beside it the well that is left if rows clear.
-pub(super) fn draw_step(step: Step) -> String {
-    let mut panels = vec![panel(step.well, Some(step))];
-    if step.cleared_rows().next().is_some() {
-        panels.extend(step.after().map(|well| panel(well, None)));
-    }
+/// Draws `well` with the piece of `step` in it. If rows clear, the resulting well stands beside it.
+pub(super) fn draw(well: Well, step: Option<Step>) -> String {
+    let mut panels = vec![panel(well, step)];
+    let clearing = step.filter(|step| step.cleared_rows().next().is_some());
+    panels.extend(clearing.and_then(Step::after).map(|after| panel(after, None)));
     side_by_side(&panels)
 }
 
-/// A game from `start`, a panel for each piece with the judge's reply under it.
+/// Draws a game from `start`: one panel for each piece, with the judge's reply under it.
 pub fn draw_line(start: Well, steps: &[Step]) -> String {
     if steps.is_empty() {
-        return draw_well(start);
+        return draw(start, None);
     }
     let captioned = |(step, number): (&Step, usize)| {
         let mut lines = panel(step.well, Some(*step));
@@ -45,10 +41,10 @@ pub fn draw_line(start: Well, steps: &[Step]) -> String {
         lines
     };
     let panels: Vec<_> = steps.iter().zip(1..).map(captioned).collect();
-    panels.chunks(PANELS_IN_A_ROW).map(side_by_side).collect::<Vec<_>>().join("\n")
+    panels.chunks(PANELS_IN_A_ROW).map(side_by_side).join("\n")
 }
 
-/// Lines of equal width, from the top.
+/// One well as lines of equal width, top line first.
 fn panel(well: Well, step: Option<Step>) -> Vec<String> {
     let piece = step.map(Step::resting);
     let cleared: Vec<u8> = step.into_iter().flat_map(Step::cleared_rows).collect();
@@ -70,15 +66,13 @@ fn panel(well: Well, step: Option<Step>) -> Vec<String> {
     (0..height).rev().map(line).chain(["└0─1─2─3─┘  ".to_owned()]).collect()
 }
 
-/// The panels with their bottoms in line.
+/// Joins the panels horizontally, with their bottom lines level.
 fn side_by_side(panels: &[Vec<String>]) -> String {
     let height = panels.iter().map(Vec::len).max().unwrap_or(0);
     let blank = " ".repeat(WIDTH);
     let line = |from_bottom| {
-        let parts = panels
-            .iter()
-            .map(|panel| panel.iter().nth_back(from_bottom).unwrap_or(&blank).as_str());
-        parts.collect::<Vec<_>>().join(" ").trim_end().to_owned() + "\n"
+        let mut parts = panels.iter().map(|it| it.iter().nth_back(from_bottom).unwrap_or(&blank));
+        parts.join(" ").trim_end().to_owned() + "\n"
     };
     (0..height).rev().map(line).collect()
 }

@@ -9,10 +9,10 @@ use crate::io::source::{InputError, Line, Source};
 use crate::io::text::{counted, quoted};
 use crate::record::stored;
 
-/// Twenty times every board there is.
+/// Twenty times the number of different boards.
 const MAX_BOARDS: usize = 1_000_000;
 
-/// The boards of a file: at least one.
+/// Reads the boards of a file. A file with no board is an error.
 pub fn read_boards(source: &Source) -> Result<Vec<Well>, InputError> {
     stored::check_case_file(source)?;
     let mut rows = source.lines().flat_map(rows);
@@ -20,6 +20,7 @@ pub fn read_boards(source: &Source) -> Result<Vec<Well>, InputError> {
     loop {
         let group: Vec<Line> = rows.by_ref().take(4).collect();
         let Some(first) = group.first() else { break };
+        let error = |cause: String| source.error(first.number, cause);
         if group.len() == 4 && group.iter().all(|row| parse(row.text) == Err(ParseRowError::Full)) {
             if let Some(row) = rows.next() {
                 return Err(source.error(row.number, "nothing may follow the closing board"));
@@ -32,13 +33,10 @@ pub fn read_boards(source: &Source) -> Result<Vec<Well>, InputError> {
         });
         let parsed: [Row; 4] = parsed.collect::<Result<Vec<_>, _>>()?.try_into().map_err(|_| {
             let found = counted(group.len(), "row");
-            source
-                .error(first.number, format!("the board is unfinished: it has {found}; expected 4"))
+            error(format!("the board is unfinished: it has {found}; expected 4"))
         })?;
         if boards.len() == MAX_BOARDS {
-            return Err(
-                source.error(first.number, format!("a file holds at most {MAX_BOARDS} boards"))
-            );
+            return Err(error(format!("a file holds at most {MAX_BOARDS} boards")));
         }
         boards.push(Well::from_rows(parsed));
     }
@@ -48,6 +46,7 @@ pub fn read_boards(source: &Source) -> Result<Vec<Well>, InputError> {
     Ok(boards)
 }
 
+/// Splits a line that holds a whole board into its four rows. Any other line is one row.
 fn rows(line: Line<'_>) -> Vec<Line<'_>> {
     let words: Vec<&str> =
         line.text.split([' ', '\t', '/']).filter(|w| !w.is_empty()).take(5).collect();

@@ -1,43 +1,39 @@
-//! The Tetris judge, which places the bot's pieces and holds out as long as anyone could.
+//! The Tetris judge, which places the bot's pieces so as to survive as long as possible.
 
 mod draw;
-mod exchanges;
 mod file;
 pub mod picture;
 mod round;
 mod step;
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use stickler_games::tetris::{Piece, Solution, Well};
+use stickler_games::tetris::{Piece, Well};
 
 pub use draw::draw_line;
 pub use file::read_boards;
 pub(crate) use round::is_endless;
 pub use step::{Step, best_line};
 
-use crate::builtin::game::{Game, Named, Sealed};
+use self::step::{SOLUTION, filled_cells, one_line};
+use crate::builtin::game::{Game, Named};
 use crate::engine::limits::Limits;
 use crate::engine::random::Random;
 use crate::io::source::{InputError, Source};
 
-static SOLUTION: LazyLock<Solution> = LazyLock::new(Solution::compute);
-
-/// The boards of each depth, in rising order after the safe ones.
+/// All boards, grouped by depth: the number of pieces that force a loss. Safe boards come first.
 static BY_DEPTH: LazyLock<Vec<Vec<Well>>> = LazyLock::new(|| {
-    let mut boards: BTreeMap<Option<u8>, Vec<Well>> = BTreeMap::new();
-    Well::all()
-        .for_each(|well| boards.entry(SOLUTION.forced_loss_in(well)).or_default().push(well));
-    boards.into_values().collect()
+    let groups = Well::all().into_group_map_by(|&well| SOLUTION.forced_loss_in(well));
+    groups.into_iter().sorted_by_key(|&(depth, _)| depth).map(|(_, boards)| boards).collect()
 });
 
 /// Depths up to this one hold 97% of the lost boards.
 const COMMON_DEPTH: usize = 8;
 
-/// The game. Its random boards have no settings.
+/// The game of 4×4 Tetris, which has no settings.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tetris;
 
@@ -48,16 +44,9 @@ impl Tetris {
     }
 }
 
-/// A board as reports write it: `----/*--*/----/-**-`.
-fn one_line(well: Well) -> String {
-    well.to_string().trim_end().replace('\n', "/")
-}
-
-impl Sealed for Tetris {}
-
 impl Game for Tetris {
     const NAME: &str = "tetris";
-    /// The statement gives none. The first turn leaves a slow language time to solve the game.
+    /// The statement sets no limits. The first turn leaves a slow language time to solve the game.
     const LIMITS: Limits = Limits::timed(10_000, 2_000);
     const LARGEST_MATCH: usize = 1_600;
     const GOODBYE: &str = "****\n****\n****\n****\n";
@@ -65,6 +54,10 @@ impl Game for Tetris {
 
     type Case = Well;
     type Round = round::Round;
+
+    fn recipe(&self) -> String {
+        "Tetris".to_owned()
+    }
 
     fn read(source: &Source) -> Result<Vec<Named<Well>>, InputError> {
         Ok(read_boards(source)?.into_iter().map(|well| (None, well)).collect())
@@ -83,8 +76,8 @@ impl Game for Tetris {
         names.zip(read_boards(&source).expect("the suite is valid")).chain(deepest).collect()
     }
 
-    /// Half of all boards are lost in one piece, so the depth is drawn first: safe one time in
-    /// five, and otherwise as often a common depth as any depth.
+    /// Half of all boards are lost in one piece, so the depth is drawn before the board. One board
+    /// in five is safe, two have a common depth, and two have any depth.
     fn generate(&self, random: &mut Random) -> Well {
         let depths = match random.random_range(0..5u8) {
             0 => &BY_DEPTH[..1],
@@ -95,26 +88,20 @@ impl Game for Tetris {
         *boards.choose(random).expect("no depth is empty")
     }
 
-    /// Boards one drop on or a cell or two lighter, with a shorter game or else fewer cells.
-    fn simpler(&well: &Well, _: &[&str]) -> Vec<Well> {
+    /// Tries the boards one drop later and those with one or two cells removed. A board is simpler
+    /// if its game is shorter, or is as long and starts with fewer filled cells.
+    fn simpler(&self, &well: &Well, _: &[&str]) -> Vec<Well> {
         let size = |well: &Well| (SOLUTION.forced_loss_in(*well), well.filled());
-        let is_lighter = |other: &Well| {
-            let (own, other) = (well.cells(), other.cells());
-            (0..16)
-                .all(|cell| own.contains(cell % 4, cell / 4) || !other.contains(cell % 4, cell / 4))
+        let is_subset = |other: &Well| {
+            filled_cells(other.cells()).all(|(column, row)| well.cells().contains(column, row))
         };
-        let lighter =
-            Well::all().filter(|other| other.filled() + 2 >= well.filled() && is_lighter(other));
-        let later =
-            Piece::ALL.into_iter().flat_map(Piece::drops).filter_map(|drop| well.after(drop));
-        let mut simpler: Vec<Well> =
-            later.chain(lighter).filter(|other| size(other) < size(&well)).collect();
-        simpler.sort_by_key(|other| (size(other), *other));
-        simpler.dedup();
-        simpler
+        let lighter = Well::all().filter(|it| it.filled() + 2 >= well.filled() && is_subset(it));
+        let later = Piece::ALL.into_iter().flat_map(Piece::drops).filter_map(|it| well.after(it));
+        let simpler = later.chain(lighter).filter(|other| size(other) < size(&well));
+        simpler.sorted_by_key(|other| (size(other), *other)).dedup().collect()
     }
 
     fn start(&well: &Well, random: Random) -> round::Round {
-        round::Round::new(well, random)
+        round::Round { start: well, random, steps: Vec::new(), gave_piece: false }
     }
 }

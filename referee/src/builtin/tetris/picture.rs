@@ -4,8 +4,8 @@
 use maud::{Markup, html};
 use stickler_games::tetris::{Cells, Piece, SIDE, Well};
 
-use super::step::{ROWS, Step, best_line};
-use crate::builtin::picture::{Frame, Picture, Place, clash, clash_around, label};
+use super::step::{ROWS, Step, best_line, filled_cells};
+use crate::builtin::picture::{Frame, Picture, Place, fault_cross, fault_outline, label};
 use crate::io::text::counted;
 
 const COLOURS: [&str; 4] = ["#f29a38", "#4cb4ee", "#4fc07c", "#c08cf2"];
@@ -20,11 +20,11 @@ const IN_REPLAY: Scale = Scale(44);
 const IN_SOLUTION: Scale = Scale(26);
 const IN_LIST: Scale = Scale(14);
 
-/// Perfect play from `start`, a picture for each piece.
+/// Draws perfect play from `start`, with one picture for each piece.
 pub fn solution(caption: &str, start: Well) -> Frame {
     let picture = |(step, number): (Step, usize)| {
         let [title, note] = step.captions(number);
-        IN_SOLUTION.picture(title, step.well, IN_SOLUTION.landing(step)).noted(note)
+        IN_SOLUTION.picture(title, step.well, IN_SOLUTION.landing(step)).with_note(note)
     };
     let mut pictures: Vec<Picture> = best_line(start).into_iter().zip(1..).map(picture).collect();
     if pictures.is_empty() {
@@ -33,33 +33,30 @@ pub fn solution(caption: &str, start: Well) -> Frame {
     Frame::new(caption, pictures)
 }
 
-/// A turn that left `well`, by `step` if it gave a piece.
+/// Draws one turn. `well` is the board after the turn, and `step` the piece given in it, if any.
 pub(super) fn turn(well: Well, step: Option<Step>, failed: bool) -> Vec<Picture> {
     let scale = IN_REPLAY;
     let Some(step) = step else {
         let (left, top) = scale.corner(0, SIDE - 1);
-        let around = clash_around(left - 6, top - 6, scale.span() + 12);
+        let around = fault_outline(left - 6, top - 6, scale.span() + 12);
         let board = scale.picture("Board", well, html! { @if failed { (around) } });
         return vec![board, needed("Still needed", well)];
     };
     let (cells, lift) = step.resting();
-    let last = each(cells).last().map(|(column, row)| scale.corner(column + 1, row + lift));
-    let marks =
-        html! { (scale.landing(step)) @if let Some(at) = last.filter(|_| failed) { (clash(at)) } };
+    let last = filled_cells(cells).last().filter(|_| failed);
+    let cross = last.map(|(column, row)| scale.corner(column + 1, row + lift));
+    let marks = html! { (scale.landing(step)) @if let Some(at) = cross { (fault_cross(at)) } };
     let landing = scale.picture(format!("Piece {}", step.piece), step.well, marks);
     let Some(after) = step.after() else {
-        return vec![landing.noted("It fits nowhere: the judge loses")];
+        return vec![landing.with_note("It fits nowhere: the judge loses")];
     };
     let note = match step.cleared_rows().count() {
         0 => String::new(),
         rows => format!("Clears {}", counted(rows, "row")),
     };
-    let outlook = if failed {
-        needed("Needed before this piece", step.well)
-    } else {
-        needed("Still needed", after)
-    };
-    vec![landing.noted(note), scale.picture("Afterwards", after, html! {}), outlook]
+    let (title, from) =
+        if failed { ("Needed before this piece", step.well) } else { ("Still needed", after) };
+    vec![landing.with_note(note), scale.picture("Afterwards", after, html! {}), needed(title, from)]
 }
 
 /// The first pieces of a shortest forced loss, in order.
@@ -70,7 +67,7 @@ fn needed(title: &str, well: Well) -> Picture {
     let line = best_line(well);
     let shapes = html! {
         @for (&Step { piece, .. }, index) in line.iter().take(SHOWN).zip(0..) {
-            @let width = each(piece.cells()).map(|(column, _)| column + 1).max().unwrap_or(0);
+            @let width = filled_cells(piece.cells()).map(|(x, _)| x + 1).max().unwrap_or(0);
             @let middle = index * SLOT + SLOT / 2;
             @let x = middle - MARGIN - i32::from(width) * IN_LIST.0 / 2;
             @let y = FLOOR - IN_LIST.floor();
@@ -83,11 +80,12 @@ fn needed(title: &str, well: Well) -> Picture {
     let title = format!("{title}: {}", counted(line.len(), "piece"));
     let size = (SLOT * line.len().min(SHOWN) as i32, FLOOR + 22);
     let picture = match line.len() {
-        0 => Picture::new("The board is safe", (1, 1), shapes).noted("No pieces can force a loss"),
-        1..=SHOWN => Picture::new(title, size, shapes).noted("One shortest way to the loss"),
-        _ => Picture::new(title, size, shapes).noted("How one shortest way to the loss begins"),
+        0 => Picture::new("The board is safe", (1, 1), shapes)
+            .with_note("No pieces can force a loss"),
+        1..=SHOWN => Picture::new(title, size, shapes).with_note("One shortest way to the loss"),
+        _ => Picture::new(title, size, shapes).with_note("How one shortest way to the loss begins"),
     };
-    picture.placed(Place::Beneath)
+    picture.with_place(Place::Beneath)
 }
 
 impl Scale {
@@ -121,7 +119,8 @@ impl Scale {
             (self.cells("filled", well.cells(), 0))
             (marks)
         };
-        Picture::new(title, (span + 2 * MARGIN, self.floor() + 26), shapes).placed(Place::Paired)
+        Picture::new(title, (span + 2 * MARGIN, self.floor() + 26), shapes)
+            .with_place(Place::Paired)
     }
 
     fn landing(self, step: Step) -> Markup {
@@ -141,18 +140,12 @@ impl Scale {
     fn cells(self, class: &str, cells: Cells, lift: u8) -> Markup {
         let gap = (self.0 / 14).max(1);
         html! {
-            @for (x, y) in each(cells).map(|(column, row)| self.corner(column, row + lift)) {
+            @for (x, y) in filled_cells(cells).map(|(x, y)| self.corner(x, y + lift)) {
                 rect class=(class) x=(x + gap) y=(y + gap) width=(self.0 - 2 * gap)
                     height=(self.0 - 2 * gap) rx=(gap + 1) {}
             }
         }
     }
-}
-
-/// Columns and rows, from the bottom left.
-fn each(cells: Cells) -> impl Iterator<Item = (u8, u8)> {
-    let all = (0..ROWS).flat_map(|row| (0..SIDE).map(move |column| (column, row)));
-    all.filter(move |&(column, row)| cells.contains(column, row))
 }
 
 fn colour(piece: Piece) -> &'static str {

@@ -3,37 +3,31 @@
 use rand::seq::IndexedRandom;
 use stickler_games::tetris::{Piece, Well};
 
-use super::draw::{draw_step, draw_well};
-use super::exchanges::exchanges;
+use super::draw::draw;
 use super::picture;
-use super::step::Step;
-use super::{SOLUTION, one_line};
-use crate::builtin::game::{self, Figures, Progress, Sealed};
+use super::step::{SOLUTION, Step, one_line};
+use crate::builtin::game::{self, Progress};
 use crate::builtin::picture::Frame;
 use crate::engine::random::Random;
-use crate::engine::ruling::Exhibit;
+use crate::engine::ruling::{Exhibit, Figures};
 use crate::engine::turn::Turn;
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::text::{counted, quoted};
 
-/// A bot that has not won by then is taken to be going in circles.
+/// A bot that has not won after this many pieces is assumed to be going in circles.
 const MAX_PIECES: usize = 200;
 
 /// A board and the pieces given on it.
 #[derive(Debug, Clone)]
 pub struct Round {
-    start: Well,
-    random: Random,
-    steps: Vec<Step>,
-    /// Whether the last reply gave a piece, which is then the last step's.
-    gave_piece: bool,
+    pub(super) start: Well,
+    pub(super) random: Random,
+    pub(super) steps: Vec<Step>,
+    /// Whether the last reply gave a piece. If so, that piece is in the last step.
+    pub(super) gave_piece: bool,
 }
 
 impl Round {
-    pub(super) fn new(start: Well, random: Random) -> Round {
-        Round { start, random, steps: Vec::new(), gave_piece: false }
-    }
-
     fn well(&self) -> Well {
         self.steps.last().map_or(self.start, |step| step.after().unwrap_or(step.well))
     }
@@ -55,38 +49,33 @@ impl Round {
     }
 
     fn give(&mut self, piece: Piece) -> Result<Progress, Fault> {
-        let endless = |rule, detail| Err(Fault::new(Verdict::Timeout, rule, detail));
         let well = self.well();
         let drop = SOLUTION.best_drops(well, piece).choose(&mut self.random).copied();
         let step = Step { well, piece, drop };
         self.steps.push(step);
         self.gave_piece = true;
-        match step.after().map(|next| SOLUTION.forced_loss_in(next)) {
-            None => Ok(Progress::Won { closing: "-1 -1\n" }),
-            Some(None) if SOLUTION.forced_loss_in(well).is_none() => endless(
-                "safe",
-                format!("piece {piece} on a safe board, where the judge lasts for ever"),
-            ),
-            Some(None) => endless(
+        let (rule, detail) = match step.after().map(|next| SOLUTION.forced_loss_in(next)) {
+            None => return Ok(Progress::Won { closing: "-1 -1\n" }),
+            Some(Some(_)) if self.steps.len() < MAX_PIECES => return Ok(Progress::Continue),
+            Some(Some(_)) => {
+                ("circles", format!("the judge has not lost after {MAX_PIECES} pieces"))
+            }
+            Some(None) if SOLUTION.forced_loss_in(well).is_none() => {
+                ("safe", format!("piece {piece} on a safe board, where the judge lasts for ever"))
+            }
+            Some(None) => (
                 "escape",
                 format!("piece {piece} lets the judge reach a safe board and last for ever"),
             ),
-            Some(Some(_)) if self.steps.len() == MAX_PIECES => {
-                endless("circles", format!("the judge has not lost after {MAX_PIECES} pieces"))
-            }
-            Some(Some(_)) => Ok(Progress::Continue),
-        }
+        };
+        Err(Fault::new(Verdict::Timeout, rule, detail))
     }
 }
 
-impl Sealed for Round {}
-
 impl game::Round for Round {
     fn prompt(&self) -> String {
-        match self.steps.last().and_then(|step| step.drop) {
-            Some(drop) => format!("{drop}\n"),
-            None => self.start.to_string(),
-        }
+        let drop = self.steps.last().and_then(|step| step.drop);
+        drop.map_or_else(|| self.start.to_string(), |drop| format!("{drop}\n"))
     }
 
     fn reply(&mut self, line: &str) -> Result<Progress, Fault> {
@@ -103,8 +92,7 @@ impl game::Round for Round {
     }
 
     fn advice(&self, fault: &Fault) -> Vec<String> {
-        let placed = is_endless(fault);
-        let well = self.last_step().filter(|_| placed).map_or(self.well(), |step| step.well);
+        let well = self.last_step().filter(|_| is_endless(fault)).map_or(self.well(), |it| it.well);
         let board = one_line(well);
         let right = match SOLUTION.best_piece(well).zip(SOLUTION.forced_loss_in(well)) {
             Some((piece, depth)) => format!(
@@ -142,7 +130,7 @@ impl game::Round for Round {
     }
 
     fn draw(&self) -> String {
-        self.last_step().map_or_else(|| draw_well(self.well()), draw_step)
+        draw(self.last_step().map_or(self.well(), |step| step.well), self.last_step())
     }
 
     fn frames<'a>(&'a self, fault: Option<&'a Fault>) -> impl Iterator<Item = Frame> {
@@ -152,7 +140,33 @@ impl game::Round for Round {
     }
 }
 
-/// Only endless play is ruled on after the judge has placed the piece at fault.
+/// Whether the fault is endless play, the only fault found after the judge has placed the piece.
 pub(crate) fn is_endless(fault: &Fault) -> bool {
     fault.verdict == Verdict::Timeout && ![Fault::LATE, Fault::NO_EXIT].contains(&fault.rule)
+}
+
+/// Writes a game as a dialogue, and says what each of the judge's lines did to the board:
+///
+/// ```text
+/// judge: the starting board
+/// bot:   0
+/// judge: 2 1    piece 0 drops in column 2 at rotation 1, leaving ----/----/*-**/*-*-
+/// bot:   -1
+/// ```
+fn exchanges(turns: &[Turn], steps: &[Step]) -> String {
+    let mut answers = steps.iter().map(|step| match step.drop.zip(step.after()) {
+        Some((drop, after)) => format!("judge: {drop}    {step}, leaving {}\n", one_line(after)),
+        None => format!("judge: -1 -1  {step}\n"),
+    });
+    let mut text = "judge: the starting board\n".to_owned();
+    for (index, turn) in turns.iter().enumerate() {
+        if index > 0 {
+            text.extend(answers.next());
+        }
+        if turn.closing {
+            text += "judge: the closing board, ****/****/****/****\n";
+        }
+        text.extend(turn.reply().map(|line| format!("bot:   {line}\n")));
+    }
+    text
 }

@@ -1,4 +1,4 @@
-//! Guesses at which numbers count something, and what.
+//! Guesses which numbers in an input are counts, and what they count.
 //!
 //! ```text
 //! 3 2      3 counts the tokens of the next line, and 2 the lines after that
@@ -7,26 +7,28 @@
 //! 2 3
 //! ```
 //!
-//! A guess needs only sizes that match. The validator throws out what follows from a wrong one.
+//! A guess needs only matching sizes. The validator rejects the edits that a wrong guess leads to.
 
 use std::cmp::Reverse;
 use std::mem::discriminant;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::records;
 use super::text::{NARROW, Spot, Text, number};
 
-/// Bounds on the guesses, so that a large input is not all guesses.
+/// These limits keep a large input from producing too many guesses.
 const MOST_HEADERS: usize = 6;
 const MOST_PARTS: usize = 5;
-const MOST_LOOSE: usize = 6;
+const MOST_UNCOUNTED: usize = 6;
 const MOST_TESTS_OPENED: usize = 4;
 const MOST_ITEMS: usize = 2_000_000;
 
 /// Items that the input may list, refer to by number, or both.
 #[derive(Debug, Clone)]
 pub struct Count {
-    /// Where their number is stated, if it is.
+    /// The position of the token that states their number, if there is one.
     pub spot: Option<Spot>,
     pub items: usize,
     /// The lines that may list them or refer to them.
@@ -35,12 +37,12 @@ pub struct Count {
     pub parts: Vec<Part>,
 }
 
-/// A list with an entry for each item, or one fewer, one more, or two each.
+/// A list that has one entry for each item, give or take one entry, or two entries for each.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Part {
     /// The first line of each entry, and then the end.
     Lines(Vec<usize>),
-    /// The tokens of each of these lines, after so many.
+    /// The tokens of each of these lines, after skipping this number of tokens.
     Tokens(Range<usize>, usize),
     /// The characters of the token at this place in each of these lines.
     Characters(Range<usize>, usize),
@@ -55,7 +57,7 @@ impl Part {
         }
     }
 
-    /// Whether the token there is one of its entries.
+    /// Whether the token at this position is one of the list's entries.
     pub fn lists_token(&self, (line, place): Spot) -> bool {
         matches!(self, Part::Tokens(lines, skipped) if lines.contains(&line) && place >= *skipped)
     }
@@ -68,7 +70,7 @@ impl Part {
     }
 }
 
-/// The guesses, the likeliest first. With `only_tests`, those that take it for a file of tests.
+/// Lists the guesses, likeliest first. `only_tests` keeps those that split the file into tests.
 pub fn guesses(text: &Text, only_tests: bool) -> Vec<Count> {
     let end = text.lines.len();
     if end == 0 {
@@ -78,7 +80,7 @@ pub fn guesses(text: &Text, only_tests: bool) -> Vec<Count> {
     let mut splits = stated.map_or(Vec::new(), |tests| records::guesses(text, 1..end, Some(tests)));
     let spot = (!splits.is_empty()).then_some((0, 0));
     if splits.is_empty() {
-        // Tests may also run to the end of the file, or to a line that says so.
+        // With no count, tests may run to the end of the file, or up to a terminating line.
         let unstated = |end| records::guesses(text, 0..end, None);
         splits.extend([end, end - 1].into_iter().flat_map(unstated).take(2));
     }
@@ -94,11 +96,11 @@ pub fn guesses(text: &Text, only_tests: bool) -> Vec<Count> {
         counts.extend(starts.windows(2).flat_map(|test| stated_in(text, test[0]..test[1])));
     }
     counts.extend(stated_in(text, 0..end));
-    counts.extend(loose(text, &counts));
+    counts.extend(uncounted_lists(text, &counts));
     counts
 }
 
-/// The counts in the lines that could be headers of `scope`.
+/// Guesses counts among the numbers in those lines of `scope` that could be headers.
 fn stated_in(text: &Text, scope: Range<usize>) -> Vec<Count> {
     let counts_the_rest =
         |line| text.spots_of(line).any(|spot| text.count(spot) == Some(scope.end - line - 1));
@@ -113,11 +115,10 @@ fn stated_in(text: &Text, scope: Range<usize>) -> Vec<Count> {
     let numbers = Vec::from_iter(spots.filter_map(stated));
     let count = |&(spot, items): &(Spot, usize)| {
         let lines = spot.0 + 1..scope.end;
-        let others =
-            Vec::from_iter(numbers.iter().filter(|other| other.0 != spot).map(|other| other.1));
+        let others = numbers.iter().filter(|it| it.0 != spot).map(|it| it.1).collect_vec();
         let mut parts = lists(text, lines.clone(), items);
         parts.extend(blocks(text, lines.clone(), items, &others));
-        // One that fits exactly is likelier, and a number far down is a count only if it does.
+        // A number below the first two lines is a count only if a list of that size follows it.
         parts.retain(|part| {
             spot.0 < scope.start + 2
                 || part.entries(text) == items && part.lines().start == lines.start
@@ -133,7 +134,7 @@ fn stated_in(text: &Text, scope: Range<usize>) -> Vec<Count> {
     numbers.iter().filter_map(count).collect()
 }
 
-/// The longest runs of `lines` that have a key, and the same.
+/// Splits `lines` into runs that share a key. Lines whose key is `None` are left out.
 fn runs(lines: Range<usize>, key: impl Fn(usize) -> Option<usize>) -> Vec<(Range<usize>, usize)> {
     let keys = Vec::from_iter(lines.map(|line| (line, key(line))));
     let run = |run: &[(usize, Option<usize>)]| Some((run[0].0..run[0].0 + run.len(), run[0].1?));
@@ -145,11 +146,11 @@ fn word_length(text: &Text, line: usize) -> Option<usize> {
     (text.width(line) == 1).then(|| text.lines[line][0].chars().count())
 }
 
-/// Lines that have a token or a character for each of so many items.
+/// Finds lines that have a token or a character for each of `items` items.
 fn lists(text: &Text, lines: Range<usize>, items: usize) -> Vec<Part> {
     let fits =
         |length: &usize| *length > 0 && [items, items - 1, items + 1, 2 * items].contains(length);
-    // A list may be followed by other lines that are as wide by chance.
+    // Lines after a list may have its width by chance, so the first line is also tried alone.
     let with_first = |(run, _): (Range<usize>, usize)| {
         let first = run.start..run.start + 1;
         let first = (run != first && items <= NARROW).then_some(first);
@@ -162,8 +163,9 @@ fn lists(text: &Text, lines: Range<usize>, items: usize) -> Vec<Part> {
     words.chain(tokens.into_iter().flat_map(with_first).map(|run| Part::Tokens(run, 0))).collect()
 }
 
-/// Stretches of `lines` with a line for each of so many items, or for all but one. Each starts or
-/// ends where `lines` do, where lines change their width, or where one of the `others` could.
+/// Finds ranges within `lines` that have a line for each of `items` items, or for all but one. Each
+/// range starts and ends at an edge: an end of `lines`, a change of width, or a line that one of
+/// the `others` counts could reach.
 fn blocks(text: &Text, lines: Range<usize>, items: usize, others: &[usize]) -> Vec<Part> {
     let is_edge = |at: usize| {
         let is_counted = |&other: &usize| {
@@ -174,25 +176,19 @@ fn blocks(text: &Text, lines: Range<usize>, items: usize, others: &[usize]) -> V
             || text.width(at) != text.width(at - 1)
             || others.iter().any(is_counted)
     };
-    let mut found = Vec::new();
-    for length in [items, items - 1].into_iter().filter(|length| (1..=lines.len()).contains(length))
-    {
-        for start in [lines.start, lines.end - length, lines.start + 1, lines.start + 2] {
-            let block = Part::Lines(Vec::from_iter(start..=start + length));
-            if start + length <= lines.end
-                && is_edge(start)
-                && is_edge(start + length)
-                && !found.contains(&block)
-            {
-                found.push(block);
-            }
-        }
-    }
-    found
+    let lengths =
+        [items, items - 1].into_iter().filter(|length| (1..=lines.len()).contains(length));
+    let ranges = lengths.flat_map(|length| {
+        let starts = [lines.start, lines.end - length, lines.start + 1, lines.start + 2];
+        starts.map(|start| (start, start + length))
+    });
+    let fitting = ranges.filter(|&(start, end)| end <= lines.end && is_edge(start) && is_edge(end));
+    fitting.unique().map(|(start, end)| Part::Lines(Vec::from_iter(start..=end))).collect()
 }
 
-/// Lists that no header counts: lines that open with their own length, words, lines, and the file.
-fn loose(text: &Text, counts: &[Count]) -> Vec<Count> {
+/// Guesses lists that no header counts: lines that start with their own length, grids, words,
+/// wide lines, and the lines of the whole file.
+fn uncounted_lists(text: &Text, counts: &[Count]) -> Vec<Count> {
     let end = text.lines.len();
     let listed = |spot, part: Part| Count {
         spot,
@@ -201,10 +197,10 @@ fn loose(text: &Text, counts: &[Count]) -> Vec<Count> {
         parts: vec![part],
     };
     let own_length = |line: usize| {
-        let place = (0..2).find(|&place| {
-            text.count((line, place))
-                .is_some_and(|items| items > 0 && items + place + 1 == text.width(line))
-        })?;
+        let counts_the_rest = |&place: &usize| {
+            text.count((line, place)).is_some_and(|n| n > 0 && n + place + 1 == text.width(line))
+        };
+        let place = (0..2).find(counts_the_rest)?;
         Some(listed(Some((line, place)), Part::Tokens(line..line + 1, place + 1)))
     };
     let is_word = |&(line, place): &Spot| {
@@ -225,18 +221,17 @@ fn loose(text: &Text, counts: &[Count]) -> Vec<Count> {
         text.spots(0..end).filter(is_word).map(word).collect(),
         wide.map(|line| listed(None, Part::Tokens(line..line + 1, 0))).collect(),
     ];
-    let is_counted = |loose: &Count| {
-        let own = &loose.parts[0];
+    let is_counted = |list: &Count| {
+        let own = &list.parts[0];
         let holds = |part: &Part| {
             discriminant(part) == discriminant(own) && part.lines().contains(&own.lines().start)
         };
-        let lists_it = |count: &Count| count.items == loose.items && count.parts.iter().any(holds);
-        loose.spot.is_none() && loose.items > 2 * NARROW && counts.iter().any(lists_it)
+        let lists_it = |count: &Count| count.items == list.items && count.parts.iter().any(holds);
+        list.spot.is_none() && list.items > 2 * NARROW && counts.iter().any(lists_it)
     };
-    let longest = kinds.into_iter().flat_map(|mut kind| {
-        kind.retain(|loose| !is_counted(loose));
-        kind.sort_by_key(|count| Reverse(count.items));
-        kind.into_iter().take(MOST_LOOSE)
+    let longest = kinds.into_iter().flat_map(|kind| {
+        let uncounted = kind.into_iter().filter(|list| !is_counted(list));
+        uncounted.sorted_by_key(|count| Reverse(count.items)).take(MOST_UNCOUNTED)
     });
     let file = listed(None, Part::Lines(Vec::from_iter(0..=end)));
     longest.chain([Count { lines: 0..0, ..file }]).collect()

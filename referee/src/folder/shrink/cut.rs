@@ -1,17 +1,20 @@
-//! One way to take items out of an input: they leave the lists that hold them, their count falls,
-//! and the numbers that refer to them, their *labels*, are renumbered.
+//! One way to remove items from an input. The items leave the lists that hold them, their count is
+//! lowered, and the numbers that refer to items, called *labels*, are renumbered. The *heir* of a
+//! removed item is the item that its labels refer to afterwards.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
+
+use itertools::iproduct;
 
 use super::counts::{Count, Part};
 use super::text::{Draft, NARROW, Spot, Text};
 use super::values::rank;
 
-/// The heir of an item that leaves none.
+/// Stands for the heir of an item that has none.
 const NOBODY: usize = usize::MAX;
 
-/// Numbers that are taken to mean the same kind of thing.
+/// A set of numbers that are assumed to mean the same kind of thing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Column {
     /// The token at this place in the count's own line.
@@ -28,17 +31,17 @@ pub enum Column {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Links {
     pub lines: Range<usize>,
-    /// Where their number is stated, unless it follows from that of the items.
+    /// The token that states the number of links, or `None` if it follows from the number of items.
     pub spot: Option<Spot>,
 }
 
-/// What becomes of the numbers that are left in a list.
+/// What happens to the numbers that remain in a list.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rest {
     Same,
-    /// Their ranks, which keeps a permutation one.
+    /// They are replaced by their ranks, so that a permutation stays a permutation.
     Ranks,
-    /// The highest of the list, which keeps a sum too large.
+    /// They all become the list's highest number, so that a sum that overflows still does.
     Highest,
 }
 
@@ -46,7 +49,7 @@ pub enum Rest {
 pub struct Cut<'a> {
     pub text: &'a Text<'a>,
     pub count: &'a Count,
-    /// Those of the count's parts that do list its items.
+    /// Those of the count's parts that this cut assumes to list the items.
     pub parts: Vec<&'a Part>,
     pub labels: BTreeSet<Column>,
     /// The label of the first item.
@@ -73,7 +76,7 @@ impl Cut<'_> {
         header.chain(self.text.spots(lines.clone()).map(move |spot| (spot, column(spot))))
     }
 
-    /// Every token that is taken for a label.
+    /// The position of every token that this cut treats as a label.
     pub fn label_spots(&self) -> impl Iterator<Item = Spot> {
         let is_label = |&((line, place), column): &(Spot, Column)| match &self.links {
             Some(links) if links.lines.contains(&line) => place < 2,
@@ -82,13 +85,13 @@ impl Cut<'_> {
         self.columns().filter(is_label).map(|(spot, _)| spot)
     }
 
-    /// The item that the number there refers to.
+    /// The item that the number at `spot` refers to.
     fn item(&self, spot: Spot) -> Option<usize> {
         self.text.count(spot)?.checked_sub(self.first).filter(|&item| item < self.count.items)
     }
 
-    /// The input without these items. Where each names another, as a node its parent, that one
-    /// inherits what referred to it.
+    /// The input without these items. If each item names another, as a node names its parent, the
+    /// named item becomes the heir.
     pub fn without(&self, items: Range<usize>) -> Option<String> {
         let own = self.parts.iter().find_map(|part| match part {
             Part::Tokens(lines, from) if self.labels.contains(&Column::Own) => {
@@ -112,7 +115,7 @@ impl Cut<'_> {
         self.apply(heirs)
     }
 
-    /// The input with the two ends of each of these links made one item: the earlier, or the later.
+    /// The input in which the two ends of each of these links are merged into one item.
     pub fn contracted(&self, links: Range<usize>, keeps_later: bool) -> Option<String> {
         let mut heirs = Vec::from_iter(0..self.count.items);
         for line in self.links.as_ref()?.lines.clone().take(links.end).skip(links.start) {
@@ -129,13 +132,14 @@ impl Cut<'_> {
         self.apply(heirs)
     }
 
-    /// An item that is its own heir stays.
+    /// Removes every item that is not its own heir.
     fn apply(&self, mut heirs: Vec<usize>) -> Option<String> {
         let kept = Vec::from_iter(heirs.iter().enumerate().map(|(item, &heir)| item == heir));
         // Each round doubles how far the heirs of heirs have been followed.
         for _ in 0..heirs.len().ilog2() + 1 {
-            (0..heirs.len())
-                .for_each(|item| heirs[item] = *heirs.get(heirs[item]).unwrap_or(&NOBODY));
+            for item in 0..heirs.len() {
+                heirs[item] = *heirs.get(heirs[item]).unwrap_or(&NOBODY);
+            }
         }
         let mut left = 0;
         let mut places = Vec::with_capacity(kept.len());
@@ -149,7 +153,7 @@ impl Cut<'_> {
 
         let mut draft = self.text.draft();
         for (spot, item) in self.label_spots().filter_map(|spot| Some((spot, self.item(spot)?))) {
-            // Without an heir it goes to a neighbour, which keeps labels in their order.
+            // A label with no heir moves to a neighbouring item, so that labels keep their order.
             let neighbour = places[item].min(left.checked_sub(1)?);
             draft.set(spot, self.first + new(item).unwrap_or(neighbour));
         }
@@ -199,10 +203,8 @@ impl Cut<'_> {
                         Rest::Same => {}
                         Rest::Ranks => rank(self.text, draft, &Vec::from_iter(left), self.first),
                         Rest::Highest => {
-                            if let Some(highest) = spots.filter_map(|it| self.text.number(it)).max()
-                            {
-                                left.for_each(|spot| draft.set(spot, highest));
-                            }
+                            let highest = spots.filter_map(|spot| self.text.number(spot)).max();
+                            iproduct!(highest, left).for_each(|(it, spot)| draft.set(spot, it));
                         }
                     }
                     if let Some(tokens) = &mut draft.lines[line] {

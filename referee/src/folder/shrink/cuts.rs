@@ -1,4 +1,4 @@
-//! The passes that cut: each guessed count, with each guess at its lists and its labels.
+//! The passes that remove items: one for each guessed count and each guess at its lists and labels.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -38,7 +38,7 @@ pub fn passes<'a>(
             for cut in labelled(&bare(parts), counts, thorough).into_iter().filter(has_effect) {
                 passes.push(match level {
                     0 if !cut.labels.is_empty() => Pass::new(1, move |_| cut.without_unused()),
-                    // Cutting them all seldom leaves a valid input.
+                    // Removing all items seldom leaves a valid input.
                     0 if !thorough => continue,
                     _ => Pass::new(items.count, move |index| cut.without(items.nth(index))),
                 });
@@ -68,7 +68,8 @@ pub fn passes<'a>(
     passes
 }
 
-/// Which of a count's parts may truly list its items: all, each alone, none, or any of them.
+/// The subsets of a count's parts that may really list its items: all parts, each part alone, and
+/// if `thorough`, every other subset.
 fn choices(count: &Count, thorough: bool) -> Vec<Vec<&Part>> {
     let all = (1usize << count.parts.len()) - 1;
     let is_likely = |set: &usize| *set == all || set.count_ones() == 1 || all == 0;
@@ -80,7 +81,7 @@ fn choices(count: &Count, thorough: bool) -> Vec<Vec<&Part>> {
     sets.filter(|set| thorough || is_likely(set)).map(parts).collect()
 }
 
-/// The cut with each guess at which numbers are labels.
+/// Makes a copy of the `bare` cut for each guess at which numbers are labels.
 fn labelled<'a>(bare: &Cut<'a>, counts: &[Count], thorough: bool) -> Vec<Cut<'a>> {
     let (text, items) = (bare.text, bare.count.items as i64);
     let is_exact = |count: &Count| count.parts.iter().any(|it| it.entries(text) == count.items);
@@ -138,10 +139,8 @@ fn labelled<'a>(bare: &Cut<'a>, counts: &[Count], thorough: bool) -> Vec<Cut<'a>
             |_, place| place % 2 == 1,
         ];
         for mask in masks {
-            guess(
-                Rest::Same,
-                &|it| matches!(it, Column::Narrow(width, place) if mask(width, place)),
-            );
+            let is_label = |it| matches!(it, Column::Narrow(width, place) if mask(width, place));
+            guess(Rest::Same, &is_label);
         }
         guess(Rest::Same, &|column| column == Column::Own);
         guess(Rest::Same, &|column| matches!(column, Column::Header(_)));

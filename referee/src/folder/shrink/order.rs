@@ -1,4 +1,4 @@
-//! The order in which edits are tried. It sees only text, and an [`Oracle`] that says what stays.
+//! The order in which edits are tried. An [`Oracle`] decides which edits are kept.
 //!
 //! All passes work at one level before any works at a finer one, so a wrong guess wastes little
 //! while the input is large.
@@ -8,8 +8,8 @@ use super::text::Text;
 use super::{counts, cuts, values};
 use crate::engine::stop::Halt;
 
-/// A pass whose first so many new edits are all invalid waits for the next round.
-const PATIENCE: usize = 3;
+/// A pass is postponed to the next round if this number of its edits are invalid and none is valid.
+const INVALID_EDITS: usize = 3;
 
 pub trait Oracle {
     /// The place and the text of the first candidate that is valid and still fails.
@@ -28,11 +28,11 @@ enum Stage {
     ThoroughCuts,
 }
 
-/// Edits `text` until nothing more stays.
+/// Edits `text` until the oracle keeps no further edit.
 pub fn reduce(mut text: String, oracle: &mut impl Oracle) -> Result<String, Halt> {
-    let mut patience = PATIENCE;
+    let mut most_invalid = INVALID_EDITS;
     loop {
-        let (before, mut has_waited) = (text.clone(), false);
+        let (before, mut any_postponed) = (text.clone(), false);
         for stage in [Stage::Tests, Stage::Cuts, Stage::Values, Stage::ThoroughCuts] {
             if stage == Stage::ThoroughCuts && text != before {
                 break;
@@ -40,8 +40,8 @@ pub fn reduce(mut text: String, oracle: &mut impl Oracle) -> Result<String, Halt
             let (mut level, mut size) = (0, text.len());
             while 1 << level < 2 * text.len().max(1) {
                 let old = text.len();
-                has_waited |= sweep(&mut text, stage, level, patience, oracle)?;
-                // What has become much smaller may have a new structure, and coarse edits are cheap.
+                any_postponed |= sweep(&mut text, stage, level, most_invalid, oracle)?;
+                // A much smaller text may have a new structure, so the cheap coarse edits run again.
                 if 4 * text.len() < 3 * size {
                     (level, size) = (0, text.len());
                 } else if 20 * text.len() >= 19 * old {
@@ -49,24 +49,24 @@ pub fn reduce(mut text: String, oracle: &mut impl Oracle) -> Result<String, Halt
                 }
             }
         }
-        match (text == before, has_waited) {
+        match (text == before, any_postponed) {
             (true, false) => return Ok(text),
-            (true, true) => patience *= 4,
+            (true, true) => most_invalid *= 4,
             (false, _) => {}
         }
     }
 }
 
-/// Goes once through the passes of a level, and tells whether any was left unfinished. After an
-/// edit that stays they are all made anew, and go on from the same place.
+/// Runs the passes of one level once, and returns whether any was postponed. After an edit is
+/// kept, the passes are rebuilt for the new text and continue from the same place.
 fn sweep(
     text: &mut String,
     stage: Stage,
     level: u32,
-    patience: usize,
+    most_invalid: usize,
     oracle: &mut impl Oracle,
 ) -> Result<bool, Halt> {
-    let (mut kept, mut has_waited) = (None::<Place>, false);
+    let (mut kept, mut any_postponed) = (None::<Place>, false);
     loop {
         let found = {
             let (old, parsed) = (text.as_str(), Text::new(text));
@@ -80,18 +80,19 @@ fn sweep(
             if let Some(proven) = kept.and_then(|(number, _)| passes.get(number)) {
                 proven.was_valid(true);
             }
-            let waits = |pass: &Pass| stage != Stage::Values && pass.has_failed(patience);
+            let is_postponed =
+                |pass: &Pass| stage != Stage::Values && pass.has_failed(most_invalid);
             let from = kept.unwrap_or_default();
             let candidates = passes.iter().enumerate().skip(from.0).flat_map(|(number, pass)| {
                 let edits = (if number == from.0 { from.1 } else { 0 })..pass.edits;
                 let candidate = move |edit| Candidate { old, pass, place: (number, edit) };
-                edits.take_while(move |_| !waits(pass)).map(candidate)
+                edits.take_while(move |_| !is_postponed(pass)).map(candidate)
             });
             let found = oracle.first(candidates)?;
-            has_waited |= passes.iter().any(waits);
+            any_postponed |= passes.iter().any(is_postponed);
             found
         };
-        let Some((place, simpler)) = found else { return Ok(has_waited) };
+        let Some((place, simpler)) = found else { return Ok(any_postponed) };
         (*text, kept) = (simpler, Some(place));
     }
 }

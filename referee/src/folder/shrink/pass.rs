@@ -1,5 +1,6 @@
-//! A pass is one guess at the input's structure, as a list of edits. At level n its edits each touch
-//! a 2ⁿth of the items. Every edit makes the text shorter, or as long and plainer, so shrinking ends.
+//! A pass is one guess at the input's structure, as a list of edits. At level n, each edit touches
+//! 1/2ⁿ of the items. Every edit makes the text shorter, or plainer at the same length, so
+//! shrinking always ends.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -7,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub struct Pass<'a> {
     pub edits: usize,
     edit: Box<dyn Fn(usize) -> Option<String> + Sync + 'a>,
-    /// Its invalid edits so far, or `usize::MAX` once one was valid.
+    /// The number of invalid edits so far, or `usize::MAX` once any edit was valid.
     invalid: AtomicUsize,
 }
 
@@ -16,19 +17,19 @@ impl<'a> Pass<'a> {
         Pass { edits, edit: Box::new(edit), invalid: AtomicUsize::new(0) }
     }
 
-    /// Notes what the validator said of an edit, if it was asked.
+    /// Records the validator's verdict on one of this pass's edits.
     pub fn was_valid(&self, is_valid: bool) {
         let next = |count: usize| if is_valid { Some(usize::MAX) } else { count.checked_add(1) };
         let _ = self.invalid.fetch_update(Relaxed, Relaxed, next);
     }
 
-    /// Whether so many edits have been invalid, and none valid.
+    /// Whether at least `times` edits have been invalid, and none valid.
     pub fn has_failed(&self, times: usize) -> bool {
         (times..usize::MAX).contains(&self.invalid.load(Relaxed))
     }
 }
 
-/// The stretches of so many items that the edits of a level touch.
+/// The ranges of items that the edits of one level touch.
 #[derive(Clone, Copy)]
 pub struct Windows {
     pub count: usize,
@@ -38,7 +39,8 @@ pub struct Windows {
 }
 
 impl Windows {
-    /// There are none at levels finer than single items. Pairs overlap, as brackets need.
+    /// Levels finer than single items have no windows. Windows of two items overlap, so that any
+    /// pair of adjacent brackets can be removed.
     pub fn of(items: usize, level: u32) -> Windows {
         let size = items.div_ceil(1 << level).max(1);
         let step = if size == 2 { 1 } else { size };
@@ -51,14 +53,14 @@ impl Windows {
         self.count > 0 && self.size == 1
     }
 
-    /// They run from the end, since later items tend to refer to earlier ones.
+    /// Windows are numbered from the end, since later items tend to refer to earlier ones.
     pub fn nth(self, index: usize) -> Range<usize> {
         let end = self.items - index * self.step;
         end.saturating_sub(self.size)..end
     }
 }
 
-/// Lower is plainer. A dot is the usual empty cell.
+/// Orders characters from plainest to least plain. A dot comes first, as the usual empty cell.
 pub fn weight(letter: char) -> u32 {
     if letter == '.' { 0 } else { letter.into() }
 }
@@ -68,10 +70,10 @@ fn is_simpler(new: &str, old: &str) -> bool {
     new.len().cmp(&old.len()).then_with(by_letters).is_lt()
 }
 
-/// The number of an edit's pass, and its own in that.
+/// The index of a pass, and the index of an edit within that pass.
 pub type Place = (usize, usize);
 
-/// An edit that has not been made yet, so that the oracle's threads can share that work.
+/// An edit whose text is built only on demand, so that the oracle's threads can share that work.
 pub struct Candidate<'a> {
     pub old: &'a str,
     pub pass: &'a Pass<'a>,

@@ -1,28 +1,26 @@
-//! Where the tests of a file begin, when each takes lines in a number that its own first line states.
+//! Guesses where the tests of a file begin, if each test's own numbers determine its length.
 //!
-//! A test is taken to be one or two stretches. A stretch is a line, and then as many more as some
-//! of that line's numbers add up to, give or take a few. A guess is believed if it ends exactly
-//! where the file does.
+//! A test is assumed to be one or two sections. A section is a header line followed by about as many
+//! lines as some of the header's numbers add up to. A guess is accepted if its last test ends
+//! exactly where the file does.
 
 use std::ops::Range;
+
+use itertools::iproduct;
 
 use super::text::Text;
 
 const MOST_GUESSES: usize = 2;
 
 #[derive(Clone, Copy)]
-struct Stretch {
-    /// A bit for each of the first four tokens.
+struct Section {
+    /// A bit mask that says which of the header's first four tokens are added up.
     summed: usize,
-    /// Lines beyond that sum, its own included. 0 fits a tree, whose n nodes have n − 1 edges.
+    /// The lines beyond that sum, header included. 0 fits a tree, whose n nodes have n − 1 edges.
     extra: usize,
 }
 
-impl Stretch {
-    fn all() -> impl Iterator<Item = Stretch> + Clone {
-        (0..16).flat_map(|summed| (0..5).map(move |extra| Stretch { summed, extra }))
-    }
-
+impl Section {
     fn end(self, text: &Text, start: usize) -> Option<usize> {
         text.lines.get(start)?;
         let mut places = (0..4).filter(|place| self.summed >> place & 1 == 1);
@@ -33,7 +31,8 @@ impl Stretch {
     }
 }
 
-/// Ways to split `lines` into `count` tests, or into any number: each test's start, then the end.
+/// Lists ways to split `lines` into `count` tests, or into any number of tests if that is `None`.
+/// Each way is the first line of every test, followed by the end of the last.
 pub fn guesses(text: &Text, lines: Range<usize>, count: Option<usize>) -> Vec<Vec<usize>> {
     let walk = |test: &dyn Fn(usize) -> Option<usize>| {
         let mut starts = vec![lines.start];
@@ -45,18 +44,16 @@ pub fn guesses(text: &Text, lines: Range<usize>, count: Option<usize>) -> Vec<Ve
         (starts[tests] == lines.end && tests > 1 && count.is_none_or(|count| count == tests))
             .then_some(starts)
     };
-    let even = count
-        .filter(|&count| count > 0)
-        .and_then(|count| walk(&|start| Some(start + (lines.len() / count).max(1))));
-    let stretches = Stretch::all().filter(|stretch| count.is_some() || stretch.summed != 0);
-    let mut found = Vec::from_iter(even);
-    found.extend(stretches.clone().filter_map(|only| walk(&|start| only.end(text, start))));
+    let even = |count| walk(&|start| Some(start + (lines.len().checked_div(count)?).max(1)));
+    let sections = iproduct!(0..16, 0..5).map(|(summed, extra)| Section { summed, extra });
+    let sections = sections.filter(|section| count.is_some() || section.summed != 0);
+    let mut found = Vec::from_iter(count.and_then(even));
+    found.extend(sections.clone().filter_map(|only| walk(&|start| only.end(text, start))));
     if found.is_empty() && count.is_some() {
-        let guess = |first: Stretch, second: Stretch| {
+        let guess = |(first, second): (Section, Section)| {
             walk(&|start| second.end(text, first.end(text, start)?))
         };
-        let after = |first| stretches.clone().filter_map(move |second| guess(first, second));
-        found.extend(stretches.clone().flat_map(after).take(MOST_GUESSES));
+        found.extend(iproduct!(sections.clone(), sections).filter_map(guess).take(MOST_GUESSES));
     }
     found.dedup();
     found.truncate(MOST_GUESSES);

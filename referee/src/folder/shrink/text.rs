@@ -9,7 +9,7 @@ pub type Spot = (usize, usize);
 /// Lines wider than this are lists. Narrower ones are records, whose columns may differ in meaning.
 pub const NARROW: usize = 5;
 
-/// It is split at single spaces, so a draft keeps every blank but one that ends a line.
+/// Lines are split at single spaces, so an edited text keeps all blanks except one that ends a line.
 pub struct Text<'a> {
     pub lines: Vec<Vec<&'a str>>,
     ending: &'static str,
@@ -32,7 +32,7 @@ impl<'a> Text<'a> {
         number(self.lines[line].get(place)?)
     }
 
-    /// The number there, if it could count something.
+    /// The number at `spot`, unless it is negative.
     pub fn count(&self, spot: Spot) -> Option<usize> {
         self.number(spot)?.try_into().ok()
     }
@@ -51,7 +51,7 @@ impl<'a> Text<'a> {
     }
 }
 
-/// A whole number in its plainest spelling: `007` is a word.
+/// Parses a whole number, but only in its plainest spelling: `007` counts as a word.
 pub fn number(token: &str) -> Option<i64> {
     let is_plain =
         token == "0" || token.trim_start_matches('-').starts_with(|c| matches!(c, '1'..='9'));
@@ -60,7 +60,7 @@ pub fn number(token: &str) -> Option<i64> {
 
 pub struct Draft<'a> {
     text: &'a Text<'a>,
-    /// `None` where a line is cut, so that the others keep their places.
+    /// A removed line becomes `None`, so that the other lines keep their indices.
     pub lines: Vec<Option<Vec<Cow<'a, str>>>>,
 }
 

@@ -1,18 +1,20 @@
-//! The passes that make numbers low and letters plain, and leave an input's shape alone.
+//! The passes that lower numbers and simplify letters, without changing an input's shape.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::pass::{Pass, Windows, weight};
 use super::text::{Draft, NARROW, Spot, Text, number};
 
-/// The largest groups of numbers, beyond which a large input is not worth the time.
+/// Only this many groups of numbers are edited, largest first, to save time on a large input.
 const MOST_GROUPS: usize = 12;
 
-/// The most characters of which every two are swapped.
+/// Pairs of characters are swapped only if the input's words have at most this many characters.
 const MOST_SWAPPED: usize = 40;
 
-/// Replaces the numbers at `spots` by their ranks, the least by `first`.
+/// Replaces the numbers at `spots` by their ranks, counted from `first`.
 pub fn rank(text: &Text, draft: &mut Draft, spots: &[Spot], first: usize) {
     let numbers = || spots.iter().filter_map(|&spot| Some((spot, text.number(spot)?)));
     let sorted = Vec::from_iter(BTreeSet::from_iter(numbers().map(|at| at.1)));
@@ -30,15 +32,14 @@ pub fn passes<'a>(text: &'a Text, level: u32) -> Vec<Pass<'a>> {
         passes.push(match level {
             0 => Pass::new(7, move |way| together(text, &spots, way)),
             _ => Pass::new(2 * windows.count, move |index| {
-                Some(mapped(text, &spots[windows.nth(index / 2)], |number| {
-                    number.clamp(0, index as i64 % 2)
-                }))
+                let (window, most) = (windows.nth(index / 2), index as i64 % 2);
+                Some(mapped(text, &spots[window], |number| number.clamp(0, most)))
             }),
         });
     }
     passes.push(letters(text, level));
     passes.extend((level == 0).then(|| swaps(text)));
-    // Those of the header may bound all the others, so they do not wait for the finest level.
+    // The header's numbers may bound all the others, so they are also lowered at the first level.
     let is_finest = Windows::of(numbers.len(), level).is_finest();
     let is_header = |&(line, _): &Spot| line < 2 && text.width(line) <= NARROW;
     let is_due = |spot: &Spot| is_finest || level == 0 && is_header(spot);
@@ -65,11 +66,8 @@ fn groups(text: &Text, numbers: &[Spot]) -> Vec<Vec<Spot>> {
             groups.entry(key).or_default().push((line, place));
         }
     }
-    let mut groups =
-        Vec::from_iter(BTreeSet::from_iter(groups.into_values().filter(|spots| spots.len() > 1)));
-    groups.sort_by_key(|spots| Reverse(spots.len()));
-    groups.truncate(MOST_GROUPS);
-    groups
+    let distinct = BTreeSet::from_iter(groups.into_values().filter(|spots| spots.len() > 1));
+    distinct.into_iter().sorted_by_key(|spots| Reverse(spots.len())).take(MOST_GROUPS).collect()
 }
 
 fn mapped(text: &Text, spots: &[Spot], map: impl Fn(i64) -> i64) -> String {
@@ -78,7 +76,7 @@ fn mapped(text: &Text, spots: &[Spot], map: impl Fn(i64) -> i64) -> String {
     draft.finish()
 }
 
-/// Lowers them all in one of seven ways, most of which keep their order.
+/// Lowers all the numbers at `spots` in one of seven ways, most of which keep their order.
 fn together(text: &Text, spots: &[Spot], way: usize) -> Option<String> {
     let least = spots.iter().filter_map(|&spot| text.number(spot)).min()?;
     if way < 2 {
@@ -97,7 +95,8 @@ fn together(text: &Text, spots: &[Spot], way: usize) -> Option<String> {
 
 const LOWER: usize = 10;
 
-/// Simpler numbers, the boldest first. A long one never steps down by one, which would take an age.
+/// Lists simpler numbers, the largest reduction first. A number with many digits is never lowered
+/// by just one, since that would take too many steps.
 fn lower(number: i64) -> [i64; LOWER] {
     let (size, sign) = (number.saturating_abs(), number.signum());
     let round = 10i64.pow(size.checked_ilog10().unwrap_or(0));
@@ -106,8 +105,8 @@ fn lower(number: i64) -> [i64; LOWER] {
         .map(|lower| lower * sign)
 }
 
-/// At level 0, letters become `a`, `b`, `c` in their order. Then stretches of the words become
-/// one of their two plainest characters.
+/// At level 0, renames the letters to `a`, `b`, `c` and so on, keeping their order. At finer levels,
+/// replaces a range of the words' characters by one of the two plainest that occur.
 fn letters<'a>(text: &'a Text, level: u32) -> Pass<'a> {
     let words = Vec::from_iter(words(text));
     let all = || words.iter().flat_map(|(_, word)| word.chars());
@@ -134,7 +133,7 @@ fn letters<'a>(text: &'a Text, level: u32) -> Pass<'a> {
     })
 }
 
-/// Swaps two characters of the words, which moves a grid's marks to where a row or column can go.
+/// Swaps two characters of the words. This can empty a grid's row or column, which can then be cut.
 fn swaps<'a>(text: &'a Text) -> Pass<'a> {
     let words = Vec::from_iter(words(text));
     let letters =
@@ -150,7 +149,7 @@ fn swaps<'a>(text: &'a Text) -> Pass<'a> {
     })
 }
 
-/// The tokens that are no numbers.
+/// The tokens that are not numbers.
 fn words<'a>(text: &'a Text) -> impl Iterator<Item = (Spot, &'a str)> {
     let tokens = text.spots(0..text.lines.len()).map(|spot| (spot, text.lines[spot.0][spot.1]));
     tokens.filter(|(_, token)| number(token).is_none())

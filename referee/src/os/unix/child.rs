@@ -1,6 +1,7 @@
-//! A child and its family: its descendants, and their orphans, which the kernel hands to us.
+//! A child's process tree: the child itself, called the leader, its descendants, and their orphans.
 //!
-//! An orphan is told from those of other children by its process group, or by its stderr.
+//! The kernel makes us the parent of all orphans. An orphan's process group or its stderr shows
+//! which tree it belongs to.
 
 use std::io::{self, ErrorKind};
 use std::os::fd::OwnedFd;
@@ -9,41 +10,47 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags};
 use rustix::io::Errno;
 use rustix::process::{self as sys, Pid, Signal, WaitId, WaitIdOptions};
 
-use super::roll::{self, Entry};
-use super::{Inlet, PipeId, kernel, limits, signals};
-use crate::os::{Activity, Exit, Traffic, Usage};
+use super::pipes::{Inlet, Outlet, PipeId, poll_for};
+use super::registry::{self, Entry};
+use super::{kernel, limits, signals};
+use crate::os::exit::Exit;
+use crate::os::usage::{Activity, Traffic, Usage};
 
-/// How many times we go after what a dying family has started meanwhile.
-const SWEEPS: usize = 100;
+/// The most rounds of killing. A dying tree may have started new processes after each round.
+const KILL_ROUNDS: usize = 100;
+/// How often to check for an exit on a system that has no descriptor to wait on.
+const EXIT_POLL: Duration = Duration::from_millis(1);
 
-/// Dropping it kills and reaps the family.
+/// Dropping this kills and reaps the process tree.
 pub struct Child {
-    /// Not reaped before the end, which keeps its ID, the group's, from being reused.
+    /// The leader is reaped last, so that its ID, which is also the group's, cannot be reused.
     leader: Pid,
     /// The leader's group, then those that its descendants have made.
     groups: Vec<Entry>,
     /// `None` for a guest, which shares our group and stderr, and is our only child.
     stderr: Option<PipeId>,
+    /// Becomes readable when the leader exits, on systems that have such a descriptor.
     exit_notice: OnceLock<Option<OwnedFd>>,
     ended: Option<Usage>,
 }
 
 impl Child {
-    /// Starts `command` in a group of its own, and gives its stderr.
+    /// Starts `command` in a process group of its own, and also returns its stderr.
     pub fn spawn(mut command: Command) -> io::Result<(Child, Inlet)> {
         limits::prepare();
         signals::pass_on_ctrl_z();
         let (stderr, its_stderr) = io::pipe()?;
         let id = PipeId::of(&stderr)?;
         command.stderr(its_stderr).process_group(0);
-        let entry = roll::enter_new(|| Ok(Pid::from_child(&command.spawn()?)))?;
-        Ok((Child::new(entry.group(), vec![entry], Some(id)), Inlet::new(stderr)?))
+        let entry = registry::register_new(|| Ok(Pid::from_child(&command.spawn()?)))?;
+        Ok((Child::new(entry.group, vec![entry], Some(id)), Inlet::new(stderr)?))
     }
 
-    /// Starts `command` in our place: with our streams, in our group, and to die when we do.
+    /// Starts `command` as our stand-in: it shares our streams and group, and dies when we do.
     pub fn spawn_guest(mut command: Command) -> io::Result<Child> {
         kernel::adopt_orphans();
         kernel::tie_to_us(&mut command);
@@ -54,12 +61,7 @@ impl Child {
         Child { leader, groups, stderr, exit_notice: OnceLock::new(), ended: None }
     }
 
-    /// Becomes readable when the leader exits.
-    pub(super) fn exit_notice(&self) -> Option<&OwnedFd> {
-        self.exit_notice.get_or_init(|| kernel::exit_notice(self.leader)).as_ref()
-    }
-
-    /// How the leader ended, if it has. Not to be asked after [`Child::end`].
+    /// How the leader ended, if it has. Do not call this after [`Child::end`].
     pub fn exit(&self) -> Option<Exit> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = sys::waitid(WaitId::Pid(self.leader), options).ok()??;
@@ -72,31 +74,32 @@ impl Child {
         })
     }
 
-    /// What the family has used. Memory is exact where it is over `limit_kb`.
+    /// Measures the process tree. The memory number_after is exact only if it is over `limit_kb`.
     pub fn usage(&mut self, limit_kb: u64) -> Usage {
-        kernel::usage(&self.census(), limit_kb)
+        kernel::usage(&self.scan(), limit_kb)
     }
 
-    /// Its usage, and what it is doing as regards `pipes`.
+    /// Measures the process tree, and finds its activity. Only a wait for `pipes` is listening.
     pub fn look(&mut self, limit_kb: u64, pipes: &[PipeId]) -> (Usage, Activity) {
-        let members = self.census();
+        let members = self.scan();
         (kernel::usage(&members, limit_kb), kernel::activity(&members, pipes))
     }
 
     pub fn traffic(&mut self) -> Traffic {
-        kernel::traffic(&self.census())
+        kernel::traffic(&self.scan())
     }
 
-    /// The members, whose groups go on the roll. A group without any is struck, as its ID is free.
-    fn census(&mut self) -> Vec<Pid> {
+    /// Lists the tree's processes and registers their groups. A group with no process left is
+    /// unregistered, since its ID may be reused.
+    fn scan(&mut self) -> Vec<Pid> {
         let members = self.members(vec![self.leader], true);
         if self.stderr.is_some() {
             let mut groups: Vec<Pid> = members.iter().filter_map(|&pid| group_of(pid)).collect();
             groups.retain(|&group| group != sys::getpgrp());
-            self.groups.retain(|own| own.group() == self.leader || groups.contains(&own.group()));
+            self.groups.retain(|own| own.group == self.leader || groups.contains(&own.group));
             for group in groups {
                 if !self.has_group(group) {
-                    self.groups.push(roll::enter(group));
+                    self.groups.push(registry::register(group));
                 }
             }
         }
@@ -104,10 +107,10 @@ impl Child {
     }
 
     fn has_group(&self, group: Pid) -> bool {
-        self.groups.iter().any(|own| own.group() == group)
+        self.groups.iter().any(|own| own.group == group)
     }
 
-    /// `found`, the family's orphans, and the descendants of both, each after its parent.
+    /// Lists `found`, the tree's orphans, and the descendants of both, each after its parent.
     fn members(&self, mut found: Vec<Pid>, found_may_have_children: bool) -> Vec<Pid> {
         let mut done = if found_may_have_children { 0 } else { found.len() };
         let is_ours = |&orphan: &Pid| {
@@ -115,7 +118,7 @@ impl Child {
             group_of(orphan).is_some_and(|group| self.has_group(group))
                 || kernel::holds_as_stderr(orphan, stderr)
         };
-        let orphans = kernel::orphans(self.groups.iter().map(Entry::group));
+        let orphans = kernel::orphans(self.groups.iter().map(|own| own.group));
         found.extend(orphans.into_iter().filter(|&pid| pid != self.leader).filter(is_ours));
         while let Some(&parent) = found.get(done) {
             done += 1;
@@ -127,20 +130,20 @@ impl Child {
         found
     }
 
-    /// Kills and reaps the family, and gives the kernel's account of it.
+    /// Kills and reaps the process tree, and returns its final usage.
     pub fn end(&mut self) -> Usage {
         if let Some(usage) = self.ended {
             return usage;
         }
         let mut usage = Usage::default();
         let mut members = self.members(vec![self.leader], self.exit().is_none());
-        for _ in 0..SWEEPS {
+        for _ in 0..KILL_ROUNDS {
             for own in &self.groups {
-                let _ = sys::kill_process_group(own.group(), Signal::KILL);
+                let _ = sys::kill_process_group(own.group, Signal::KILL);
             }
-            // One that runs as another user would keep us waiting.
+            // A process of another user cannot be killed, so waiting for it could take for ever.
             members.retain(|&pid| sys::kill_process(pid, Signal::KILL) != Err(Errno::PERM));
-            // Each becomes our child as its parent, which is earlier in the list, dies.
+            // Each process becomes our child when its parent, which is earlier in the list, dies.
             // The leader is reaped last.
             for &pid in &members {
                 if pid == self.leader {
@@ -170,7 +173,36 @@ impl Drop for Child {
     }
 }
 
-/// Not rustix's `getpgid`, which assumes a positive answer: a group outside our namespace is 0.
+/// Waits until an inlet is ready, the outlet can take more, a child exits, or `timeout` passes.
+pub fn wait(
+    inlets: &mut [&mut Inlet],
+    outlet: Option<&mut Outlet>,
+    children: &[&Child],
+    mut timeout: Duration,
+) -> io::Result<()> {
+    let outlet = outlet.filter(|outlet| !outlet.unsent.is_empty());
+    let readers = inlets.iter().filter_map(|inlet| inlet.pipe.as_ref());
+    let mut polled: Vec<PollFd> = readers.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
+    let writer = outlet.as_ref().and_then(|outlet| outlet.pipe.as_ref());
+    polled.extend(writer.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
+    for child in children {
+        match child.exit_notice.get_or_init(|| kernel::exit_notice(child.leader)) {
+            Some(notice) => polled.push(PollFd::new(notice, PollFlags::IN)),
+            None => timeout = timeout.min(EXIT_POLL),
+        }
+    }
+    poll_for(&mut polled, timeout)?;
+    let answers: Vec<bool> = polled.iter().map(|fd| !fd.revents().is_empty()).collect();
+    for (inlet, ready) in inlets.iter_mut().filter(|inlet| inlet.is_open()).zip(answers) {
+        inlet.ready = ready;
+    }
+    if let Some(outlet) = outlet {
+        outlet.send(&[]);
+    }
+    Ok(())
+}
+
+/// rustix's `getpgid` assumes a positive answer, but a group outside our namespace has the ID 0.
 #[allow(unsafe_code)]
 fn group_of(pid: Pid) -> Option<Pid> {
     // SAFETY: the call takes a number and touches no memory.

@@ -1,19 +1,16 @@
-//! A Unix of which we know only POSIX. A family is its process group, and is measured at its end.
+//! The fallback for a Unix of which we know only POSIX. A process tree is just its process group,
+//! and is measured only when it ends.
 
-// A system that knows better hides some of these.
+// The macOS module replaces some of these functions, which are then unused.
 #![allow(dead_code)]
 
 use std::os::fd::OwnedFd;
 use std::process::Command;
-use std::time::Duration;
 
 use rustix::process::{Pid, getpgrp, test_kill_process};
 
-use super::PipeId;
-use crate::os::{Activity, Traffic, Usage};
-
-/// How long a process must be seen to listen before that is believed.
-pub const SETTLING: Duration = Duration::from_millis(100);
+use super::pipes::PipeId;
+use crate::os::usage::{Activity, Traffic, Usage};
 
 pub fn adopt_orphans() {}
 
@@ -43,7 +40,7 @@ pub fn exit_notice(_: Pid) -> Option<OwnedFd> {
 
 pub fn tie_to_us(_: &mut Command) {}
 
-/// A signal does not say where it came from, so one to the terminal's foreground job is taken as typed.
+/// A signal's sender is unknown here, so any signal to the foreground job counts as typed.
 pub fn is_from_terminal(_: &libc::siginfo_t) -> bool {
     rustix::termios::tcgetpgrp(rustix::stdio::stdin()) == Ok(getpgrp())
 }

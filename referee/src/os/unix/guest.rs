@@ -8,22 +8,24 @@ use std::time::Duration;
 use rustix::event::PollFlags;
 use rustix::process::{Pid, Resource, Rlimit, getpid, getppid, setrlimit};
 
-use super::pipes::hangs_up_within;
-use super::{PipeId, kernel, signals};
-use crate::os::{Activity, Exit};
+use super::pipes::{PipeId, hangs_up_within};
+use super::{kernel, signals};
+use crate::os::exit::Exit;
+use crate::os::usage::Activity;
 
-/// Where to put files when the user's temporary folder has an awkward name.
+/// A temporary folder to use when the path of the usual one would need quoting.
 pub fn plain_temporary_folder() -> PathBuf {
     PathBuf::from("/tmp")
 }
 
-/// Another path to `program`, whose name is plain if that of `folder` is.
+/// Returns another path to `program`, which needs no quoting as long as `folder` needs none.
 pub fn alias(program: &Path, folder: &Path) -> io::Result<PathBuf> {
     let link = folder.join("stickler");
     std::os::unix::fs::symlink(program, &link).map(|()| link)
 }
 
-/// What the host, our ancestor that `referee` started, and its other descendants are doing.
+/// The activity of the host and its descendants, apart from us. The host is the ancestor of ours
+/// that the process `referee` started.
 pub fn host_activity(referee: u32, pipes: &[PipeId]) -> Activity {
     let ancestors = std::iter::successors(getppid(), |&pid| kernel::parent(pid));
     let host = ancestors.take_while(|pid| pid.as_raw_pid() as u32 != referee).last();
@@ -35,9 +37,9 @@ pub fn host_activity(referee: u32, pipes: &[PipeId]) -> Activity {
     kernel::activity(&members, pipes)
 }
 
-/// Whether the host has stopped reading our output, or does within `patience`.
-pub fn output_is_refused(patience: Duration) -> bool {
-    hangs_up_within(stdout().as_fd(), PollFlags::OUT, patience)
+/// Whether the host has stopped reading our output, or does within `timeout`.
+pub fn output_is_refused(timeout: Duration) -> bool {
+    hangs_up_within(stdout().as_fd(), PollFlags::OUT, timeout)
 }
 
 /// Whether the process `id` has yet to exit.
@@ -45,7 +47,7 @@ pub fn is_alive(id: u32) -> bool {
     Pid::from_raw(id as i32).is_some_and(kernel::is_alive)
 }
 
-/// Ends as the bot did.
+/// Exits in the same way as the bot did.
 pub fn exit_as(exit: &Exit) -> ! {
     match *exit {
         Exit::Code { code } => std::process::exit(code),

@@ -1,4 +1,4 @@
-//! What macOS tells of processes, through libproc.
+//! Inspects processes on macOS, through libproc.
 //!
 //! Memory is the footprint that Activity Monitor shows: it leaves out the system's shared libraries,
 //! and takes in pages that have been compressed.
@@ -12,14 +12,14 @@ use libc::{c_int, c_void, pid_t};
 use mach2::mach_time::{mach_timebase_info, mach_timebase_info_data_t};
 use rustix::process::Pid;
 
-use super::PipeId;
 pub use super::generic::*;
-use crate::os::{Activity, Usage};
+use super::pipes::PipeId;
+use crate::os::usage::{Activity, Usage};
 
-/// Any more of one group or parent go unmeasured, and still die with their group.
+/// Processes beyond this number in one list are not measured, but still die with their group.
 const MOST_LISTED: usize = 1024;
 
-/// All the members of `groups`, since orphans go to launchd.
+/// Lists all members of `groups`, since orphans here are adopted by launchd and not by us.
 pub fn orphans(groups: impl Iterator<Item = Pid>) -> Vec<Pid> {
     groups.flat_map(|group| list(libc::proc_listpgrppids, group)).collect()
 }
@@ -59,7 +59,7 @@ fn account(pid: Pid) -> Option<libc::rusage_info_v4> {
     }
 }
 
-/// A tick is a nanosecond on Intel, and some forty on Apple's processors.
+/// A tick is a nanosecond on Intel's processors, and about forty on Apple's.
 fn from_ticks(ticks: u64) -> Duration {
     let mut base = mach_timebase_info_data_t { numer: 1, denom: 1 };
     // SAFETY: the call fills in the struct.

@@ -1,4 +1,4 @@
-//! Unix: a family is a process group, and whatever has been seen to leave it.
+//! Unix. A child's process tree is its process group, and any process seen to leave that group.
 //!
 //! Processes start through `posix_spawn`, which costs half of a `fork` but runs none of our code in
 //! the child. So a child's limits are inherited or sampled, and never set between the two.
@@ -7,28 +7,18 @@ mod child;
 #[cfg(not(target_os = "linux"))]
 mod generic;
 pub mod guest;
+mod kernel;
 pub mod limits;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
 mod pipes;
-mod roll;
-pub mod signals;
+mod registry;
+pub(super) mod signals;
 
 pub use std::io::pipe;
+pub use std::os::unix::fs::symlink as link;
 
-pub use child::Child;
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-use generic as kernel;
-pub use kernel::SETTLING;
-#[cfg(target_os = "linux")]
-use linux as kernel;
-#[cfg(target_os = "macos")]
-use macos as kernel;
-pub use pipes::{Inlet, Outlet, PipeId, is_hung_up, wait};
-
-/// Makes `link` lead to the file or folder `original`.
-pub fn link(original: &std::path::Path, link: &std::path::Path) -> std::io::Result<()> {
-    std::os::unix::fs::symlink(original, link)
-}
+pub use child::{Child, wait};
+pub use pipes::{Inlet, Outlet, PipeId, is_hung_up};

@@ -1,4 +1,4 @@
-//! Pipes that never block us, and one `poll` over them and the exits of children.
+//! The ends of pipes, which never block.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
@@ -8,16 +8,11 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 
-use super::Child;
-
-/// How often an exit is looked for on a system that has no descriptor for it.
-const EXIT_POLL: Duration = Duration::from_millis(1);
-
 /// The reading end of a pipe.
 #[derive(Default)]
 pub struct Inlet {
-    pipe: Option<PipeReader>,
-    ready: bool,
+    pub(super) pipe: Option<PipeReader>,
+    pub(super) ready: bool,
 }
 
 impl Inlet {
@@ -27,7 +22,7 @@ impl Inlet {
         Ok((Inlet::new(reader)?, writer))
     }
 
-    /// Takes over a pipe that has served another reader.
+    /// Takes over an existing pipe.
     pub fn new(pipe: PipeReader) -> io::Result<Inlet> {
         Ok(Inlet { pipe: Some(pipe), ready: false })
     }
@@ -36,7 +31,7 @@ impl Inlet {
         self.pipe.is_some()
     }
 
-    /// What the last [`wait`] found, which is empty at the pipe's end.
+    /// Reads what the last `wait` found, if anything. The slice is empty at the end of the pipe.
     pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<Option<&'a [u8]>> {
         let (Some(pipe), true) = (&mut self.pipe, std::mem::take(&mut self.ready)) else {
             return Ok(None);
@@ -49,10 +44,10 @@ impl Inlet {
     }
 }
 
-/// The writing end of a pipe, with what it has not yet taken.
+/// The writing end of a pipe, with a queue of unsent bytes.
 pub struct Outlet {
-    pipe: Option<PipeWriter>,
-    unsent: VecDeque<u8>,
+    pub(super) pipe: Option<PipeWriter>,
+    pub(super) unsent: VecDeque<u8>,
     closing: bool,
 }
 
@@ -62,7 +57,7 @@ impl Outlet {
         Ok(Outlet { pipe: Some(pipe), unsent: VecDeque::new(), closing: false })
     }
 
-    /// Writes what the pipe takes now; [`wait`] writes the rest.
+    /// Writes as much as the pipe takes now. `wait` writes the rest.
     pub fn send(&mut self, bytes: &[u8]) {
         self.unsent.extend(bytes);
         while let (Some(pipe), false) = (&mut self.pipe, self.unsent.is_empty()) {
@@ -87,7 +82,7 @@ impl Outlet {
     }
 }
 
-/// Tells one pipe from another, whichever end a process holds.
+/// Identifies a pipe. Both of its ends have the same ID.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PipeId(pub(super) u64);
 
@@ -97,50 +92,21 @@ impl PipeId {
     }
 }
 
-/// Waits up to `patience` for an inlet to be ready, the outlet to take more, or a child to exit.
-pub fn wait(
-    inlets: &mut [&mut Inlet],
-    outlet: Option<&mut Outlet>,
-    children: &[&Child],
-    mut patience: Duration,
-) -> io::Result<()> {
-    let outlet = outlet.filter(|outlet| !outlet.unsent.is_empty());
-    let readers = inlets.iter().filter_map(|inlet| inlet.pipe.as_ref());
-    let mut polled: Vec<PollFd> = readers.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
-    let writer = outlet.as_ref().and_then(|outlet| outlet.pipe.as_ref());
-    polled.extend(writer.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
-    for child in children {
-        match child.exit_notice() {
-            Some(notice) => polled.push(PollFd::new(notice, PollFlags::IN)),
-            None => patience = patience.min(EXIT_POLL),
-        }
-    }
-    poll_for(&mut polled, patience)?;
-    let answers: Vec<bool> = polled.iter().map(|fd| !fd.revents().is_empty()).collect();
-    for (inlet, ready) in inlets.iter_mut().filter(|inlet| inlet.is_open()).zip(answers) {
-        inlet.ready = ready;
-    }
-    if let Some(outlet) = outlet {
-        outlet.send(&[]);
-    }
-    Ok(())
-}
-
-/// Whether everybody has closed the writing end.
+/// Whether every descriptor of the writing end has been closed.
 pub fn is_hung_up(pipe: &impl AsFd) -> bool {
     hangs_up_within(pipe.as_fd(), PollFlags::IN, Duration::ZERO)
 }
 
-/// macOS reports a hang-up only to those who ask for some other event, such as `interest`.
-pub(super) fn hangs_up_within(end: BorrowedFd, interest: PollFlags, patience: Duration) -> bool {
+/// macOS reports a hang-up only to a caller that also asks for some other event: the `interest`.
+pub(super) fn hangs_up_within(end: BorrowedFd, interest: PollFlags, timeout: Duration) -> bool {
     let interest = if cfg!(target_os = "linux") { PollFlags::empty() } else { interest };
     let mut polled = [PollFd::from_borrowed_fd(end, interest)];
-    poll_for(&mut polled, patience).is_ok()
+    poll_for(&mut polled, timeout).is_ok()
         && polled[0].revents().intersects(PollFlags::HUP | PollFlags::ERR)
 }
 
-fn poll_for(polled: &mut [PollFd], patience: Duration) -> io::Result<()> {
-    let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
+pub(super) fn poll_for(polled: &mut [PollFd], timeout: Duration) -> io::Result<()> {
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     match poll(polled, Some(&timeout)) {
         Ok(_) | Err(Errno::INTR) => Ok(()),
         Err(e) => Err(e.into()),

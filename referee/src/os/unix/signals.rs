@@ -1,6 +1,6 @@
-//! Signals that end or suspend a run. One that we were started to ignore stays ignored, except that
-//! a program may always send SIGINT, SIGQUIT or SIGTERM: a script ignores the first two for every
-//! command that it puts in the background.
+//! Signals that end or suspend a run. A signal that was ignored when we started stays ignored, except
+//! for SIGINT, SIGQUIT and SIGTERM sent by a program. The exception is needed because a shell script
+//! ignores the first two in every command that it puts in the background.
 
 #![allow(unsafe_code)]
 
@@ -10,37 +10,38 @@ use std::{io, mem, ptr, thread};
 
 use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, c_int};
 use signal_hook::iterator::Signals;
-use signal_hook::low_level;
+pub use signal_hook::low_level::exit as exit_at_once;
 
-use super::{kernel, roll};
+pub use super::registry::close as prepare_to_exit;
+use super::{kernel, registry};
 
 static CATCHES_CTRL_C: AtomicBool = AtomicBool::new(false);
 static CATCHES_THE_REST: AtomicBool = AtomicBool::new(false);
 
-/// `arrive` must be fit for a signal handler. It is told whether Ctrl-C was typed at a terminal.
-pub fn catch_ctrl_c(arrive: fn(bool)) -> io::Result<()> {
-    if CATCHES_CTRL_C.swap(true, SeqCst) { Ok(()) } else { catch(SIGINT, arrive) }
+/// `on_signal` must be safe in a signal handler. It is told whether Ctrl-C was typed at a terminal.
+pub fn catch_ctrl_c(on_signal: fn(bool)) -> io::Result<()> {
+    if CATCHES_CTRL_C.swap(true, SeqCst) { Ok(()) } else { catch(SIGINT, on_signal) }
 }
 
-/// As [`catch_ctrl_c`], for the other signals that ask a process to end.
-pub fn catch_the_rest(arrive: fn(bool)) -> io::Result<()> {
+/// Like [`catch_ctrl_c`], for the other signals that ask a process to end.
+pub fn catch_the_rest(on_signal: fn(bool)) -> io::Result<()> {
     if CATCHES_THE_REST.swap(true, SeqCst) {
         return Ok(());
     }
-    catch(SIGQUIT, arrive)?;
-    catch(SIGTERM, arrive)?;
-    if is_ignored(SIGHUP) { Ok(()) } else { catch(SIGHUP, arrive) }
+    catch(SIGQUIT, on_signal)?;
+    catch(SIGTERM, on_signal)?;
+    if is_ignored(SIGHUP) { Ok(()) } else { catch(SIGHUP, on_signal) }
 }
 
-fn catch(signal: c_int, arrive: fn(bool)) -> io::Result<()> {
+fn catch(signal: c_int, on_signal: fn(bool)) -> io::Result<()> {
     let was_ignored = is_ignored(signal);
     let action = move |info: &libc::siginfo_t| {
         let is_typed = kernel::is_from_terminal(info);
         if !(is_typed && was_ignored) {
-            arrive(is_typed && signal == SIGINT);
+            on_signal(is_typed && signal == SIGINT);
         }
     };
-    // SAFETY: the action reads its argument and calls `arrive`, which is async-signal-safe.
+    // SAFETY: the action reads its argument and calls `on_signal`, which is async-signal-safe.
     unsafe { signal_hook_registry::register_sigaction(signal, action) }.map(drop)
 }
 
@@ -53,7 +54,7 @@ fn is_ignored(signal: c_int) -> bool {
     }
 }
 
-/// Makes Ctrl-Z stop our children too, in a program that leaves its signals to us.
+/// Makes Ctrl-Z stop our children too, provided that the program lets this module handle signals.
 pub(super) fn pass_on_ctrl_z() {
     static ONCE: Once = Once::new();
     if !CATCHES_CTRL_C.load(SeqCst) {
@@ -63,12 +64,15 @@ pub(super) fn pass_on_ctrl_z() {
         if !is_ignored(SIGTSTP)
             && let Ok(mut signals) = Signals::new([SIGTSTP])
         {
-            thread::spawn(move || signals.forever().for_each(|_| roll::suspend(stop_ourselves)));
+            thread::spawn(move || {
+                signals.forever().for_each(|_| registry::suspend(stop_ourselves))
+            });
         }
     });
 }
 
-/// By SIGTSTP's own default, which shells report as Ctrl-Z and which spares a job that has no shell.
+/// Stops us by SIGTSTP's default action. Shells report that as Ctrl-Z, and it does not stop a job
+/// that has no shell to resume it.
 fn stop_ourselves() {
     // SAFETY: all zeroes is the default action, and the handler that it displaces is put back as it was.
     unsafe {
@@ -79,7 +83,7 @@ fn stop_ourselves() {
     }
 }
 
-/// Children that are reaped for us, as when SIGCHLD is ignored, would leave no status.
+/// If SIGCHLD is ignored, the kernel reaps our children and their statuses are lost. This undoes that.
 pub(super) fn keep_exit_statuses() {
     if is_ignored(libc::SIGCHLD) {
         // SAFETY: the default action runs none of our code.
@@ -87,7 +91,7 @@ pub(super) fn keep_exit_statuses() {
     }
 }
 
-/// Ends us as `signal` ends a process that does not catch it. Returns where it cannot, as in the
+/// Dies of `signal` as if it were not caught. Returns only where that is impossible, as in the
 /// first process of a container.
 pub(super) fn die_of(signal: c_int) {
     // SAFETY: the default action runs none of our code. A signal is blocked in its own handler, so
@@ -104,12 +108,4 @@ pub(super) fn die_of(signal: c_int) {
 
 pub fn die_of_ctrl_c() {
     die_of(SIGINT);
-}
-
-pub fn exit_at_once(status: i32) -> ! {
-    low_level::exit(status)
-}
-
-pub fn prepare_to_exit() {
-    roll::close();
 }

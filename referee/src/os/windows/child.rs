@@ -1,4 +1,4 @@
-//! A child and all that it starts, in a job object. It is born suspended, so that nothing escapes.
+//! A child and its descendants, in a job object. It starts suspended, so that none can escape.
 //!
 //! Memory is the working set. The job's own peak counts pages that were committed and never touched,
 //! as Java's heap and a large static array are.
@@ -8,24 +8,27 @@ use std::os::windows::io::{AsHandle, AsRawHandle, BorrowedHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{self, Command};
 use std::time::{Duration, Instant};
-use std::{io, ptr};
+use std::{io, ptr, thread};
 
-use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS};
+use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS, WAIT_FAILED};
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetExitCodeProcess, OpenProcess,
     PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ,
+    WaitForMultipleObjects,
 };
 
-use super::{Inlet, PipeId, check, is_signalled, own};
-use crate::os::{Activity, Exit, Traffic, Usage};
+use super::handles::{check, is_signalled, milliseconds, own};
+use super::pipes::{Inlet, Outlet, PipeId, Reading};
+use crate::os::exit::Exit;
+use crate::os::usage::{Activity, Traffic, Usage};
 
-/// Processor time is counted in steps of 16 ms, so one that runs shows progress within this.
+/// Processor time is counted in steps of 16 ms, so a running process shows progress within this.
 const PROGRESS: Duration = Duration::from_millis(50);
 /// How long a killed process may take to let go of its files.
-const DYING: Duration = Duration::from_secs(5);
-/// Any more go unmeasured, and still die with the job.
+const EXIT_TIME: Duration = Duration::from_secs(5);
+/// Processes beyond this number are not measured, but still die with the job.
 const MOST_LISTED: usize = 256;
 
 #[link(name = "ntdll")]
@@ -34,25 +37,25 @@ unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> NTSTATUS;
 }
 
-/// Dropping it ends the family.
+/// Dropping this kills the process and its descendants.
 pub struct Child {
     leader: process::Child,
     job: OwnedHandle,
-    /// The leader's descendants that were alive at the last look.
+    /// The leader's descendants that were alive at the last measurement.
     others: BTreeMap<u32, OwnedHandle>,
     usage: Usage,
     progressed: Instant,
 }
 
 impl Child {
-    /// Starts `command` where Ctrl-C does not reach it, and gives its stderr.
+    /// Starts `command` out of the reach of Ctrl-C, and also returns its stderr.
     pub fn spawn(mut command: Command) -> io::Result<(Child, Inlet)> {
         let (stderr, its_stderr) = Inlet::open()?;
         command.stderr(its_stderr);
         Ok((Child::spawn_guest(command)?, stderr))
     }
 
-    /// Starts `command` in our place: with our streams, and to die when we do.
+    /// Starts `command` as our stand-in: it shares our streams, and dies when we do.
     pub fn spawn_guest(mut command: Command) -> io::Result<Child> {
         let job = new_job()?;
         let leader = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
@@ -69,12 +72,7 @@ impl Child {
         Ok(child)
     }
 
-    /// Becomes signalled when the leader exits.
-    pub(super) fn exit_notice(&self) -> BorrowedHandle<'_> {
-        self.leader.as_handle()
-    }
-
-    /// How the leader ended, if it has. Not to be asked after [`Child::end`].
+    /// How the leader ended, if it has. Do not call this after [`Child::end`].
     pub fn exit(&self) -> Option<Exit> {
         let mut code = 0;
         // SAFETY: the handle is open, and the call writes one number.
@@ -83,7 +81,7 @@ impl Child {
         is_known.then_some(Exit::Code { code: code as i32 })
     }
 
-    /// What the family has used.
+    /// Measures the process tree.
     pub fn usage(&mut self, _limit_kb: u64) -> Usage {
         self.find_others();
         let members =
@@ -106,7 +104,7 @@ impl Child {
         self.usage
     }
 
-    /// Its usage, and whether it has lately run.
+    /// Measures the process tree, and says whether it has run recently.
     pub fn look(&mut self, limit_kb: u64, _: &[PipeId]) -> (Usage, Activity) {
         let usage = self.usage(limit_kb);
         let runs = self.progressed.elapsed() < PROGRESS;
@@ -140,7 +138,7 @@ impl Child {
         }
     }
 
-    /// Leaves `answer` as it was if there is none.
+    /// Asks the system about the job. If the call fails, `answer` is left unchanged.
     ///
     /// # Safety
     /// `T` is what the system writes for `class`.
@@ -152,16 +150,16 @@ impl Child {
         };
     }
 
-    /// Kills the family, and gives the system's account of it.
+    /// Kills the process tree, and returns its final usage.
     pub fn end(&mut self) -> Usage {
         let usage = self.usage(u64::MAX);
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
-        // It is outside the job if its start went wrong.
+        // The leader is outside the job if starting it failed halfway.
         let _ = self.leader.kill();
-        for member in self.others.values().map(AsHandle::as_handle).chain([self.leader.as_handle()])
-        {
-            is_signalled(&member, DYING);
+        let others = self.others.values().map(AsHandle::as_handle);
+        for member in others.chain([self.leader.as_handle()]) {
+            is_signalled(&member, EXIT_TIME);
         }
         usage
     }
@@ -171,6 +169,35 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.end();
     }
+}
+
+/// Waits until an inlet is ready, a child exits, or `timeout` passes.
+pub fn wait(
+    inlets: &mut [&mut Inlet],
+    _: Option<&mut Outlet>,
+    children: &[&Child],
+    mut timeout: Duration,
+) -> io::Result<()> {
+    let mut handles: Vec<_> = children.iter().map(|child| child.leader.as_raw_handle()).collect();
+    for reading in inlets.iter_mut().filter_map(|inlet| inlet.reading.as_mut()) {
+        match reading.start() {
+            Ok(()) => handles.push(reading.event.as_raw_handle()),
+            // `Inlet::read` will meet the same error, and handles it.
+            Err(_) => timeout = Duration::ZERO,
+        }
+    }
+    if handles.is_empty() {
+        thread::sleep(timeout);
+    } else {
+        let (count, timeout) = (handles.len() as u32, milliseconds(timeout));
+        // SAFETY: the handles are open while their owners are borrowed.
+        let outcome = unsafe { WaitForMultipleObjects(count, handles.as_ptr(), 0, timeout) };
+        check((outcome != WAIT_FAILED).into())?;
+    }
+    for inlet in inlets {
+        inlet.ready = inlet.reading.as_ref().is_some_and(Reading::is_finished);
+    }
+    Ok(())
 }
 
 /// A job that dies with us, and whose crashes open no dialog.

@@ -9,27 +9,23 @@ use windows_sys::Win32::Foundation::{
 use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
 use windows_sys::core::{s, w};
 
-/// Handles run to millions.
+/// There is no practical limit, since a process may have millions of handles.
 pub fn most_matches() -> usize {
     usize::MAX
 }
 
-/// Whether a start failed for want of handles or memory, and not for its program.
+/// Whether a start failed for lack of handles or memory, rather than through the program's fault.
 pub fn is_exhaustion(error: &io::Error) -> bool {
-    let wants = [
-        ERROR_TOO_MANY_OPEN_FILES,
-        ERROR_NOT_ENOUGH_MEMORY,
-        ERROR_NO_SYSTEM_RESOURCES,
-        ERROR_COMMITMENT_LIMIT,
-    ];
-    error.raw_os_error().is_some_and(|code| wants.contains(&(code as u32)))
+    let code = error.raw_os_error().unwrap_or_default() as u32;
+    matches!(code, ERROR_TOO_MANY_OPEN_FILES | ERROR_NOT_ENOUGH_MEMORY)
+        || matches!(code, ERROR_NO_SYSTEM_RESOURCES | ERROR_COMMITMENT_LIMIT)
 }
 
 /// A program's stack is fixed when it is linked.
 pub fn allow_stack(_: u64) {}
 
-/// What cannot be held to here, for a run whose bots are timed by the processor and have a stack as
-/// large as their memory, if `in_folder`.
+/// Describes the limits that cannot be enforced here. A run `in_folder` limits its bots' processor
+/// time, and allows them a stack as large as their memory.
 pub fn caveats(_: u64, in_folder: bool) -> Vec<String> {
     let stack =
         "on Windows a stack is fixed by the linker: 512 MB for C and C++ that Stickler builds";

@@ -1,7 +1,7 @@
-//! Pipes that never block us, and one wait over them and the exits of children.
+//! The ends of pipes, which never block.
 //!
-//! An anonymous pipe cannot be waited for, so we read from named ones, each with one overlapped read
-//! under way. Writing is left to a thread, since no deadline depends on when it is done.
+//! An anonymous pipe cannot be waited for, so we read from named pipes, each with one overlapped read
+//! pending. A thread does the writing, since no deadline depends on when a write finishes.
 
 use std::ffi::OsStr;
 use std::fs::OpenOptions;
@@ -17,8 +17,7 @@ use windows_sys::Wdk::Storage::FileSystem::{
     NtQueryInformationFile,
 };
 use windows_sys::Win32::Foundation::{
-    ERROR_BROKEN_PIPE, ERROR_IO_INCOMPLETE, ERROR_IO_PENDING, ERROR_OPERATION_ABORTED,
-    GetLastError, WAIT_FAILED,
+    ERROR_BROKEN_PIPE, ERROR_IO_INCOMPLETE, ERROR_IO_PENDING, ERROR_OPERATION_ABORTED, GetLastError,
 };
 use windows_sys::Win32::Storage::FileSystem::{
     FILE_FLAG_FIRST_PIPE_INSTANCE, FILE_FLAG_OVERLAPPED, PIPE_ACCESS_INBOUND, ReadFile,
@@ -27,14 +26,14 @@ use windows_sys::Win32::System::IO::{
     CancelIoEx, GetOverlappedResult, IO_STATUS_BLOCK, OVERLAPPED,
 };
 use windows_sys::Win32::System::Pipes::{CreateNamedPipeW, CreatePipe, PIPE_REJECT_REMOTE_CLIENTS};
-use windows_sys::Win32::System::Threading::{CreateEventW, WaitForMultipleObjects};
+use windows_sys::Win32::System::Threading::CreateEventW;
 
-use super::{Child, check, is_signalled, milliseconds, own};
-use crate::os::PIPE_BYTES;
+use super::handles::{check, is_signalled, own};
+use crate::os::constants::PIPE_BYTES;
 
 const READ_BYTES: usize = PIPE_BYTES / 4;
 
-/// A pipe that holds as much as Linux's, so that a talk that works there cannot jam here.
+/// Opens a pipe as large as Linux's, so that a dialogue that works there cannot deadlock here.
 pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
     let (mut reader, mut writer) = (ptr::null_mut(), ptr::null_mut());
     // SAFETY: the call opens two handles, and needs no attributes.
@@ -47,8 +46,8 @@ pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
 /// The reading end of a pipe.
 #[derive(Default)]
 pub struct Inlet {
-    reading: Option<Reading>,
-    ready: bool,
+    pub(super) reading: Option<Reading>,
+    pub(super) ready: bool,
 }
 
 impl Inlet {
@@ -64,12 +63,13 @@ impl Inlet {
             (own(pipe)?, own(CreateEventW(ptr::null(), 1, 0, ptr::null()))?)
         };
         let writer = OwnedHandle::from(OpenOptions::new().write(true).open(name)?);
-        let lent = Box::into_raw(Box::new(Lent { state: OVERLAPPED::default(), bytes: [0; _] }));
-        let reading = Some(Reading { pipe, event, lent, is_under_way: false });
+        let memory =
+            Box::into_raw(Box::new(ReadBuffer { state: OVERLAPPED::default(), bytes: [0; _] }));
+        let reading = Some(Reading { pipe, event, memory, is_pending: false });
         Ok((Inlet { reading, ready: false }, writer.into()))
     }
 
-    /// Takes over a pipe that has served another reader.
+    /// Takes over an existing pipe.
     pub fn new(mut pipe: PipeReader) -> io::Result<Inlet> {
         let (inlet, mut writer) = Inlet::open()?;
         thread::Builder::new().spawn(move || io::copy(&mut pipe, &mut writer))?;
@@ -80,12 +80,12 @@ impl Inlet {
         self.reading.is_some()
     }
 
-    /// What the last [`wait`] found, which is empty at the pipe's end.
+    /// Reads what the last `wait` found, if anything. The slice is empty at the end of the pipe.
     pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<Option<&'a [u8]>> {
         let (Some(reading), true) = (&mut self.reading, std::mem::take(&mut self.ready)) else {
             return Ok(None);
         };
-        // The read that was under way has only the first write, and more may stand behind it.
+        // The pending read holds only the first write, and more data may be waiting behind it.
         let mut length = 0;
         while length + READ_BYTES <= buffer.len() {
             match reading.start().and_then(|()| reading.finish(&mut buffer[length..])) {
@@ -102,58 +102,62 @@ impl Inlet {
     }
 }
 
-/// What the system writes to during a read.
-struct Lent {
+/// The memory that the system writes to during a read.
+struct ReadBuffer {
     state: OVERLAPPED,
     bytes: [u8; READ_BYTES],
 }
 
-struct Reading {
+pub(super) struct Reading {
     pipe: OwnedHandle,
-    event: OwnedHandle,
-    /// From a `Box`, and not to be touched while a read is under way.
-    lent: *mut Lent,
-    is_under_way: bool,
+    pub event: OwnedHandle,
+    /// Comes from a `Box`, and must not be touched while a read is pending.
+    memory: *mut ReadBuffer,
+    is_pending: bool,
 }
 
-// SAFETY: `lent` is owned, and only reached through `&mut self`.
+// SAFETY: `memory` is owned, and only reached through `&mut self`.
 unsafe impl Send for Reading {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Reading {}
 
 impl Reading {
-    /// Sees that a read is under way, or gives the system's code for why not.
-    fn start(&mut self) -> Result<(), u32> {
-        if self.is_under_way {
+    pub fn is_finished(&self) -> bool {
+        !self.is_pending || is_signalled(&self.event, Duration::ZERO)
+    }
+
+    /// Starts a read unless one is pending. An error is the system's error code.
+    pub fn start(&mut self) -> Result<(), u32> {
+        if self.is_pending {
             return Ok(());
         }
-        // SAFETY: no read is under way, and `lent` stays until this one is over.
+        // SAFETY: no read is pending, and `memory` stays alive until this read is over.
         unsafe {
-            let (state, bytes) = (&raw mut (*self.lent).state, &raw mut (*self.lent).bytes);
+            let (state, bytes) = (&raw mut (*self.memory).state, &raw mut (*self.memory).bytes);
             *state = OVERLAPPED { hEvent: self.event.as_raw_handle(), ..OVERLAPPED::default() };
             let pipe = self.pipe.as_raw_handle();
             let is_done = ReadFile(pipe, bytes.cast(), READ_BYTES as u32, ptr::null_mut(), state);
             match GetLastError() {
                 code if is_done == 0 && code != ERROR_IO_PENDING => return Err(code),
-                _ => self.is_under_way = true,
+                _ => self.is_pending = true,
             }
         }
         Ok(())
     }
 
-    /// Copies out what the read under way has got, if it is over.
+    /// If the pending read has finished, copies its bytes into `buffer`.
     fn finish(&mut self, buffer: &mut [u8]) -> Result<usize, u32> {
         let mut length = 0;
         // SAFETY: the state is that of this pipe's read, and the bytes are taken once that is over.
         unsafe {
-            let (pipe, state) = (self.pipe.as_raw_handle(), &raw const (*self.lent).state);
+            let (pipe, state) = (self.pipe.as_raw_handle(), &raw const (*self.memory).state);
             if GetOverlappedResult(pipe, state, &mut length, 0) == 0 {
                 let code = GetLastError();
-                self.is_under_way = code == ERROR_IO_INCOMPLETE;
+                self.is_pending = code == ERROR_IO_INCOMPLETE;
                 return Err(code);
             }
-            self.is_under_way = false;
-            let bytes = &(*self.lent).bytes;
+            self.is_pending = false;
+            let bytes = &(*self.memory).bytes;
             buffer[..length as usize].copy_from_slice(&bytes[..length as usize]);
         }
         Ok(length as usize)
@@ -162,19 +166,19 @@ impl Reading {
 
 impl Drop for Reading {
     fn drop(&mut self) {
-        // SAFETY: `lent` is freed only after any read into it has been cancelled and awaited.
+        // SAFETY: `memory` is freed only after any read into it has been cancelled and awaited.
         unsafe {
-            if self.is_under_way {
-                let (pipe, state) = (self.pipe.as_raw_handle(), &raw const (*self.lent).state);
+            if self.is_pending {
+                let (pipe, state) = (self.pipe.as_raw_handle(), &raw const (*self.memory).state);
                 CancelIoEx(pipe, state);
                 GetOverlappedResult(pipe, state, &mut 0, 1);
             }
-            drop(Box::from_raw(self.lent));
+            drop(Box::from_raw(self.memory));
         }
     }
 }
 
-/// The writing end of a pipe, with what it has not yet taken.
+/// The writing end of a pipe, with a queue of unsent bytes.
 pub struct Outlet(Option<Sender<Vec<u8>>>);
 
 impl Outlet {
@@ -197,7 +201,7 @@ impl Outlet {
     }
 }
 
-/// Nothing here can tell which pipe a process waits for.
+/// This holds nothing, since Windows cannot tell which pipe a process waits for.
 #[derive(Debug, Clone, Copy)]
 pub struct PipeId;
 
@@ -207,52 +211,12 @@ impl PipeId {
     }
 }
 
-/// Waits up to `patience` for an inlet to be ready or a child to exit.
-pub fn wait(
-    inlets: &mut [&mut Inlet],
-    _: Option<&mut Outlet>,
-    children: &[&Child],
-    mut patience: Duration,
-) -> io::Result<()> {
-    let mut handles: Vec<_> =
-        children.iter().map(|one| one.exit_notice().as_raw_handle()).collect();
-    for reading in inlets.iter_mut().filter_map(|inlet| inlet.reading.as_mut()) {
-        match reading.start() {
-            Ok(()) => handles.push(reading.event.as_raw_handle()),
-            // `read` meets the same error, and deals with it.
-            Err(_) => patience = Duration::ZERO,
-        }
-    }
-    if handles.is_empty() {
-        thread::sleep(patience);
-    } else {
-        let (count, patience) = (handles.len() as u32, milliseconds(patience));
-        // SAFETY: the handles are open while their owners are borrowed.
-        let outcome = unsafe { WaitForMultipleObjects(count, handles.as_ptr(), 0, patience) };
-        check((outcome != WAIT_FAILED).into())?;
-    }
-    for inlet in inlets {
-        let is_over =
-            |read: &Reading| !read.is_under_way || is_signalled(&read.event, Duration::ZERO);
-        inlet.ready = inlet.reading.as_ref().is_some_and(is_over);
-    }
-    Ok(())
-}
-
-/// Whether everybody has closed the other end.
+/// Whether every handle to the other end has been closed.
 pub fn is_hung_up(end: &impl AsRawHandle) -> bool {
-    let (mut status, mut pipe) =
-        (IO_STATUS_BLOCK::default(), FILE_PIPE_LOCAL_INFORMATION::default());
+    let (handle, class) = (end.as_raw_handle(), FilePipeLocalInformation);
+    let mut pipe = FILE_PIPE_LOCAL_INFORMATION::default();
     let (buffer, size) = (ptr::from_mut(&mut pipe).cast(), size_of_val(&pipe) as u32);
     // SAFETY: the handle is open, and the struct is the one that the class names.
-    unsafe {
-        NtQueryInformationFile(
-            end.as_raw_handle(),
-            &mut status,
-            buffer,
-            size,
-            FilePipeLocalInformation,
-        )
-    };
+    unsafe { NtQueryInformationFile(handle, &mut IO_STATUS_BLOCK::default(), buffer, size, class) };
     pipe.NamedPipeState == FILE_PIPE_CLOSING_STATE
 }

@@ -1,35 +1,36 @@
 //! The console's events: Ctrl-C, Ctrl-Break, and the closing of its window.
 
+pub use std::process::exit as exit_at_once;
 use std::sync::OnceLock;
 use std::{io, thread};
 
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::core::BOOL;
 
-use super::check;
+use super::handles::check;
 
-static ARRIVE: OnceLock<fn(bool)> = OnceLock::new();
+static ON_SIGNAL: OnceLock<fn(bool)> = OnceLock::new();
 
-/// No shell here asks how a command died, so `arrive` is never told that Ctrl-C was typed.
-pub fn catch_ctrl_c(arrive: fn(bool)) -> io::Result<()> {
-    if ARRIVE.set(arrive).is_err() {
+/// No Windows shell checks how a command died, so `on_signal` is never told that Ctrl-C was typed.
+pub fn catch_ctrl_c(on_signal: fn(bool)) -> io::Result<()> {
+    if ON_SIGNAL.set(on_signal).is_err() {
         return Ok(());
     }
-    // SAFETY: the handler is a function, which lasts, and it runs in a thread of its own.
+    // SAFETY: the handler is a plain function, so it stays valid, and it runs on its own thread.
     check(unsafe { SetConsoleCtrlHandler(Some(handle), 1) })
 }
 
-/// One handler gets every event.
+/// There is nothing to do, since the handler for Ctrl-C receives every event.
 pub fn catch_the_rest(_: fn(bool)) -> io::Result<()> {
     Ok(())
 }
 
 extern "system" fn handle(event: u32) -> BOOL {
-    if let Some(arrive) = ARRIVE.get() {
-        arrive(false);
+    if let Some(on_signal) = ON_SIGNAL.get() {
+        on_signal(false);
     }
     if !matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT) {
-        // To return would end the process, which otherwise gets some seconds to save its results.
+        // Returning would end the process at once. Staying here gives it seconds to save results.
         loop {
             thread::park();
         }
@@ -38,9 +39,5 @@ extern "system" fn handle(event: u32) -> BOOL {
 }
 
 pub fn die_of_ctrl_c() {}
-
-pub fn exit_at_once(status: i32) -> ! {
-    std::process::exit(status)
-}
 
 pub fn prepare_to_exit() {}

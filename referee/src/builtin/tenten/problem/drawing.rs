@@ -2,7 +2,7 @@
 
 use stickler_games::tenten::{Block, BlockError, Board, Position};
 
-use crate::builtin::cases::Refusal;
+use crate::builtin::cases::LineError;
 use crate::builtin::tenten::draw::{ANCHOR_OFF_DOT, ANCHOR_ON_DOT, EMPTY, FILLED};
 use crate::io::source::Line;
 use crate::io::text::{counted, quoted};
@@ -32,7 +32,7 @@ struct Drawing {
 }
 
 impl Drawing {
-    fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, Refusal> {
+    fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, LineError> {
         let mut drawing = Drawing { width: 0, height: 0, marks: Vec::new() };
         for (y, row) in (0..).zip(rows) {
             if let Some(wrong) = marks(row.text).find(|mark| !MARKS.contains(mark)) {
@@ -46,10 +46,12 @@ impl Drawing {
                 return Err((row.number, cause));
             }
             for (x, mark) in (0..).zip(marks(row.text)).filter(|&(_, mark)| mark != EMPTY) {
-                if drawing.marks.len() > Block::MAX_DOTS {
-                    let cause =
-                        format!("the drawing is past the limit of {} marks", Block::MAX_DOTS);
-                    return Err((row.number, cause));
+                let most = Block::MAX_DOTS;
+                if drawing.marks.len() > most {
+                    return Err((
+                        row.number,
+                        format!("the drawing is past the limit of {most} marks"),
+                    ));
                 }
                 drawing.marks.push(Mark { mark, line: row.number, x, y });
             }
@@ -63,10 +65,10 @@ impl Drawing {
     }
 }
 
-pub(super) fn drawn_board<'a>(
+pub fn drawn_board<'a>(
     line: usize,
     rows: impl Iterator<Item = Line<'a>>,
-) -> Result<Board, Refusal> {
+) -> Result<Board, LineError> {
     let drawing = Drawing::read(rows)?;
     if let Some(anchor) = drawing.anchors().next() {
         let cause = r#"a board has no anchor; a drawn block needs a line "block" above it"#;
@@ -80,10 +82,10 @@ pub(super) fn drawn_board<'a>(
     Board::with_filled(drawing.height, cells).map_err(|e| (line, e.to_string()))
 }
 
-pub(super) fn drawn_block<'a>(
+pub fn drawn_block<'a>(
     line: usize,
     rows: impl Iterator<Item = Line<'a>>,
-) -> Result<Block, Refusal> {
+) -> Result<Block, LineError> {
     let drawing = Drawing::read(rows)?;
     if let Some(second) = drawing.anchors().nth(1) {
         return Err((second.line, "the block has a second anchor; expected at most one".into()));
@@ -96,11 +98,9 @@ pub(super) fn drawn_block<'a>(
         .map_err(|e| (line, e.to_string()))
 }
 
-/// Refuses a solid drawing whose rows are shifted but still touch, such as `##` over ` ##`. Its
-/// spaces may be stray, or may stand for empty cells.
-pub(super) fn check_indents<'a>(
-    rows: impl Iterator<Item = Line<'a>> + Clone,
-) -> Result<(), Refusal> {
+/// Refuses a drawing with no `.` whose rows are shifted but still touch, such as `##` over ` ##`.
+/// Such a drawing is ambiguous: the spaces may be accidental, or may stand for empty cells.
+pub fn check_indents<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<(), LineError> {
     if rows.clone().any(|row| row.text.contains(EMPTY)) {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 //! Problems in JSON: one object, or many in a row.
 //!
-//! Serde cuts the text into raw values, which are then read one by one. A value's address gives
-//! the line of a fault, and a block whose text was seen before costs one look-up.
+//! Serde splits the text into raw values, which are then read one by one. A value's address gives
+//! the line number for an error, and a block whose text was seen before costs only a look-up.
 
 use std::collections::HashMap;
 use std::fmt::{self, Display};
@@ -12,8 +12,7 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 use stickler_games::tenten::{Block, Board, Position};
 
-use super::values::{self, MAX_BLOCKS};
-use super::{FORMAT, Problem};
+use super::values::{self, FORMAT, MAX_BLOCKS, Problem};
 use crate::io::source::{InputError, Source};
 use crate::io::text::quoted;
 
@@ -46,14 +45,14 @@ pub(super) fn problems(source: &Source) -> Read<Vec<(usize, Problem)>> {
     Ok(problems)
 }
 
-/// A file that is one list of blocks.
+/// Reads a file that is one list of blocks.
 pub(super) fn blocks(source: &Source) -> Read<Vec<Block>> {
     let text = source.json_text();
     let list = serde_json::from_str(&text).map_err(|e| source.json_error(&text, &e))?;
     Reader::new(source, &text).blocks(list)
 }
 
-/// Every value that its methods take is a slice of `text`.
+/// Every raw value passed to this reader's methods must be a slice of `text`.
 struct Reader<'a> {
     source: &'a Source,
     text: &'a str,
@@ -74,8 +73,8 @@ impl<'a> Reader<'a> {
         let board = size.map(|size| self.read(size, values::empty_board)).transpose()?;
         let mut board: Board = board.unwrap_or_default();
         if let Some(filled) = filled {
-            let excess = || too_many(MAX_CELLS, "filled cells");
-            for cell in self.list(filled, r#""filled""#, MAX_CELLS, excess)? {
+            let excess = too_many(MAX_CELLS, "filled cells");
+            for cell in self.list(filled, r#""filled""#, MAX_CELLS, &excess)? {
                 let position = Position::from(self.pair(cell, "a cell", "[column, row]")?);
                 board.fill(position).map_err(|e| self.error(cell, e))?;
             }
@@ -91,8 +90,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The values of [`KEYS`], in any case. A `null` is as good as no value, except that a size
-    /// which got lost must not pass for the default.
+    /// Finds the values of [`KEYS`], in upper or lower case. A `null` counts as a missing value,
+    /// except for the size: a size that got lost must not silently become the default.
     fn fields(&self, object: Raw<'a>) -> Read<[Option<Raw<'a>>; KEYS.len()]> {
         let entries = object.deserialize_map(Entries);
         let entries = entries
@@ -124,7 +123,8 @@ impl<'a> Reader<'a> {
     }
 
     fn blocks(&mut self, list: Raw<'a>) -> Read<Vec<Block>> {
-        let values = self.list(list, r#""blocks""#, self.blocks_left, values::too_many_blocks)?;
+        let values =
+            self.list(list, r#""blocks""#, self.blocks_left, &values::too_many_blocks())?;
         self.blocks_left -= values.len();
         let mut blocks = Vec::with_capacity(values.len());
         for value in values {
@@ -141,8 +141,8 @@ impl<'a> Reader<'a> {
         let block = if value.get().starts_with('"') {
             values::named_block(&self.get::<String>(value, &what, "a string")?)
         } else {
-            let most = Block::MAX_DOTS;
-            let dots = self.list(value, &what, most, || too_many(most, "dots"))?;
+            let dots =
+                self.list(value, &what, Block::MAX_DOTS, &too_many(Block::MAX_DOTS, "dots"))?;
             let what = format!("a dot of {what}");
             let dots = dots.into_iter().map(|dot| self.pair(dot, &what, "[right, up]"));
             Block::new(dots.collect::<Read<Vec<_>>>()?).map_err(|e| e.to_string())
@@ -155,17 +155,12 @@ impl<'a> Reader<'a> {
         Ok((self.read(x, values::coordinate)?, self.read(y, values::coordinate)?))
     }
 
-    /// The items of a list. They are first counted, which takes no memory.
-    fn list(
-        &self,
-        value: Raw<'a>,
-        what: &str,
-        most: usize,
-        excess: impl FnOnce() -> String,
-    ) -> Read<Vec<Raw<'a>>> {
+    /// Reads a list of at most `most` items, or fails with the message `excess`. The items are
+    /// counted first, which takes no memory.
+    fn list(&self, value: Raw<'a>, what: &str, most: usize, excess: &str) -> Read<Vec<Raw<'a>>> {
         let could_be_long = value.get().len() > most;
         if could_be_long && self.get::<Vec<IgnoredAny>>(value, what, "a list")?.len() > most {
-            return Err(self.error(value, excess()));
+            return Err(self.error(value, excess));
         }
         self.get(value, what, "a list")
     }
@@ -195,8 +190,8 @@ fn too_many(most: usize, items: &str) -> String {
     format!("there are more than the limit of {most} {items}")
 }
 
-/// An object's keys, in lower case, with their values: up to one more than [`MAX_KEYS`]. A map
-/// would hide a key that is given twice.
+/// Collects an object's keys, in lower case, with their values, and stops at one more than
+/// [`MAX_KEYS`]. Reading into a map instead would hide a key that is given twice.
 struct Entries;
 
 impl<'a> Visitor<'a> for Entries {

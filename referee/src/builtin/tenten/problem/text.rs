@@ -19,10 +19,9 @@ use std::collections::HashMap;
 
 use stickler_games::tenten::{Block, Board};
 
-use super::Problem;
 use super::drawing::{MARKS, check_indents, drawn_block, drawn_board};
-use super::values::{self, MAX_BLOCKS};
-use crate::builtin::cases::Refusal;
+use super::values::{self, MAX_BLOCKS, Problem};
+use crate::builtin::cases::LineError;
 use crate::io::source::{Line, Source};
 use crate::io::text::{counted, quoted};
 
@@ -31,7 +30,7 @@ const SETTINGS: [&str; 5] = ["name", "task", "start", "size", "board"];
 /// The keywords that add to a list each time.
 const LISTS: [&str; 3] = ["filled", "block", "blocks"];
 
-pub(super) fn problem(source: &Source) -> Result<Problem, Refusal> {
+pub(super) fn problem(source: &Source) -> Result<Problem, LineError> {
     let mut draft = Draft::default();
     let mut lines = source.lines().peekable();
     while let Some(&line) = lines.peek() {
@@ -52,7 +51,7 @@ pub(super) fn problem(source: &Source) -> Result<Problem, Refusal> {
     draft.finish(source.lines().last().map_or(1, |line| line.number))
 }
 
-/// What the lines so far have said.
+/// The parts of a problem that have been read so far.
 #[derive(Default)]
 struct Draft<'a> {
     /// What follows each of the [`SETTINGS`] that has been given.
@@ -64,25 +63,25 @@ struct Draft<'a> {
     bare_pairs: BarePairs,
 }
 
-/// What a line of pairs with no keyword means, going by the last keyword.
+/// The meaning of a line of pairs that has no keyword, which depends on the last keyword.
 #[derive(Default)]
 enum BarePairs {
     #[default]
     Block,
     Filled,
-    /// It may be the rest of the line above, or a block of its own.
+    /// The pairs could continue the line above, or be a block of their own.
     Ambiguous,
 }
 
 impl<'a> Draft<'a> {
-    /// Takes in one line. `rows` are the drawn rows under it, for a keyword that wants them.
+    /// Reads one line. `rows` are the drawn rows under it, which only some keywords consume.
     fn take(
         &mut self,
         line: Line<'a>,
         keyword: &str,
         rest: &'a str,
         rows: impl Iterator<Item = Line<'a>>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), LineError> {
         let here = |cause| (line.number, cause);
         let values = Line { text: rest, ..line };
         if SETTINGS.contains(&keyword) && self.settings.insert(keyword.into(), values).is_some() {
@@ -140,7 +139,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn finish(self, last_line: usize) -> Result<Problem, Refusal> {
+    fn finish(self, last_line: usize) -> Result<Problem, LineError> {
         let setting = |keyword: &str| self.settings.get(keyword).copied();
         let sized = setting("size").map(|line| read(line, values::empty_board)).transpose()?;
         let mut board = match (self.drawn, sized) {
@@ -165,7 +164,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn read<T>(line: Line<'_>, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Refusal> {
+fn read<T>(line: Line<'_>, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, LineError> {
     parse(line.text).map_err(|cause| (line.number, cause))
 }
 
@@ -202,8 +201,8 @@ fn pairs(text: &str) -> Result<Vec<(i32, i32)>, String> {
     }
 }
 
-/// Whether a line is meant as a drawn row, even if it has a wrong character or is drawn in other
-/// characters altogether. An `x` alone does not make it one, since it may be part of a name.
+/// Whether a line is meant as a drawn row, even if some or all of its characters are wrong.
+/// Containing an `x` is not enough, since the `x` may be part of a name.
 fn is_row(text: &str) -> bool {
     let all_of = |cells: &str| text.chars().all(|c| c == ' ' || cells.contains(c));
     let is_binary = all_of("01") && text.len() > 1 && !text.contains(' ');

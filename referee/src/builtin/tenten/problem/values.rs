@@ -1,17 +1,57 @@
-//! The values that both formats spell alike: tasks, names of blocks, and numbers.
+//! A problem, and the values that both of its formats spell alike: tasks, blocks and numbers.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
+use serde_json::json;
 use stickler_games::tenten::{Block, Board, StandardBlock};
 
-use super::Task;
 use crate::io::text::quoted;
+
+/// The version of the JSON that is written, and the newest that is read.
+pub(super) const FORMAT: u64 = 1;
 
 /// The most blocks in one file.
 pub(super) const MAX_BLOCKS: usize = 2_000_000;
 
-/// The task that a file's `task` and `start` ask for between them.
+/// A board and the blocks to drop on it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub name: Option<String>,
+    pub board: Board,
+    pub blocks: Vec<Block>,
+    /// `None` if the file names no task. A `start` alone asks for the highest score.
+    pub task: Option<Task>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Task {
+    /// The best way to drop the blocks from index `start` on. The index may be past the end.
+    Highest { start: usize },
+    /// Greedy play, three blocks at a time.
+    Greedy,
+}
+
+impl Problem {
+    /// The problem as one line of JSON, without a line ending.
+    pub fn to_json(&self) -> String {
+        let filled: Vec<_> = self.board.filled().map(|cell| [cell.column, cell.row]).collect();
+        let dots = |block: &Block| block.dots().iter().map(|dot| [dot.right, dot.up]).collect();
+        let blocks: Vec<Vec<_>> = self.blocks.iter().map(dots).collect();
+        let name =
+            self.name.as_ref().map_or(String::new(), |it| format!(r#""name":{},"#, json!(it)));
+        let task = match self.task {
+            Some(Task::Highest { start }) => format!(r#""task":"highest","start":{start},"#),
+            Some(Task::Greedy) => r#""task":"greedy","#.to_owned(),
+            None => String::new(),
+        };
+        let (size, filled, blocks) = (self.board.size(), json!(filled), json!(blocks));
+        let position = format!(r#""size":{size},"filled":{filled},"blocks":{blocks}"#);
+        format!(r#"{{"format":{FORMAT},{name}{task}{position}}}"#)
+    }
+}
+
+/// Combines a file's `task` and `start` fields into one task.
 pub(super) fn task(word: Option<&str>, start: Option<usize>) -> Result<Option<Task>, String> {
     match (word.map(str::to_ascii_lowercase).as_deref(), start) {
         (None, None) => Ok(None),

@@ -3,10 +3,11 @@
 use libc::c_long;
 use rustix::process::Pid;
 
-use super::{PipeId, Stat, pipe_at, read, threads};
-use crate::os::Activity;
+use super::proc::{Stat, pipe_at, read, threads};
+use crate::os::unix::pipes::PipeId;
+use crate::os::usage::Activity;
 
-/// Their first argument is a descriptor.
+/// Calls whose first argument is the descriptor that they wait for.
 const TRANSFERS: [c_long; 6] = [
     libc::SYS_read,
     libc::SYS_readv,
@@ -15,7 +16,7 @@ const TRANSFERS: [c_long; 6] = [
     libc::SYS_splice,
     libc::SYS_sendfile,
 ];
-/// They may be waiting for any descriptor.
+/// Calls that may be waiting for any descriptor.
 const POLLS: &[c_long] = &[
     libc::SYS_ppoll,
     libc::SYS_epoll_pwait,
@@ -27,7 +28,7 @@ const POLLS: &[c_long] = &[
     #[cfg(target_arch = "x86_64")]
     libc::SYS_epoll_wait,
 ];
-/// Their first argument counts descriptors. With none they are how older programs sleep.
+/// Calls whose first argument counts descriptors. Older programs sleep by passing a count of 0.
 const SELECTS: &[c_long] = &[
     libc::SYS_pselect6,
     #[cfg(target_arch = "x86_64")]
@@ -35,7 +36,7 @@ const SELECTS: &[c_long] = &[
 ];
 const SLEEPS: [c_long; 2] = [libc::SYS_nanosleep, libc::SYS_clock_nanosleep];
 
-/// The greatest activity among the threads of `processes`. If none can be seen, they listen.
+/// The greatest activity among the threads of `processes`, or `Listening` if none can be seen.
 pub fn activity(processes: &[Pid], pipes: &[PipeId]) -> Activity {
     let mut greatest = None;
     for &pid in processes {
@@ -47,8 +48,8 @@ pub fn activity(processes: &[Pid], pipes: &[PipeId]) -> Activity {
             if pipes.is_empty() {
                 greatest = Some(Activity::Blocked);
             } else if greatest < Some(Activity::Listening) {
-                // The call is hidden from those who may not trace the process.
-                let wait = wait_of(pid, thread, pipes).unwrap_or(Activity::Listening);
+                // The system call is hidden unless we are allowed to trace the process.
+                let wait = thread_activity(pid, thread, pipes).unwrap_or(Activity::Listening);
                 greatest = greatest.max(Some(wait));
             }
         }
@@ -56,7 +57,7 @@ pub fn activity(processes: &[Pid], pipes: &[PipeId]) -> Activity {
     greatest.unwrap_or(Activity::Listening)
 }
 
-fn wait_of(pid: Pid, thread: Pid, pipes: &[PipeId]) -> Option<Activity> {
+fn thread_activity(pid: Pid, thread: Pid, pipes: &[PipeId]) -> Option<Activity> {
     let text = match std::fs::read_to_string(format!("/proc/{pid}/task/{thread}/syscall")) {
         Ok(text) => text,
         Err(_) if !read(pid, &format!("task/{thread}/status")).contains("VmRSS") => {
@@ -65,7 +66,7 @@ fn wait_of(pid: Pid, thread: Pid, pipes: &[PipeId]) -> Option<Activity> {
         Err(_) => return None,
     };
     let mut words = text.split_whitespace();
-    // The one answer that is no number is "running".
+    // The file starts with the call's number, or else says "running".
     let Ok(call) = words.next()?.parse::<c_long>() else { return Some(Activity::Running) };
     let first = u64::from_str_radix(words.next()?.trim_start_matches("0x"), 16).ok()? as u32;
     let is_asked_about =

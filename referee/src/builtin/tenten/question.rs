@@ -1,16 +1,19 @@
-//! What a bot is asked, as the protocol's lines, and what a list of drops does to its board.
+//! What a bot is asked, how our own solver answers, and what a list of drops does to the board.
 
-use stickler_games::tenten::{Block, Board, IllegalDrop, Move, Order, Outcome, Position};
+use stickler_games::tenten::{
+    Block, Board, Control, Ending, IllegalDrop, Move, Order, Outcome, Position,
+};
+use stickler_games::tenten::{highest_score_with, play_greedy_with};
 
-use crate::builtin::tenten::Task;
+use super::problem::Task;
 
-/// What a bot is asked.
+/// A board, its blocks, and one task to carry out on them.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Question {
     pub board: Board,
     pub blocks: Vec<Block>,
     pub task: Task,
-    /// Whether greedy play may reorder each group. The bot is not told: it is a rule of the run.
+    /// Whether greedy play may reorder each group. This is a rule of the run, so it is not sent.
     pub any_order: bool,
 }
 
@@ -25,6 +28,18 @@ pub struct Step<'a> {
     pub outcome: Result<Outcome, IllegalDrop>,
     /// The points so far, this drop's included.
     pub total: u64,
+}
+
+/// The result of our own search.
+#[derive(Debug)]
+pub struct Solution {
+    /// `None` unless every block was dropped.
+    pub score: Option<u64>,
+    /// The drops in the order made. Greedy play that fails keeps those before the failing group.
+    pub moves: Vec<Move>,
+    /// The board after `moves`.
+    pub board: Board,
+    pub ending: Ending,
 }
 
 impl Question {
@@ -44,13 +59,37 @@ impl Question {
         if self.any_order { Order::Any } else { Order::AsGiven }
     }
 
-    /// The drops of an answer that gives the highest score's `positions`.
+    /// Searches for the right answer, within the limits that `control` sets.
+    pub fn solve(&self, control: Control<'_>) -> Solution {
+        let (score, moves, ending) = match self.task {
+            Task::Highest { start } => {
+                let search = highest_score_with(&self.board, &self.blocks, start, control);
+                let (score, positions) = search.best.map(|it| (it.score, it.positions)).unzip();
+                (score, self.drops(&positions.unwrap_or_default()).collect(), search.ending)
+            }
+            Task::Greedy => {
+                let mut board = self.board.clone();
+                let play = play_greedy_with(&mut board, &self.blocks, self.order(), control);
+                (play.score, play.moves, play.ending)
+            }
+        };
+        Solution { score, board: self.board_after(moves.iter().copied()), moves, ending }
+    }
+
+    /// The board after `drops`, or just before the first illegal one.
+    pub fn board_after(&self, mut drops: impl Iterator<Item = Move>) -> Board {
+        let mut board = self.board.clone();
+        drops.all(|next| board.drop_block(&self.blocks[next.block], next.position).is_ok());
+        board
+    }
+
+    /// Pairs the `positions` of an answer for the highest score with their blocks.
     pub fn drops<'a>(&self, positions: &'a [Position]) -> impl Iterator<Item = Move> + use<'a> {
         let blocks = self.first()..self.blocks.len();
         blocks.zip(positions).map(|(block, &position)| Move { block, position })
     }
 
-    /// What `drops` do. An illegal one is the last.
+    /// Plays `drops` one by one, and stops after the first illegal one.
     pub fn steps(&self, drops: impl Iterator<Item = Move>) -> impl Iterator<Item = Step<'_>> {
         let (mut board, mut total) = (Some(self.board.clone()), 0);
         drops.map_while(move |Move { block: index, position }| {
@@ -64,7 +103,7 @@ impl Question {
         })
     }
 
-    /// The question as the protocol puts it.
+    /// The lines that the protocol sends for this question.
     pub fn lines(&self) -> String {
         let task = match self.task {
             Task::Highest { start } => format!("highest {start}"),

@@ -9,18 +9,20 @@
 
 use stickler_games::tenten::{Block, Position};
 
-use crate::builtin::tenten::Task;
-use crate::builtin::tenten::case::{Answer, Case, Question};
+use super::answer::Answer;
+use super::case::Case;
+use super::problem::Task;
+use super::question::Question;
 use crate::engine::ruling::Exhibit;
 
 /// Wide enough that a random problem of the default size is shown whole.
 const WIDTH: usize = 110;
-/// More of one list than a report has room for.
+/// Lists are cut off after this many items, which is already more than a report shows.
 const MOST_ITEMS: usize = 200;
 
 pub(super) fn exhibits(case: &Case, given: Option<&Answer>) -> Vec<Exhibit> {
-    let question = case.question();
-    let mut values = wrapped(&format!("expected {}", value(question, case.right())));
+    let question = &case.question;
+    let mut values = wrapped(&format!("expected {}", value(question, &case.right)));
     values.extend(given.map(|given| wrapped(&format!("returned {}", value(question, given)))));
     vec![Exhibit::new("the call in Python", call(question)), Exhibit::new("its value", values)]
 }
@@ -65,7 +67,7 @@ fn items(mut all: impl Iterator<Item = impl ToString>) -> String {
     shown.join(", ")
 }
 
-/// `line`, broken only between the items of its lists, where Python allows it.
+/// Wraps `line`, breaking it only between the items of its lists, where Python allows a break.
 fn wrapped(line: &str) -> String {
     let parts = line.split_inclusive("), ").flat_map(|part| part.split_inclusive("}, "));
     let (mut text, mut start) = (String::new(), 0);

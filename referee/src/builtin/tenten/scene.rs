@@ -5,26 +5,29 @@
 
 use anstream::adapter::strip_str;
 
-use crate::builtin::tenten::case::{Answer, Case, Question, Step};
-use crate::builtin::tenten::{Task, draw};
+use super::answer::Answer;
+use super::case::Case;
+use super::draw;
+use super::problem::Task;
+use super::question::{Question, Step};
 use crate::io::text::counted;
 
 /// The most blocks, or drops, in one part.
 const SHOWN: usize = 12;
-/// Fits an 80-column terminal after a report's indent.
+/// This width fits an 80-column terminal after a report's indent.
 const WIDTH: usize = 72;
 
 pub(super) fn scene(case: &Case, given: Option<&Answer>) -> String {
-    let question = case.question();
+    let question = &case.question;
     let mut parts = vec![problem(question)];
     match (given, question.task) {
         (None, _) => {}
         (Some(given), Task::Highest { .. }) => {
             let mut skipped = 0;
-            if given != case.right() {
+            if given != &case.right {
                 let illegal = given.steps(question).position(|step| step.outcome.is_err());
-                let culprit = illegal.or(given.first_difference(case.right()));
-                let end = culprit.map_or(given.positions.len(), |index| index + 1);
+                let wrong_drop = illegal.or(given.first_difference(&case.right));
+                let end = wrong_drop.map_or(given.positions.len(), |index| index + 1);
                 skipped = end.saturating_sub(SHOWN);
                 parts.push(drops("the bot's drops", given.steps(question), skipped));
             }
@@ -33,8 +36,8 @@ pub(super) fn scene(case: &Case, given: Option<&Answer>) -> String {
         (Some(given), Task::Greedy) => {
             parts.push(drops("the right drops", case.right_steps(), 0));
             let boards = [
-                format!("the bot's\n{}", draw::board(&given.claimed_board(&question.board))),
-                format!("the right one\n{}", draw::board(case.board_after())),
+                format!("the bot's\n{}", draw::board(&given.final_board(question))),
+                format!("the right one\n{}", draw::board(&case.solution.board)),
             ];
             parts.push(part("the board afterwards", boards.into_iter()));
         }
@@ -84,8 +87,7 @@ fn part(heading: &str, drawings: impl Iterator<Item = String>) -> String {
             _ => rows.push(drawing),
         }
     }
-    if rows.is_empty() {
-        return format!("{heading}: none");
-    }
-    format!("{heading}:\n{}", rows.join("\n\n"))
+    let body =
+        if rows.is_empty() { " none".to_owned() } else { format!("\n{}", rows.join("\n\n")) };
+    format!("{heading}:{body}")
 }

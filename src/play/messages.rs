@@ -1,42 +1,42 @@
 //! The sentences that the dialogue and the screen have in common.
 
-use stickler_games::tenten::{IllegalDrop, Outcome, Position};
+use itertools::Itertools;
+use stickler_games::tenten::{Outcome, Position};
 use stickler_referee::text::counted;
 
-use super::Solitaire;
 use super::hint::Hint;
-use super::solitaire::{Dropped, End};
+use super::solitaire::{Dropped, End, Refusal, Solitaire};
 
 pub const SCORING: &str = "A drop scores a point a dot. Full rows and columns are cleared, \
     for 10, 30, 60… more points when one, two, three… go at once.";
 
-/// `13 points, clearing row 4`.
+/// Describes what a drop earns: `13 points, clearing row 4`.
 pub fn gain(outcome: Outcome) -> String {
     let lines = [listed("row", outcome.rows()), listed("column", outcome.columns())];
-    let lines: Vec<String> = lines.into_iter().flatten().collect();
+    let lines = lines.into_iter().flatten().join(" and ");
     let clearing = if lines.is_empty() { "" } else { ", clearing " };
-    format!("{}{clearing}{}", points(outcome.points()), lines.join(" and "))
+    format!("{}{clearing}{lines}", points(outcome.points()))
 }
 
 pub fn dropped(position: Position, outcome: Outcome) -> String {
     format!("Dropped at {position} for {}.", gain(outcome))
 }
 
-pub fn no_room(position: Position, cause: IllegalDrop) -> String {
-    format!("Cannot drop at {position}: {cause}.")
+pub fn refused(game: &Solitaire, slot: usize, position: Position, refusal: Refusal) -> String {
+    match refusal {
+        Refusal::NoRoom(cause) => format!("Cannot drop at {position}: {cause}."),
+        Refusal::EmptySlot => empty_slot(game, slot),
+    }
 }
 
-/// Why the block in `slot` is not to be had.
 pub fn empty_slot(game: &Solitaire, slot: usize) -> String {
-    let held: Vec<String> = game.hand().map(|(slot, _)| (slot + 1).to_string()).collect();
-    format!("There is no block {} in hand; choose {}.", slot + 1, held.join(" or "))
+    let held = game.hand().map(|(slot, _)| slot + 1).join(" or ");
+    format!("There is no block {} in hand; choose {held}.", slot + 1)
 }
 
 pub fn undone(dropped: Option<&Dropped>) -> String {
-    match dropped {
-        Some(dropped) => format!("Took back the drop at {}.", dropped.position),
-        None => "There is nothing to undo.".to_owned(),
-    }
+    let taken_back = dropped.map(|dropped| format!("Took back the drop at {}.", dropped.position));
+    taken_back.unwrap_or_else(|| "There is nothing to undo.".to_owned())
 }
 
 pub fn hint(game: &Solitaire, hint: Option<Hint>) -> String {

@@ -4,30 +4,27 @@
 //! A mistake often needs the board that earlier drops leave, so leading blocks are not only
 //! removed but also played, as the right answer plays them.
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
+use itertools::{Itertools, iproduct};
 use stickler_games::tenten::{Block, Board, GROUP, Position};
 
+use super::case::Case;
 use super::effort::is_small;
-use super::{Case, Question};
-use crate::builtin::tenten::Task;
+use super::problem::Task;
+use super::question::Question;
 
-/// Every version is lower in [`weight`], so shrinking ends, and is small enough for a plain solver.
-pub fn simpler(case: &Case) -> Vec<Case> {
-    let question = case.question();
-    let mut seen = HashSet::new();
-    [fewer_blocks(case), smaller_boards(case), fewer_cells(question), plainer_blocks(question)]
-        .into_iter()
-        .flatten()
-        .filter(|other| weight(other) < weight(question) && !has_full_line(&other.board))
-        .filter(|other| seen.insert(other.clone()) && is_small(other))
-        .map(Case::new)
-        .collect()
+/// Every version is small enough for a plain solver, and has a lower [`weight`] so shrinking ends.
+pub fn simpler(case: &Case) -> Vec<Arc<Case>> {
+    let question = &case.question;
+    let all =
+        [fewer_blocks(case), smaller_boards(case), fewer_cells(question), plainer_blocks(question)];
+    let is_simpler = |it: &Question| weight(it) < weight(question) && !has_full_line(&it.board);
+    all.into_iter().flatten().filter(is_simpler).unique().filter(is_small).map(Case::new).collect()
 }
 
-/// Each anchor off its block, and a start past the end, with the case that is plain in that respect.
-pub fn oddities(case: &Case) -> Vec<(String, Case)> {
-    let question = case.question();
+/// Lists each anchor that is off its block, and a start past the end, with a copy that corrects it.
+pub fn oddities(question: &Question) -> Vec<(String, Arc<Case>)> {
     let mut oddities = Vec::new();
     if matches!(question.task, Task::Highest { start } if start > question.first()) {
         let task = Task::Highest { start: question.first() };
@@ -53,7 +50,7 @@ fn weight(question: &Question) -> impl Ord + use<> {
     (blocks.len(), start, board.size(), dots, board.filled().count(), off_anchors)
 }
 
-/// Play never leaves such a board, so it would make a puzzling example.
+/// Real play never leaves a full line on the board, so one would make a puzzling example.
 fn has_full_line(board: &Board) -> bool {
     let lines = || 1..=board.size() as i32;
     let is_filled = |column, row| board.is_filled(Position::new(column, row));
@@ -61,7 +58,7 @@ fn has_full_line(board: &Board) -> bool {
 }
 
 fn fewer_blocks(case: &Case) -> Vec<Question> {
-    let question = case.question();
+    let question = &case.question;
     let starting = |start| match question.task {
         Task::Highest { .. } => Task::Highest { start },
         Task::Greedy => Task::Greedy,
@@ -69,7 +66,7 @@ fn fewer_blocks(case: &Case) -> Vec<Question> {
     let (first, to_drop) = (question.first(), question.blocks_to_drop());
     let mut boards: Vec<Board> = case.right_steps().map(|step| step.before).collect();
     // The board on which greedy play fails, or on which nothing can be dropped.
-    boards.extend(case.right().score.is_none().then(|| case.board_after().clone()));
+    boards.extend(case.right.score.is_none().then(|| case.solution.board.clone()));
     let stretch = |from: usize, length: usize| {
         let blocks = to_drop.iter().skip(from).take(length).cloned().collect();
         Some(Question { board: boards.get(from)?.clone(), blocks, task: starting(0), ..*question })
@@ -93,7 +90,7 @@ fn fewer_blocks(case: &Case) -> Vec<Question> {
 
 /// Boards with a column and a row taken out: at an edge, or where no right drop lands.
 fn smaller_boards(case: &Case) -> Vec<Question> {
-    let question = case.question();
+    let question = &case.question;
     let size = question.board.size();
     let used: Vec<Position> =
         case.right_steps().flat_map(|step| step.block.cells_at(step.position)).collect();
@@ -101,17 +98,16 @@ fn smaller_boards(case: &Case) -> Vec<Question> {
         let unused = (1..=size as i32).rfind(|&line| used.iter().all(|cell| axis(cell) != line));
         unused.into_iter().chain([size as i32, 1])
     };
-    let cuts = choices(|c| c.column).flat_map(|x| choices(|c| c.row).map(move |y| (x, y)));
-    cuts.filter_map(|(x, y)| {
+    let without = |(x, y)| {
         let kept = question.board.filled().filter(|cell| cell.column != x && cell.row != y);
         let closed = |line: i32, cut: i32| line - i32::from(line > cut);
         let moved = kept.map(|cell| (closed(cell.column, x), closed(cell.row, y)));
         Some(Question { board: Board::with_filled(size - 1, moved).ok()?, ..question.clone() })
-    })
-    .collect()
+    };
+    iproduct!(choices(|cell| cell.column), choices(|cell| cell.row)).filter_map(without).collect()
 }
 
-/// Boards without all of their cells, without either half, each quarter, and so on.
+/// Boards with filled cells removed: all of them, then each half, each quarter, and so on.
 fn fewer_cells(question: &Question) -> Vec<Question> {
     let cells: Vec<Position> = question.board.filled().collect();
     let lengths = std::iter::successors(Some(cells.len()), |length| Some(length / 2));
@@ -124,7 +120,7 @@ fn fewer_cells(question: &Question) -> Vec<Question> {
     .collect()
 }
 
-/// Each block as a single dot, less one dot, or with its anchor on a dot.
+/// Versions in which one block becomes a single dot, loses a dot, or gets its anchor on a dot.
 fn plainer_blocks(question: &Question) -> Vec<Question> {
     let mut versions = Vec::new();
     for (index, block) in question.blocks.iter().enumerate() {

@@ -1,14 +1,10 @@
-//! Drawings in SVG. A game draws pictures and groups them into [`Frame`]s; a replay's page
-//! shows one frame at a time, and a [`sheet`] sets several out in one image.
+//! Drawings in SVG. A game draws pictures and groups them into [`Frame`]s. A replay's page
+//! shows one frame at a time, and a [`sheet`] lays several out in one image.
 //!
 //! Shapes get their looks from the classes in `picture.css`, which has a light and a dark theme.
 //! Colour only repeats what a label, a shape or a mark already says.
 
-mod sheet;
-
-use maud::{Markup, html};
-
-pub use sheet::sheet;
+use maud::{Markup, PreEscaped, html};
 
 use crate::engine::verdict::Fault;
 
@@ -23,7 +19,7 @@ pub struct Frame {
     legend: fn() -> Vec<Mark>,
 }
 
-/// Shapes within [`MARK`] pixels of the origin, and what they mean.
+/// An entry of a legend: shapes within [`MARK`] pixels of the origin, and their meaning.
 pub(crate) type Mark = (Markup, &'static str);
 const MARK: i32 = 15;
 
@@ -32,12 +28,12 @@ impl Frame {
         Frame { caption: caption.into(), pictures, shows_fault: false, legend: Vec::new }
     }
 
-    /// Gives the marks of this frame, and of the others of its match, their meanings.
-    pub(crate) fn explained(self, legend: fn() -> Vec<Mark>) -> Frame {
+    /// Sets the legend, which explains the marks in every frame of the match.
+    pub(crate) fn with_legend(self, legend: fn() -> Vec<Mark>) -> Frame {
         Frame { legend, ..self }
     }
 
-    /// Makes this the frame in which `fault` is seen, if there is one.
+    /// If there is a `fault`, marks this as the frame that shows it and uses its text as caption.
     pub(crate) fn at_fault(self, fault: Option<&Fault>) -> Frame {
         match fault {
             Some(fault) => Frame { caption: fault.detail.clone(), shows_fault: true, ..self },
@@ -45,7 +41,6 @@ impl Frame {
         }
     }
 
-    /// The legend as HTML.
     pub(crate) fn legend(&self) -> Markup {
         let (marks, square) = ((self.legend)(), format!("-{MARK} -{MARK} {0} {0}", 2 * MARK));
         html! {
@@ -91,11 +86,11 @@ pub(crate) struct Picture {
 /// How a picture shares a page's width with the others of its frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
-    /// It moves down if there is no room beside them.
+    /// Moves to the next row if there is no room beside the other pictures.
     Free,
-    /// It shrinks so that two fit in a row.
+    /// Shrinks so that two pictures fit in a row.
     Paired,
-    /// It has a row of its own.
+    /// Takes a row of its own.
     Beneath,
 }
 
@@ -106,17 +101,17 @@ impl Picture {
         Picture { title, note, width, height, place: Place::Free, shapes }
     }
 
-    pub fn placed(self, place: Place) -> Picture {
+    pub fn with_place(self, place: Place) -> Picture {
         Picture { place, ..self }
     }
 
-    pub fn noted(self, note: impl Into<String>) -> Picture {
+    pub fn with_note(self, note: impl Into<String>) -> Picture {
         Picture { note: note.into(), ..self }
     }
 }
 
 /// The mark of a fault in every game: a cross on a disc around a point.
-pub(crate) fn clash((x, y): (i32, i32)) -> Markup {
+pub(crate) fn fault_cross((x, y): (i32, i32)) -> Markup {
     html! {
         g.clash transform={ "translate(" (x) " " (y) ")" } {
             circle r="13" {}
@@ -127,14 +122,61 @@ pub(crate) fn clash((x, y): (i32, i32)) -> Markup {
 
 /// The mark of a fault that has no place on the board: a broken line around it, with a cross at
 /// the top right.
-pub(crate) fn clash_around(left: i32, top: i32, side: i32) -> Markup {
+pub(crate) fn fault_outline(left: i32, top: i32, side: i32) -> Markup {
     html! {
         rect.illegal x=(left) y=(top) width=(side) height=(side) rx="8" {}
-        (clash((left + side, top)))
+        (fault_cross((left + side, top)))
     }
 }
 
-/// Text of a `class`, centred on a point.
+/// Text with a CSS `class`, centred on a point.
 pub(crate) fn label(class: &str, (x, y): (i32, i32), text: impl ToString) -> Markup {
     html! { text class=(class) x=(x) y=(y) dy=".36em" { (text.to_string()) } }
+}
+
+/// Lays out frames as one SVG file: each frame's caption, and under it the pictures in rows.
+/// The image needs no other file, and has its own background so that it is legible on any page.
+pub fn sheet(frames: &[Frame]) -> String {
+    const MARGIN: i32 = 24;
+    const GAP: i32 = 20;
+    const LINE_HEIGHT: i32 = 24;
+    /// No font is available to measure, so text gets as much room as a wide font needs.
+    const CHARACTER_WIDTH: i32 = 8;
+    /// A row of pictures ends before it grows wider than this.
+    const WIDEST_ROW: i32 = 1_100;
+
+    let text_width = |text: &str| text.chars().count() as i32 * CHARACTER_WIDTH;
+    let text_height = |text: &str| if text.is_empty() { 0 } else { LINE_HEIGHT };
+    let (mut parts, mut right, mut bottom) = (Vec::new(), 0, MARGIN - GAP);
+    for Frame { caption, pictures, .. } in frames {
+        parts.push(label("heading", (MARGIN, bottom + GAP + LINE_HEIGHT / 2), caption));
+        (right, bottom) = (right.max(MARGIN + text_width(caption)), bottom + GAP + LINE_HEIGHT);
+        let (mut left, mut top) = (MARGIN, bottom + GAP / 2);
+        for Picture { title, note, width, height, shapes, .. } in pictures {
+            let room = text_width(title).max(text_width(note)).max(*width);
+            if left > MARGIN && left + room > WIDEST_ROW {
+                (left, top) = (MARGIN, bottom + GAP);
+            }
+            let (middle, start) = (left + room / 2, top + text_height(title));
+            parts.push(html! {
+                (label("title", (middle, top + LINE_HEIGHT / 2), title))
+                g transform={ "translate(" (middle - width / 2) " " (start) ")" } { (shapes) }
+                (label("note", (middle, start + height + LINE_HEIGHT / 2), note))
+            });
+            right = right.max(left + room);
+            bottom = bottom.max(start + height + text_height(note));
+            left += room + GAP;
+        }
+    }
+    let (width, height) = (right + MARGIN, bottom + MARGIN);
+    let image = html! {
+        svg.picture xmlns="http://www.w3.org/2000/svg" data-format="1" role="img"
+            width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } {
+            title { (frames.first().map_or("", |frame| &frame.caption)) }
+            style { (PreEscaped(STYLE)) }
+            rect.paper x=".5" y=".5" width=(width - 1) height=(height - 1) rx="12" {}
+            @for part in parts { "\n" (part) }
+        }
+    };
+    image.into_string() + "\n"
 }

@@ -2,14 +2,15 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use stickler_games::tenten::{Board, Position};
 
-use super::{Question, Step};
-use crate::builtin::tenten::Task;
+use super::problem::Task;
+use super::question::{Question, Step};
 use crate::engine::verdict::{Fault, Verdict};
 use crate::io::text::{counted, quoted};
 
-/// What a solver says, right or wrong.
+/// A solver's answer, which may be wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Answer {
     /// `None` for no solution.
@@ -19,16 +20,14 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Reads `line`, if it has the form that `question` calls for.
+    /// Parses `line`, and checks that it has the form that `question` calls for.
     pub fn parse(line: &str, question: &Question) -> Result<Answer, Fault> {
         let mut words = line.split_ascii_whitespace();
-        let score = match words.next().unwrap_or_default() {
-            "none" => None,
-            word => Some(word.parse().map_err(|_| {
-                let word = quoted(word);
-                malformed("score-form", format!("the score is {word}; expected none or 0 and up"))
-            })?),
-        };
+        let score = words.next().unwrap_or_default();
+        let score = (score != "none").then(|| score.parse()).transpose().map_err(|_| {
+            let word = quoted(score);
+            malformed("score-form", format!("the score is {word}; expected none or 0 and up"))
+        })?;
         let numbers = words.map(coordinate).collect::<Result<Vec<_>, _>>()?;
         let (pairs, []) = numbers.as_chunks() else {
             let numbers = counted(numbers.len(), "number");
@@ -38,8 +37,8 @@ impl Answer {
         let mut positions: Vec<Position> = pairs.iter().map(|&[x, y]| (x, y).into()).collect();
         if question.task == Task::Greedy {
             positions.sort_unstable();
-            if let Some(twice) = positions.windows(2).find(|pair| pair[0] == pair[1]) {
-                return Err(malformed("cell-twice", format!("cell {} is listed twice", twice[0])));
+            if let Some((twice, _)) = positions.iter().tuple_windows().find(|(a, b)| a == b) {
+                return Err(malformed("cell-twice", format!("cell {twice} is listed twice")));
             }
         } else {
             check_drop_count(score, positions.len(), question)?;
@@ -47,7 +46,7 @@ impl Answer {
         Ok(Answer { score, positions })
     }
 
-    /// What its drops do. An answer to greedy play names none.
+    /// Plays the answer's drops. An answer to greedy play has none.
     pub fn steps<'a>(&'a self, question: &'a Question) -> impl Iterator<Item = Step<'a>> {
         let positions = if question.task == Task::Greedy { &[] } else { &self.positions[..] };
         question.steps(question.drops(positions))
@@ -58,10 +57,18 @@ impl Answer {
         self.positions.iter().zip(&other.positions).position(|(own, other)| own != other)
     }
 
-    /// The board that an answer to greedy play describes, less the cells that are not on `start`.
-    pub fn claimed_board(&self, start: &Board) -> Board {
-        let cells = self.positions.iter().copied().filter(|&cell| start.contains(cell));
-        Board::with_filled(start.size(), cells).expect("the cells are on the board")
+    /// The board that the answer leads to. Listed cells that lie off the board are ignored.
+    pub fn final_board(&self, question: &Question) -> Board {
+        if question.task != Task::Greedy {
+            return question.board_after(question.drops(&self.positions));
+        }
+        let cells = self.positions.iter().copied().filter(|&cell| question.board.contains(cell));
+        Board::with_filled(question.board.size(), cells).expect("the cells are on the board")
+    }
+
+    /// The score as the protocol writes it.
+    pub fn score_text(&self) -> String {
+        self.score.map_or("none".to_owned(), |score| score.to_string())
     }
 }
 
@@ -92,10 +99,7 @@ fn malformed(rule: &'static str, detail: String) -> Fault {
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.score {
-            Some(score) => write!(f, "{score}")?,
-            None => write!(f, "none")?,
-        }
+        f.write_str(&self.score_text())?;
         self.positions.iter().try_for_each(|Position { column, row }| write!(f, " {column} {row}"))
     }
 }

@@ -1,11 +1,12 @@
-//! Random problems that are small, mostly solvable, and rich in what solvers get wrong.
+//! Random problems that are small, mostly solvable, and likely to expose a solver's mistakes.
 //!
-//! The board is scattered cells, often with a row and a column that the first block completes at
-//! once. The blocks are then dealt by playing: each is one that fits where the earlier ones left
-//! room. A problem that would cost a plain solver too much is dealt again on a fuller board.
+//! The board starts as scattered cells, often with a row and a column that the first block completes
+//! together. Blocks are then dealt by playing: each fits in the room that the earlier ones left.
+//! A problem that would take a plain solver too long is dealt again on a fuller board.
 
 use std::ops::RangeInclusive;
 
+use itertools::{Itertools, iproduct};
 use rand::Rng;
 use rand::seq::{IndexedMutRandom, IndexedRandom, IteratorRandom};
 use stickler_games::tenten::{
@@ -13,24 +14,25 @@ use stickler_games::tenten::{
 };
 
 use super::effort::is_small_search;
-use super::{Case, Question};
-use crate::builtin::tenten::{Function, Task, TenTen};
+use super::problem::Task;
+use super::question::Question;
+use super::settings::{Function, TenTen};
 use crate::engine::random::Random;
 
-/// Enough for a short group after two whole ones.
+/// Enough blocks for two whole groups and a short one.
 const GREEDY_BLOCKS: RangeInclusive<usize> = 1..=8;
-/// Few enough to follow by hand, even where shrinking can take none away.
+/// Few enough blocks to follow by hand, even if shrinking removes none.
 const HIGHEST_BLOCKS: RangeInclusive<usize> = 1..=4;
 
-/// Deals before a problem is made small by dropping fewer blocks instead.
+/// After this many deals that are too hard, the problem gets fewer blocks to drop instead.
 const DEALS: u32 = 12;
-/// Blocks that are looked at to find one that fits.
+/// How many random blocks are tried in the search for one that fits.
 const DRAWS: usize = 30;
-/// The share of cells that the first deal fills at most, and that the last one fills.
+/// The fraction of cells filled: at most `SPARSE` in the first deal, and `DENSE` in the last.
 const SPARSE: f64 = 0.5;
 const DENSE: f64 = 0.85;
 
-pub fn generate(game: &TenTen, random: &mut Random) -> Case {
+pub fn generate(game: &TenTen, random: &mut Random) -> Question {
     let drawn =
         if random.random_ratio(9, 20) { Function::PlayGreedy } else { Function::HighestScore };
     let greedy = game.only.unwrap_or(drawn) == Function::PlayGreedy;
@@ -46,62 +48,63 @@ pub fn generate(game: &TenTen, random: &mut Random) -> Case {
         _ => (Task::Highest { start: less }, count, DENSE),
     });
     let question = fuller.chain(shorter).find_map(|(task, count, density)| {
-        let (board, opener) = opening(size, density, random);
+        let (board, first_block) = opening(size, density, random);
         let blocks = match task {
-            Task::Highest { start } => deal_highest(&board, opener, count, start, random),
-            Task::Greedy => deal_greedy(board.clone(), opener, count, game.order, random),
+            Task::Highest { start } => deal_highest(&board, first_block, count, start, random),
+            Task::Greedy => deal_greedy(board.clone(), first_block, count, game.order, random),
         };
         Some(Question { board, blocks: blocks?, task, any_order: game.reorders(task) })
     });
-    Case::new(question.expect("with no block to drop there is nothing to search"))
+    question.expect("with no block to drop there is nothing to search")
 }
 
-/// The same number on 32-bit and 64-bit machines.
+/// Draws a number from `range`, with the same result on 32-bit and 64-bit machines.
 fn pick(range: RangeInclusive<usize>, random: &mut Random) -> usize {
     random.random_range(*range.start() as u32..=*range.end() as u32) as usize
 }
 
 fn deal_highest(
     board: &Board,
-    opener: Block,
+    first_block: Block,
     count: usize,
     start: usize,
     random: &mut Random,
 ) -> Option<Vec<Block>> {
-    let dropped = hand(board, opener, count.saturating_sub(start), Order::AsGiven, random)?;
+    let dropped = hand(board, first_block, count.saturating_sub(start), Order::AsGiven, random)?;
     Some((dropped.len()..count).map(|_| any_block(random)).chain(dropped).collect())
 }
 
 fn deal_greedy(
     mut board: Board,
-    mut opener: Block,
+    mut first_block: Block,
     count: usize,
     order: Order,
     random: &mut Random,
 ) -> Option<Vec<Block>> {
     let mut blocks = Vec::new();
     while blocks.len() < count {
-        let group = hand(&board, opener, GROUP.min(count - blocks.len()), order, random)?;
+        let group = hand(&board, first_block, GROUP.min(count - blocks.len()), order, random)?;
         let is_stuck =
             play_greedy_with(&mut board, &group, order, Control::default()).score.is_none();
         blocks.extend(group);
         if is_stuck {
             blocks.resize_with(count, || any_block(random));
         }
-        opener = fitting_block(&board, random);
+        first_block = fitting_block(&board, random);
     }
     Some(blocks)
 }
 
-/// The blocks of one search, if it is small. Now and then one is not chosen to fit.
+/// Deals the blocks of one search, or `None` if that search would be too large. One time in four,
+/// a block is replaced by one that need not fit.
 fn hand(
     board: &Board,
-    opener: Block,
+    first_block: Block,
     count: usize,
     order: Order,
     random: &mut Random,
 ) -> Option<Vec<Block>> {
-    let (mut played, mut blocks) = (board.clone(), vec![opener]);
+    let (mut played, mut blocks) = (board.clone(), vec![first_block]);
     for dealt in 1..count {
         drop_well(&mut played, &blocks[dealt - 1]);
         blocks.push(fitting_block(&played, random));
@@ -124,14 +127,13 @@ fn opening(size: usize, density: f64, random: &mut Random) -> (Board, Block) {
         crossing.is_some_and(|crossing| crossing.column == cell.column || crossing.row == cell.row)
     };
     let lines = 1..=size as i32;
-    let cells = lines.clone().flat_map(|x| lines.clone().map(move |y| Position::new(x, y)));
+    let cells = iproduct!(lines.clone(), lines.clone()).map(Position::from);
     let mut filled: Vec<Position> = cells
         .filter(|cell| !room.contains(cell) && (in_cross(cell) || random.random_bool(density)))
         .collect();
     for line in lines {
         for axis in [|cell: &Position| cell.column, |cell: &Position| cell.row] {
-            let members: Vec<usize> =
-                (0..filled.len()).filter(|&index| axis(&filled[index]) == line).collect();
+            let members = filled.iter().positions(|cell| axis(cell) == line).collect_vec();
             if members.len() == size {
                 filled.swap_remove(members[pick(0..=size - 1, random)]);
             }
@@ -140,7 +142,7 @@ fn opening(size: usize, density: f64, random: &mut Random) -> (Board, Block) {
     (Board::with_filled(size, filled).expect("the cells are on the board"), block)
 }
 
-/// A block that fits. A board with no full line has room for a single dot.
+/// Draws a block that fits. The fallback is a single dot, which fits unless the board is full.
 fn fitting_block(board: &Board, random: &mut Random) -> Block {
     let fits = |block: &Block| board.legal_positions(block).next().is_some();
     (0..DRAWS).map(|_| any_block(random)).find(fits).unwrap_or_else(|| grown_block(1, random))
@@ -154,7 +156,7 @@ fn any_block(random: &mut Random) -> Block {
     }
 }
 
-/// A shape grown dot by dot, half of the time from a dot away from its anchor.
+/// Grows a shape dot by dot. Half of the time, the first dot may lie away from the anchor.
 fn grown_block(count: usize, random: &mut Random) -> Block {
     let reach = if random.random() { 2 } else { 0 };
     let mut dots = vec![(random.random_range(-reach..=reach), random.random_range(-reach..=reach))];
