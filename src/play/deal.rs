@@ -22,7 +22,8 @@ impl Deal {
     }
 
     /// An endless deal of standard blocks: equally likely if dealt singly, and by the classic
-    /// weights otherwise. Blocks too long for the board are left out, since they would end the game.
+    /// weights otherwise. Blocks too long for the board are left out, since they would end the
+    /// game.
     pub fn random(seed: Option<u64>, board_size: usize, hand_size: usize) -> Deal {
         let copies = |standard: StandardBlock| {
             let weight = if hand_size == 1 { 1 } else { standard.weight() as usize };

@@ -20,8 +20,8 @@ pub fn exit_until_watched(status: i32) -> io::Result<()> {
     signals::catch_ctrl_c(on_signal)
 }
 
-/// From now on Ctrl-C, Ctrl-\, SIGTERM and a hang-up set [`requested`] instead of ending the process.
-/// Under `nohup` a hang-up is still ignored.
+/// From now on Ctrl-C, Ctrl-\, SIGTERM and a hang-up set [`requested`] instead of ending the
+/// process. Under `nohup` a hang-up is still ignored.
 ///
 /// Call it after reading standard input: a blocked read does not notice the request.
 pub fn watch() -> io::Result<()> {

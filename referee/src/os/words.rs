@@ -1,6 +1,6 @@
 //! Commands as text: how one is split into words, and how words are written for the user's shell.
 //!
-//! Unix follows `sh` in both. On Windows a backslash is part of a path, and the shell is PowerShell.
+//! Unix follows `sh`. On Windows a backslash is part of a path, and the shell is PowerShell.
 
 /// The words of `command`; `None` if a quote or an escape is not closed.
 pub fn split(command: &str) -> Option<Vec<String>> {

@@ -68,9 +68,9 @@ fn cases<G: Game>(text: &str) -> Result<Vec<G::Case>, String> {
 #[test]
 fn the_settings_that_saved_shards_hash_read_as_they_were_released() {
     let few = stickler_referee::tetrasticks::Tetrasticks::with_remaining(2..=3).unwrap();
-    assert_eq!(format!("{few:?}"), "Tetrasticks { remaining: [2, 3], tidy: false }");
+    assert_eq!(Game::recipe(&few), "Tetrasticks { remaining: [2, 3], tidy: false }");
     let usual = stickler_referee::tenten::TenTen::default();
-    assert_eq!(format!("{usual:?}"), "TenTen { sizes: 3..=6, blocks: None }");
+    assert_eq!(Game::recipe(&usual), "TenTen { sizes: 3..=6, blocks: None }");
 }
 
 /// So many cases of a property, the same on every run.

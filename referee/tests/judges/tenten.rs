@@ -330,3 +330,21 @@ fn one_function_alone_is_asked_for_even_where_its_problems_must_be_cut_down(seed
         }
     }
 }
+
+#[test]
+fn the_recipe_is_the_text_that_saved_shards_have_hashed() {
+    let usual = TenTen::default;
+    let sized = usual().with_sizes(2..=9).unwrap().with_blocks(1..=4).unwrap();
+    let recipes = [
+        (usual(), "3..=6, blocks: None"),
+        (sized, "2..=9, blocks: Some(1..=4)"),
+        (usual().with_order(Order::Any), "3..=6, blocks: None, only: None, order: Any"),
+        (
+            usual().with_only(Function::HighestScore),
+            "3..=6, blocks: None, only: Some(HighestScore), order: AsGiven",
+        ),
+    ];
+    for (game, settings) in recipes {
+        assert_eq!(Game::recipe(&game), format!("TenTen {{ sizes: {settings} }}"));
+    }
+}

@@ -32,13 +32,37 @@ pub struct Options {
 pub fn run(options: &Options, shared: &Shared) -> anyhow::Result<Status> {
     let position = read_position(&shared.read(&options.file)?)?;
     shared.draw(|| vec![picture::solution(&position, solve(&position).as_deref())])?;
-    if options.all {
-        list(&position, options, shared)
-    } else if options.count {
-        count(&position, shared)
-    } else {
-        first(position, shared)
+    if !options.all && !options.count {
+        return first(position, shared);
     }
+    let (all, distinct, tilings) = if options.all {
+        let Some(parts) = search(&position, shared, Part::classes)? else {
+            return Ok(Status::Interrupted);
+        };
+        let classes = parts.concat();
+        let tilings: Vec<_> = classes.iter().flatten().map(|tiling| spelled(tiling)).collect();
+        (tilings.len(), classes.len(), Some(tilings))
+    } else {
+        let Some(counts) = search(&position, shared, Part::count)? else {
+            return Ok(Status::Interrupted);
+        };
+        let count: Count = counts.into_iter().sum();
+        (count.all as usize, count.distinct as usize, None)
+    };
+    if shared.json {
+        let mut object = json!({ "solutions": all, "distinct": distinct });
+        if let Some(tilings) = tilings {
+            object["tilings"] = tilings.into();
+        }
+        say!("{object}")?;
+    } else {
+        tilings.iter().flatten().try_for_each(|tiling| say!("{}", tiling.join("|")))?;
+        let all = counted(all, "tiling");
+        let total = format!("{all}, {distinct} distinct up to the position's symmetries");
+        // Unless it was asked for, the count stays out of a list that a script may read.
+        if options.count { say!("{total}")? } else { note!("{total}") }
+    }
+    Ok(Status::success_if(all > 0))
 }
 
 fn first(mut position: Position, shared: &Shared) -> anyhow::Result<Status> {
@@ -59,37 +83,6 @@ fn first(mut position: Position, shared: &Shared) -> anyhow::Result<Status> {
     Ok(status)
 }
 
-fn count(position: &Position, shared: &Shared) -> anyhow::Result<Status> {
-    let Some(counts) = search(position, shared, Part::count)? else {
-        return Ok(Status::Interrupted);
-    };
-    let count: Count = counts.into_iter().sum();
-    if shared.json {
-        say!("{}", json!({ "solutions": count.all, "distinct": count.distinct }))?;
-    } else {
-        say!("{}", in_words(count.all as usize, count.distinct as usize))?;
-    }
-    Ok(Status::success_if(count.all > 0))
-}
-
-fn list(position: &Position, options: &Options, shared: &Shared) -> anyhow::Result<Status> {
-    let Some(parts) = search(position, shared, Part::classes)? else {
-        return Ok(Status::Interrupted);
-    };
-    let classes = parts.concat();
-    let tilings: Vec<_> = classes.iter().flatten().map(|tiling| spelled(tiling)).collect();
-    if shared.json {
-        let (all, distinct) = (tilings.len(), classes.len());
-        say!("{}", json!({ "solutions": all, "distinct": distinct, "tilings": tilings }))?;
-    } else {
-        tilings.iter().try_for_each(|tiling| say!("{}", tiling.join("|")))?;
-        // Unless it was asked for, the count stays out of a list that a script may read.
-        let total = in_words(tilings.len(), classes.len());
-        if options.count { say!("{total}")? } else { note!("{total}") }
-    }
-    Ok(Status::success_if(!tilings.is_empty()))
-}
-
 /// Runs `each` on every part of the search. Returns the results in order, or `None` after Ctrl-C.
 fn search<T: Send>(
     position: &Position,
@@ -108,8 +101,4 @@ fn search<T: Send>(
 
 fn spelled(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
-}
-
-fn in_words(all: usize, distinct: usize) -> String {
-    format!("{}, {distinct} distinct up to the position's symmetries", counted(all, "tiling"))
 }

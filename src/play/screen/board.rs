@@ -6,11 +6,11 @@ use itertools::iproduct;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Spot, Rect};
 use ratatui::style::Style;
-use stickler_games::tenten::{Block, Outcome, Position};
+use stickler_games::tenten::{Block, Position};
 
 use super::app::App;
 use super::layout::{border, digits, stacks_digits};
-use super::tiles::{self, Hue, MarkedTile, Theme, Tile};
+use super::tiles::{self, Hue, Theme, Tile};
 use super::viewport::Viewport;
 
 pub fn draw(app: &App<'_>, view: &Viewport, theme: Theme, buffer: &mut Buffer) {
@@ -20,40 +20,37 @@ pub fn draw(app: &App<'_>, view: &Viewport, theme: Theme, buffer: &mut Buffer) {
         let hue = Hue::of(&dropped.block);
         hues.extend(dropped.block.cells_at(dropped.position).map(|cell| (cell, hue)));
     }
-    let preview = app.ghost().and_then(|(block, at)| app.game.board().preview(block, at).ok());
+    let (board, ghost, hinted) = (app.game.board(), app.ghost(), app.hinted());
+    let preview = ghost.and_then(|(block, at)| board.preview(block, at).ok());
+    let clearing = [preview, app.flash.map(|(outcome, _)| outcome)];
+    let tile = |cell: Position| {
+        let is_anchor = ghost.is_some_and(|(_, position)| position == cell);
+        if let Some((block, _)) = ghost.filter(|&(block, at)| covers(block, at, cell)) {
+            let (tile, mark) = match preview {
+                Some(_) => (Tile::Ghost(Hue::of(block)), tiles::GHOST),
+                None if board.is_filled(cell) => (Tile::Collision, tiles::COLLISION),
+                None => (Tile::Blocked, tiles::GHOST),
+            };
+            return (tile, Some(if is_anchor { tiles::ANCHOR } else { mark }));
+        }
+        let (tile, mark) = if clearing.iter().flatten().any(|outcome| outcome.clears(cell)) {
+            (Tile::Clearing, Some(tiles::CLEARING))
+        } else if board.is_filled(cell) {
+            (Tile::Filled(hues.get(&cell).copied()), None)
+        } else {
+            let is_hint = ghost.zip(hinted).is_some_and(|((block, _), at)| covers(block, at, cell));
+            (Tile::Empty, is_hint.then_some(tiles::HINT))
+        };
+        (tile, if is_anchor { Some(tiles::ANCHOR_OFF_DOT) } else { mark })
+    };
     if theme == Theme::Colour {
         draw_ground(view, buffer);
     }
-    for cell in iproduct!(view.columns(), view.rows()).map(Position::from) {
+    for cell in iproduct!(view.columns.clone(), view.rows.clone()).map(Position::from) {
         let at = Spot::new(view.x_of(cell.column), view.y_of(cell.row));
-        theme.paint(buffer, at, view.scale, tile(app, cell, preview, hues.get(&cell).copied()));
+        theme.paint(buffer, at, view.scale, tile(cell));
     }
     draw_axes(app, view, buffer);
-}
-
-/// How `cell` looks. `preview` is the outcome of dropping the ghost, if that drop is legal.
-fn tile(app: &App<'_>, cell: Position, preview: Option<Outcome>, hue: Option<Hue>) -> MarkedTile {
-    let (ghost, filled) = (app.ghost(), app.game.board().is_filled(cell));
-    let is_anchor = ghost.is_some_and(|(_, position)| position == cell);
-    if let Some((block, _)) = ghost.filter(|&(block, at)| covers(block, at, cell)) {
-        let (tile, mark) = match preview {
-            Some(_) => (Tile::Ghost(Hue::of(block)), tiles::GHOST),
-            None if filled => (Tile::Collision, tiles::COLLISION),
-            None => (Tile::Blocked, tiles::GHOST),
-        };
-        return (tile, Some(if is_anchor { tiles::ANCHOR } else { mark }));
-    }
-    let clears = |outcome: Option<Outcome>| outcome.is_some_and(|it| it.clears(cell));
-    let (tile, mark) = if clears(preview) || clears(app.flash.map(|(outcome, _)| outcome)) {
-        (Tile::Clearing, Some(tiles::CLEARING))
-    } else if filled {
-        (Tile::Filled(hue), None)
-    } else {
-        let hinted =
-            ghost.zip(app.hinted()).is_some_and(|((block, _), at)| covers(block, at, cell));
-        (Tile::Empty, hinted.then_some(tiles::HINT))
-    };
-    (tile, if is_anchor { Some(tiles::ANCHOR_OFF_DOT) } else { mark })
 }
 
 fn covers(block: &Block, position: Position, cell: Position) -> bool {
@@ -77,12 +74,12 @@ fn draw_axes(app: &App<'_>, view: &Viewport, buffer: &mut Buffer) {
     let anchor = app.ghost().map(|(_, position)| position);
     let style = |is_anchor| if is_anchor { Style::new().bold() } else { Style::new().dim() };
     let (left, width) = (view.area.x - border(size, scale).width, usize::from(digits(size)));
-    for row in view.rows() {
+    for row in view.rows.clone() {
         let style = style(anchor.is_some_and(|anchor| anchor.row == row));
         buffer.set_string(left, view.y_of(row) + scale.middle().y, format!("{row:>width$}"), style);
     }
     let y = view.area.bottom() + scale.gap();
-    for column in view.columns() {
+    for column in view.columns.clone() {
         let style = style(anchor.is_some_and(|anchor| anchor.column == column));
         let x = view.x_of(column) + scale.middle().x;
         if stacks_digits(size, scale) {

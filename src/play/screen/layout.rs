@@ -8,8 +8,8 @@
 //!                        keys
 //! ```
 //!
-//! The largest cells that show the whole board win. If even the smallest do not, the plan that
-//! shows the most wins, and the board scrolls.
+//! The layout uses the largest cells with which the whole board fits. If even the smallest do not
+//! fit, it is the layout that shows the most cells, and the board scrolls.
 
 use std::cmp::Reverse;
 
@@ -39,101 +39,79 @@ pub struct Layout {
     pub keys: Rect,
 }
 
-impl Layout {
-    /// `None` if the window is too small.
-    pub fn new(window: Rect, size: usize, hand_size: usize) -> Option<Layout> {
-        let (scales, slots) = ([Scale::LARGE, Scale::MEDIUM, Scale::SMALL], hand_size as u16);
-        let hand_scales = [Scale::MEDIUM, Scale::SMALL];
-        let usable =
-            iproduct!(scales, [true, false], hand_scales).filter_map(|(scale, beside, hand)| {
-                let plan = Plan { window, size, slots, scale, hand_scale: hand.min(scale), beside };
-                Some((plan.shown()?, plan))
-            });
-        let (shown, plan) = usable.min_by_key(|(shown, _)| Reverse(shown.width * shown.height))?;
-        Some(plan.lay_out(shown))
-    }
-}
-
+/// One way to arrange the screen.
 struct Plan {
-    window: Rect,
-    size: usize,
-    slots: u16,
     scale: Scale,
     hand_scale: Scale,
     /// Whether the score and the hand are beside the board, rather than above and below it.
     beside: bool,
 }
 
-impl Plan {
-    fn slot(&self) -> Size {
-        let cells = self.hand_scale.of(SLOT_CELLS);
-        Size::new(cells.width + 1, cells.height + 1)
+impl Layout {
+    /// Finds the best layout for a board of `size`, or `None` if the window is too small.
+    pub fn new(window: Rect, size: usize, hand_size: usize) -> Option<Layout> {
+        let scales = [Scale::LARGE, Scale::MEDIUM, Scale::SMALL];
+        let plans = iproduct!(scales, [true, false], [Scale::MEDIUM, Scale::SMALL])
+            .map(|(scale, beside, hand)| Plan { scale, hand_scale: hand.min(scale), beside });
+        let layouts =
+            plans.filter_map(|plan| Layout::planned(plan, window, size, hand_size as u16));
+        layouts.min_by_key(|it| Reverse(it.board.columns.len() * it.board.rows.len()))
     }
 
-    fn panel_width(&self) -> u16 {
-        (self.slots * self.slot().width).max(SCORE_WIDTH)
-    }
+    /// Follows `plan`, or returns `None` if too little of the board would be in view.
+    fn planned(plan: Plan, window: Rect, size: usize, slots: u16) -> Option<Layout> {
+        let Plan { scale, hand_scale, beside } = plan;
+        let slot = hand_scale.of(SLOT_CELLS);
+        let slot = Size::new(slot.width + 1, slot.height + 1);
+        let panel_width = (slots * slot.width).max(SCORE_WIDTH);
+        let message_rows = if window.width < MESSAGE_WIDTH { 2 } else { 1 };
+        // The body is everything above the message and the keys.
+        let body_rows = window.height.saturating_sub(message_rows + 1);
 
-    fn message_rows(&self) -> u16 {
-        if self.window.width < MESSAGE_WIDTH { 2 } else { 1 }
-    }
-
-    /// The rows above the message and the keys.
-    fn body_rows(&self) -> u16 {
-        self.window.height.saturating_sub(self.message_rows() + 1)
-    }
-
-    /// How many columns and rows of the board fit under this plan, or `None` if too few do.
-    fn shown(&self) -> Option<Size> {
-        let spare_width = self.window.width.checked_sub(self.panel_width())?;
-        let spare_rows = self.body_rows().checked_sub(self.slot().height + 1)?;
-        let room = match self.beside {
-            true => Size::new(spare_width.checked_sub(2)?, self.body_rows()),
-            false => Size::new(self.window.width, spare_rows),
+        let spare_width = window.width.checked_sub(panel_width)?;
+        let spare_rows = body_rows.checked_sub(slot.height + 1)?;
+        let (width, height) = if beside {
+            (spare_width.checked_sub(2)?, body_rows)
+        } else {
+            (window.width, spare_rows)
         };
-        let (border, size) = (border(self.size, self.scale), self.size as u16);
-        let columns = room.width.checked_sub(border.width)? / self.scale.width();
-        let rows = room.height.checked_sub(border.height)? / self.scale.height();
-        let fewest = if self.scale == Scale::SMALL { size.min(FEWEST_CELLS) } else { size };
-        (columns.min(rows) >= fewest).then(|| Size::new(columns.min(size), rows.min(size)))
-    }
+        let (border, side) = (border(size, scale), size as u16);
+        let columns = width.checked_sub(border.width)? / scale.width();
+        let rows = height.checked_sub(border.height)? / scale.height();
+        let fewest = if scale == Scale::SMALL { side.min(FEWEST_CELLS) } else { side };
+        if columns.min(rows) < fewest {
+            return None;
+        }
 
-    fn lay_out(&self, shown: Size) -> Layout {
-        let (window, slot, panel_width) = (self.window, self.slot(), self.panel_width());
-        let (border, cells) = (border(self.size, self.scale), self.scale.of(shown));
+        let shown = Size::new(columns.min(side), rows.min(side));
+        let cells = scale.of(shown);
         let board = Size::new(border.width + cells.width, border.height + cells.height);
-        let wanted_rows = match self.beside {
+        let wanted_rows = match beside {
             true => board.height.max(SCORE_ROWS + slot.height),
             false => 1 + board.height + slot.height,
         };
-        let rows = wanted_rows.min(self.body_rows());
-        let blank_rows = (self.body_rows() - rows).min(1);
-        let top = (self.body_rows() - rows - blank_rows) / 2;
+        let used_rows = wanted_rows.min(body_rows);
+        let blank_rows = (body_rows - used_rows).min(1);
+        let top = (body_rows - used_rows - blank_rows) / 2;
         let centred = |width: u16| (window.width - width) / 2;
-
-        let (board_at, score, hand_at) = if self.beside {
+        let (board_at, score, hand_at) = if beside {
             let gap = (window.width - board.width - panel_width).min(4);
             let left = centred(board.width + gap + panel_width);
-            let score_rows = (rows - slot.height).min(SCORE_ROWS);
+            let score_rows = (used_rows - slot.height).min(SCORE_ROWS);
             let score = Rect::new(left + board.width + gap, top, panel_width, score_rows);
             (Spot::new(left, top), score, Spot::new(score.x, score.bottom()))
         } else {
-            let hand_at = Spot::new(centred(self.slots * slot.width), top + 1 + board.height);
+            let hand_at = Spot::new(centred(slots * slot.width), top + 1 + board.height);
             (Spot::new(centred(board.width), top + 1), Rect::new(0, top, window.width, 1), hand_at)
         };
 
-        let cells_at = Spot::new(board_at.x + border.width, board_at.y);
+        let board =
+            Viewport::new(Spot::new(board_at.x + border.width, board_at.y), shown, scale, size);
         let nth_slot = |n| Rect::from((Spot::new(hand_at.x + n * slot.width, hand_at.y), slot));
-
-        let message = Rect::new(0, top + rows + blank_rows, window.width, self.message_rows());
-        Layout {
-            board: Viewport::new(cells_at, shown, self.scale, self.size),
-            score,
-            slots: (0..self.slots).map(nth_slot).collect(),
-            hand_scale: self.hand_scale,
-            message,
-            keys: Rect::new(0, message.bottom(), window.width, 1),
-        }
+        let slots = (0..slots).map(nth_slot).collect();
+        let message = Rect::new(0, top + used_rows + blank_rows, window.width, message_rows);
+        let keys = Rect::new(0, message.bottom(), window.width, 1);
+        Some(Layout { board, score, slots, hand_scale, message, keys })
     }
 }
 

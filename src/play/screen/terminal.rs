@@ -14,7 +14,7 @@ use ratatui::crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute};
 
-/// Enough for most frames to reach the terminal in one write, and so without flicker.
+/// With a buffer this large, most frames reach the terminal in one write and do not flicker.
 const FRAME_BYTES: usize = 1 << 16;
 
 static TAKEN: AtomicBool = AtomicBool::new(false);

@@ -19,7 +19,8 @@ use stickler_referee::random::Random;
 use super::app::App;
 use super::tiles::Theme;
 use super::{input, view};
-use crate::play::{Deal, Solitaire};
+use crate::play::deal::Deal;
+use crate::play::solitaire::Solitaire;
 use crate::status::Status;
 
 const PRESS: MouseEventKind = MouseEventKind::Down(MouseButton::Left);

@@ -26,19 +26,10 @@ pub const GROUND: Color = Color::Indexed(234);
 const INK: Color = Color::Indexed(16);
 
 /// A solid and a pale shade of each hue, from the 256-colour cube, which themes do not change.
-const HUES: [(u8, u8); 9] = [
-    (99, 183),
-    (178, 223),
-    (208, 216),
-    (205, 218),
-    (167, 217),
-    (35, 158),
-    (106, 193),
-    (33, 153),
-    (37, 159),
-];
+const SOLID: [u8; 9] = [99, 178, 208, 205, 167, 35, 106, 33, 37];
+const PALE: [u8; 9] = [183, 223, 216, 218, 217, 158, 193, 153, 159];
 
-/// The rows of characters in a cell.
+/// The size of a cell, as its height in rows of characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Scale(u16);
 
@@ -76,7 +67,7 @@ impl Scale {
 pub struct Hue(usize);
 
 impl Hue {
-    /// Five hues for bars by length, and four for other shapes by their three or more dots.
+    /// Bars get one of five hues by their length, and other shapes one of four by their dot count.
     pub fn of(block: &Block) -> Hue {
         let dots = block.dots().len();
         Hue(if block.width().min(block.height()) == 1 { dots.min(5) - 1 } else { dots.min(6) + 2 })
@@ -146,8 +137,8 @@ impl Look {
         let (body, colour) = match tile {
             Tile::Bare => return Look::shaded(tile),
             Tile::Empty => (' ', 237),
-            Tile::Filled(hue) => ('█', hue.map_or(103, |hue| HUES[hue.0].0)),
-            Tile::Ghost(hue) => (' ', HUES[hue.0].1),
+            Tile::Filled(hue) => ('█', hue.map_or(103, |hue| SOLID[hue.0])),
+            Tile::Ghost(hue) => (' ', PALE[hue.0]),
             Tile::Blocked => (' ', 245),
             Tile::Collision => (' ', 196),
             Tile::Clearing => (' ', 227),

@@ -21,7 +21,7 @@ const HELP_SIZE: (u16, u16) = (36, 19);
 
 pub fn draw(app: &App<'_>, theme: Theme, buffer: &mut Buffer) {
     let (game, window) = (&*app.game, buffer.area);
-    let Some(layout) = app.layout.as_ref() else {
+    let Some(layout) = &app.layout else {
         let text = format!("Window too small. Enlarge it, or q to quit.\nScore {}", game.score());
         return Paragraph::new(text).wrap(WRAP).render(window, buffer);
     };
@@ -82,7 +82,7 @@ fn preview(app: &App<'_>, layout: &Layout) -> Option<String> {
     let (board, (block, position)) = (app.game.board(), app.ghost()?);
     let gain = board.preview(block, position).map_or("no room".to_owned(), messages::gain);
     let mut text = format!("{position}: {gain}");
-    for (name, shown) in [("columns", layout.board.columns()), ("rows", layout.board.rows())] {
+    for (name, shown) in [("columns", &layout.board.columns), ("rows", &layout.board.rows)] {
         if shown.len() < board.size() {
             text += &format!(" · {name} {}–{} of {}", shown.start, shown.end - 1, board.size());
         }
@@ -137,7 +137,7 @@ fn draw_game_over(game: &Solitaire, layout: &Layout, buffer: &mut Buffer) {
     draw_card("Game over", text, area, buffer);
 }
 
-/// The controls come first, since a low window cuts off the end.
+/// The controls come first, since a short window cuts off the end.
 fn help() -> Text<'static> {
     use tiles::{ANCHOR, CLEARING, COLLISION, GHOST, HINT};
     let control =

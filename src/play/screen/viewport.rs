@@ -15,78 +15,56 @@ pub struct Viewport {
     /// The characters that the cells cover.
     pub area: Rect,
     pub scale: Scale,
-    columns: Axis,
-    rows: Axis,
-}
-
-/// The columns in view, or the rows.
-struct Axis {
-    first: i32,
-    shown: i32,
+    pub columns: Range<i32>,
+    pub rows: Range<i32>,
+    /// The side of the whole board.
     size: i32,
-}
-
-impl Axis {
-    fn range(&self) -> Range<i32> {
-        self.first..self.first + self.shown
-    }
-
-    fn start_at(&mut self, first: i32) {
-        self.first = first.clamp(1, self.size - self.shown + 1);
-    }
-
-    /// Scrolls just far enough to show `length` cells from `start`, or as many of them as fit.
-    fn reveal(&mut self, start: i32, length: usize) {
-        let spare = self.shown - length as i32;
-        let context = (spare / 2).clamp(0, CONTEXT);
-        self.start_at(self.first.max(start + context - spare).min(start - context));
-    }
 }
 
 impl Viewport {
     /// Starts with the middle of the board in view. `shown` must be from 1 to `size` each way.
     pub fn new(top_left: Spot, shown: Size, scale: Scale, size: usize) -> Viewport {
-        let size = size as i32;
-        let axis = |shown: i32| Axis { first: (size - shown) / 2 + 1, shown, size };
-        let area = Rect::from((top_left, scale.of(shown)));
-        Viewport { area, scale, columns: axis(shown.width.into()), rows: axis(shown.height.into()) }
-    }
-
-    pub fn columns(&self) -> Range<i32> {
-        self.columns.range()
-    }
-
-    pub fn rows(&self) -> Range<i32> {
-        self.rows.range()
+        let (area, size) = (Rect::from((top_left, scale.of(shown))), size as i32);
+        let middle = |shown: i32| (size - shown) / 2 + 1..(size + shown) / 2 + 1;
+        let (columns, rows) = (middle(shown.width.into()), middle(shown.height.into()));
+        Viewport { area, scale, columns, rows, size }
     }
 
     /// The window's column where a column in view starts.
     pub fn x_of(&self, column: i32) -> u16 {
-        self.area.x + (column - self.columns.first) as u16 * self.scale.width()
+        self.area.x + (column - self.columns.start) as u16 * self.scale.width()
     }
 
     /// The window's row where a row in view starts.
     pub fn y_of(&self, row: i32) -> u16 {
-        self.area.bottom() - (row - self.rows.first + 1) as u16 * self.scale.height()
+        self.area.bottom() - (row - self.rows.start + 1) as u16 * self.scale.height()
     }
 
     pub fn cell_at(&self, spot: Spot) -> Option<Position> {
         self.area.contains(spot).then(|| {
             let right = (spot.x - self.area.x) / self.scale.width();
             let up = (self.area.bottom() - 1 - spot.y) / self.scale.height();
-            Position::new(self.columns.first + i32::from(right), self.rows.first + i32::from(up))
+            Position::new(self.columns.start + i32::from(right), self.rows.start + i32::from(up))
         })
     }
 
+    /// Scrolls by `step`, but not past the edges of the board.
     pub fn scroll(&mut self, step: Offset) {
-        self.columns.start_at(self.columns.first + step.right);
-        self.rows.start_at(self.rows.first + step.up);
+        for (shown, step) in [(&mut self.columns, step.right), (&mut self.rows, step.up)] {
+            let step = step.clamp(1 - shown.start, self.size + 1 - shown.end);
+            *shown = shown.start + step..shown.end + step;
+        }
     }
 
-    /// Scrolls until `block` at `position` is in view.
+    /// Scrolls just far enough to show `block` at `position`, or as much of it as fits.
     pub fn reveal(&mut self, block: &Block, position: Position) {
+        let step = |shown: &Range<i32>, start: i32, length: usize| {
+            let spare = shown.len() as i32 - length as i32;
+            let context = (spare / 2).clamp(0, CONTEXT);
+            shown.start.max(start + context - spare).min(start - context) - shown.start
+        };
         let corner = position + block.corner();
-        self.columns.reveal(corner.column, block.width());
-        self.rows.reveal(corner.row, block.height());
+        let right = step(&self.columns, corner.column, block.width());
+        self.scroll(Offset { right, up: step(&self.rows, corner.row, block.height()) });
     }
 }

@@ -1,8 +1,8 @@
 //! Random problems that are small, mostly solvable, and likely to expose a solver's mistakes.
 //!
-//! The board starts as scattered cells, often with a row and a column that the first block completes
-//! together. Blocks are then dealt by playing: each fits in the room that the earlier ones left.
-//! A problem that would take a plain solver too long is dealt again on a fuller board.
+//! The board starts as scattered cells, often with a row and a column that the first block
+//! completes together. Blocks are then dealt by playing: each fits in the room that the earlier
+//! ones left. A problem that would take a plain solver too long is dealt again on a fuller board.
 
 use std::ops::RangeInclusive;
 
@@ -41,19 +41,16 @@ pub fn generate(game: &TenTen, random: &mut Random) -> Question {
     let start = if random.random_ratio(1, 4) { pick(0..=count + 1, random) } else { 0 };
     let task = if greedy { Task::Greedy } else { Task::Highest { start } };
     let least = random.random_range(0.0..SPARSE);
-    let density = |deal: u32| least + (DENSE - least) * f64::from(deal) / f64::from(DEALS);
-    let fuller = (0..DEALS).map(|deal| (task, count, density(deal)));
+    let density = |tries: u32| least + (DENSE - least) * f64::from(tries) / f64::from(DEALS);
+    let fuller = (0..DEALS).map(|tries| (task, count, density(tries)));
     let shorter = (1..=count).map(|less| match game.only {
         Some(Function::PlayGreedy) => (Task::Greedy, count - less, DENSE),
         _ => (Task::Highest { start: less }, count, DENSE),
     });
     let question = fuller.chain(shorter).find_map(|(task, count, density)| {
         let (board, first_block) = opening(size, density, random);
-        let blocks = match task {
-            Task::Highest { start } => deal_highest(&board, first_block, count, start, random),
-            Task::Greedy => deal_greedy(board.clone(), first_block, count, game.order, random),
-        };
-        Some(Question { board, blocks: blocks?, task, any_order: game.reorders(task) })
+        let empty = Question { board, blocks: Vec::new(), task, any_order: game.reorders(task) };
+        Some(Question { blocks: deal(&empty, first_block, count, random)?, ..empty })
     });
     question.expect("with no block to drop there is nothing to search")
 }
@@ -63,34 +60,23 @@ fn pick(range: RangeInclusive<usize>, random: &mut Random) -> usize {
     random.random_range(*range.start() as u32..=*range.end() as u32) as usize
 }
 
-fn deal_highest(
-    board: &Board,
-    first_block: Block,
-    count: usize,
-    start: usize,
-    random: &mut Random,
-) -> Option<Vec<Block>> {
-    let dropped = hand(board, first_block, count.saturating_sub(start), Order::AsGiven, random)?;
-    Some((dropped.len()..count).map(|_| any_block(random)).chain(dropped).collect())
-}
-
-fn deal_greedy(
-    mut board: Board,
-    mut first_block: Block,
-    count: usize,
-    order: Order,
-    random: &mut Random,
-) -> Option<Vec<Block>> {
+/// Deals `count` blocks for the board and task of `to`, or `None` if they would be too hard.
+fn deal(to: &Question, mut next: Block, count: usize, random: &mut Random) -> Option<Vec<Block>> {
+    let (mut board, order) = (to.board.clone(), to.order());
+    if let Task::Highest { start } = to.task {
+        let dropped = hand(&board, next, count.saturating_sub(start), order, random)?;
+        return Some((dropped.len()..count).map(|_| any_block(random)).chain(dropped).collect());
+    }
     let mut blocks = Vec::new();
     while blocks.len() < count {
-        let group = hand(&board, first_block, GROUP.min(count - blocks.len()), order, random)?;
+        let group = hand(&board, next, GROUP.min(count - blocks.len()), order, random)?;
         let is_stuck =
             play_greedy_with(&mut board, &group, order, Control::default()).score.is_none();
         blocks.extend(group);
         if is_stuck {
             blocks.resize_with(count, || any_block(random));
         }
-        first_block = fitting_block(&board, random);
+        next = fitting_block(&board, random);
     }
     Some(blocks)
 }
@@ -106,7 +92,7 @@ fn hand(
 ) -> Option<Vec<Block>> {
     let (mut played, mut blocks) = (board.clone(), vec![first_block]);
     for dealt in 1..count {
-        drop_well(&mut played, &blocks[dealt - 1]);
+        drop_for_most_points(&mut played, &blocks[dealt - 1]);
         blocks.push(fitting_block(&played, random));
     }
     blocks.truncate(count);
@@ -170,8 +156,8 @@ fn grown_block(count: usize, random: &mut Random) -> Block {
     Block::new(dots).expect("each dot touches an earlier one")
 }
 
-/// Drops `block` where it scores most, if it fits anywhere.
-fn drop_well(board: &mut Board, block: &Block) {
+/// A block that fits nowhere is not dropped.
+fn drop_for_most_points(board: &mut Board, block: &Block) {
     let points = |&position: &Position| board.preview(block, position).map_or(0, |o| o.points());
     if let Some(position) = board.legal_positions(block).max_by_key(points) {
         board.drop_block(block, position).expect("the position is legal");

@@ -25,7 +25,7 @@ pub fn solution(caption: &str, question: &Question, solution: &Solution) -> Fram
         rest => format!("after {}", counted(rest, "more drop")),
     };
     let title = if moves.is_empty() { "The board" } else { "The board afterwards" };
-    pictures.push(board(title, after, FaultMark::None).with_note(note));
+    pictures.push(board(title, after, None).with_note(note));
     Frame::new(caption, pictures)
 }
 
@@ -41,26 +41,17 @@ pub(super) fn legend() -> Vec<Mark> {
     ]
 }
 
-/// Where a board is marked as wrong.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum FaultMark<'a> {
-    None,
-    Around,
-    /// Each of these cells is outlined, and the first is marked with a cross.
-    On(&'a [Position]),
-}
-
-pub(super) fn board(title: &str, board: &Board, mark: FaultMark) -> Picture {
+/// Draws a board. If `wrong` is given, its cells are outlined and the first gets a cross. An empty
+/// list marks the board as a whole.
+pub(super) fn board(title: &str, board: &Board, wrong: Option<&[Position]>) -> Picture {
     let grid = Grid::of(board);
     let marks = html! {
-        @match mark {
-            FaultMark::None => {}
-            FaultMark::Around => (fault_outline(MARGIN - 4, MARGIN - 4, grid.span() + 8)),
-            FaultMark::On(cells) => {
-                @let near = cells.iter().filter(|&&cell| grid.is_near(cell));
-                path.illegal.tinted d=(squares(near.map(|&cell| grid.corner(cell)), grid.cell)) {}
-                @if let Some(&first) = cells.first() { (fault_cross(grid.nearest(first))) }
-            }
+        @if let Some(cells @ [first, ..]) = wrong {
+            @let near = cells.iter().filter(|&&cell| grid.is_near(cell));
+            path.illegal.tinted d=(squares(near.map(|&cell| grid.corner(cell)), grid.cell)) {}
+            (fault_cross(grid.nearest(*first)))
+        } @else if wrong.is_some() {
+            (fault_outline(MARGIN - 4, MARGIN - 4, grid.span() + 8))
         }
     };
     grid.picture(title, board, marks)
@@ -190,8 +181,8 @@ impl Grid {
         Picture::new(title, (side, side), shapes).with_place(place)
     }
 
-    /// For each column, a path with a line along each run of filled cells. One drop changes few
-    /// of these paths, and a replay stores only changes, so long replays of large boards stay small.
+    /// For each column, a path with a line along each run of filled cells. One drop changes few of
+    /// these paths, and a replay stores only changes, so long replays of large boards stay small.
     fn runs(self, board: &Board) -> Vec<String> {
         let mut columns = vec![String::new(); board.size()];
         let cells: Vec<Position> = board.filled().collect();

@@ -1,9 +1,9 @@
 //! What a bot is asked, how our own solver answers, and what a list of drops does to the board.
 
 use stickler_games::tenten::{
-    Block, Board, Control, Ending, IllegalDrop, Move, Order, Outcome, Position,
+    Block, Board, Control, Ending, IllegalDrop, Move, Order, Outcome, Position, highest_score_with,
+    play_greedy_with,
 };
-use stickler_games::tenten::{highest_score_with, play_greedy_with};
 
 use super::problem::Task;
 
@@ -79,7 +79,7 @@ impl Question {
     /// The board after `drops`, or just before the first illegal one.
     pub fn board_after(&self, mut drops: impl Iterator<Item = Move>) -> Board {
         let mut board = self.board.clone();
-        drops.all(|next| board.drop_block(&self.blocks[next.block], next.position).is_ok());
+        let _ = drops.all(|next| board.drop_block(&self.blocks[next.block], next.position).is_ok());
         board
     }
 

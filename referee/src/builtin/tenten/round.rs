@@ -10,7 +10,7 @@ use stickler_games::tenten::{GROUP, Position};
 use super::answer::Answer;
 use super::case::{Case, SEARCH_TIME};
 use super::diagnose::{diagnose, hint};
-use super::picture::{self, FaultMark};
+use super::picture;
 use super::problem::Task;
 use super::python;
 use super::question::{Question, Step};
@@ -85,7 +85,7 @@ impl game::Round for Round {
 impl Round {
     fn question_frame(&self) -> Frame {
         let question = &self.case.question;
-        let board = picture::board("The board", &question.board, FaultMark::None);
+        let board = picture::board("The board", &question.board, None);
         let queue = picture::queue(question.blocks_to_drop(), question.first() + 1);
         Frame::new(self.caption(), vec![board, queue])
     }
@@ -99,7 +99,7 @@ impl Round {
 
         let mut bots = self.bots_steps().skip(skipped);
         let mut rights = self.case.right_steps().skip(skipped);
-        let (bots_end, right_end) = (self.bots_end(FaultMark::None), self.right_end());
+        let (bots_end, right_end) = (self.bots_end(None), self.right_end());
         let frame = move |index: usize| {
             let fault = fault.filter(|_| wrong_drop == Some(index));
             // A side that has run out of drops shows how it ended.
@@ -160,27 +160,22 @@ impl Round {
         let both = both.unwrap_or_default();
         let in_one = |cell: &Position| both.iter().any(|cells| cells.binary_search(cell).is_err());
         let wrong: Vec<Position> = both.into_iter().flatten().copied().filter(in_one).collect();
-        let mark = match fault {
-            None => FaultMark::None,
-            Some(_) if wrong.is_empty() => FaultMark::Around,
-            Some(_) => FaultMark::On(&wrong),
-        };
-        Frame::new(self.caption(), vec![self.bots_end(mark), self.right_end()]).at_fault(fault)
+        let bots = self.bots_end(fault.map(|_| &wrong[..]));
+        Frame::new(self.caption(), vec![bots, self.right_end()]).at_fault(fault)
     }
 
-    fn bots_end(&self, mark: FaultMark) -> Picture {
+    fn bots_end(&self, wrong: Option<&[Position]>) -> Picture {
         let question = &self.case.question;
         let Some(given) = &self.given else {
-            return picture::board("Bot: no valid answer", &question.board, mark);
+            return picture::board("Bot: no valid answer", &question.board, wrong);
         };
         let board = given.final_board(question);
-        picture::board("Bot: the final board", &board, mark).with_note(score(given))
+        picture::board("Bot: the final board", &board, wrong).with_note(score(given))
     }
 
     fn right_end(&self) -> Picture {
         let Case { solution, right, .. } = &*self.case;
-        picture::board("Correct: the final board", &solution.board, FaultMark::None)
-            .with_note(score(right))
+        picture::board("Correct: the final board", &solution.board, None).with_note(score(right))
     }
 }
 

@@ -87,7 +87,8 @@ fn part(heading: &str, drawings: impl Iterator<Item = String>) -> String {
             _ => rows.push(drawing),
         }
     }
-    let body =
-        if rows.is_empty() { " none".to_owned() } else { format!("\n{}", rows.join("\n\n")) };
-    format!("{heading}:{body}")
+    if rows.is_empty() {
+        return format!("{heading}: none");
+    }
+    format!("{heading}:\n{}", rows.join("\n\n"))
 }

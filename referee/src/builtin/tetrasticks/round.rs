@@ -31,7 +31,8 @@ impl Round {
     }
 
     /// Finds the first move after which the board could not be finished. Returns its index among
-    /// the bot's moves, the position before it, and a tiling that would have finished that position.
+    /// the bot's moves, the position before it, and a tiling that would have finished that
+    /// position.
     fn dead_end(&self) -> Option<(usize, Position, Vec<Move>)> {
         let mut position = self.start.position.clone();
         let mut tiling = solve(&position)?;

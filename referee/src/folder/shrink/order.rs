@@ -41,7 +41,7 @@ pub fn reduce(mut text: String, oracle: &mut impl Oracle) -> Result<String, Halt
             while 1 << level < 2 * text.len().max(1) {
                 let old = text.len();
                 any_postponed |= sweep(&mut text, stage, level, most_invalid, oracle)?;
-                // A much smaller text may have a new structure, so the cheap coarse edits run again.
+                // A much smaller text may have a new structure, so coarse edits run again.
                 if 4 * text.len() < 3 * size {
                     (level, size) = (0, text.len());
                 } else if 20 * text.len() >= 19 * old {

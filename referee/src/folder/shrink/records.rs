@@ -1,7 +1,7 @@
 //! Guesses where the tests of a file begin, if each test's own numbers determine its length.
 //!
-//! A test is assumed to be one or two sections. A section is a header line followed by about as many
-//! lines as some of the header's numbers add up to. A guess is accepted if its last test ends
+//! A test is assumed to be one or two sections. A section is a header line followed by about as
+//! many lines as some of the header's numbers add up to. A guess is accepted if its last test ends
 //! exactly where the file does.
 
 use std::ops::Range;

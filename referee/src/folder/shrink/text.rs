@@ -9,7 +9,7 @@ pub type Spot = (usize, usize);
 /// Lines wider than this are lists. Narrower ones are records, whose columns may differ in meaning.
 pub const NARROW: usize = 5;
 
-/// Lines are split at single spaces, so an edited text keeps all blanks except one that ends a line.
+/// Lines are split at single spaces, so an edit keeps all blanks except one that ends a line.
 pub struct Text<'a> {
     pub lines: Vec<Vec<&'a str>>,
     ending: &'static str,

@@ -105,8 +105,8 @@ fn lower(number: i64) -> [i64; LOWER] {
         .map(|lower| lower * sign)
 }
 
-/// At level 0, renames the letters to `a`, `b`, `c` and so on, keeping their order. At finer levels,
-/// replaces a range of the words' characters by one of the two plainest that occur.
+/// At level 0, renames the letters to `a`, `b`, `c` and so on, keeping their order. At finer
+/// levels, replaces a range of the words' characters by one of the two plainest that occur.
 fn letters<'a>(text: &'a Text, level: u32) -> Pass<'a> {
     let words = Vec::from_iter(words(text));
     let all = || words.iter().flat_map(|(_, word)| word.chars());

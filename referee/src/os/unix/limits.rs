@@ -32,7 +32,7 @@ pub fn most_matches() -> usize {
     (descriptors.saturating_sub(DESCRIPTORS_BESIDE_MATCHES) / DESCRIPTORS_PER_MATCH).max(1) as usize
 }
 
-/// Whether a start failed for lack of descriptors, processes or memory. The program is not at fault.
+/// Whether a start failed because the system lacks descriptors, processes or memory.
 pub fn is_exhaustion(error: &io::Error) -> bool {
     matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::EAGAIN | libc::ENOMEM))
 }

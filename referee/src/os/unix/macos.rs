@@ -1,7 +1,7 @@
 //! Inspects processes on macOS, through libproc.
 //!
-//! Memory is the footprint that Activity Monitor shows: it leaves out the system's shared libraries,
-//! and takes in pages that have been compressed.
+//! Memory is the footprint that Activity Monitor shows: it leaves out the system's shared
+//! libraries, and takes in pages that have been compressed.
 
 #![allow(unsafe_code)]
 

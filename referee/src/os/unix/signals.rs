@@ -1,6 +1,6 @@
-//! Signals that end or suspend a run. A signal that was ignored when we started stays ignored, except
-//! for SIGINT, SIGQUIT and SIGTERM sent by a program. The exception is needed because a shell script
-//! ignores the first two in every command that it puts in the background.
+//! Signals that end or suspend a run. A signal that was ignored when we started stays ignored,
+//! except for SIGINT, SIGQUIT and SIGTERM sent by a program. The exception is needed because a
+//! shell script ignores the first two in every command that it puts in the background.
 
 #![allow(unsafe_code)]
 
@@ -74,7 +74,7 @@ pub(super) fn pass_on_ctrl_z() {
 /// Stops us by SIGTSTP's default action. Shells report that as Ctrl-Z, and it does not stop a job
 /// that has no shell to resume it.
 fn stop_ourselves() {
-    // SAFETY: all zeroes is the default action, and the handler that it displaces is put back as it was.
+    // SAFETY: all zeroes is the default action, and the previous handler is restored unchanged.
     unsafe {
         let (default, mut handler) = (mem::zeroed(), mem::zeroed());
         libc::sigaction(SIGTSTP, &default, &mut handler);
@@ -83,7 +83,7 @@ fn stop_ourselves() {
     }
 }
 
-/// If SIGCHLD is ignored, the kernel reaps our children and their statuses are lost. This undoes that.
+/// Stops ignoring SIGCHLD, since the kernel would then reap our children and lose their statuses.
 pub(super) fn keep_exit_statuses() {
     if is_ignored(libc::SIGCHLD) {
         // SAFETY: the default action runs none of our code.

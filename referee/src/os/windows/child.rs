@@ -1,7 +1,7 @@
 //! A child and its descendants, in a job object. It starts suspended, so that none can escape.
 //!
-//! Memory is the working set. The job's own peak counts pages that were committed and never touched,
-//! as Java's heap and a large static array are.
+//! Memory is the working set. The job's own peak counts pages that were committed and never
+//! touched, as Java's heap and a large static array are.
 
 use std::collections::BTreeMap;
 use std::os::windows::io::{AsHandle, AsRawHandle, BorrowedHandle, OwnedHandle};
@@ -206,7 +206,7 @@ fn new_job() -> io::Result<OwnedHandle> {
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
     let (buffer, size) = (ptr::from_ref(&limits).cast(), size_of_val(&limits) as u32);
-    // SAFETY: a job needs neither attributes nor a name, and the struct is the one that the class names.
+    // SAFETY: a job needs neither attributes nor a name, and the struct matches the class.
     unsafe {
         let job = own(CreateJobObjectW(ptr::null(), ptr::null()))?;
         let class = JobObjectExtendedLimitInformation;

@@ -1,5 +1,5 @@
-//! Windows. A child and its descendants form a job object, which the system kills when our handle to
-//! it closes, however we die. There are no signals, so a crash shows as an exit code.
+//! Windows. A child and its descendants form a job object, which the system kills when our handle
+//! to it closes, however we die. There are no signals, so a crash shows as an exit code.
 
 #![allow(unsafe_code)]
 

@@ -1,7 +1,7 @@
 //! The ends of pipes, which never block.
 //!
-//! An anonymous pipe cannot be waited for, so we read from named pipes, each with one overlapped read
-//! pending. A thread does the writing, since no deadline depends on when a write finishes.
+//! An anonymous pipe cannot be waited for, so we read from named pipes, each with one overlapped
+//! read pending. A thread does the writing, since no deadline depends on when a write finishes.
 
 use std::ffi::OsStr;
 use std::fs::OpenOptions;

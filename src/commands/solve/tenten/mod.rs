@@ -15,7 +15,7 @@ use self::answer::{Answer, Cause};
 use super::shared::Shared;
 use crate::status::Status;
 
-/// The most blocks for the highest score, whose list of drops does not count against the memory cap.
+/// The most blocks for the highest score, whose list of drops is outside the memory cap.
 const MAX_BLOCKS: usize = 100_000;
 /// The memory that the program uses apart from the search, in MiB.
 const PROGRAM_MB: u64 = 8;
@@ -66,12 +66,12 @@ pub fn run(options: &Options, shared: &Shared) -> anyhow::Result<Status> {
     ensure!(
         task == Task::Greedy || count <= MAX_BLOCKS,
         "{name}: {count} blocks are past the limit of {MAX_BLOCKS} for the highest score; \
-             --greedy takes more"
+         --greedy takes more"
     );
     interrupt::watch()?;
     let answer = solve(question, options);
-    shared
-        .draw(|| vec![picture::solution(&answer.verdict(), &answer.question, &answer.solution)])?;
+    let Answer { question, solution, .. } = &answer;
+    shared.draw(|| vec![picture::solution(&answer.verdict(), question, solution)])?;
     if shared.json {
         answer.print_json()?
     } else {
@@ -80,7 +80,7 @@ pub fn run(options: &Options, shared: &Shared) -> anyhow::Result<Status> {
     Ok(match answer.cut_short {
         _ if interrupt::requested() => Status::Interrupted,
         Some(_) => Status::Unproven,
-        None => Status::success_if(answer.solution.score.is_some()),
+        None => Status::success_if(solution.score.is_some()),
     })
 }
 

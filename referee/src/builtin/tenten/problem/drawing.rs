@@ -8,6 +8,7 @@ use crate::io::source::Line;
 use crate::io::text::{counted, quoted};
 
 pub(super) const MARKS: [char; 4] = [EMPTY, FILLED, ANCHOR_ON_DOT, ANCHOR_OFF_DOT];
+const MOST_MARKS: usize = Block::MAX_DOTS;
 
 /// The characters of a drawn row, without spaces and with `x` read as a filled cell.
 fn marks(row: &str) -> impl Iterator<Item = char> {
@@ -25,14 +26,14 @@ struct Mark {
 }
 
 /// A rectangle of marks.
-struct Drawing {
+pub struct Drawing {
     width: usize,
     height: usize,
     marks: Vec<Mark>,
 }
 
 impl Drawing {
-    fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, LineError> {
+    pub fn read<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Drawing, LineError> {
         let mut drawing = Drawing { width: 0, height: 0, marks: Vec::new() };
         for (y, row) in (0..).zip(rows) {
             if let Some(wrong) = marks(row.text).find(|mark| !MARKS.contains(mark)) {
@@ -46,12 +47,9 @@ impl Drawing {
                 return Err((row.number, cause));
             }
             for (x, mark) in (0..).zip(marks(row.text)).filter(|&(_, mark)| mark != EMPTY) {
-                let most = Block::MAX_DOTS;
-                if drawing.marks.len() > most {
-                    return Err((
-                        row.number,
-                        format!("the drawing is past the limit of {most} marks"),
-                    ));
+                if drawing.marks.len() > MOST_MARKS {
+                    let cause = format!("the drawing is past the limit of {MOST_MARKS} marks");
+                    return Err((row.number, cause));
                 }
                 drawing.marks.push(Mark { mark, line: row.number, x, y });
             }
@@ -63,39 +61,36 @@ impl Drawing {
     fn anchors(&self) -> impl Iterator<Item = &Mark> {
         self.marks.iter().filter(|mark| mark.mark != FILLED)
     }
-}
 
-pub fn drawn_board<'a>(
-    line: usize,
-    rows: impl Iterator<Item = Line<'a>>,
-) -> Result<Board, LineError> {
-    let drawing = Drawing::read(rows)?;
-    if let Some(anchor) = drawing.anchors().next() {
-        let cause = r#"a board has no anchor; a drawn block needs a line "block" above it"#;
-        return Err((anchor.line, cause.to_owned()));
+    /// Reads the drawing as a board. Errors about the whole drawing are reported at `line`.
+    pub fn to_board(&self, line: usize) -> Result<Board, LineError> {
+        if let Some(anchor) = self.anchors().next() {
+            let cause = r#"a board has no anchor; a drawn block needs a line "block" above it"#;
+            return Err((anchor.line, cause.to_owned()));
+        }
+        if self.width != self.height {
+            let (rows, cells) = (counted(self.height, "row"), counted(self.width, "cell"));
+            return Err((line, format!("the board has {rows} of {cells}; expected a square")));
+        }
+        let cells = self.marks.iter().map(|m| Position::new(m.x + 1, self.height as i32 - m.y));
+        Board::with_filled(self.height, cells).map_err(|e| (line, e.to_string()))
     }
-    if drawing.width != drawing.height {
-        let (rows, cells) = (counted(drawing.height, "row"), counted(drawing.width, "cell"));
-        return Err((line, format!("the board has {rows} of {cells}; expected a square")));
-    }
-    let cells = drawing.marks.iter().map(|m| Position::new(m.x + 1, drawing.height as i32 - m.y));
-    Board::with_filled(drawing.height, cells).map_err(|e| (line, e.to_string()))
-}
 
-pub fn drawn_block<'a>(
-    line: usize,
-    rows: impl Iterator<Item = Line<'a>>,
-) -> Result<Block, LineError> {
-    let drawing = Drawing::read(rows)?;
-    if let Some(second) = drawing.anchors().nth(1) {
-        return Err((second.line, "the block has a second anchor; expected at most one".into()));
+    /// Reads the drawing as a block. With no anchor drawn, its first dot is the anchor.
+    pub fn to_block(&self, line: usize) -> Result<Block, LineError> {
+        if let Some(second) = self.anchors().nth(1) {
+            return Err((
+                second.line,
+                "the block has a second anchor; expected at most one".into(),
+            ));
+        }
+        let dots = self.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
+        let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));
+        let anchor = self.anchors().next().or(first_dot);
+        let anchor = anchor.ok_or_else(|| (line, BlockError::Empty.to_string()))?;
+        Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y)))
+            .map_err(|e| (line, e.to_string()))
     }
-    let dots = drawing.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
-    let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));
-    let anchor = drawing.anchors().next().or(first_dot);
-    let anchor = anchor.ok_or_else(|| (line, BlockError::Empty.to_string()))?;
-    Block::new(dots.map(|dot| (dot.x - anchor.x, anchor.y - dot.y)))
-        .map_err(|e| (line, e.to_string()))
 }
 
 /// Refuses a drawing with no `.` whose rows are shifted but still touch, such as `##` over ` ##`.

@@ -19,7 +19,7 @@ use std::collections::HashMap;
 
 use stickler_games::tenten::{Block, Board};
 
-use super::drawing::{MARKS, check_indents, drawn_block, drawn_board};
+use super::drawing::{Drawing, MARKS, check_indents};
 use super::values::{self, MAX_BLOCKS, Problem};
 use crate::builtin::cases::LineError;
 use crate::io::source::{Line, Source};
@@ -82,7 +82,7 @@ impl<'a> Draft<'a> {
         rest: &'a str,
         rows: impl Iterator<Item = Line<'a>>,
     ) -> Result<(), LineError> {
-        let here = |cause| (line.number, cause);
+        let (at, here) = (line.number, |cause| (line.number, cause));
         let values = Line { text: rest, ..line };
         if SETTINGS.contains(&keyword) && self.settings.insert(keyword.into(), values).is_some() {
             return Err(here(format!("{} is given twice", quoted(keyword))));
@@ -95,11 +95,11 @@ impl<'a> Draft<'a> {
             };
         }
         match keyword {
-            "board" if rest.is_empty() => self.drawn = Some(drawn_board(line.number, rows)?),
+            "board" if rest.is_empty() => self.drawn = Some(Drawing::read(rows)?.to_board(at)?),
             "board" => return Err(here("the board is drawn on the lines below this one".into())),
             "filled" => self.filled.push(values),
             "block" if rest.is_empty() => {
-                self.push(drawn_block(line.number, rows)?).map_err(here)?
+                self.push(Drawing::read(rows)?.to_block(at)?).map_err(here)?
             }
             "block" | "blocks" => self.list(rest).map_err(here)?,
             _ if is_keyword(keyword) => {}

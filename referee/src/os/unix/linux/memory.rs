@@ -45,7 +45,8 @@ impl Resident {
         let [own, parents] = [self, parent].map(|one| libc::c_long::from(one.thread.as_raw_pid()));
         // SAFETY: the call compares two processes, and touches no memory.
         match unsafe { libc::syscall(libc::SYS_kcmp, own, parents, SAME_MEMORY, 0, 0) } {
-            // Containers forbid the call. Sizes also tell, since a real copy starts with no code pages.
+            // Containers forbid the call, so sizes are compared instead: a real copy is smaller
+            // than its parent, because it starts without the parent's pages of code.
             -1 => self.now_kb == parent.now_kb,
             order => order == 0,
         }
