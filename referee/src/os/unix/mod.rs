@@ -18,7 +18,11 @@ mod registry;
 pub(super) mod signals;
 
 pub use std::io::pipe;
-pub use std::os::unix::fs::symlink as link;
 
 pub use child::{Child, wait};
 pub use pipes::{Inlet, Outlet, PipeId, is_hung_up};
+
+/// Makes `link` lead to the file or folder `original`.
+pub fn link(original: &std::path::Path, link: &std::path::Path) -> std::io::Result<()> {
+    std::os::unix::fs::symlink(original, link)
+}
