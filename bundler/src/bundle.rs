@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
+use crate::compile::{Profile, listed};
 use crate::compiler::Compiler;
 use crate::draft::Draft;
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::link::{Linked, Outside};
 use crate::names::{Names, Resolver};
-use crate::program::{LOCAL_PATH, Program};
+use crate::program::{Objection, Program};
 use crate::project::Project;
 use crate::reach::Why;
 use crate::render::Layout;
-use crate::syntax::Origin;
 use crate::text::Text;
 use crate::trim::trim;
 use crate::{expand, limits, link, minify, reach, render};
@@ -26,20 +26,23 @@ const LARGEST_SHOWN: usize = 8;
 #[derive(Debug)]
 pub struct Bundle {
     pub(crate) draft: Draft,
-    layout: Layout,
+    /// The lines that minifying keeps at the top.
+    title: String,
+    /// The text before it was minified, if it was.
+    readable: Option<Text>,
     is_trimmed: bool,
     warnings: Vec<String>,
 }
 
 impl Project {
-    /// Flattens the project. The result is not compiled; [`Bundle::compile`] does that.
+    /// Flattens the project. The result is not checked; [`Bundle::check`] does that.
     pub fn bundle(&self, layout: Layout) -> Result<Bundle> {
-        on_deep_stack(|| self.flatten(layout, false))
-    }
-
-    /// As [`Project::bundle`], without the items that the compiler finds unused.
-    pub fn bundle_trimmed(&self, layout: Layout) -> Result<Bundle> {
-        on_deep_stack(|| self.flatten(layout, true))
+        let (mut bundle, objections) = on_deep_stack(|| self.flatten(layout))?;
+        bundle.refuse_if_used(objections)?;
+        if layout == Layout::Minified {
+            bundle.minify()?;
+        }
+        Ok(bundle)
     }
 
     /// The chain of uses that keeps a module in the bundle, a line for each. `module` is its path,
@@ -69,6 +72,11 @@ impl Project {
         on_deep_stack(|| Ok(self.link()?.2.outside))
     }
 
+    /// The readable text, whatever there is against it.
+    pub(crate) fn draft(&self) -> Result<Draft> {
+        on_deep_stack(|| Ok(self.flatten(Layout::Readable)?.0.draft))
+    }
+
     fn link(&self) -> Result<(Program, Names, Linked)> {
         let (program, names) = expand::expand(self)?;
         let resolver = Resolver::new(self, &program.tokens, &names);
@@ -77,7 +85,7 @@ impl Project {
         Ok((program, names, linked))
     }
 
-    fn flatten(&self, layout: Layout, is_trimmed: bool) -> Result<Bundle> {
+    fn flatten(&self, layout: Layout) -> Result<(Bundle, Vec<Objection>)> {
         let (program, names, linked) = self.link()?;
         if let Some(first_use) = linked.outside.absent.values().next() {
             let why = "but did not when the project was opened; bundle it again";
@@ -90,24 +98,14 @@ impl Project {
             sources: program.sources,
             edition: linked.edition,
         };
+        let mut objections = [program.objections, linked.objections.clone()].concat();
         for crossing in &linked.crossings {
-            warnings.extend(crossing.migrate(&mut draft));
-        }
-        if is_trimmed || draft.text.source.contains(LOCAL_PATH) {
-            let (trimmed, warning) = trim(&draft)?;
-            if let Some((origin, refusal)) = used_path(&trimmed, &program.local_paths) {
-                return Err(draft.sources.error(*origin, refusal));
-            } else if is_trimmed {
-                draft.text = trimmed;
-                warnings.extend(warning);
-            }
+            objections.extend(crossing.migrate(&mut draft)?);
         }
         let mut seen = HashSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
-        if layout == Layout::Minified {
-            draft.text = minify::minify(&draft.text, render::title(self, &linked))?;
-        }
-        Ok(Bundle { draft, layout, is_trimmed, warnings })
+        let title = render::title(self, &linked);
+        Ok((Bundle { draft, title, readable: None, is_trimmed: false, warnings }, objections))
     }
 }
 
@@ -123,14 +121,44 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> 
     })
 }
 
-/// A path on this machine is an error only in code that is used, and so still in `trimmed`.
-fn used_path<'a>(trimmed: &Text, paths: &'a [(Origin, String)]) -> Option<&'a (Origin, String)> {
-    let mut used = trimmed.source.match_indices(LOCAL_PATH);
-    let at = used.find_map(|(byte, _)| trimmed.origin(byte))?;
-    paths.iter().find(|(own, _)| *own == at).or(paths.first())
-}
-
 impl Bundle {
+    /// Removes the items that the compiler finds unused.
+    pub fn trim(&mut self) -> Result<()> {
+        let was_minified = self.readable.take().map(|text| self.draft.text = text).is_some();
+        let (trimmed, warning) = on_deep_stack(|| trim(&self.draft))?;
+        (self.draft.text, self.is_trimmed) = (trimmed, true);
+        self.warnings.extend(warning);
+        if was_minified { self.minify() } else { Ok(()) }
+    }
+
+    /// Drops comments and needless spaces.
+    pub fn minify(&mut self) -> Result<()> {
+        let readable = self.readable.get_or_insert_with(|| self.draft.text.clone());
+        self.draft.text = on_deep_stack(|| minify::minify(readable, self.title.clone()))?;
+        Ok(())
+    }
+
+    /// Fails with the objections to code that is used, which is what trimming would leave.
+    fn refuse_if_used(&self, objections: Vec<Objection>) -> Result<()> {
+        if objections.is_empty() {
+            return Ok(());
+        }
+        let (used, has_stopped) = on_deep_stack(|| trim(&self.draft))?;
+        let place = |at| self.draft.sources.place(at);
+        let standing = objections.into_iter().filter(|objection| used.has(objection.origin));
+        let mut seen = HashSet::new();
+        let said =
+            standing.map(|Objection { origin, message }| format!("{}: {message}", place(origin)));
+        let said: Vec<_> = said.filter(|line| seen.insert(line.clone())).collect();
+        if said.is_empty() {
+            return Ok(());
+        } else if has_stopped.is_some() {
+            // Nothing could be ruled out in code that does not compile, so its errors come first.
+            self.compile(self.edition(), Profile::Unoptimised)?;
+        }
+        Err(Error::Project(listed(said)))
+    }
+
     /// The text of the file.
     pub fn source(&self) -> &str {
         &self.draft.text.source
@@ -144,11 +172,6 @@ impl Bundle {
     /// Its size as its site counts it.
     pub fn size(&self) -> usize {
         self.draft.compiler.site.unit().count(self.source())
-    }
-
-    /// Its length in characters, not bytes.
-    pub fn characters(&self) -> usize {
-        self.source().chars().count()
     }
 
     /// The ways in which it may differ from the project, each beginning with its `file:line`.
@@ -173,7 +196,7 @@ impl Bundle {
         if !self.is_trimmed {
             message += "\n--trim removes unused functions, types and the like.";
         }
-        if self.layout != Layout::Minified {
+        if self.readable.is_none() {
             message += "\n--minify drops comments and spaces.";
         }
         message += "\n--why PATH shows what keeps a module.";

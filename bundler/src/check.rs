@@ -8,38 +8,48 @@ use crate::compile::{Binary, Profile, listed};
 use crate::compiler::{code, folder_with};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
+use crate::site::Site;
 use crate::tool::is_error;
 
 const LINT: &str = "clippy::incompatible_msrv";
 
+impl Site {
+    /// Fails if there are `faults`, which the site finds since it does what `why` says.
+    pub(crate) fn reject(&self, why: &str, faults: Vec<String>) -> Result<()> {
+        if faults.is_empty() {
+            return Ok(());
+        }
+        let advice = if self.is_assumed {
+            "\nIf it is for another site, name that with --site."
+        } else {
+            ""
+        };
+        let (name, faults) = (self.name(), listed(faults));
+        Err(Error::Check(format!("{name} would reject this file, as it {why}:\n{faults}{advice}")))
+    }
+}
+
 impl Bundle {
     /// Compiles this file as its site would, with debug assertions off, and fails if it uses what
-    /// the site's Rust lacks. If no site was named, the site's objections are only
-    /// [`Binary::remarks`].
+    /// the site's Rust lacks. If no site was named, it is compiled in its own edition as well.
     pub fn check(&self, profile: Profile) -> Result<Binary> {
         let site = &self.draft.compiler.site;
         let flags: &[_] = if site.is_assumed { &[] } else { &["-Cdebug-assertions=off"] };
         let mut binary = self.build(self.edition(), profile, flags)?;
-        let (name, rust) = (site.name(), site.rust);
-        let (size, limit) = (site.unit.count(self.source()), site.limit());
+        let (name, rust, edition) = (site.name(), site.rust, site.editions.nearest(self.edition()));
+        let (size, limit) = (self.size(), site.limit());
         if site.is_assumed && size > limit {
             binary.remarks.push(format!(
                 "{name} would reject this file: it counts {size} characters, and takes {limit}"
             ));
         }
-        let edition = site.editions.nearest(self.edition());
         let is_old_enough = self.draft.compiler.release().is_some_and(|own| own <= rust);
         let linted = (!is_old_enough).then(|| self.lint(edition, profile)).flatten();
         if site.is_assumed && linted.is_none() {
             let said = self.draft.compiler.diagnose(self.source(), edition, &[])?;
-            if let Some(error) = said.iter().find(|said| is_error(said)) {
-                let (flag, error) = (name.to_lowercase(), self.describe(error));
-                binary.remarks.push(format!(
-                    "{name} would reject this file, as it builds in edition {edition} without debug \
-                     assertions; --site {flag} writes it for that\n{error}"
-                ));
-                return Ok(binary);
-            }
+            let errors = said.iter().filter(|said| is_error(said)).map(|said| self.describe(said));
+            let why = format!("builds in edition {edition} without debug assertions");
+            site.reject(&why, errors.collect())?;
         }
         if linted.is_none() && !is_old_enough {
             binary.remarks.push(format!(
@@ -47,15 +57,8 @@ impl Bundle {
                  `rustup toolchain install {rust}`, or install this compiler's clippy"
             ));
         }
-        let too_new: Vec<_> = linted.iter().flatten().map(|said| self.too_new(said)).collect();
-        if !too_new.is_empty() {
-            let message = format!("{name} would reject this file, as it has Rust {rust}:\n");
-            let message = message + &listed(too_new);
-            if !site.is_assumed {
-                return Err(Error::Check(message));
-            }
-            binary.remarks.push(message);
-        }
+        let too_new = linted.iter().flatten().map(|said| self.too_new(said));
+        site.reject(&format!("has Rust {rust}"), too_new.collect())?;
         Ok(binary)
     }
 

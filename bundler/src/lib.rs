@@ -59,4 +59,4 @@ pub use edition::Edition;
 pub use error::Error;
 pub use project::{Embedded, Project};
 pub use render::Layout;
-pub use site::{CHARACTER_LIMIT, Site, Unit};
+pub use site::{Site, Unit};

@@ -9,9 +9,6 @@ use crate::error::Error;
 use crate::ids::{CrateId, FileId};
 use crate::syntax::{Origin, Token};
 
-/// Stands for a variable whose value is a path on this machine.
-pub const LOCAL_PATH: &str = "\"(a path that the bundler left out)\"";
-
 #[derive(Default)]
 pub struct Program {
     pub tokens: Vec<Token>,
@@ -19,8 +16,14 @@ pub struct Program {
     pub crates: IndexVec<CrateId, Range<usize>>,
     pub sources: Sources,
     pub warnings: Vec<String>,
-    /// Where [`LOCAL_PATH`] was written, with the refusal that is due if that code is used.
-    pub local_paths: Vec<(Origin, String)>,
+    pub objections: Vec<Objection>,
+}
+
+/// Code that one file cannot keep as it is. There is no bundle if the program uses it.
+#[derive(Debug, Clone)]
+pub struct Objection {
+    pub origin: Origin,
+    pub message: String,
 }
 
 impl Program {

@@ -19,9 +19,17 @@ pub struct Project {
     pub(crate) files: Files,
     pub(crate) binary: String,
     pub(crate) warnings: Vec<String>,
+    pub(crate) settings: Vec<Setting>,
     /// How cargo builds it, unless it is embedded.
     pub(crate) recipe: Option<Recipe>,
     pub(crate) site: Site,
+}
+
+/// A key of cargo's profile that has another value on a site.
+#[derive(Debug)]
+pub(crate) struct Setting {
+    pub key: &'static str,
+    pub place: String,
 }
 
 #[derive(Debug)]
@@ -95,6 +103,7 @@ impl Project {
             files: Files::in_memory(files),
             binary: root.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             warnings: Vec::new(),
+            settings: Vec::new(),
             recipe: None,
             site: Site::default(),
         }

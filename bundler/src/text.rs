@@ -27,6 +27,16 @@ impl Text {
         self.origins[..after].last().map(|&(_, origin)| origin)
     }
 
+    /// Whether anything from that line is left.
+    pub fn has(&self, wanted: Origin) -> bool {
+        self.runs().any(|(origin, text)| origin == wanted && !text.trim().is_empty())
+    }
+
+    fn runs(&self) -> impl Iterator<Item = (Origin, &str)> {
+        let ends = self.origins.iter().skip(1).map(|&(start, _)| start).chain([self.source.len()]);
+        self.origins.iter().zip(ends).map(|(&(start, at), end)| (at, &self.source[start..end]))
+    }
+
     /// Replaces ranges of bytes, which are in order and apart. New text has the origin of the old.
     pub fn splice(&mut self, edits: Vec<(Range<usize>, String)>) {
         let old = std::mem::take(self);
@@ -46,10 +56,9 @@ impl Text {
 
     /// How many characters each original file accounts for.
     pub fn sizes(&self) -> BTreeMap<FileId, usize> {
-        let ends = self.origins.iter().skip(1).map(|&(start, _)| start).chain([self.source.len()]);
         let mut sizes = BTreeMap::new();
-        for (&(start, origin), end) in self.origins.iter().zip(ends) {
-            *sizes.entry(origin.file).or_default() += self.source[start..end].chars().count();
+        for (origin, text) in self.runs() {
+            *sizes.entry(origin.file).or_default() += text.chars().count();
         }
         sizes
     }

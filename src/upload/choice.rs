@@ -4,9 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use stickler_bundler::{
-    Defaults, Edition, Embedded, Layout, Options, Project, Selection, Site, Workspace,
-};
+use stickler_bundler::{Defaults, Edition, Embedded, Options, Project, Selection, Site, Workspace};
 use stickler_referee::text::printable;
 
 use super::{Bot, abortable};
@@ -46,13 +44,13 @@ pub struct ProjectArgs {
     /// Drop comments and needless spaces
     #[arg(long, overrides_with = "no_minify")]
     minify: bool,
-    /// Keep them, whatever [package.metadata.stickler] says
+    /// Keep them, even in a file that is over the limit
     #[arg(long)]
     no_minify: bool,
     /// Remove the functions, types, impls, constants and macros that the compiler finds unused
     #[arg(long, overrides_with = "no_trim")]
     trim: bool,
-    /// Keep them, whatever [package.metadata.stickler] says
+    /// Keep them, even in a file that is over the limit
     #[arg(long)]
     no_trim: bool,
     /// The greatest size of the file, in the site's unit [default: the site's; 100000 characters]
@@ -83,7 +81,7 @@ impl ProjectArgs {
                 (builtin(game).for_site(named.unwrap_or_default()), Defaults::default(), true)
             }
         };
-        let minify = self.minify || defaults.minify && !self.no_minify;
+        let chosen = |yes: bool, no: bool| (yes || no).then_some(yes);
         // The manifest's limit is in the unit of the manifest's site.
         let is_its_site = self
             .site
@@ -91,8 +89,8 @@ impl ProjectArgs {
             .or(site)
             .is_none_or(|name| defaults.site.as_ref().is_none_or(|own| own == name));
         Ok(Bot {
-            layout: if minify { Layout::Minified } else { Layout::Readable },
-            trim: self.trim || defaults.trim && !self.no_trim,
+            minify: chosen(self.minify, self.no_minify).or(defaults.minify),
+            trim: chosen(self.trim, self.no_trim).or(defaults.trim),
             limit: self
                 .limit
                 .or(defaults.limit.filter(|_| is_its_site))

@@ -25,8 +25,9 @@ pub struct Bot {
     pub builtin: bool,
     /// Where its manifest wants the bundle.
     pub output: Option<PathBuf>,
-    layout: Layout,
-    trim: bool,
+    /// Where these are `None`, they are done to a file that is over the limit.
+    minify: Option<bool>,
+    trim: Option<bool>,
     limit: usize,
     verbose: bool,
 }
@@ -67,24 +68,15 @@ impl Bot {
     /// writing it to `output` would destroy a file of the project.
     pub fn bundle(&self, output: Option<&Path>) -> anyhow::Result<Bundle> {
         let site = self.project.site();
-        let mut bundle = flatten(&self.project, self.layout, self.trim)?;
+        let bundle = abortable(|| self.fitted())?;
         if let Some(path) = output.filter(|path| self.project.has_source(path)) {
             bail!("{} is one of the bot's own files; write the bundle elsewhere", path.display());
         }
         // A folder among them stands for what a build script may read, an earlier bundle too.
         let files = Vec::from_iter(self.project.inputs().into_iter().filter(|path| path.is_file()));
         crate::output::check_main(output, &files)?;
-        // Nobody but us can shorten a built-in bot, so it sheds what it has to.
-        for (layout, how) in
-            [(Layout::Terse, "without most comments"), (Layout::Minified, "minified")]
-        {
-            if self.builtin && bundle.size() > self.limit.max(site.limit()) {
-                note!("{} {} is too long; bundling it {how}", bundle.size(), site.unit());
-                bundle = flatten(&self.project, layout, self.trim)?;
-            }
-        }
         self.warn(bundle.warnings());
-        if self.trim && bundle.size() > self.limit {
+        if self.trim != Some(false) && bundle.size() > self.limit {
             // What does not compile was not trimmed, so its errors are the cause to report.
             bundle.compile(bundle.edition(), Profile::Unoptimised)?;
         }
@@ -92,6 +84,29 @@ impl Bot {
         let destination = site.is_named().then(|| format!(", for {}", printable(site.name())));
         let (size, edition) = (self.size(&bundle), bundle.edition());
         note!("size: {size}, edition {edition}{}", destination.unwrap_or_default());
+        Ok(bundle)
+    }
+
+    /// The bundle as asked for, and then shortened step by step until it is within the limit.
+    fn fitted(&self) -> Result<Bundle, Error> {
+        let is_due = |bundle: &Bundle, choice: Option<bool>, how: &str| {
+            let is_due = choice.is_none() && bundle.size() > self.limit;
+            if is_due {
+                note!("{} is over the limit, so the file is {how}", self.size(bundle));
+            }
+            is_due
+        };
+        let layout = if self.minify == Some(true) { Layout::Minified } else { Layout::Readable };
+        let mut bundle = self.project.bundle(layout)?;
+        if self.builtin && is_due(&bundle, self.minify, "written without most comments") {
+            bundle = self.project.bundle(Layout::Terse)?;
+        }
+        if self.trim == Some(true) || is_due(&bundle, self.trim, "trimmed") {
+            bundle.trim()?;
+        }
+        if is_due(&bundle, self.minify, "minified") {
+            bundle.minify()?;
+        }
         Ok(bundle)
     }
 
@@ -138,10 +153,6 @@ pub fn settle(outcome: anyhow::Result<Status>) -> anyhow::Result<Status> {
         }
         other => other,
     }
-}
-
-fn flatten(project: &Project, layout: Layout, trim: bool) -> Result<Bundle, Error> {
-    abortable(|| if trim { project.bundle_trimmed(layout) } else { project.bundle(layout) })
 }
 
 /// Does work that writes nothing of the user's, so that Ctrl-C can end the process at once.

@@ -27,10 +27,10 @@ pub struct Defaults {
     /// Whether the default features stay off.
     #[serde(alias = "no_default_features")]
     pub no_default_features: bool,
-    /// Whether comments and spaces go.
-    pub minify: bool,
-    /// Whether unused items go.
-    pub trim: bool,
+    /// Whether comments and spaces go. If it is not given, they go from a file that is too large.
+    pub minify: Option<bool>,
+    /// Whether unused items go, in the same way.
+    pub trim: Option<bool>,
     /// The greatest size, in the site's unit.
     pub limit: Option<usize>,
     /// Where the bundle is written.

@@ -3,7 +3,7 @@
 //! A project may depend on far more than one binary uses, so none is read until code that stays
 //! names it: the project is linked without them, those that it missed are added, and so on until
 //! it misses none. A crate that the site has stays outside even in another version, unless the code
-//! does not compile with the site's and does with its own.
+//! does not compile with the site's and does with its own, or the site's would give other numbers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +15,6 @@ use crate::error::{Error, Result};
 use crate::files::shown;
 use crate::link::Outside;
 use crate::project::Project;
-use crate::render::Layout;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{self, Tokens};
 use crate::tool::is_error;
@@ -26,28 +25,55 @@ pub fn settle(build: &Build) -> Result<Project> {
     let is_used = |&id: &usize| outside.offered.contains(&graph.nodes[id].name);
     let used = (0..graph.nodes.len()).filter(is_used).filter(|&id| is_mismatched(&graph, id));
     let used: Vec<usize> = used.collect();
-    if project.site.is_assumed
-        || used.is_empty()
-        || compiles(&project) != Some(false)
-        || build.recipe.is_broken()
-    {
+    let mut families = families(&graph, &used);
+    let unstable = used.iter().find_map(|&id| instability(&graph, id, &outside));
+    let manifest = shown(&build.package.manifest_path);
+    let site = project.site.name();
+    let why = if let Some(why) = &unstable {
+        let is_needed =
+            |id: &usize| used.contains(id) && instability(&graph, *id, &outside).is_some();
+        let needed = families
+            .iter()
+            .find(|family| used.iter().filter(|id| is_needed(id)).all(|id| family.contains(id)));
+        let needed = needed.cloned().unwrap_or_default();
+        families.iter_mut().for_each(|family| family.extend(&needed));
+        families.sort_by_key(BTreeSet::len);
+        families.dedup();
+        why.clone()
+    } else if used.is_empty() || compiles(&project) != Some(false) || build.recipe.is_broken() {
         return Ok(project);
-    }
-    for family in families(&graph, &used) {
+    } else {
+        format!("{manifest}: the code does not compile with {site}'s versions")
+    };
+    for family in families {
         let Ok((mut other, _)) = complete(&mut graph, family.clone()) else { continue };
-        if compiles(&other) == Some(true) {
+        // The check says best what is wrong with a project that does not build.
+        if compiles(&other) == Some(true) || unstable.is_some() && build.recipe.is_broken() {
             let own = used.iter().filter(|id| family.contains(id)).map(|&id| &graph.nodes[id]);
             let own: Vec<_> = own.map(|node| format!("{} {}", node.name, node.version)).collect();
-            other.warnings.push(format!(
-                "{}: the code does not compile with {}'s versions, so the file holds {}",
-                shown(&build.package.manifest_path),
-                other.site.name(),
-                own.join(", ")
-            ));
+            other.warnings.push(format!("{why}, so the file holds {}", own.join(", ")));
             return Ok(other);
         }
     }
-    Ok(project)
+    match unstable {
+        Some(why) => Err(Error::Project(format!(
+            "{why}, and your own version cannot be part of one file; depend on the site's"
+        ))),
+        None => Ok(project),
+    }
+}
+
+/// Why the site's version of a mismatched crate would give the program other numbers, if it would.
+fn instability(graph: &Graph, id: usize, outside: &Outside) -> Option<String> {
+    let (node, site) = (&graph.nodes[id], &graph.build.options.site);
+    let (name, theirs) = (&node.name, &site.crates[&node.name].version);
+    let theirs = format!("{}'s {name} {theirs}", site.name());
+    if name.split(['_', '-']).any(|word| word.ends_with("rand")) {
+        Some(format!("{}: {theirs} draws other numbers from a seed", outside.seed.as_ref()?))
+    } else {
+        let manifest = shown(&graph.build.package.manifest_path);
+        name.ends_with("hash").then(|| format!("{manifest}: {theirs} orders a map in another way"))
+    }
 }
 
 /// The project with each absent crate that it needs. The `spurned` count as absent from the site,
@@ -162,7 +188,7 @@ fn beneath(graph: &Graph, id: usize) -> BTreeSet<usize> {
 
 /// `None` if the compiler cannot be asked.
 fn compiles(project: &Project) -> Option<bool> {
-    let bundle = project.bundle(Layout::Readable).ok()?;
-    let said = bundle.draft.compiler.diagnose(bundle.source(), bundle.edition(), &[]).ok()?;
+    let draft = project.draft().ok()?;
+    let said = draft.compiler.diagnose(&draft.text.source, draft.edition, &[]).ok()?;
     Some(!said.iter().any(is_error))
 }

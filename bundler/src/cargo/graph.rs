@@ -7,7 +7,7 @@ use cargo_metadata::{DependencyKind, Package, Target};
 use index_vec::IndexVec;
 
 use super::tree::{self, Node};
-use super::{Build, environment, metadata, script, settings};
+use super::{Build, config, environment, local, metadata, script, settings};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -59,14 +59,16 @@ impl<'a> Graph<'a> {
         loaded.packages.iter().for_each(|package| files.note(package.manifest_path.as_std_path()));
         let mut recipe = self.build.recipe.clone();
         self.known.iter().filter(|p| p.source.is_none()).for_each(|p| recipe.add_sources(p));
-        let project = Project {
-            warnings: settings::warnings(workspace, &files),
+        let mut project = Project {
+            warnings: Vec::new(),
+            settings: Vec::new(),
             crates: loaded.crates,
             files,
             binary: binary.name.clone(),
             recipe: Some(recipe),
             site: Site::default(),
         };
+        config::apply(workspace, &mut project)?;
         Ok(project.for_site(self.build.options.site.clone()))
     }
 
@@ -83,6 +85,7 @@ impl<'a> Graph<'a> {
             declared.kind == DependencyKind::Normal
                 || declared.kind == DependencyKind::Development && target.is_example()
         };
+        local::refuse(package, &self.nodes[id].features, self.build.selection)?;
         let mut dependencies = BTreeMap::new();
         for child in self.nodes[id].dependencies.clone() {
             for declared in package.dependencies.iter().filter(counts) {

@@ -2,8 +2,10 @@
 //! of them one binary is built with and with what features, and build scripts add the rest.
 
 mod choice;
+mod config;
 mod foreign;
 mod graph;
+mod local;
 mod recipe;
 mod script;
 mod settings;
@@ -19,6 +21,7 @@ use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 pub use choice::Defaults;
 
 use crate::error::{Error, Result};
+use crate::files::shown;
 use crate::project::Project;
 use crate::recipe::Recipe;
 use crate::site::Site;
@@ -90,8 +93,16 @@ impl Workspace {
     /// As [`Project::open_with`], with this workspace in the place of the selection's manifest.
     pub fn open(&self, selection: &Selection, options: &Options) -> Result<Project> {
         let (package, binary) = self.choose(selection, options.example.as_deref())?;
+        let changed = local::without_local(package, selection);
+        let selection = changed.as_ref().unwrap_or(selection);
         let recipe = &Recipe::new(self, selection, binary);
-        foreign::settle(&Build { workspace: self, selection, options, recipe, package, binary })
+        let build = Build { workspace: self, selection, options, recipe, package, binary };
+        let mut project = foreign::settle(&build)?;
+        project.warnings.extend(changed.is_some().then(|| {
+            let manifest = shown(&package.manifest_path);
+            format!("{manifest}: the default feature `local` is left off; name it in --features to keep it")
+        }));
+        Ok(project)
     }
 }
 

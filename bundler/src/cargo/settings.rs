@@ -1,62 +1,15 @@
-//! What cargo's own files say that `cargo metadata` leaves out: settings that change a program
-//! and cannot go into its source.
+//! What a manifest says that `cargo metadata` leaves out.
 
 use std::path::Path;
 
 use cargo_metadata::Package;
-use toml::de::{DeTable, DeValue};
 
 use super::{Workspace, folder_of};
-use crate::files::{Files, shown};
 use crate::tool;
 
-/// Profile keys that change what a program does, not only how fast.
-const PROFILE_KEYS: [&str; 3] = ["debug-assertions", "overflow-checks", "panic"];
 /// Lints that manifests often name, and that are never errors. They spare a run of the compiler.
 const MILD_LINTS: [&str; 5] =
     ["dead_code", "missing_docs", "non_snake_case", "unexpected_cfgs", "unused"];
-
-pub fn warnings(workspace: &Workspace, files: &Files) -> Vec<String> {
-    let manifest = workspace.metadata.workspace_root.join("Cargo.toml").into_std_path_buf();
-    let configs =
-        workspace.manifest.ancestors().skip(1).flat_map(|folder| {
-            ["config.toml", "config"].map(|name| folder.join(".cargo").join(name))
-        });
-    let mut warnings = Vec::new();
-    for path in [manifest].into_iter().chain(configs) {
-        let text = files.text(&path).unwrap_or_default();
-        let Ok(table) = DeTable::parse(&text) else { continue };
-        for (offset, key) in lost_settings(table.get_ref(), "") {
-            let (file, line) = (shown(&path), text[..offset].matches('\n').count() + 1);
-            warnings.push(format!(
-                "{file}:{line}: the setting `{key}` cannot go into the bundle; the judge builds \
-                 with its own"
-            ));
-        }
-    }
-    if std::env::var("RUSTFLAGS").is_ok_and(|flags| flags.contains("--cfg")) {
-        warnings.push("the `--cfg` options in RUSTFLAGS do not go into the bundle".to_owned());
-    }
-    warnings
-}
-
-/// The offsets and dotted names of the settings in `table` that a bundle loses.
-fn lost_settings(table: &DeTable, prefix: &str) -> Vec<(usize, String)> {
-    let mut lost = Vec::new();
-    for (key, value) in table {
-        let name: &str = key.get_ref();
-        let dotted = format!("{prefix}{name}");
-        let in_profile = prefix.starts_with("profile.") && PROFILE_KEYS.contains(&name);
-        if in_profile || name == "rustflags" || dotted == "env" {
-            lost.push((key.span().start, dotted));
-        } else if let DeValue::Table(inner) = value.get_ref()
-            && !["profile.test", "profile.bench", "package", "workspace"].contains(&dotted.as_str())
-        {
-            lost.extend(lost_settings(inner, &format!("{dotted}.")));
-        }
-    }
-    lost
-}
 
 /// The lints that are errors unless relaxed, and that the package's `[lints.rust]` does relax.
 pub fn allowed_lints(workspace: &Workspace, package: &Package) -> Vec<String> {

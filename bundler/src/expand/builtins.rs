@@ -7,7 +7,7 @@ use super::cfg::Condition;
 use super::modules::Folder;
 use super::{Expander, Scope, locals};
 use crate::error::Result;
-use crate::program::LOCAL_PATH;
+use crate::program::Objection;
 use crate::syntax::{Grammar, Kind, Token, Tokens, matcher, spelled};
 
 pub const INCLUDES: [&str; 3] = ["include", "include_bytes", "include_str"];
@@ -127,8 +127,9 @@ impl Expander<'_> {
             Some(value) if self.is_local_path(variable, &value) => {
                 let why = "is a path on this machine, which means nothing on the judge; read files \
                            with `include_str!` or `include_bytes!`";
-                self.program.local_paths.push((name.origin, format!("`{variable}` {why}")));
-                Some(LOCAL_PATH.to_owned())
+                let message = format!("`{variable}` {why}");
+                self.program.objections.push(Objection { origin: name.origin, message });
+                Some(string("(a path that the bundler left out)"))
             }
             value => value.as_deref().map(string),
         };
@@ -157,8 +158,10 @@ impl Expander<'_> {
 
     fn is_local_path(&self, variable: &str, value: &str) -> bool {
         let folders = ["CARGO_MANIFEST_DIR", "OUT_DIR"].map(|name| self.krate.env.get(name));
+        let path = Path::new(value);
+        let is_here = || path.parent().is_some() && path.exists();
         folders.into_iter().flatten().any(|folder| value.contains(folder))
-            || !self.krate.env.contains_key(variable) && Path::new(value).is_absolute()
+            || path.is_absolute() && (!self.krate.env.contains_key(variable) || is_here())
     }
 
     fn unset(&mut self, at: &Token, variable: &str, scope: &Scope) -> Result<()> {

@@ -3,9 +3,11 @@
 //! meaning; `migrate` asks the compiler about the rest.
 
 use super::Linker;
-use crate::edition::Edition::{E2015, E2018, E2021, E2024};
+use crate::edition::Edition::{self, E2015, E2018, E2021, E2024};
 use crate::error::Result;
+use crate::migrate::Stakes;
 use crate::names::{Meaning, Quoting, Target};
+use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Mark, Path, Token, Tokens, rules};
 
 /// Traits of the standard library that old code uses as types.
@@ -27,7 +29,7 @@ const STANDARD_TRAITS: [&str; 14] = [
 ];
 
 impl Linker<'_> {
-    pub(super) fn editions(&mut self) -> Result<()> {
+    pub(super) fn editions(&mut self, stakes: Stakes) -> Result<()> {
         let kept = self.kept();
         let needs = |&index: &usize| match self.tokens[index].mark {
             Some(Mark::LetChain | Mark::HiddenLifetime) => self.edition_at(index),
@@ -36,8 +38,8 @@ impl Linker<'_> {
         // Paths as the bundle writes them are those of 2018.
         let target = kept.iter().map(needs).fold(self.linked.edition.max(E2018), Ord::max);
         let site = &self.project.site;
-        let target = if site.is_assumed { target } else { site.editions.nearest(target) };
-        self.linked.edition = target;
+        self.linked.edition = if site.is_assumed { target } else { site.editions.nearest(target) };
+        let target = self.on_site();
         for index in kept {
             let (own, context) = (self.edition_at(index), self.names.contexts[index]);
             let was_respelled = own == E2015
@@ -52,7 +54,7 @@ impl Linker<'_> {
                 continue;
             }
             if own < E2021 && target >= E2021 {
-                self.enter_2021(index);
+                self.enter_2021(index, stakes);
             }
             if own < E2024 && target >= E2024 {
                 self.enter_2024(index);
@@ -65,7 +67,12 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn enter_2021(&mut self, index: usize) {
+    /// The edition that the site compiles the file in. It is the file's own if a site was named.
+    pub(super) fn on_site(&self) -> Edition {
+        self.project.site.editions.nearest(self.linked.edition)
+    }
+
+    fn enter_2021(&mut self, index: usize, stakes: Stakes) {
         let tokens = self.tokens;
         let token = &tokens[index];
         let is_trait = || token.mark == Some(Mark::TypePath) && self.names_trait(index);
@@ -74,7 +81,7 @@ impl Linker<'_> {
         } else if self.is_fragment(index, "pat") {
             self.linked.edits.suffix(index, "_param");
         } else if tokens.is_call(index) && !self.names.macros.has(token.name()) {
-            self.unformatted_message(index);
+            self.unformatted_message(index, stakes.downcasts);
         } else if is_array_into_iter(tokens, index) {
             self.linked.edits.replace(index..index + 1, "iter");
         }
@@ -126,8 +133,9 @@ impl Linker<'_> {
         if targets.is_empty() { in_prelude } else { targets.iter().all(is_trait) }
     }
 
-    /// Before 2021 a panic's only argument is the message itself, not a format.
-    fn unformatted_message(&mut self, call: usize) {
+    /// Before 2021 a panic's only argument is the message itself, not a format, and `std` makes
+    /// that very value the payload.
+    fn unformatted_message(&mut self, call: usize, payload_shows: bool) {
         let tokens = self.tokens;
         let position = match tokens[call].name() {
             "panic" | "unreachable" => 0,
@@ -139,15 +147,28 @@ impl Linker<'_> {
         let own = &tokens[message.clone()];
         let literal = own[0].string().filter(|_| own.len() == 1);
         let repeats = (0..own.len()).any(|index| own.reads(index, &["$", "("]));
-        if repeats || literal.as_ref().is_some_and(|text| !text.contains(['{', '}'])) {
+        let is_unreachable = tokens[call].is("unreachable");
+        let is_plain = literal.as_ref().is_some_and(|text| !text.contains(['{', '}']));
+        if repeats || is_plain && !(is_unreachable && payload_shows) {
             return;
         }
+        let root = self.program.crates[self.program.crate_of(call)].start;
+        let is_core = tokens.reads(call.wrapping_sub(2), &["core", "::"])
+            || Attribute::run(tokens, root, true).iter().any(|a| a.name(tokens) == "no_std");
+        let is_payload = !is_unreachable && (literal.is_some() || !is_core);
         let is_plain_call = tokens[call + 2].is("(") && !tokens.before(call).is("::");
-        if literal.is_none() && tokens[call].is("panic") && is_plain_call {
-            self.linked.edits.replace(call..call + 2, "::std::panic::panic_any");
-        } else {
-            self.linked.edits.prefix(message.start, "\"{}\", ");
+        let edits = &mut self.linked.edits;
+        if is_payload && literal.is_none() && tokens[call].is("panic") && is_plain_call {
+            return edits.replace(call..call + 2, "::std::panic::panic_any");
         }
+        // A block keeps the compiler from working a literal into the format.
+        let (before, after) = match (payload_shows, is_payload) {
+            (true, true) => ("::std::panic::panic_any(", ")"),
+            (true, false) => ("{ &(", ") }"),
+            (false, _) => ("", ""),
+        };
+        edits.prefix(message.start, &format!("\"{{}}\", {before}"));
+        edits.suffix(message.end - 1, after);
     }
 }
 

@@ -4,11 +4,13 @@
 //! The tokens stay as they are, since the names refer to them; the changes are a list of `Edits`.
 
 mod caveats;
+mod crossings;
 mod editions;
 mod edits;
 mod exports;
 mod outside;
 mod paths;
+mod places;
 mod prune;
 mod quoting;
 mod roots;
@@ -26,7 +28,7 @@ use crate::error::Result;
 use crate::ids::CrateId;
 use crate::migrate::Crossing;
 use crate::names::{Binding, Meaning, Names, Resolver};
-use crate::program::Program;
+use crate::program::{Objection, Program};
 use crate::project::{Dependency, Project};
 use crate::reach::Live;
 use crate::site::platform;
@@ -44,6 +46,7 @@ pub struct Linked {
     pub outside: Outside,
     /// The borders between editions that its code has to cross, oldest first.
     pub crossings: Vec<Crossing>,
+    pub objections: Vec<Objection>,
     pub warnings: Vec<String>,
 }
 
@@ -65,6 +68,7 @@ pub fn link(
         root_items: BTreeSet::new(),
         outside: Outside::default(),
         crossings: Vec::new(),
+        objections: Vec::new(),
         warnings: Vec::new(),
     };
     let tokens = &program.tokens;
@@ -82,12 +86,17 @@ pub fn link(
     // Gives each exported macro a name of its own, and lets its callers find it.
     linker.exports();
     // Settles the file's edition, and respells the code of the others for it.
-    linker.editions()?;
+    let stakes = linker.stakes();
+    linker.editions(stakes)?;
+    // Writes in the places that the program asks for, or objects to them.
+    linker.places();
     // Follows every pass that edits, since it keeps their edits out of text that macros quote.
     linker.keep_quotations()?;
     // Changes nothing: finds the names by which a procedural macro could be in use.
     linker.possible_macros();
-    // Changes nothing: warns of what may still behave differently.
+    linker.seed();
+    // Changes nothing: finds what may still behave differently.
+    linker.crossings(stakes);
     linker.caveats()?;
     Ok(linker.linked)
 }
@@ -118,6 +127,10 @@ impl Linker<'_> {
         self.linked.edits.keeps(index) && rules.is_none_or(|id| self.live.macros[id])
     }
 
+    fn compiled(&self) -> Vec<usize> {
+        (0..self.tokens.len()).filter(|&index| self.is_compiled(index)).collect()
+    }
+
     /// The path of a crate's root in the bundle.
     fn root_path(&self, krate: CrateId) -> String {
         if krate == self.project.main() {
@@ -134,6 +147,11 @@ impl Linker<'_> {
             Some(definition) => self.names.homes(definition),
             None => [self.program.crate_of(index)].into(),
         }
+    }
+
+    fn object(&mut self, index: usize, message: impl Into<String>) {
+        let origin = self.tokens[index].origin;
+        self.linked.objections.push(Objection { origin, message: message.into() });
     }
 
     fn warn(&mut self, index: usize, message: impl std::fmt::Display) {

@@ -18,6 +18,8 @@ pub struct Outside {
     pub passed_on: BTreeMap<usize, String>,
     /// The names that could be those of procedural macros in use, each with its first place.
     pub macros: BTreeMap<String, String>,
+    /// The first place that may give a random generator a seed.
+    pub seed: Option<String>,
 }
 
 impl Linker<'_> {
@@ -68,6 +70,20 @@ impl Linker<'_> {
                 self.linked.outside.macros.insert(name.to_owned(), place);
             }
         }
+    }
+
+    /// Notes the first sign of random numbers that are the same in every run.
+    pub(super) fn seed(&mut self) {
+        let tokens = self.tokens;
+        let seeds = |&index: &usize| {
+            let word = &tokens[index];
+            word.is_any(&["seed_from_u64", "from_seed", "new_unseeded", "StepRng"])
+                || tokens.reads(index, &["RngCore", "for"])
+                // These take their state in `new`.
+                || ["Pcg", "Lcg", "Mcg"].iter().any(|family| word.text.starts_with(family))
+        };
+        let first = self.compiled().into_iter().find(seeds);
+        self.linked.outside.seed = first.map(|n| self.program.sources.place(tokens[n].origin));
     }
 
     /// The path of a dependency that the token `at` names; `None` if that name is right already.

@@ -1,11 +1,11 @@
-//! What crates hid from one another, and modules of one crate do not: warnings for where that shows.
+//! What crates hid from one another, and modules of one crate do not: where that may show.
 
 use super::Linker;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Token, Tokens, items};
 
 impl Linker<'_> {
-    /// Warns if the `pub(crate)` at `head`, which has to stay as it is, opens a name to a later
+    /// Finds out if the `pub(crate)` at `head`, which has to stay as it is, opens a name to a later
     /// crate that uses such a name. A method would then win over a trait's.
     pub(super) fn widens(&mut self, head: usize) {
         let tokens = self.tokens;
@@ -18,11 +18,18 @@ impl Linker<'_> {
         if self.is_compiled(head) && name.is_some_and(is_used) {
             let message = "this `pub(crate)` reaches every crate of the bundle, where it may hide \
                            another method or item of its name; make it `pub` or private";
-            self.warn(head, message);
+            let is_namesake = |pair: &&[Token]| {
+                pair[0].is("fn")
+                    && name.is_some_and(|name| name.is_name() && pair[1].is(&name.text))
+            };
+            match tokens.windows(2).filter(is_namesake).count() {
+                2.. => self.object(head, message),
+                _ => self.warn(head, message),
+            }
         }
     }
 
-    /// Warns where `{:?}` may print a `PhantomData`, which shows the path of its type.
+    /// Finds where `{:?}` may print a `PhantomData`, which shows the path of its type.
     pub(super) fn phantoms(&mut self, compiled: &[usize]) {
         let tokens = self.tokens;
         let is_debug = |token: &Token| token.kind == Kind::Literal && token.text.contains("?}");
@@ -31,9 +38,11 @@ impl Linker<'_> {
                 && tokens.is_call(call)
                 && tokens[tokens.inside(call + 2)].iter().any(is_debug)
         };
-        if !compiled.iter().any(prints) {
+        let calls: Vec<usize> = compiled.iter().copied().filter(prints).collect();
+        if calls.is_empty() {
             return;
         }
+        let is_output = calls.iter().any(|&call| tokens[call].is_any(&["print", "println"]));
         for &index in compiled {
             let derives = |attribute: &Attribute| {
                 tokens[attribute.content.clone()].iter().any(|token| token.is("Debug"))
@@ -48,8 +57,8 @@ impl Linker<'_> {
             };
             if let Some(phantom) = reach.into_iter().find(|&n| tokens[n].is("PhantomData")) {
                 let message = "`{:?}` of this `PhantomData` gives the path that its type has in the \
-                               bundle; if that is printed, implement `Debug` by hand";
-                self.warn(phantom, message);
+                               bundle; implement `Debug` by hand";
+                if is_output { self.object(phantom, message) } else { self.warn(phantom, message) }
             }
         }
     }

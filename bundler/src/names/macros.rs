@@ -52,6 +52,8 @@ pub struct Macros {
     by_name: HashMap<String, Vec<MacroId>>,
     callees: IndexVec<MacroId, BTreeSet<MacroId>>,
     quoting: IndexVec<MacroId, Quoting>,
+    /// The most that any macro sees whose name is given to another, and so what `$name!` may see.
+    passed: Quoting,
 }
 
 impl Macros {
@@ -133,13 +135,38 @@ impl Macros {
         for (caller, callees) in self.callees.iter_enumerated() {
             callees.iter().for_each(|&callee| callers[callee].push(caller));
         }
+        let passed = self.passed_names(tokens);
         let mut pending: BTreeSet<MacroId> = self.definitions.indices().collect();
         while let Some(id) = pending.pop_first() {
             let level = self.quoting_in(tokens, &self.definitions[id]);
             if std::mem::replace(&mut self.quoting[id], level) != level {
                 pending.extend(&callers[id]);
             }
+            if pending.is_empty() {
+                let levels = passed.iter().map(|name| self.level(name).min(Quoting::Opaque));
+                let level = levels.max().unwrap_or_default();
+                if std::mem::replace(&mut self.passed, level) != level {
+                    pending.extend(self.definitions.indices());
+                }
+            }
         }
+    }
+
+    /// The names of macros that are not called where they stand in the definition or the arguments
+    /// of one of these.
+    fn passed_names<'t>(&self, tokens: &'t [Token]) -> BTreeSet<&'t str> {
+        let (mut names, mut end) = (BTreeSet::new(), 0);
+        for (index, token) in tokens.iter().enumerate() {
+            let is_name = token.is("stringify") || self.is_mention(tokens, index, true);
+            if index < end {
+                names.extend((is_name && !tokens.is_call(index)).then(|| token.name()));
+            } else if let Some(open) = rules::body_of(tokens, index) {
+                end = tokens.close_of(open);
+            } else if self.is_mention(tokens, index, false) {
+                end = tokens.close_of(index + 2);
+            }
+        }
+        names
     }
 
     fn quoting_in(&self, tokens: &[Token], definition: &Definition) -> Quoting {
@@ -157,6 +184,16 @@ impl Macros {
                 })
                 .map(|(name, _)| name)
                 .collect();
+            // The name or the arguments of such a call are put together from variables.
+            let is_assembled = |bang: usize| {
+                let (before, next) = (tokens.before(bang), tokens.at(bang + 1));
+                tokens[bang].is("!")
+                    && (before.is_name() && !before.is("macro_rules") && next.is("$")
+                        || before.is_any(&["*", "+"]) && next.kind == Kind::Open)
+            };
+            if rule.transcriber.clone().any(is_assembled) {
+                level = level.max(self.passed);
+            }
             for call in rule.transcriber.filter(|&index| tokens.is_call(index)) {
                 let passed_on = rules::variables(&tokens[tokens.inside(call + 2)]);
                 let most =
@@ -170,15 +207,19 @@ impl Macros {
 
     /// What the macro called at `call` sees of its arguments.
     pub fn quoting(&self, tokens: &[Token], call: usize) -> Quoting {
-        let own = self.named(tokens[call].name()).iter().map(|&id| self.quoting[id]).max();
-        let standard = match tokens[call].name() {
-            "stringify" => Quoting::Verbatim,
-            "assert" | "debug_assert" if tokens.parts(tokens.inside(call + 2)).len() == 1 => {
-                Quoting::Panic
-            }
-            _ => Quoting::None,
-        };
-        standard.max(own.unwrap_or_default())
+        let name = tokens[call].name();
+        let is_assertion = matches!(name, "assert" | "debug_assert")
+            && tokens.parts(tokens.inside(call + 2)).len() == 1;
+        if tokens.before(call).is("$") {
+            self.passed
+        } else {
+            self.level(name).max(if is_assertion { Quoting::Panic } else { Quoting::None })
+        }
+    }
+
+    fn level(&self, name: &str) -> Quoting {
+        let own = self.named(name).iter().map(|&id| self.quoting[id]).max().unwrap_or_default();
+        if name == "stringify" { Quoting::Verbatim } else { own }
     }
 
     pub fn named(&self, name: &str) -> &[MacroId] {
@@ -194,8 +235,8 @@ impl Macros {
     /// be called.
     pub fn is_mention(&self, tokens: &[Token], index: usize, in_macro: bool) -> bool {
         let next = tokens.at(index + 1);
-        let is_passed =
-            in_macro && (next.kind == Kind::Close || next.is_any(&[",", ";", "=>", "!"]));
+        let is_defined = tokens.reads(index.wrapping_sub(2), &["macro_rules", "!"]);
+        let is_passed = in_macro && !is_defined && !next.is_any(&[".", "::"]);
         tokens[index].kind == Kind::Word
             && (is_passed || tokens.is_call(index))
             && !tokens.before(index).is_any(&["$", "."])

@@ -40,18 +40,26 @@ enum AnchorKind {
 
 pub fn find(tokens: &[Token], names: &Names) -> Vec<Anchor> {
     let outside_rules = (0..tokens.len()).filter(|&index| names.contexts[index].rules.is_none());
-    let allocating = allocating_crates(tokens, names);
-    // The compiler loads a crate that any module names, and with it comes its allocator.
-    let loads_allocator = |at: usize| {
-        let named = names.preludes[names.module_at(at).krate].get(tokens[at].name());
-        matches!(named, Some(Dependency::Bundled(krate)) if allocating.contains(krate))
-            && (tokens.before(at).is_any(&["crate", "use"]) || tokens.at(at + 1).is("::"))
+    let acting = acting_crates(tokens, names);
+    // The compiler links a crate that any module names, and with it all that acts by itself.
+    let links = |at: usize| {
+        let (context, next) = (names.contexts[at], tokens.at(at + 1));
+        let is_extern = tokens.before(at).is("crate");
+        match names.preludes[names.module_at(at).krate].get(tokens[at].name()) {
+            Some(Dependency::Bundled(krate)) => {
+                acting.contains(krate)
+                    && (is_extern || context.in_use || context.in_macro || next.is("::"))
+            }
+            // What it holds is not known, but such an import has no other use.
+            Some(_) => tokens.reads(at + 1, &["as", "_"]),
+            None => false,
+        }
     };
     let anchor = |at: usize| {
-        let kind = if is_global(tokens, at) || !allocating.is_empty() && loads_allocator(at) {
+        let kind = if is_global(tokens, at) || links(at) {
             AnchorKind::Global
         } else if names.macros.is_mention(tokens, at, false) {
-            call(tokens, names, at)?
+            call(tokens, names, at, links)?
         } else if names.contexts[at].in_macro {
             return None;
         } else {
@@ -62,9 +70,11 @@ pub fn find(tokens: &[Token], names: &Names) -> Vec<Anchor> {
     outside_rules.filter_map(anchor).collect()
 }
 
-/// The crates that set the global allocator, or depend on one that does.
-fn allocating_crates(tokens: &[Token], names: &Names) -> BTreeSet<CrateId> {
-    let sets = (0..tokens.len()).filter(|&index| tokens[index].is("global_allocator"));
+/// The crates that have something which acts by itself, or depend on one that does.
+fn acting_crates(tokens: &[Token], names: &Names) -> BTreeSet<CrateId> {
+    // These two change nothing in a program that runs.
+    let acts = |word: &Token| word.is_any(&GLOBAL) && !word.is_any(&["compile_error", "link"]);
+    let sets = (0..tokens.len()).filter(|&index| acts(&tokens[index]));
     let mut crates: BTreeSet<_> = sets.map(|index| names.module_at(index).krate).collect();
     for (krate, prelude) in names.preludes.iter_enumerated() {
         if prelude.values().any(|d| matches!(d, Dependency::Bundled(id) if crates.contains(id))) {
@@ -91,14 +101,19 @@ fn bodies(names: &Names, code: &[Token], name: usize) -> Vec<Range<usize>> {
     reached.into_iter().map(|id| names.macros.definitions[id].body.clone()).collect()
 }
 
-fn call(tokens: &[Token], names: &Names, name: usize) -> Option<AnchorKind> {
+fn call(
+    tokens: &[Token],
+    names: &Names,
+    name: usize,
+    links: impl Fn(usize) -> bool,
+) -> Option<AnchorKind> {
     let mut material = bodies(names, tokens, name);
     material.push(tokens.inside(name + 2));
     let mut all = material.iter().cloned().flatten();
     // Nothing can be traced to a macro whose name is made by this call.
     let is_definer = |index| tokens.reads(index, &["macro_rules", "!"]);
     let acts = |index| is_global(tokens, index) && !tokens[index].is("compile_error");
-    if all.clone().any(|index| acts(index) || is_definer(index)) {
+    if all.clone().any(|index| acts(index) || links(index) || is_definer(index)) {
         return Some(AnchorKind::Global);
     } else if !all.any(|index| Impl::may_start(tokens, index)) {
         return None;

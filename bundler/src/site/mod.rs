@@ -10,14 +10,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-pub(crate) use values::Release;
-use values::{Cfg, Editions, Format, Offered};
+pub(crate) use values::{Cfg, Release};
+use values::{Editions, Format, Offered};
 
 use crate::error::{Error, Result};
 use crate::files::Files;
-
-/// The most characters of a bundle for which no site is named. See [`Site::limit`].
-pub const CHARACTER_LIMIT: usize = 100_000;
 
 /// The first is assumed where no site is named.
 const BUILT_IN: [(&str, &str); 5] = [
@@ -49,8 +46,7 @@ pub struct Site {
     /// The file that it was read from, unless it is built in.
     #[serde(skip)]
     pub(crate) file: Option<PathBuf>,
-    /// Nobody named this site: a bundle keeps its own edition, and the site's objections to it are
-    /// only warnings.
+    /// Nobody named this site: a bundle keeps its own edition, and has to be right in the site's too.
     #[serde(skip)]
     pub(crate) is_assumed: bool,
 }
@@ -112,7 +108,7 @@ impl Site {
 
     /// What the limit counts.
     pub fn unit(&self) -> Unit {
-        if self.is_assumed { Unit::Characters } else { self.unit }
+        self.unit
     }
 }
 

@@ -41,12 +41,6 @@ pub enum Mark {
     BareBounds,
     /// The `let` of a chain such as `if let … && …`.
     LetChain,
-    /// The `if` of an `if let … else` whose scrutinee may make temporaries.
-    IfLetElse,
-    /// Starts a block's last expression, which may make temporaries that outlive its variables.
-    TailTemporary,
-    /// Starts such an expression in a block that is an operand, so that more follows in its statement.
-    OperandTail,
     /// Starts a closure that uses a field of a variable, or matches one against a pattern.
     FieldCapture,
     /// Ends a returned `impl Trait` that captures nothing before 2024.

@@ -4,7 +4,7 @@
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{BinOp, Expr, Stmt, Type};
+use syn::{BinOp, Expr, Type};
 
 use super::lex::Lexed;
 use super::{Fault, Grammar, Kind, Mark, Token};
@@ -101,52 +101,10 @@ impl Visit<'_> for Notes {
         visit::visit_expr_binary(self, binary);
     }
 
-    fn visit_expr_if(&mut self, branch: &syn::ExprIf) {
-        if let (Expr::Let(binding), Some(_)) = (&*branch.cond, &branch.else_branch)
-            && borrows_temporary(&binding.expr)
-        {
-            self.mark(branch.if_token.span, Mark::IfLetElse);
-        }
-        visit::visit_expr_if(self, branch);
-    }
-
-    fn visit_block(&mut self, block: &syn::Block) {
-        visit::visit_block(self, block);
-        if let Some(Stmt::Expr(tail, None)) = block.stmts.last()
-            && borrows_temporary(tail)
-        {
-            self.mark(tail.span(), Mark::TailTemporary);
-        }
-    }
-
-    fn visit_expr(&mut self, expr: &Expr) {
-        visit::visit_expr(self, expr);
-        let operands: Vec<&Expr> = match expr {
-            Expr::Binary(binary) => vec![&binary.left, &binary.right],
-            Expr::Call(call) => call.args.iter().collect(),
-            Expr::MethodCall(call) => call.args.iter().chain([&*call.receiver]).collect(),
-            Expr::Tuple(tuple) => tuple.elems.iter().collect(),
-            Expr::Array(array) => array.elems.iter().collect(),
-            Expr::Struct(value) => value.fields.iter().map(|field| &field.expr).collect(),
-            Expr::Match(choice) => vec![&choice.expr],
-            Expr::ForLoop(each) => vec![&each.expr],
-            _ => return,
-        };
-        for operand in operands {
-            if let Expr::Block(syn::ExprBlock { block, .. })
-            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) = operand
-                && let Some(Stmt::Expr(tail, None)) = block.stmts.last()
-                && borrows_temporary(tail)
-            {
-                self.mark(tail.span(), Mark::OperandTail);
-            }
-        }
-    }
-
     fn visit_expr_closure(&mut self, closure: &syn::ExprClosure) {
-        let mut fields = Fields(false);
+        let mut fields = Fields { closure, found: false };
         fields.visit_expr(&closure.body);
-        if fields.0 {
+        if fields.found {
             self.mark(closure.or1_token.span, Mark::FieldCapture);
         }
         visit::visit_expr_closure(self, closure);
@@ -194,39 +152,21 @@ fn has_types(generics: &syn::Generics) -> bool {
     generics.params.len() > generics.lifetimes().count()
 }
 
-/// Whether `expr` uses the result of a call in place, which keeps that result as a temporary.
-fn borrows_temporary(expr: &Expr) -> bool {
-    let is_call =
-        |expr: &Expr| matches!(expr, Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_));
-    let in_place = |expr: &Expr| is_call(expr) || borrows_temporary(expr);
-    match expr {
-        Expr::MethodCall(call) => {
-            in_place(&call.receiver) || call.args.iter().any(borrows_temporary)
-        }
-        Expr::Call(call) => call.args.iter().any(borrows_temporary),
-        Expr::Field(field) => in_place(&field.base),
-        Expr::Index(index) => in_place(&index.expr),
-        Expr::Reference(reference) => in_place(&reference.expr),
-        Expr::Unary(unary) => in_place(&unary.expr),
-        Expr::Match(choice) => in_place(&choice.expr),
-        Expr::Binary(binary) => borrows_temporary(&binary.left) || borrows_temporary(&binary.right),
-        Expr::Cast(cast) => borrows_temporary(&cast.expr),
-        Expr::Paren(inner) => borrows_temporary(&inner.expr),
-        Expr::Try(attempt) => borrows_temporary(&attempt.expr),
-        _ => false,
-    }
+/// Finds out whether a closure may use only part of a variable that it captures.
+struct Fields<'a> {
+    closure: &'a syn::ExprClosure,
+    found: bool,
 }
 
-/// Finds out whether an expression may use only part of a variable.
-struct Fields(bool);
-
-impl Visit<'_> for Fields {
-    fn visit_expr_field(&mut self, _: &syn::ExprField) {
-        self.0 = true;
+impl Visit<'_> for Fields<'_> {
+    fn visit_expr_field(&mut self, field: &syn::ExprField) {
+        let Expr::Path(base) = &*field.base else { return self.visit_expr(&field.base) };
+        let is_base = |input: &syn::Pat| matches!(input, syn::Pat::Ident(own) if base.path.is_ident(&own.ident));
+        self.found |= !self.closure.inputs.iter().any(is_base);
     }
 
     fn visit_pat(&mut self, pattern: &syn::Pat) {
-        self.0 |= matches!(
+        self.found |= matches!(
             pattern,
             syn::Pat::Wild(_) | syn::Pat::Struct(_) | syn::Pat::Tuple(_) | syn::Pat::TupleStruct(_)
         );
@@ -235,7 +175,7 @@ impl Visit<'_> for Fields {
 
     fn visit_macro(&mut self, call: &syn::Macro) {
         let is_dot = |tree| matches!(tree, proc_macro2::TokenTree::Punct(p) if p.as_char() == '.');
-        self.0 |= call.tokens.clone().into_iter().any(is_dot);
+        self.found |= call.tokens.clone().into_iter().any(is_dot);
     }
 
     /// An inner closure is judged by itself.

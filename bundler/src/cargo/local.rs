@@ -1,0 +1,57 @@
+//! The feature `local`. Contest templates turn it on by default to swap in a test runner, so it
+//! stays off unless the user names it.
+
+use std::collections::BTreeSet;
+
+use cargo_metadata::Package;
+
+use super::Selection;
+use crate::error::{Error, Result};
+
+fn is_local(feature: &str) -> bool {
+    feature.rsplit('/').next() == Some("local")
+}
+
+/// Whether `feature` is `local`, or turns that on.
+fn leads_to_local(package: &Package, feature: &str) -> bool {
+    let (mut seen, mut pending) = (BTreeSet::new(), vec![feature]);
+    while let Some(feature) = pending.pop() {
+        if seen.insert(feature) {
+            pending.extend(package.features.get(feature).into_iter().flatten().map(String::as_str));
+        }
+    }
+    seen.into_iter().any(is_local)
+}
+
+fn is_asked_for(selection: &Selection) -> bool {
+    selection.features.iter().flat_map(|list| list.split([',', ' '])).any(is_local)
+}
+
+/// `selection` with the other default features of `package`, if `local` is among them.
+pub fn without_local(package: &Package, selection: &Selection) -> Option<Selection> {
+    let defaults = package.features.get("default")?.iter().cloned();
+    let (local, others): (Vec<_>, Vec<_>) = defaults.partition(|feature| is_local(feature));
+    let is_separable = !others.iter().any(|feature| leads_to_local(package, feature));
+    let is_on = !local.is_empty() && !selection.no_default_features;
+    (is_on && is_separable && !is_asked_for(selection)).then(|| Selection {
+        features: [selection.features.clone(), others].concat(),
+        no_default_features: true,
+        ..selection.clone()
+    })
+}
+
+/// Fails if `package`, which is built with `features`, still has `local` on by default.
+pub fn refuse(package: &Package, features: &[String], selection: &Selection) -> Result<()> {
+    let is_registered = package.source.as_ref().is_some_and(|from| !from.repr.starts_with("git+"));
+    let is_on = features.iter().any(|name| name == "default") && leads_to_local(package, "default");
+    if is_on && !is_registered && !is_asked_for(selection) {
+        let why = format!(
+            "the default features of `{}` turn on `local`, which is not meant for a site; turn them \
+             off with --no-default-features, or with `default-features = false` where it is a \
+             dependency, or name `local` in --features to keep it",
+            package.name
+        );
+        return Err(Error::in_file(&package.manifest_path, why));
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Code that asks for its own place, or for the path of a type. Both change in a bundle, which is
+//! of no account only in a diagnostic: no judge reads standard error.
+
+use std::ops::Range;
+
+use super::Linker;
+use crate::names::Quoting;
+use crate::syntax::Tokens;
+
+impl Linker<'_> {
+    /// Keeps the places and paths that the program asks for, unless they only go into a diagnostic.
+    pub(super) fn places(&mut self) {
+        let (tokens, mut diagnostic) = (self.tokens, 0..0);
+        for index in self.compiled() {
+            let (name, context) = (tokens[index].name(), self.names.contexts[index]);
+            if diagnostic.contains(&index) || context.quoting == Quoting::Verbatim || context.in_use
+            {
+                continue;
+            }
+            diagnostic = self.diagnostic_text(index).unwrap_or(diagnostic);
+            let is_standard_call = tokens.is_call(index) && !self.names.macros.has(name);
+            // In a macro, the place is that of the call.
+            let is_plain = is_standard_call && !context.in_macro && !tokens.before(index).is("::");
+            let what = match name {
+                "line" | "module_path" if is_plain => {
+                    let value = match name {
+                        "line" => format!("{}u32", tokens[index].origin.line),
+                        _ => format!("{:?}", self.module_path(index)),
+                    };
+                    self.linked.edits.replace(index..tokens.after(index + 2), value);
+                    continue;
+                }
+                "file" | "line" | "column" | "module_path" if is_standard_call => {
+                    format!("`{name}!` gives a place in the bundle")
+                }
+                "Location" if tokens.reads(index + 1, &["::", "caller"]) => {
+                    "`Location::caller` gives a place in the bundle".to_owned()
+                }
+                "type_name" | "type_name_of_val"
+                    if !tokens.before(index).is_any(&[".", "fn"])
+                        && tokens.at(index + 1).is_any(&["::", "("]) =>
+                {
+                    format!("`{name}` gives the paths that types have in the bundle")
+                }
+                _ => continue,
+            };
+            self.object(
+                index,
+                format!("{what}; use it only inside `eprintln!` or a panic's message"),
+            );
+        }
+    }
+
+    /// The tokens that make the text of a diagnostic, if `index` holds the name of such a call.
+    fn diagnostic_text(&self, index: usize) -> Option<Range<usize>> {
+        let (tokens, name) = (self.tokens, self.tokens[index].name());
+        if name == "expect" && tokens.is_member(index) && tokens.at(index + 1).is("(") {
+            return Some(tokens.inside(index + 1));
+        }
+        let inside = tokens.is_call(index).then(|| tokens.inside(index + 2))?;
+        let parts = tokens.parts(inside.clone());
+        let name = name.trim_start_matches("debug_");
+        let first = match name {
+            "assert" => 1,
+            "write" | "writeln"
+                if tokens[parts.first()?.clone()].iter().any(|t| t.is("stderr")) =>
+            {
+                1
+            }
+            "assert_eq" | "assert_ne" => 2,
+            "eprint" | "eprintln" | "panic" | "todo" | "unimplemented" | "unreachable" => 0,
+            _ => return None,
+        };
+        Some(parts.get(first)?.start..inside.end)
+    }
+
+    fn module_path(&self, index: usize) -> String {
+        let modules = self.names.ancestors(self.names.contexts[index].module);
+        let names = modules.map(|id| match &self.names.modules[id] {
+            root if root.parent.is_none() => self.project.crates[root.krate].name.as_str(),
+            module => &self.tokens[module.contents.start - 2].text,
+        });
+        Vec::from_iter(Vec::from_iter(names).into_iter().rev()).join("::")
+    }
+}
