@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use stickler_bundler::{Bundle, Layout, Project, Selection};
+use stickler_bundler::{Bundle, Layout, Options, Project, Selection, Site};
 
 const ROUNDS: usize = 15;
 
@@ -17,7 +17,7 @@ fn main() {
     let selection = Selection { manifest: manifest.clone(), binary, ..Selection::default() };
     let [whole, members, bundling] =
         fastest([&|| metadata(&manifest, &[]), &|| metadata(&manifest, &["--no-deps"]), &|| {
-            assert!(bundle(&Project::open(&selection).unwrap()).source().contains("fn main()"))
+            assert!(bundle(&open(&selection)).source().contains("fn main()"))
         }]);
     let ratio = bundling.div_duration_f64(whole);
     println!("cargo metadata               {whole:>8.1?}");
@@ -25,11 +25,11 @@ fn main() {
     println!("bundling the bot's project   {bundling:>8.1?}   {ratio:.2} of cargo metadata");
     assert!(ratio <= 2.0);
 
-    let upload = bundle(&Project::open(&selection).unwrap());
+    let upload = bundle(&open(&selection));
     let folders = [1, 10].map(|copies| copies_of(&upload, copies));
     let [small, large] = folders.each_ref().map(|folder| {
         let manifest = folder.path().join("Cargo.toml");
-        Project::open(&Selection { manifest, ..Selection::default() }).unwrap()
+        open(&Selection { manifest, ..Selection::default() })
     });
     let sizes = [&small, &large].map(|project| bundle(project).source().matches("fn ").count());
     assert!(sizes[1] > 9 * sizes[0], "the copies were left out");
@@ -41,6 +41,13 @@ fn main() {
     println!("the upload as a library      {once:>8.1?}   without cargo");
     println!("ten such libraries           {tenfold:>8.1?}   {ratio:.1} times as long");
     assert!(ratio <= 15.0);
+}
+
+/// For a site of the project's own edition, since a change of edition runs the compiler.
+fn open(selection: &Selection) -> Project {
+    let mut options = Options::default();
+    options.site = Site::find("kattis", Path::new("")).unwrap();
+    Project::open_with(selection, &options).unwrap()
 }
 
 fn bundle(project: &Project) -> Bundle {

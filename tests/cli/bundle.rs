@@ -92,7 +92,7 @@ fn a_failed_check_is_status_1_and_leaves_the_old_file() {
         .assert()
         .code(1)
         .stderr(contains("does not build by itself").and(contains("src/main.rs:2:")));
-    let too_large = bundle(mine.path()).args(["--no-check", "--limit", "10"]).assert();
+    let too_large = bundle(mine.path()).args(["--no-check", "--no-trim", "--limit", "10"]).assert();
     too_large.code(1).stdout("").stderr(contains("limit of 10").and(contains("src/main.rs")));
     let untrimmable = bundle(mine.path()).args(["--trim", "--limit", "10"]).assert();
     untrimmable.code(1).stdout("").stderr(contains("does not build by itself"));
@@ -170,7 +170,8 @@ fn a_manifest_gives_defaults_that_the_options_overrule() {
 
 #[test]
 fn warnings_of_a_kind_are_counted_unless_verbose_lists_them() {
-    let mine = project("fn main() {\n    line!();\n    line!();\n    file!();\n}\n");
+    let check = "    assert!(cfg!(feature = \"fast\"));\n";
+    let mine = project(&format!("fn main() {{\n{}}}\n", check.repeat(3)));
     let counted =
         contains("warning").count(1).and(contains("main.rs:2:")).and(contains("3 places"));
     bundle(mine.path()).arg("--no-check").assert().success().stderr(counted);
@@ -179,10 +180,23 @@ fn warnings_of_a_kind_are_counted_unless_verbose_lists_them() {
 }
 
 #[test]
-fn without_a_site_a_file_that_codingame_would_reject_is_written_with_a_warning() {
-    let mine = project("fn main() {\n    let gen = 1;\n    println!(\"{}\", gen);\n}\n");
-    let warned = contains("CodinGame would reject").and(contains("src/main.rs:2:"));
-    bundle(mine.path()).assert().success().stdout(contains("let gen")).stderr(warned);
+fn without_a_site_a_file_that_codingame_would_reject_is_not_written() {
+    let mine = project("#[cfg(debug_assertions)] fn trace() {}\nfn main() { trace() }\n");
+    let said = contains("CodinGame would reject").and(contains("src/main.rs:2:"));
+    bundle(mine.path()).assert().code(1).stdout("").stderr(said.and(contains("--site")));
+}
+
+#[test]
+fn a_file_over_the_limit_is_trimmed_and_then_minified_unless_that_is_turned_off() {
+    let (comment, spare) = ("note ".repeat(100), "1;".repeat(250));
+    let mine = project(&format!("fn spare() {{ {spare} }}\nfn main() {{\n    // {comment}\n}}\n"));
+    let with = |flags: &str| bundle(mine.path()).args(flags.split(' ')).assert();
+    let trimmed = with("--limit 1000").success().stderr(contains("so the file is trimmed"));
+    trimmed.stdout(contains("note").and(contains("spare").not()));
+    let minified = with("--limit 300").success().stderr(contains("so the file is minified"));
+    minified.stdout(contains("fn main(){}"));
+    with("--limit 1000 --no-trim").success().stdout(contains("fn spare(){"));
+    with("--limit 300 --no-minify").code(1).stdout("");
 }
 
 #[test]

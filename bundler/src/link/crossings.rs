@@ -11,8 +11,9 @@ const GUARDS: [&str; 8] =
     ["Mutex", "RefCell", "RwLock", "lock", "Sender", "channel", "sync_channel", "Receiver"];
 const TRIES: [&str; 5] = ["try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write"];
 /// The functions of `Rc`, `Arc` and `Weak` whose result depends on the number of owners.
-const COUNTS: [&str; 7] =
-    ["strong_count", "weak_count", "upgrade", "try_unwrap", "make_mut", "get_mut", "into_inner"];
+const COUNTS: [&str; 5] = ["strong_count", "weak_count", "upgrade", "try_unwrap", "make_mut"];
+/// More of those, whose names other types have too.
+const COMMON_COUNTS: [&str; 2] = ["get_mut", "into_inner"];
 const EXPRESSIONS: &str = "whether a macro takes `_` or `const { … }` for an `expr`";
 
 impl Linker<'_> {
@@ -20,15 +21,16 @@ impl Linker<'_> {
         let (tokens, compiled) = (self.tokens, self.compiled());
         let has = |words: &[&str]| compiled.iter().any(|&index| tokens[index].is_any(words));
         let reads = |words: &[&str]| compiled.iter().any(|&index| tokens.reads(index, words));
-        let counts = |&n: &usize| tokens[n].is_any(&COUNTS) && tokens.before(n).is("::");
+        let counts = |owner| {
+            has(&[owner])
+                && (has(&COUNTS) || COMMON_COUNTS.iter().any(|f| reads(&[owner, "::", f])))
+        };
         let effects = has(&EFFECTS);
         Stakes {
             effects,
             destructors: effects || has(&GUARDS),
             tries_locks: has(&TRIES),
-            counts_owners: has(&["Rc", "Arc"])
-                && (compiled.iter().any(counts)
-                    || [".upgrade", ".strong_count"].iter().any(|m| reads(&[&m[..1], &m[1..]]))),
+            counts_owners: counts("Rc") || counts("Arc"),
             downcasts: has(&["downcast", "downcast_ref", "downcast_mut"])
                 || reads(&[".", "is", "::"]),
             boxed_slices: has(&["into_boxed_slice"]) || reads(&["Box", "<", "["]),

@@ -77,7 +77,7 @@ impl Linker<'_> {
         let tokens = self.tokens;
         let seeds = |&index: &usize| {
             let word = &tokens[index];
-            word.is_any(&["seed_from_u64", "from_seed", "new_unseeded", "StepRng"])
+            word.is_any(&["seed_from_u64", "from_seed", "with_seed", "new_unseeded", "StepRng"])
                 || tokens.reads(index, &["RngCore", "for"])
                 // These take their state in `new`.
                 || ["Pcg", "Lcg", "Mcg"].iter().any(|family| word.text.starts_with(family))

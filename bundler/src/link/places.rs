@@ -44,10 +44,14 @@ impl Linker<'_> {
                 }
                 _ => continue,
             };
-            self.object(
-                index,
-                format!("{what}; use it only inside `eprintln!` or a panic's message"),
-            );
+            // A registry's crates put these into their errors, and nobody can change that.
+            match self.project.crates[self.program.crate_of(index)].credit {
+                Some(_) => self.warn(index, what),
+                None => self.object(
+                    index,
+                    format!("{what}; use it only inside `eprintln!` or a panic's message"),
+                ),
+            }
         }
     }
 
@@ -69,9 +73,16 @@ impl Linker<'_> {
             }
             "assert_eq" | "assert_ne" => 2,
             "eprint" | "eprintln" | "panic" | "todo" | "unimplemented" | "unreachable" => 0,
-            _ => return None,
+            _ => self.only_complains(name).then_some(0)?,
         };
         Some(parts.get(first)?.start..inside.end)
+    }
+
+    /// Whether `name` is a macro of the project's that writes to standard error and nowhere else.
+    fn only_complains(&self, name: &str) -> bool {
+        let has =
+            |words| self.names.macros.reached_tokens(name).any(|n| self.tokens[n].is_any(words));
+        has(&["eprint", "eprintln"]) && !has(&["print", "println", "write", "writeln"])
     }
 
     fn module_path(&self, index: usize) -> String {

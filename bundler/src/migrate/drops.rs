@@ -70,18 +70,18 @@ impl Finding {
 
 impl Crossing {
     pub(super) fn keep_drops(&self, draft: &mut Draft) -> Result<Vec<Objection>> {
-        let scopes = self.scopes(&draft.text);
+        let mut scopes = self.scopes(&draft.text);
         if scopes.is_empty() {
             return Ok(Vec::new());
         }
-        let findings = self.probe(draft, &scopes)?;
+        let findings = self.probe(draft, &mut scopes)?;
         let (mut fixes, mut objections) = (Vec::new(), Vec::new());
         let quoted = quoted(&draft.text.source);
         for (number, scope) in scopes.iter().enumerate() {
             let probe = format!("{PROBE}{number}");
             let hits = findings.iter().flatten().filter(|f| f.others.iter().any(|o| o.0 == probe));
             let held = hits.map(|finding| finding.destructor).max().unwrap_or(Destructor::Nothing);
-            let is_unjudged = findings.is_none() || matches!(scope.kind, Kind::Unreadable);
+            let is_unjudged = findings.is_none() || !scope.is_readable;
             let is_suspect = scope.may_hold
                 && (self.stakes.counts_owners && self.is_probed(scope)
                     || self.stakes.destructors && is_unjudged);
@@ -96,7 +96,10 @@ impl Crossing {
                 continue;
             }
             let is_quoted = quoted.iter().any(|bytes| bytes.contains(&scope.bytes.start));
-            match self.rewritten(&draft.text.source, scope, number).filter(|_| !is_quoted) {
+            match self
+                .rewritten(&draft.text.source, scope, number)
+                .filter(|_| scope.is_readable && !is_quoted)
+            {
                 Some(fix) => fixes.push(fix),
                 None => {
                     let what = if matches!(scope.kind, Kind::Tail(_)) { TAILS } else { IF_LET };
@@ -125,35 +128,34 @@ impl Crossing {
 
     fn is_probed(&self, scope: &Scope) -> bool {
         match scope.kind {
-            Kind::IfLet(_) | Kind::Unreadable => true,
+            Kind::IfLet(_) | Kind::UnparsedIfLet => true,
             // In 2021 a temporary cannot even borrow from a variable of its block.
             Kind::Tail(tail) => tail.is_operand || tail.follows_statements && !self.is_upward,
         }
     }
 
     /// What the lint finds with a probe in each scope, or `None` if it cannot run.
-    fn probe(&self, draft: &Draft, scopes: &[Scope]) -> Result<Option<Vec<Finding>>> {
+    fn probe(&self, draft: &Draft, scopes: &mut [Scope]) -> Result<Option<Vec<Finding>>> {
         let mut probed = BTreeSet::from_iter(0..scopes.len());
-        probed.retain(|&number| self.is_probed(&scopes[number]));
+        probed.retain(|&number| scopes[number].is_readable && self.is_probed(&scopes[number]));
         loop {
             let fixes = probed.iter().map(|&number| {
-                let Scope { bytes, kind, .. } = &scopes[number];
-                let probe = format!("let {PROBE}{number} = crate::SticklerProbe(0); ");
-                match kind {
-                    Kind::IfLet(_) => around(bytes, &format!("{{ {probe}"), " }"),
-                    Kind::Tail(_) => around(bytes, &probe, ""),
-                    Kind::Unreadable => Fix::new(),
-                }
+                let probe = format!("{{ let {PROBE}{number} = crate::SticklerProbe(0); ");
+                around(&scopes[number].bytes, &probe, " }")
             });
             let mut text = draft.text.clone();
             apply(&mut text, fixes.collect());
             text.source += PROBE_ITEMS;
             let (mut findings, errors) = self.lint(draft, &text)?;
-            // A constant cannot have a probe, and has no temporaries to drop either.
-            let spans = errors.iter().flat_map(|error| compiler::spans(error).next());
-            let marked = spans.flat_map(|s| text.source.get(s.byte_start as _..s.byte_end as _));
-            let refused = marked.flat_map(|name| name.strip_prefix(PROBE)?.parse().ok());
-            if refused.filter(|number| probed.remove(number)).count() == 0 {
+            let count = probed.len();
+            for error in &errors {
+                let blamed = probe_at(&text, error).filter(|number| probed.remove(number));
+                // A constant cannot have a probe, but it has no temporaries to drop either.
+                if let Some(number) = blamed.filter(|_| compiler::code(error) != "E0493") {
+                    scopes[number].is_readable = false;
+                }
+            }
+            if probed.len() == count {
                 let end = text.source.len() - PROBE_ITEMS.len();
                 let has_run = findings.extract_if(.., |finding| finding.byte > end).count() > 0;
                 return Ok(has_run.then_some(findings));
@@ -194,9 +196,9 @@ impl Crossing {
         let mut names = Vec::from_iter(spans.iter().flat_map(|span| name_in(span.label.as_ref()?)));
         names.dedup();
         let (own, others) = names.split_first()?;
-        let crosses = |span: &_| self.origin_at(text, usize::try_from(*span).ok()?);
         Some(Finding {
-            origin: compiler::spans(said).find_map(|span| crosses(&span.byte_start)),
+            origin: compiler::spans(said)
+                .find_map(|span| self.origin_at(text, span.byte_start as usize)),
             byte: compiler::spans(said).next()?.byte_start as usize,
             destructor: destructor(own),
             others: others.iter().map(|name| (name.clone(), destructor(name))).collect(),
@@ -237,7 +239,7 @@ impl Crossing {
             Kind::Tail(_) if self.is_upward => return None,
             Kind::Tail(tail) if tail.ends_function => around(bytes, "return { ", " };"),
             Kind::Tail(_) => around(bytes, "let value = { ", " }; value"),
-            Kind::Unreadable => return None,
+            Kind::UnparsedIfLet => return None,
         })
     }
 
@@ -276,6 +278,13 @@ impl Crossing {
         draft.text = text;
         Ok(remaining)
     }
+}
+
+/// The number of the probe that an error points at.
+fn probe_at(text: &Text, error: &Diagnostic) -> Option<usize> {
+    let code = text.source.get(compiler::spans(error).next()?.byte_start as usize..)?;
+    let name = code.trim_start_matches("{ ").trim_start_matches("let ").split(' ').next()?;
+    name.strip_prefix(PROBE)?.parse().ok()
 }
 
 fn around(bytes: &Range<usize>, before: &str, after: &str) -> Fix {

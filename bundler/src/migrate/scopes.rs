@@ -16,12 +16,14 @@ pub struct Scope {
     pub kind: Kind,
     /// Whether its syntax alone suggests a temporary that is used in place.
     pub may_hold: bool,
+    /// Whether it is code, and not tokens that a macro takes apart.
+    pub is_readable: bool,
 }
 
 pub enum Kind {
     IfLet(IfLet),
     /// An `if let` among a macro's tokens that do not read as code.
-    Unreadable,
+    UnparsedIfLet,
     Tail(Tail),
 }
 
@@ -82,7 +84,7 @@ impl Finder {
             };
             let tail = Tail { is_operand, follows_statements: number > 0, ends_function, is_if };
             let bytes = statement.span().byte_range();
-            self.scopes.push(Scope { bytes, kind: Kind::Tail(tail), may_hold });
+            self.scopes.push(Scope { bytes, kind: Kind::Tail(tail), may_hold, is_readable: true });
             self.is_last = true;
             self.visit_stmt(statement);
         }
@@ -107,7 +109,12 @@ impl Finder {
                 } else if is(n, "if") && is(n + 1, "let") && (n..trees.len()).any(|n| is(n, "else"))
                 {
                     let bytes = tree.span().byte_range();
-                    self.scopes.push(Scope { bytes, kind: Kind::Unreadable, may_hold: true });
+                    self.scopes.push(Scope {
+                        bytes,
+                        kind: Kind::UnparsedIfLet,
+                        may_hold: true,
+                        is_readable: false,
+                    });
                 }
             }
         }
@@ -156,6 +163,7 @@ impl Visit<'_> for Finder {
                 bytes: branch.if_token.span.byte_range().start..other.span().byte_range().end,
                 kind: Kind::IfLet(parts),
                 may_hold: is_held(&binding.expr),
+                is_readable: true,
             });
         }
         self.expression(&branch.cond, true);

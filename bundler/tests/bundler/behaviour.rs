@@ -95,6 +95,43 @@ fn only_modules_that_can_matter_stay() {
 }
 
 #[test]
+fn a_crate_that_only_unreached_code_names_is_linked_all_the_same() {
+    for naming in ["use {app as _};", "macro_rules! link { () => { use app as _; }; } link!();"] {
+        let sample = Draft::of_main(&format!(
+            "mod startup {{ {naming} }} fn main() {{}}
+             -- src/lib.rs --
+             #[no_mangle] pub extern \"C\" fn hook() {{}}"
+        ));
+        assert_has(sample.bundle().unwrap().source(), &["fn hook"]);
+    }
+}
+
+#[test]
+fn a_macro_that_is_given_by_name_still_sees_its_spaces() {
+    let sample = Sample::of_main(
+        "macro_rules! text { ($($word:tt)*) => { stringify!($($word)*) }; }
+         macro_rules! send { ($with:ident: $($word:tt)*) => { $with!($($word)*) }; }
+         macro_rules! wait { ($with:ident) => { $with!(WAIT 1 -2) }; }
+         macro_rules! whole { ($with:ident $words:tt) => { $with! $words }; }
+         fn main() {
+             println!(\"{}|{}|{}\", send!(text: GO 3 -1), wait!(stringify), whole!(text (UP -4)));
+         }",
+    );
+    sample.prints(&sample.under_cargo());
+}
+
+#[test]
+fn a_line_and_a_modules_path_keep_their_values() {
+    Sample::of_main(
+        "fn main() { app::a::show() }
+         -- src/lib.rs --
+         pub mod a {
+             pub fn show() { println!(\"{} {}\", module_path!(), line!()) } }",
+    )
+    .prints("app::a 2\n");
+}
+
+#[test]
 fn odd_tokens_survive_both_layouts() {
     Sample::stored("projects/tokens").on("codingame").prints_its_answer();
 }

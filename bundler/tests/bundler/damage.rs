@@ -5,7 +5,9 @@ use std::cell::Cell;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
-use stickler_bundler::{Edition, Embedded, Error, Layout, Project};
+use stickler_bundler::{Edition, Embedded, Error, Layout, Project, Site};
+
+use crate::archive::unpack;
 
 /// Sources with most of what the bundler rewrites.
 const SOURCES: [&str; 8] = [
@@ -65,7 +67,13 @@ fn is_bundled(library: &str, main: &str, edition: Edition) -> Result<bool, TestC
     let libraries = [Embedded { package: "lib", root: "lib.rs" }];
     let binary = Embedded { package: "app", root: "main.rs" };
     let files = [("lib.rs", library), ("main.rs", main)];
-    match Project::embedded(&libraries, binary, edition, &files).bundle(Layout::Minified) {
+    // A site with every edition spares the compiler's part in changing one.
+    let site = "rust = '1.95'\nedition = [2018, 2021, 2024]\nlimit = 100_000\nunit = 'bytes'";
+    let site = Site::find("any.toml", unpack(&format!("-- any.toml --\n{site}")).path()).unwrap();
+    match Project::embedded(&libraries, binary, edition, &files)
+        .for_site(site)
+        .bundle(Layout::Minified)
+    {
         Ok(bundle) => match syn::parse_file(bundle.source()) {
             Ok(_) => Ok(true),
             Err(error) => Err(TestCaseError::fail(format!("{error} in\n{}", bundle.source()))),

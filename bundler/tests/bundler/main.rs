@@ -5,7 +5,9 @@
 
 mod archive;
 mod behaviour;
+mod cargo;
 mod damage;
+mod editions;
 mod limits;
 mod refusals;
 mod registry;

@@ -47,6 +47,21 @@ fn a_path_on_this_machine_never_gets_into_a_bundle() {
 }
 
 #[test]
+fn a_place_or_a_type_name_that_may_be_printed_is_refused_if_it_is_used() {
+    let sample = Draft::of_main(
+        "fn main() { file!();
+         here!();
+         std::any::type_name::<u8>();
+         std::panic::Location::caller(); }
+         #[macro_export] macro_rules! here { () => { line!() }; }
+         fn unused() { column!(); }",
+    );
+    let message = sample.bundle().unwrap_err().to_string();
+    assert_has(&message, &[":1: `file!`", ":3: `type_name`", ":4: `Location", ":5: `line!`"]);
+    assert_lacks(&message, &["column"]);
+}
+
+#[test]
 fn a_procedural_macro_is_refused_with_its_user() {
     let sample = Sample::new(
         "-- Cargo.toml (app 2021) --
@@ -163,8 +178,8 @@ fn a_bundle_over_the_limit_lists_its_modules_largest_first() {
         "mod big; fn main() {{ big::S; }}\n-- src/big.rs --\npub const S: &str = \"{text}\";"
     );
     let bundle = Draft::of_main(&main).bundle().unwrap();
-    assert_eq!(bundle.characters() + 500, bundle.source().len());
-    bundle.check_size(bundle.characters()).unwrap();
-    let message = bundle.check_size(bundle.characters() - 1).unwrap_err().to_string();
+    assert_eq!(bundle.size() + 500, bundle.source().len());
+    bundle.check_size(bundle.size()).unwrap();
+    let message = bundle.check_size(bundle.size() - 1).unwrap_err().to_string();
     assert!(message.find("big.rs").unwrap() < message.find("main.rs").unwrap(), "{message}");
 }

@@ -146,6 +146,32 @@ fn an_old_version_is_taken_in_only_if_the_sites_will_not_compile() {
 
 #[test]
 #[ignore = "downloads crates"]
+fn a_generator_keeps_its_own_version_only_if_it_is_seeded() {
+    let drawing = |generator: &str| {
+        Sample::new(&format!(
+            "-- Cargo.toml (app 2021) --
+             [dependencies]
+             fastrand = '1.9'
+             [workspace]
+             -- site.toml --
+             rust = '1.90'
+             edition = 2021
+             limit = 100_000
+             unit = 'bytes'
+             crates = {{ fastrand = '2.3.0' }}
+             -- src/main.rs --
+             fn main() {{ println!(\"{{}}\", fastrand::Rng::{generator}.u64(..)); }}"
+        ))
+        .on("site.toml")
+    };
+    let seeded = drawing("with_seed(7)");
+    let bundle = seeded.prints(&seeded.under_cargo());
+    assert_has(&bundle.warnings().join("\n"), &["main.rs:1:", "the file holds fastrand 1.9"]);
+    assert_lacks(drawing("new()").bundle().unwrap().source(), &["Contains fastrand"]);
+}
+
+#[test]
+#[ignore = "downloads crates"]
 fn real_crates_flatten_to_a_program_that_behaves_the_same() {
     let sample = Sample::stored("projects/real-crates");
     let mut fetch = MetadataCommand::new();

@@ -90,7 +90,7 @@ impl Sample {
         cargo.args(features.iter().map(|name| format!("--features={name}")));
         cargo.args(no_default_features.then_some("--no-default-features"));
         cargo.env("CARGO_TARGET_DIR", self.path("target")).env("CARGO_INCREMENTAL", "0");
-        output_of(cargo.env("CARGO_PROFILE_DEV_DEBUG", "0"))
+        output_of(cargo.current_dir(self.path("")).env("CARGO_PROFILE_DEV_DEBUG", "0"))
     }
 
     /// As [`Sample::prints`], with the cheapest build.
@@ -128,7 +128,8 @@ impl Sample {
 
     /// Checks what the trimmed bundle prints, and that trimming ran to its end.
     pub fn trimmed(&self, layout: Layout, expected: &str) -> Bundle {
-        let bundle = self.open().unwrap().bundle_trimmed(layout).unwrap();
+        let mut bundle = self.open().unwrap().bundle(layout).unwrap();
+        bundle.trim().unwrap();
         assert_lacks(&bundle.warnings().join("\n"), &["--trim"]);
         self.check(&bundle, expected);
         bundle

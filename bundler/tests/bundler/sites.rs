@@ -67,30 +67,14 @@ fn the_compiler_keeps_the_meaning_of_old_code_in_the_sites_edition() {
 }
 
 #[test]
-#[ignore = "slow: several runs of the compiler"]
-fn a_changed_order_of_dropping_gets_a_warning_and_a_bystander_none() {
-    let warnings = |body: &str| {
-        let sample = Sample::of_main(&format!(
-            "struct G(u8); impl Drop for G {{ fn drop(&mut self) {{}} }}
-             fn f(list: &[u8]) -> u8 {{ {body} }}
-             fn main() {{ f(&[]); }}"
-        ));
-        sample.on("codingame").bundle().unwrap().warnings().join("\n")
-    };
-    assert_has(&warnings("let _a = G(1); G(2).0"), &["main.rs:2:", "last expression"]);
-    assert_has(&warnings("let n = { G(1).0 } + G(2).0; n"), &["main.rs:2:", "last expression"]);
-    assert_eq!(warnings("let skip = 1; list.iter().skip(skip).sum()"), "");
-}
-
-#[test]
 fn nightly_features_and_newer_syntax_are_named_with_their_places() {
     let main = "#![feature(never_type)]
                 fn main() { match 1 { n if let 1 = n => {} _ => if let 2 = 3 {} } }";
     let expected = ["main.rs:1: `#![feature(never_type)]`", "main.rs:2: an `if let` guard", "1.89"];
     let message = failed_check(Draft::of_main(main).on("atcoder").bundle());
     assert_has(&message, &expected);
-    assert_eq!(message.lines().count(), 2);
-    assert_has(&Draft::of_main(main).bundle().unwrap().warnings().join("\n"), &expected[..2]);
+    assert_eq!(message.lines().count(), 3);
+    assert_has(&failed_check(Draft::of_main(main).bundle()), &[expected[0], expected[1], "--site"]);
 }
 
 #[test]

@@ -12,7 +12,8 @@ fn project(library: &str, main: &str) -> Project {
 }
 
 fn trimmed(main: &str) -> String {
-    let bundle = project("", main).bundle_trimmed(Layout::Readable).unwrap();
+    let mut bundle = project("", main).bundle(Layout::Readable).unwrap();
+    bundle.trim().unwrap();
     assert_eq!(bundle.warnings(), [""; 0]);
     bundle.source().split_once("\n\n").unwrap().1.to_owned()
 }
@@ -61,7 +62,8 @@ fn a_cut_that_breaks_the_build_is_taken_back_alone() {
 #[test]
 fn code_that_does_not_compile_is_left_whole_with_a_warning() {
     let project = project("", "fn unused() {}\nfn main() { missing() }");
-    let bundle = project.bundle_trimmed(Layout::Readable).unwrap();
+    let mut bundle = project.bundle(Layout::Readable).unwrap();
+    bundle.trim().unwrap();
     assert_has(bundle.source(), &["fn unused"]);
     assert_has(&bundle.warnings().join("\n"), &["main.rs:2: --trim", "`missing`"]);
     let advice = bundle.check_size(1).unwrap_err().to_string();

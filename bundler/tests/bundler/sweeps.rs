@@ -2,7 +2,7 @@
 
 use stickler_bundler::Profile;
 
-use crate::sample::{Sample, assert_lacks};
+use crate::sample::{Sample, assert_has, assert_lacks};
 
 #[test]
 #[ignore = "slow: several builds of each project"]
@@ -35,13 +35,12 @@ fn the_sixteen_known_projects_print_what_they_should() {
 #[ignore = "slow: several builds of each project"]
 fn the_everyday_projects_print_what_they_should_on_codingame() {
     let checked = Sample::all_in("everyday").map(|(_, sample)| sample.on("codingame"));
-    assert_eq!(checked.inspect(prints_and_is_pruned).count(), 15);
+    assert_eq!(checked.inspect(prints_and_is_pruned).count(), 17);
 }
 
 /// The rare projects that one file cannot get right, with the place and the remedy that their
-/// warning or error gives.
-const OBJECTIONS: [(&str, &str, &str); 6] = [
-    ("edition-in-macro", "lib.rs:5:", "bind the temporary with `let`"),
+/// error gives.
+const OBJECTIONS: [(&str, &str, &str); 5] = [
     ("prelude-change", "lib.rs:12:", "ToString::to_string("),
     ("rc-capture", "lib.rs:6:", "a variable of its own"),
     ("include-hygiene", "main.rs:4:", "rename the macro's"),
@@ -57,11 +56,10 @@ fn each_rare_project_is_right_or_is_told_what_to_change() {
         let Some(&(_, place, remedy)) = OBJECTIONS.iter().find(|(own, ..)| *own == name) else {
             return prints_and_is_pruned(&sample);
         };
-        let checked = sample.bundle().and_then(|b| b.check(Profile::Unoptimised).map(|_| b));
-        let said = checked.map_or_else(|e| vec![e.to_string()], |b| b.warnings().to_vec());
-        assert!(said.iter().any(|one| one.contains(place) && one.contains(remedy)), "{said:#?}");
+        let checked = sample.bundle().and_then(|bundle| bundle.check(Profile::Unoptimised));
+        assert_has(&checked.unwrap_err().to_string(), &[place, remedy]);
     });
-    assert_eq!(checked.fold(0, |count, ()| count + 1), 17);
+    assert_eq!(checked.fold(0, |count, ()| count + 1), 18);
 }
 
 fn prints_and_is_pruned(sample: &Sample) {

@@ -1,4 +1,4 @@
-//! What one file cannot keep is bundled with a warning, and only then.
+//! What cannot change a program's output gets a warning at most.
 
 use stickler_bundler::{Bundle, Error};
 
@@ -8,33 +8,14 @@ fn warnings_of(bundle: Result<Bundle, Error>) -> String {
     bundle.unwrap().warnings().join("\n")
 }
 
-/// A binary of 2024 with a library of an older edition.
-fn with_library(edition: &str, code: &str) -> Sample {
-    Sample::new(&format!(
-        "-- Cargo.toml (app 2024) --
-         [dependencies]
-         old = {{ path = 'old' }}
-         [workspace]
-         -- src/main.rs --
-         use old::*; fn main() {{}}
-         -- old/Cargo.toml (old {edition}) --
-         -- old/src/lib.rs --
-         {code}"
-    ))
-}
-
 #[test]
-fn places_and_type_names_get_a_warning_each() {
+fn a_place_in_a_diagnostic_gets_no_warning() {
     let sample = Draft::of_main(
-        "fn main() { file!();
-         line!();
-         module_path!();
-         std::any::type_name::<u8>();
-         std::panic::Location::caller(); }",
+        "macro_rules! trace { ($($a:tt)*) => { eprintln!(\"{} {}\", file!(), format!($($a)*)) }; }
+         fn main() { dbg!(1); trace!(\"{}\", column!());
+         assert!(true, \"{}\", std::any::type_name::<u8>()); }",
     );
-    let expected =
-        [":1: `file!`", ":2: `line!`", ":3: `module_path!`", ":4: `type_name`", ":5: `Location"];
-    assert_has(&warnings_of(sample.bundle()), &expected);
+    assert_eq!(warnings_of(sample.bundle()), "");
 }
 
 #[test]
@@ -60,35 +41,21 @@ fn code_that_is_left_out_gets_no_warning() {
 }
 
 #[test]
-fn profile_settings_that_change_behaviour_get_a_warning() {
+fn only_a_release_setting_that_a_panic_could_show_gets_a_warning() {
     let sample = Sample::new(
         "-- Cargo.toml (app 2021) --
          [profile.release]
+         panic = 'unwind'
+         debug-assertions = true
          lto = true
          overflow-checks = true
+         [profile.dev]
+         panic = 'abort'
          [workspace]
          -- src/main.rs --
          fn main() {}",
     );
     let warnings = warnings_of(sample.bundle());
-    assert_has(&warnings, &["Cargo.toml:7:", "`profile.release.overflow-checks`"]);
+    assert_has(&warnings, &["Cargo.toml:9:", "`overflow-checks`"]);
     assert_eq!(warnings.lines().count(), 1);
-}
-
-#[test]
-#[ignore = "slow: a run of the compiler for each"]
-fn meanings_that_differ_between_editions_get_a_warning_if_the_compiler_cannot_judge_them() {
-    let guard = "struct G(u8); impl Drop for G { fn drop(&mut self) { unknown() } }\n";
-    for (edition, code, expected) in [
-        ("2021", "fn f() { if let Some(_) = g().get() {} else {} }", "`if let"),
-        ("2021", "fn f() -> u8 { let a = G(1); G(2).0 }", "last expression"),
-        ("2021", "fn f(b: Box<[u8]>) { b.into_iter(); }", "boxed slice"),
-        ("2018", "fn f(g: (G, G)) { let c = move || drop(g.0); }", "closure"),
-        ("2018", "fn f(a: [u8; 2]) { a.into_iter(); }", "on an array"),
-    ] {
-        let code = format!("{guard}{code}");
-        let warnings_in = |edition| warnings_of(with_library(edition, &code).bundle());
-        assert_has(&warnings_in(edition), &["lib.rs:2:", expected]);
-        assert_eq!(warnings_in("2024"), "");
-    }
 }
