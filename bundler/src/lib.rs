@@ -1,5 +1,5 @@
-//! Flattens a cargo project into one source file that behaves as `cargo run` does, or says which
-//! line stands in the way.
+//! Flattens a cargo project into one source file that behaves as `cargo run --release` does, or
+//! says which line stands in the way.
 //!
 //! ```no_run,standalone_crate
 //! use stickler_bundler::{Layout, Profile, Project, Selection};

@@ -23,8 +23,12 @@ fn leads_to_local(package: &Package, feature: &str) -> bool {
     seen.into_iter().any(is_local)
 }
 
-fn is_asked_for(selection: &Selection) -> bool {
-    selection.features.iter().flat_map(|list| list.split([',', ' '])).any(is_local)
+fn is_asked_for(package: &Package, selection: &Selection) -> bool {
+    let own = ["local".to_owned(), format!("{}/local", package.name)];
+    let defaults = package.features.get("default").into_iter().flatten();
+    let spellings = Vec::from_iter(own.iter().chain(defaults.filter(|name| is_local(name))));
+    let mut named = selection.features.iter().flat_map(|list| list.split([',', ' ']));
+    named.any(|name| spellings.iter().any(|spelling| *spelling == name))
 }
 
 /// `selection` with the other default features of `package`, if `local` is among them.
@@ -33,7 +37,7 @@ pub fn without_local(package: &Package, selection: &Selection) -> Option<Selecti
     let (local, others): (Vec<_>, Vec<_>) = defaults.partition(|feature| is_local(feature));
     let is_separable = !others.iter().any(|feature| leads_to_local(package, feature));
     let is_on = !local.is_empty() && !selection.no_default_features;
-    (is_on && is_separable && !is_asked_for(selection)).then(|| Selection {
+    (is_on && is_separable && !is_asked_for(package, selection)).then(|| Selection {
         features: [selection.features.clone(), others].concat(),
         no_default_features: true,
         ..selection.clone()
@@ -44,7 +48,7 @@ pub fn without_local(package: &Package, selection: &Selection) -> Option<Selecti
 pub fn refuse(package: &Package, features: &[String], selection: &Selection) -> Result<()> {
     let is_registered = package.source.as_ref().is_some_and(|from| !from.repr.starts_with("git+"));
     let is_on = features.iter().any(|name| name == "default") && leads_to_local(package, "default");
-    if is_on && !is_registered && !is_asked_for(selection) {
+    if is_on && !is_registered && !is_asked_for(package, selection) {
         let why = format!(
             "the default features of `{}` turn on `local`, which is not meant for a site; turn them \
              off with --no-default-features, or with `default-features = false` where it is a \

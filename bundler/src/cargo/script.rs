@@ -67,6 +67,7 @@ fn library_name(option: &str) -> &str {
 /// Has cargo run the scripts. Gives their reports, and what to say if one is missing.
 fn check(build: &Build, platform: Option<&str>) -> Result<(Vec<BuildScript>, String)> {
     let mut command = build.recipe.check();
+    command.arg("--release");
     let output = tool::run(command.args(platform.map(|name| format!("--target={name}"))))?;
     let (mut reports, mut errors) = (Vec::new(), String::new());
     for message in Message::parse_stream(&output.stdout[..]).flatten() {

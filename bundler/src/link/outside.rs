@@ -79,6 +79,7 @@ impl Linker<'_> {
             let word = &tokens[index];
             word.is_any(&["seed_from_u64", "from_seed", "with_seed", "new_unseeded", "StepRng"])
                 || tokens.reads(index, &["RngCore", "for"])
+ || tokens.reads(index, &["::", "seed", "("])
                 // These take their state in `new`.
                 || ["Pcg", "Lcg", "Mcg"].iter().any(|family| word.text.starts_with(family))
         };

@@ -9,7 +9,7 @@
 //! |---|---|---|
 //! | 2021 | `if let P = e A else B` | `match e { P => A _ => B }` |
 //! | 2021 | `{ let a = …; e }` | `{ let a = …; match (e) { value => { drop(a); value } } }` |
-//! | 2024 | `if let P = e A else B` | `'then: { if let P = e { break 'then A }; B }` |
+//! | 2024 | `if let P = e A else B` | `'then: { if let P = e { break 'then A }; break 'then B; }` |
 //! | 2024 | `{ …; e }` | `{ …; let value = e; value }` |
 
 use std::cmp::Reverse;
@@ -220,21 +220,25 @@ impl Crossing {
                 vec![
                     (bytes.start..*scrutinee, format!("{open}match ")),
                     (at(then.start), format!("{{ {} => ", &source[pattern.clone()])),
-                    (keyword_else.clone(), "_ =>".to_owned()),
+                    match keyword_else {
+                        Some(keyword) => (keyword.clone(), "_ =>".to_owned()),
+                        None => (at(bytes.end), " _ => {}".to_owned()),
+                    },
                     (at(bytes.end), format!(" }}{close}")),
                 ]
             }
+            Kind::IfLet(IfLet { keyword_else: None, .. }) => around(bytes, "{ ", "; }"),
             // A block with a label cannot hold a `break` or `continue` without one.
             Kind::IfLet(IfLet { then, .. }) if jumps() => vec![
                 (at(bytes.start), "if let Some(value) = { let value = ".to_owned()),
                 (at(then.start), "{ Some(".to_owned()),
                 (at(then.end), ") } else { None }; value } { value }".to_owned()),
             ],
-            Kind::IfLet(IfLet { then, keyword_else, .. }) => vec![
+            Kind::IfLet(IfLet { then, keyword_else: Some(keyword), .. }) => vec![
                 (at(bytes.start), format!("{open}'then{number}: {{ ")),
                 (at(then.start), format!("{{ break 'then{number} ")),
-                (keyword_else.clone(), "};".to_owned()),
-                (at(bytes.end), format!(" }}{close}")),
+                (keyword.clone(), format!("}}; break 'then{number}")),
+                (at(bytes.end), format!("; }}{close}")),
             ],
             Kind::Tail(_) if self.is_upward => return None,
             Kind::Tail(tail) if tail.ends_function => around(bytes, "return { ", " };"),
@@ -295,9 +299,9 @@ fn around(bytes: &Range<usize>, before: &str, after: &str) -> Fix {
 fn apply(text: &mut Text, fixes: Vec<Fix>) {
     let mut edits = Vec::new();
     for (depth, fix) in (1..).zip(fixes) {
-        let last = fix.len().saturating_sub(1);
-        let order = |part| if part == last { -depth } else { depth };
-        edits.extend(fix.into_iter().enumerate().map(|(part, edit)| (order(part), edit)));
+        let end = fix.last().map(|(bytes, _)| bytes.clone());
+        let order = |bytes: &Range<usize>| if Some(bytes) == end.as_ref() { -depth } else { depth };
+        edits.extend(fix.into_iter().map(|edit| (order(&edit.0), edit)));
     }
     edits.sort_by_key(|(order, (bytes, _))| (bytes.start, *order));
     text.splice(edits.into_iter().map(|(_, edit)| edit).collect());

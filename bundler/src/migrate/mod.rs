@@ -33,7 +33,7 @@ pub const ARRAYS: &str = "whether `.into_iter()` on an array yields references";
 pub const CAPTURES: &str = "whether a closure captures a field or the whole variable";
 pub const BOXED_SLICES: &str = "whether `.into_iter()` on a boxed slice yields references";
 const PANICS: &str = "whether a panic's only argument is a format";
-const IF_LET: &str = "when `if let … else` drops its temporaries";
+const IF_LET: &str = "when `if let` drops its temporaries";
 const TAILS: &str = "when a block's last expression drops its temporaries";
 
 pub const BORDERS: [Border; 2] = [

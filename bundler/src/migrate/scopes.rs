@@ -1,5 +1,5 @@
 //! The places in a bundle's text where edition 2024 drops temporaries sooner than 2021: the
-//! scrutinee of an `if let … else`, and the last expression of a block. Macros are searched too, as
+//! scrutinee of an `if let`, and the last expression of a block. Macros are searched too, as
 //! far as their arguments and rules read as code.
 
 use std::ops::Range;
@@ -10,6 +10,9 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, Stmt, Token};
+
+/// Stands for a macro's `$variable`.
+const VARIABLE: &str = "stickler_variable";
 
 pub struct Scope {
     pub bytes: Range<usize>,
@@ -32,7 +35,7 @@ pub struct IfLet {
     pub pattern: Range<usize>,
     pub scrutinee: usize,
     pub then: Range<usize>,
-    pub keyword_else: Range<usize>,
+    pub keyword_else: Option<Range<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +74,8 @@ impl Finder {
         for (number, statement) in statements.iter().enumerate() {
             let is_tail = number + 1 == statements.len();
             let (may_hold, is_if) = match statement {
-                Stmt::Expr(Expr::Lit(_) | Expr::Path(_), _) => continue,
+                Stmt::Expr(Expr::Lit(_), _) => continue,
+                Stmt::Expr(Expr::Path(name), _) if !name.path.is_ident(VARIABLE) => continue,
                 Stmt::Expr(tail, None) if is_tail => {
                     (borrows_temporary(tail), matches!(tail, Expr::If(_)))
                 }
@@ -88,6 +92,30 @@ impl Finder {
             self.is_last = true;
             self.visit_stmt(statement);
         }
+    }
+
+    /// Without an `else`, an `if let` differs only in what follows it within its statement.
+    fn branch(&mut self, branch: &syn::ExprIf, is_last: bool) {
+        let other = branch.else_branch.as_ref();
+        if let Expr::Let(binding) = &*branch.cond
+            && (other.is_some() || !is_last)
+        {
+            let parts = IfLet {
+                pattern: binding.pat.span().byte_range(),
+                scrutinee: binding.expr.span().byte_range().start,
+                then: branch.then_branch.brace_token.span.join().byte_range(),
+                keyword_else: other.map(|(keyword, _)| keyword.span.byte_range()),
+            };
+            self.scopes.push(Scope {
+                bytes: branch.if_token.span.byte_range().start..branch.span().byte_range().end,
+                kind: Kind::IfLet(parts),
+                may_hold: is_held(&binding.expr),
+                is_readable: true,
+            });
+        }
+        self.expression(&branch.cond, true);
+        self.visit_block(&branch.then_branch);
+        other.iter().for_each(|(_, other)| self.expression(other, true));
     }
 
     /// What a macro takes or writes may end up anywhere, so an expression there is an operand.
@@ -129,6 +157,7 @@ impl Visit<'_> for Finder {
                 | Expr::Unsafe(syn::ExprUnsafe { block, .. }),
                 is_last,
             ) => self.statements(&block.stmts, !is_last, false),
+            (Expr::If(branch), is_last) => self.branch(branch, is_last),
             (Expr::Closure(closure), _) => self.expression(&closure.body, true),
             (Expr::Assign(assignment), true) if matches!(*assignment.left, Expr::Path(_)) => {
                 self.expression(&assignment.right, true)
@@ -151,25 +180,9 @@ impl Visit<'_> for Finder {
         init.diverge.iter().for_each(|(_, block)| self.expression(block, true));
     }
 
-    fn visit_expr_if(&mut self, branch: &syn::ExprIf) {
-        if let (Expr::Let(binding), Some((keyword, other))) = (&*branch.cond, &branch.else_branch) {
-            let parts = IfLet {
-                pattern: binding.pat.span().byte_range(),
-                scrutinee: binding.expr.span().byte_range().start,
-                then: branch.then_branch.brace_token.span.join().byte_range(),
-                keyword_else: keyword.span.byte_range(),
-            };
-            self.scopes.push(Scope {
-                bytes: branch.if_token.span.byte_range().start..other.span().byte_range().end,
-                kind: Kind::IfLet(parts),
-                may_hold: is_held(&binding.expr),
-                is_readable: true,
-            });
-        }
-        self.expression(&branch.cond, true);
-        self.visit_block(&branch.then_branch);
-        branch.else_branch.iter().for_each(|(_, other)| self.expression(other, true));
-    }
+    /// The expressions in these are constants.
+    fn visit_generic_argument(&mut self, _: &syn::GenericArgument) {}
+    fn visit_type(&mut self, _: &syn::Type) {}
 
     fn visit_block(&mut self, block: &Block) {
         self.statements(&block.stmts, false, false);
@@ -206,7 +219,7 @@ fn without_variables(tokens: TokenStream) -> TokenStream {
     };
     let (mut trees, mut plain) = (tokens.into_iter(), Vec::new());
     while let Some(tree) = trees.next() {
-        let name = |span| TokenTree::Ident(Ident::new("variable", span));
+        let name = |span| TokenTree::Ident(Ident::new(VARIABLE, span));
         match &tree {
             TokenTree::Group(old) => plain.push(group(old.delimiter(), old, old.span())),
             TokenTree::Punct(dollar) if dollar.as_char() == '$' => match trees.next() {
