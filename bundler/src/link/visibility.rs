@@ -58,7 +58,12 @@ impl Linker<'_> {
             if let Some(phantom) = reach.into_iter().find(|&n| tokens[n].is("PhantomData")) {
                 let message = "`{:?}` of this `PhantomData` gives the path that its type has in the \
                                bundle; implement `Debug` by hand";
-                if is_output { self.object(phantom, message) } else { self.warn(phantom, message) }
+                let is_own = self.project.crates[self.program.crate_of(index)].credit.is_none();
+                if is_output && is_own {
+                    self.object(phantom, message)
+                } else {
+                    self.warn(phantom, message)
+                }
             }
         }
     }

@@ -79,7 +79,9 @@ impl Finder {
                 Stmt::Expr(tail, None) if is_tail => {
                     (borrows_temporary(tail), matches!(tail, Expr::If(_)))
                 }
-                Stmt::Macro(call) if is_tail && call.semi_token.is_none() => (true, false),
+                Stmt::Macro(call) if is_tail && call.semi_token.is_none() => {
+                    (has_member(&call.mac), false)
+                }
                 _ => {
                     self.is_last = true;
                     self.visit_stmt(statement);
@@ -258,7 +260,15 @@ fn borrows_temporary(expr: &Expr) -> bool {
         Expr::Cast(cast) => borrows_temporary(&cast.expr),
         Expr::Paren(inner) => borrows_temporary(&inner.expr),
         Expr::Try(attempt) => borrows_temporary(&attempt.expr),
-        Expr::Macro(_) => true,
+        Expr::Macro(call) => has_member(&call.mac),
         _ => false,
     }
+}
+
+/// Whether the arguments of a call use a field or a method.
+fn has_member(call: &syn::Macro) -> bool {
+    call.tokens
+        .clone()
+        .into_iter()
+        .any(|tree| matches!(tree, TokenTree::Punct(p) if p.as_char() == '.'))
 }

@@ -1,14 +1,17 @@
 //! Input past a limit is refused; input just inside it is bundled, without overflowing the stack.
 
 use std::fs::File;
+use std::path::Path;
 
-use stickler_bundler::{Bundle, Edition, Embedded, Error, Layout, Project};
+use stickler_bundler::{Bundle, Edition, Embedded, Error, Layout, Project, Site};
 
 use crate::sample::{Sample, assert_has};
 
+/// For a site of the same edition, since the compiler does not stand such depths.
 fn bundle(files: &[(&str, &str)]) -> Result<Bundle, Error> {
     let binary = Embedded { package: "app", root: "main.rs" };
-    Project::embedded(&[], binary, Edition::E2021, files).bundle(Layout::Minified)
+    let site = Site::find("kattis", Path::new("")).unwrap();
+    Project::embedded(&[], binary, Edition::E2021, files).for_site(site).bundle(Layout::Minified)
 }
 
 fn refusal(main: &str) -> String {
