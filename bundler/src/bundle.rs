@@ -30,6 +30,8 @@ pub struct Bundle {
     title: String,
     /// The text before it was minified, if it was.
     readable: Option<Text>,
+    /// The result of trimming, if the objections have needed it already.
+    used: Option<(Text, Option<String>)>,
     is_trimmed: bool,
     warnings: Vec<String>,
 }
@@ -105,7 +107,10 @@ impl Project {
         let mut seen = HashSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
         let title = render::title(self, &linked);
-        Ok((Bundle { draft, title, readable: None, is_trimmed: false, warnings }, objections))
+        Ok((
+            Bundle { draft, title, readable: None, used: None, is_trimmed: false, warnings },
+            objections,
+        ))
     }
 }
 
@@ -125,7 +130,8 @@ impl Bundle {
     /// Removes the items that the compiler finds unused.
     pub fn trim(&mut self) -> Result<()> {
         let was_minified = self.readable.take().map(|text| self.draft.text = text).is_some();
-        let (trimmed, warning) = on_deep_stack(|| trim(&self.draft))?;
+        let (trimmed, warning) =
+            self.used.take().map_or_else(|| on_deep_stack(|| trim(&self.draft)), Ok)?;
         (self.draft.text, self.is_trimmed) = (trimmed, true);
         self.warnings.extend(warning);
         if was_minified { self.minify() } else { Ok(()) }
@@ -139,7 +145,7 @@ impl Bundle {
     }
 
     /// Fails with the objections to code that is used, which is what trimming would leave.
-    fn refuse_if_used(&self, objections: Vec<Objection>) -> Result<()> {
+    fn refuse_if_used(&mut self, objections: Vec<Objection>) -> Result<()> {
         if objections.is_empty() {
             return Ok(());
         }
@@ -151,6 +157,7 @@ impl Bundle {
             standing.map(|Objection { origin, message }| format!("{}: {message}", place(origin)));
         let said: Vec<_> = said.filter(|line| seen.insert(line.clone())).collect();
         if said.is_empty() {
+            self.used = Some((used, has_stopped));
             return Ok(());
         } else if has_stopped.is_some() {
             // Nothing could be ruled out in code that does not compile, so its errors come first.

@@ -46,7 +46,11 @@ pub fn settle(build: &Build) -> Result<Project> {
         format!("{manifest}: the code does not compile with {site}'s versions")
     };
     for family in families {
-        let Ok((mut other, _)) = complete(&mut graph, family.clone()) else { continue };
+        let Ok((mut other, with)) = complete(&mut graph, family.clone()) else { continue };
+        // Trimming that much would take minutes, and would hardly be enough.
+        if unstable.is_some() && with.tokens > project.site.limit() {
+            break;
+        }
         // The check says best what is wrong with a project that does not build.
         if compiles(&other) == Some(true) || unstable.is_some() && build.recipe.is_broken() {
             let own = used.iter().filter(|id| family.contains(id)).map(|&id| &graph.nodes[id]);
@@ -57,7 +61,7 @@ pub fn settle(build: &Build) -> Result<Project> {
     }
     match unstable {
         Some(why) => Err(Error::Project(format!(
-            "{why}, and your own version cannot be part of one file; depend on the site's"
+            "{why}, and your own version does not fit into one file; depend on the site's"
         ))),
         None => Ok(project),
     }

@@ -94,7 +94,7 @@ pub fn link(
     linker.keep_quotations()?;
     // Changes nothing: finds the names by which a procedural macro could be in use.
     linker.possible_macros();
-    linker.seed();
+    linker.summarise();
     // Changes nothing: finds what may still behave differently.
     linker.crossings(stakes);
     linker.caveats()?;

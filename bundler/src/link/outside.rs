@@ -20,6 +20,8 @@ pub struct Outside {
     pub macros: BTreeMap<String, String>,
     /// The first place that may give a random generator a seed.
     pub seed: Option<String>,
+    /// How many tokens the code has.
+    pub tokens: usize,
 }
 
 impl Linker<'_> {
@@ -72,8 +74,8 @@ impl Linker<'_> {
         }
     }
 
-    /// Notes the first sign of random numbers that are the same in every run.
-    pub(super) fn seed(&mut self) {
+    /// Notes the first sign of random numbers that are the same in every run, and the code's size.
+    pub(super) fn summarise(&mut self) {
         let tokens = self.tokens;
         let seeds = |&index: &usize| {
             let word = &tokens[index];
@@ -83,7 +85,9 @@ impl Linker<'_> {
                 // These take their state in `new`.
                 || ["Pcg", "Lcg", "Mcg"].iter().any(|family| word.text.starts_with(family))
         };
-        let first = self.compiled().into_iter().find(seeds);
+        let compiled = self.compiled();
+        self.linked.outside.tokens = compiled.len();
+        let first = compiled.into_iter().find(seeds);
         self.linked.outside.seed = first.map(|n| self.program.sources.place(tokens[n].origin));
     }
 
