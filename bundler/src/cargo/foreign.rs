@@ -46,9 +46,10 @@ pub fn settle(build: &Build) -> Result<Project> {
         format!("{manifest}: the code does not compile with {site}'s versions")
     };
     for family in families {
-        let Ok((mut other, with)) = complete(&mut graph, family.clone()) else { continue };
+        let Ok((mut other, _)) = complete(&mut graph, family.clone()) else { continue };
         // Trimming that much would take minutes, and would hardly be enough.
-        if unstable.is_some() && with.tokens > project.site.limit() {
+        if unstable.is_some() && other.survey().is_ok_and(|code| code.tokens > project.site.limit())
+        {
             break;
         }
         // The check says best what is wrong with a project that does not build.
