@@ -1,5 +1,5 @@
-//! Flattens a cargo project into one source file that behaves as `cargo run` does, or says which
-//! line stands in the way.
+//! Flattens a cargo project into one source file that behaves as `cargo run --release` does, or
+//! says which line stands in the way.
 //!
 //! ```no_run,standalone_crate
 //! use stickler_bundler::{Layout, Profile, Project, Selection};
@@ -59,4 +59,4 @@ pub use edition::Edition;
 pub use error::Error;
 pub use project::{Embedded, Project};
 pub use render::Layout;
-pub use site::{CHARACTER_LIMIT, Site, Unit};
+pub use site::{Site, Unit};

@@ -1,0 +1,167 @@
+//! Bundles a bot, and compiles the file as its site would.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::bail;
+use stickler_bundler::{Binary, Bundle, Edition, Error, Layout, Profile, Project};
+use stickler_referee::io::printable;
+use stickler_referee::os::interrupt;
+use stickler_referee::show::terminal::warn;
+
+use crate::console;
+use crate::status::Status;
+
+/// The project of the chosen bot, and how it is to be bundled.
+pub struct Bot {
+    pub project: Project,
+    /// Whether it is one of Stickler's own.
+    pub builtin: bool,
+    /// Where its manifest wants the bundle.
+    pub output: Option<PathBuf>,
+    /// Where these are `None`, they are done to a file that is over the limit.
+    pub minify: Option<bool>,
+    pub trim: Option<bool>,
+    pub limit: usize,
+    pub verbose: bool,
+}
+
+/// A bundle that has passed its check, ready to be judged.
+pub struct Upload {
+    pub bundle: Bundle,
+    /// As in "512 of 64000 bytes".
+    pub size: String,
+    /// The binaries to judge, each with what to call it. The first is built as on the site.
+    pub builds: Vec<(String, Binary)>,
+}
+
+impl Bot {
+    /// Bundles it for the file `output`, and compiles that as the site would. If `strict`, the
+    /// bundle must also compile in edition 2021, and there is a build without optimisation.
+    pub fn build(&self, output: &Path, strict: bool) -> anyhow::Result<Upload> {
+        let bundle = self.bundle(Some(output))?;
+        let announce = |edition: Edition, how: &str| {
+            note!("compiling it alone: edition {edition}, {how}");
+            format!("the bundle, {how} under edition {edition}")
+        };
+        let label = announce(bundle.edition(), "optimised");
+        let mut builds = vec![(label, self.check(&bundle, Profile::Optimised)?)];
+        if strict {
+            let is_named = self.project.site().is_named();
+            let last = if is_named { bundle.edition() } else { Edition::E2024 };
+            for edition in [Edition::E2021, Edition::E2024].into_iter().filter(|&e| e <= last) {
+                let label = announce(edition, "unoptimised");
+                let binary = bundle.compile(edition, Profile::Unoptimised)?;
+                builds.extend((edition == last).then_some((label, binary)));
+            }
+        }
+        Ok(Upload { size: self.size(&bundle), bundle, builds })
+    }
+
+    /// Bundles it, and prints the warnings and the size. Fails if it is over the limit, or if
+    /// writing it to `output` would destroy a file of the project.
+    pub fn bundle(&self, output: Option<&Path>) -> anyhow::Result<Bundle> {
+        let site = self.project.site();
+        let bundle = abortable(|| self.fitted())?;
+        if let Some(path) = output.filter(|path| self.project.has_source(path)) {
+            bail!("{} is one of the bot's own files; write the bundle elsewhere", path.display());
+        }
+        // A folder among them stands for what a build script may read, an earlier bundle too.
+        let files = Vec::from_iter(self.project.inputs().into_iter().filter(|path| path.is_file()));
+        crate::output::check_main(output, &files)?;
+        self.warn(bundle.warnings());
+        if self.trim != Some(false) && bundle.size() > self.limit {
+            // What does not compile was not trimmed, so its errors are the cause to report.
+            bundle.compile(bundle.edition(), Profile::Unoptimised)?;
+        }
+        bundle.check_size(self.limit)?;
+        let destination = site.is_named().then(|| format!(", for {}", printable(site.name())));
+        let (size, edition) = (self.size(&bundle), bundle.edition());
+        note!("size: {size}, edition {edition}{}", destination.unwrap_or_default());
+        Ok(bundle)
+    }
+
+    /// The bundle as asked for, and then shortened step by step until it is within the limit.
+    fn fitted(&self) -> Result<Bundle, Error> {
+        let is_due = |bundle: &Bundle, choice: Option<bool>, how: &str| {
+            let is_due = choice.is_none() && bundle.size() > self.limit;
+            if is_due {
+                note!("{} is over the limit, so the file is {how}", self.size(bundle));
+            }
+            is_due
+        };
+        let layout = if self.minify == Some(true) { Layout::Minified } else { Layout::Readable };
+        let mut bundle = self.project.bundle(layout)?;
+        if self.builtin && is_due(&bundle, self.minify, "written without most comments") {
+            bundle = self.project.bundle(Layout::Terse)?;
+        }
+        if self.trim == Some(true) || is_due(&bundle, self.trim, "trimmed") {
+            bundle.trim()?;
+        }
+        if is_due(&bundle, self.minify, "minified") {
+            bundle.minify()?;
+        }
+        Ok(bundle)
+    }
+
+    /// Compiles the bundle as its site would, and prints what that leaves in doubt.
+    pub fn check(&self, bundle: &Bundle, profile: Profile) -> anyhow::Result<Binary> {
+        let binary = bundle.check(profile)?;
+        binary.remarks().iter().for_each(warn);
+        Ok(binary)
+    }
+
+    fn size(&self, bundle: &Bundle) -> String {
+        format!("{} of {} {}", bundle.size(), self.limit, self.project.site().unit())
+    }
+
+    /// Prints the first warning of each kind with their number, or else all of them.
+    fn warn(&self, warnings: &[String]) {
+        let mut kinds: Vec<(String, Vec<&String>)> = Vec::new();
+        for warning in warnings {
+            // Warnings of a kind differ only in their place and in the names that they quote.
+            let message = warning.split_once(": ").map_or(&**warning, |(_, message)| message);
+            let kind: String = message.split('`').step_by(2).collect();
+            match kinds.iter_mut().find(|(known, _)| *known == kind) {
+                Some((_, alike)) => alike.push(warning),
+                None => kinds.push((kind, vec![warning])),
+            }
+        }
+        for (_, alike) in kinds {
+            match alike.len() {
+                count @ 2.. if !self.verbose => {
+                    warn(format!("{} ({count} places; --verbose lists them)", alike[0]))
+                }
+                _ => alike.into_iter().for_each(warn),
+            }
+        }
+    }
+}
+
+/// Makes a bundle's failed check status 1. Any other error stays an error, and so status 2.
+pub fn settle(outcome: anyhow::Result<Status>) -> anyhow::Result<Status> {
+    match outcome {
+        Err(error) if matches!(error.downcast_ref(), Some(Error::Check(_))) => {
+            console::fail(&error);
+            Ok(Status::Failure)
+        }
+        other => other,
+    }
+}
+
+/// Does work that writes nothing of the user's, so that Ctrl-C can end the process at once.
+pub fn abortable<T>(work: impl FnOnce() -> T) -> T {
+    let (working, finished) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        while finished.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+            if interrupt::requested() {
+                Status::Interrupted.exit();
+            }
+        }
+    });
+    let outcome = work();
+    drop(working);
+    outcome
+}
