@@ -20,11 +20,12 @@ use crate::status::Status;
 const SEEDS: u32 = 100;
 const SEEDS_OF_A_TEST: u32 = 100_000;
 
-/// Play bots against one another under a two-player game's referee, and tell which is stronger
+/// Play bots against one another under a game's own referee, and tell which is stronger
 #[derive(clap::Args)]
 #[command(mut_args(as_in_a_duel))]
 #[command(after_help = "Examples:
   stickler duel arena --bot ./old --bot ./new --sprt 0..20
+  stickler duel cloned-codingame-game --league 5 --bot old.cpp --bot new.cpp --replays games
   stickler duel . --convention brutaltester --host 'java -jar referee.jar' --bot a.cpp --bot b.cpp")]
 pub struct Args {
     /// The game's folder
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long = "bot", value_name = "CMD", required = true)]
     bots: Vec<Bot>,
 
-    /// The number of seeds; each pairing plays each from both seats [default: 100, or 100000 with --sprt]
+    /// The number of seeds; on each, every bot plays from every seat [default: 100, or 100000 with --sprt]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     count: Option<u32>,
 
@@ -46,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "A..B", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
 
-    /// Give the referee just this seed, to repeat a pair of games
+    /// Give the referee just this seed, to repeat its games
     #[arg(long, value_name = "SEED", conflicts_with_all = ["count", "seed", "sprt"])]
     #[arg(allow_negative_numbers = true)]
     game_seed: Option<i64>,
@@ -87,7 +88,9 @@ fn as_in_a_duel(flag: clap::Arg) -> clap::Arg {
         "turn_ms" => "each later reply",
         _ => return flag,
     };
-    let help = format!("Time for {which}, unless a host times the bots [default: no limit]");
+    let help = format!(
+        "Time for {which}, unless a host times the bots [default: the referee's, or no limit]"
+    );
     flag.help(help).help_heading("Limits")
 }
 
@@ -97,7 +100,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ensure!(args.sprt.is_none() || args.bots.len() == 2, "--sprt takes exactly two bots");
     ensure!(
         args.folder.is_dir(),
-        "{} is no folder; a duel needs that of a two-player game",
+        "{} is no folder; a duel needs that of a game between bots",
         args.folder.display()
     );
     let (seed, only_seed, limits) = (run_seed(args.seed, args.shard)?, args.game_seed, args.limits);
@@ -126,8 +129,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let seeds =
         only_seed.map(|_| 1).or(args.count).unwrap_or(args.sprt.map_or(SEEDS, |_| SEEDS_OF_A_TEST))
             as usize;
-    let duel =
-        Duel { bots: run.bots.len(), seeds, seed, only_seed, shard: args.shard, sprt: args.sprt };
+    let (bots, terms) = (run.bots.len(), DuelTerms { sprt: args.sprt, seats: arena.seats });
+    ensure!(
+        terms.games_per_seed(bots) <= DuelTerms::MOST_GAMES,
+        "{bots} bots in {} seats would need over {} games on each seed; name fewer bots",
+        terms.seats,
+        DuelTerms::MOST_GAMES
+    );
+    let duel = Duel { bots, seeds, seed, only_seed, shard: args.shard, terms };
     let schedule = duel.schedule(&run.problem);
 
     let (header, [results, junit]) = (run.header(schedule.selection()), args.report.outputs());

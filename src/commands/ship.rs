@@ -86,6 +86,13 @@ fn ship_game<G: Game>(args: &Args, name: GameName) -> anyhow::Result<Status> {
 }
 
 fn ship_folder(args: &Args, path: &Path) -> anyhow::Result<Status> {
+    if let Some((solo, problem)) = args.settings.for_solo(path, false)? {
+        output::check_main(args.output.as_deref(), &solo.inputs())?;
+        let site = solo.package.settings.site.as_deref().or(Some("codingame"));
+        let (bot, mut plan) = (args.project.choose(None, site)?, Plan::new(&solo, args.seed, None));
+        plan.load(&[])?;
+        return ship(args, &bot, &plan, &problem, args.strict);
+    }
     let mut folder = Folder::open(path, &args.settings.for_folder(args.size.clone())?, args.seed)?;
     output::check_main(args.output.as_deref(), &folder.inputs(&[]))?;
     let bot = args.project.choose(None, folder.package.settings.site.as_deref())?;

@@ -4,16 +4,17 @@ use std::io;
 use std::path::PathBuf;
 
 use stickler_referee::builtin::game::{Game, Round};
-use stickler_referee::io::{indented, printable};
+use stickler_referee::io::{indented, printable, printable_command};
 use stickler_referee::model::{Turn, Verdict};
-use stickler_referee::show::page::Nearby;
+use stickler_referee::show::page::{self, Nearby, Site};
 use stickler_referee::show::story::{self, Recap, Story, excerpt, timing};
-use stickler_referee::show::terminal::{BAD, BOLD, GOOD};
+use stickler_referee::show::terminal::{BAD, BOLD, GOOD, warn};
 use stickler_referee::store::Replay;
 
 use crate::game::{GameName, with_game};
 use crate::output;
 use crate::pages::replay::{drawing_of, page_of};
+use crate::pages::server;
 use crate::status::Status;
 
 /// The most lines of a turn's input that are shown: all that Tetrasticks ever sends.
@@ -26,7 +27,8 @@ const EXHIBIT_LINES: usize = 60;
 #[command(after_help = "Examples:
   stickler fuzz tetris --bot ./a.out --replays replays    save the failed matches
   stickler view replays/FILE.json                         draw one in the terminal
-  stickler view replays/FILE.json -o match.html           write a page for the browser")]
+  stickler view replays/FILE.json -o match.html           write a page for the browser
+  stickler view replays/FILE.json --open                  watch it, in a CodinGame game's own viewer")]
 pub struct Args {
     /// A file saved with --replays; - is standard input
     replay: PathBuf,
@@ -34,6 +36,10 @@ pub struct Args {
     /// Write a page that needs no server and no network, instead of drawing in the terminal
     #[arg(short, long, value_name = "PAGE.html")]
     output: Option<PathBuf>,
+
+    /// Show it in the browser, in its game's own viewer if there is one, until Ctrl-C
+    #[arg(long, conflicts_with = "output")]
+    open: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
@@ -46,13 +52,26 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             let drawing = drawing.and_then(|file| {
                 pathdiff::diff_paths(output::resolved(&file), output::resolved(path).parent()?)
             });
-            let nearby = Nearby { overview: None, drawing: drawing.as_deref() };
+            let nearby = Nearby { drawing: drawing.as_deref(), ..Nearby::default() };
             output::save(path, &page_of(&replay, nearby)?)?
         }
+        (None, recap) if args.open => server::serve(&site(&replay, recap)?)?,
         (None, Some(recap)) => print_recap(&replay, &recap)?,
         (None, None) => with_game!(GameName::of(&replay)?, print(&replay))?,
     }
     Ok(Status::Success)
+}
+
+/// The game's own viewer beside our page, or else our page alone.
+fn site(replay: &Replay, recap: Option<Recap>) -> anyhow::Result<Site> {
+    let viewer = recap.and_then(|recap| page::viewer(&recap)).transpose();
+    let notice =
+        viewer.as_ref().err().map(|why| format!("the game's own viewer cannot be shown: {why}"));
+    notice.iter().for_each(|notice| warn(printable(notice)));
+    let own = page_of(replay, Nearby { notice: notice.as_deref(), ..Nearby::default() })?;
+    let mut site = viewer.ok().flatten().unwrap_or_default();
+    site.insert(if site.is_empty() { "" } else { page::OWN_PAGE }.to_owned(), own.into_bytes());
+    Ok(site)
 }
 
 fn print<G: Game>(replay: &Replay) -> anyhow::Result<()> {
@@ -79,7 +98,12 @@ fn print_recap(replay: &Replay, recap: &Recap) -> io::Result<()> {
     recap.facts().iter().try_for_each(|(label, fact)| say!("{label}: {fact}"))?;
     say!("")?;
     recap.evidence().try_for_each(|it| say!("{}", it.excerpt().shown(EXHIBIT_LINES)))?;
-    print_verdict(replay.verdict, &recap.outcome(), &recap.notes())
+    if !recap.is_duel() {
+        return print_verdict(replay.verdict, &recap.outcome(), &recap.notes());
+    }
+    say!("{BOLD}{}{BOLD:#}", recap.headline())?;
+    recap.notes().iter().try_for_each(|note| say!("  {note}"))?;
+    replay.repeat.iter().try_for_each(|command| say!("repeat: {}", printable_command(command)))
 }
 
 fn print_verdict(verdict: Verdict, outcome: &str, notes: &[String]) -> io::Result<()> {

@@ -2,11 +2,12 @@
 
 use std::num::NonZero;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
+use stickler_referee::arena::{self, Solo};
 use stickler_referee::builtin::game::Game;
 use stickler_referee::model::{Bot, Judge, Limits, Problem};
 use stickler_referee::package::{CaseKeys, DAY_MS, JudgeKeys, Keys};
@@ -67,6 +68,23 @@ impl ProblemOptions {
             bail!("{flag} is an option of the built-in games; a folder's cases have --time-ms");
         }
         Ok(Keys { memory_mb: self.limits.memory_mb, size, ..self.folder_keys() })
+    }
+
+    /// The solo game of CodinGame's SDK at `path`, unless that folder holds another kind of problem.
+    pub fn for_solo(
+        &self,
+        path: &Path,
+        keeps_logs: bool,
+    ) -> anyhow::Result<Option<(Solo, Problem)>> {
+        let LimitOptions { first_turn_ms, turn_ms, memory_mb } = self.limits;
+        let options =
+            arena::GameOptions { reply_ms: [first_turn_ms, turn_ms], only_seed: None, keeps_logs };
+        let solo = Solo::open(path, &Keys { memory_mb, ..self.folder_keys() }, options)?;
+        Ok(solo.map(|solo| {
+            let mut problem = solo.problem();
+            problem.invocation.extend(self.limits.turn_words());
+            (solo, problem)
+        }))
     }
 
     /// A built-in game under the limits that were given. A folder's settings are refused.

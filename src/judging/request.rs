@@ -76,9 +76,16 @@ impl Request<'_> {
     fn on_folder(&self, path: &Path) -> anyhow::Result<Status> {
         ensure!(!self.bots.is_empty(), "a folder has no built-in bot; name yours with --bot");
         self.options.games.check("a folder")?;
+        let keeps_logs = self.options.replays.is_some();
+        if let Some((solo, problem)) = self.options.problem.for_solo(path, keeps_logs)? {
+            let plan = self.plan(&solo, self.is_random(false)?)?;
+            let bots = self.bots.iter().map(|bot| built(bot, problem.limits.memory_mb));
+            let bots = bots.collect::<Result<_, _>>()?;
+            return self.play(&plan, problem, bots, &solo.inputs());
+        }
         let keys = self.options.problem.for_folder(self.random.size.clone())?;
         let mut folder = Folder::open(path, &keys, self.random.seed.unwrap_or(0))?;
-        if self.options.replays.is_some() {
+        if keeps_logs {
             folder.keep_replays(self.options.all_replays);
         }
         let prefers_random = self.otherwise == Otherwise::Either

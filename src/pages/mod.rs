@@ -3,3 +3,4 @@
 mod folder;
 pub mod overview;
 pub mod replay;
+pub mod server;

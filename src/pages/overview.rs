@@ -105,6 +105,7 @@ impl Pages<'_> {
         let nearby = Nearby {
             overview: Some(&back),
             drawing: drawing.as_ref().map(|(name, _)| Path::new(name)),
+            notice: None,
         };
         self.write(&name, page_of(&replay, nearby)?.as_bytes());
         drawing.inspect(|(name, drawing)| self.write(name, drawing));

@@ -23,7 +23,7 @@ const LAYERS: [(&str, &str); 11] = [
     ("stats", "store"),
     ("builtin", "process shrink store"),
     ("folder", "process build package shrink store"),
-    ("arena", "process build package"),
+    ("arena", "process build package shrink"),
     ("run", "shrink store stats"),
     ("show", "builtin store stats run"),
 ];

@@ -46,7 +46,7 @@ fn saying(numbers: &[i32]) -> String {
     numbers.iter().map(|number| format!(r#" --bot "sh 'my bots/say.sh' {number}""#)).collect()
 }
 
-fn games(results: &Value, key: &str) -> Value {
+pub fn games(results: &Value, key: &str) -> Value {
     results["games"].as_array().unwrap().iter().map(|game| game[key].clone()).collect()
 }
 
@@ -112,7 +112,8 @@ fn a_broken_referee_or_set_up_is_refused_and_never_a_draw() {
         ("brutaltester --host 'sh -c \"echo oops\"'", "gave no result"),
         ("brutaltester --host 'sh -c \"echo 1; echo 1; exit 4\"'", "exited with code 4"),
         ("brutaltester --host 'sh -c \"seq 3\"'", "more than two seats"),
-        ("cgarena --host 'echo {bot1} {bot2} {bot3}'", "more than two seats"),
+        ("cgarena --host 'echo {bot1} {bot2} {bot3}' --seats 2", "names {bot3}, but seats is 2"),
+        ("cgarena --host 'echo {bot1} {bot2}' --seats 3", "each of {bot1} to {bot3}"),
         ("brutaltester --host 'sh -c \"echo -1 -1\"'", "started neither"),
         ("cgarena --host true", "gave no result"),
         ("brutaltester --interactor true", "exited with code 0 before ###End"),
@@ -315,4 +316,94 @@ fn waiting_for_a_processor_loses_no_game() {
     let output = command.current_dir(folder.path("")).unwrap().stdout;
     let results: Value = serde_json::from_slice(&output).unwrap();
     assert_eq!(results["summary"]["faults"], json!([0, 0]));
+}
+
+#[test]
+fn each_kind_of_referee_seats_more_than_two() {
+    let folder = arena();
+    folder.write("flags.sh", "while [ $1 != -d ]; do echo | $2; shift 2; done");
+    folder
+        .write("all.sh", r#"for bot; do r=$r,-$(echo | $bot); done; echo "{\"ranks\": [${r#,}]}""#);
+    folder.write(
+        "three.sh",
+        r"read start; for s in 0 1 2; do printf '###Input %s\ngo\n###Output %s 1\n' $s $s; read n; eval n$s=$n; done
+          [ $n1 = 5 ] && echo '###End 1 02' || echo '###End 02 1'",
+    );
+    for referee in [
+        "brutaltester --host 'sh flags.sh' --seats 3",
+        "psyleague --host 'sh all.sh' --seats 3",
+        "cgarena --host 'sh all.sh {bots}' --seats 3",
+        "cgarena --host 'sh all.sh {bot1} {bot2} {bot3}'",
+        "brutaltester --interactor 'sh three.sh' --seats 3",
+    ] {
+        let results =
+            folder.json(&format!("duel . -n 1 --convention {referee} {}", saying(&[1, 5])), 0);
+        assert_eq!(
+            ["seats", "ranks", "winner"].map(|key| games(&results, key)),
+            [json!([[0, 1, 0], [1, 0, 1]]), json!([[1, 0, 1], [0, 2, 0]]), json!([1, 1])],
+            "{referee}"
+        );
+        let pairing = &results["summary"]["pairings"][0];
+        assert_eq!((&pairing["wins"], &pairing["pentanomial"]), (&json!(2), &json!(null)));
+    }
+}
+
+#[test]
+fn shards_keep_a_seed_s_games_together_and_a_repeat_command_gives_the_same_seating() {
+    let folder = arena();
+    folder.write("all.sh", "shift; for bot; do echo | $bot; done");
+    let referee = "--convention brutaltester --host 'sh all.sh {seed} {bots}' --seats 4";
+    let line = format!("duel . {referee} -n 2 --seed 1 {}", saying(&[1, 2, 3, 4]));
+    let whole = folder.json(&line, 0);
+    for shard in 1..=2 {
+        let part = folder.json(&format!("{line} --shard {shard}/2 --results {shard}.json"), 0);
+        assert_eq!(part["summary"]["pairings"][0]["wins"], 8);
+    }
+    assert_eq!(folder.json("report 1.json 2.json", 0)["summary"], whole["summary"]);
+    let repeat = whole["games"][9]["repeat"].as_str().unwrap().split_once(" duel ").unwrap().1;
+    assert_eq!(
+        folder.json(&format!("duel {repeat}"), 0)["games"][1]["seats"],
+        whole["games"][9]["seats"]
+    );
+}
+
+#[test]
+fn a_game_s_page_names_the_winner_the_seats_and_each_line_s_author() {
+    let folder = arena();
+    let line = format!("duel . {} -n 1 --replays r {}", REFEREES[2], saying(&[2, 1]));
+    let replay = folder.json(&line, 0)["games"][1]["replay"].take();
+    folder.stdout(&format!("view {replay} -o game.html"), 0);
+    let page = folder.read("game.html");
+    for part in [
+        "Bot 1 won from seat 2",
+        "<td>1</td><td>bot 2 <code>",
+        "<b>bot 2</b> 1<",
+        "<b>bot 1</b> 2<",
+        "<b>to bot 1</b> go",
+        "--game-seed",
+    ] {
+        assert_has(&page, part);
+    }
+    assert!(!page.contains("accepted") && !page.contains("###Output"));
+}
+
+#[test]
+fn the_overview_says_plainly_that_a_bot_is_weaker_and_lists_its_worst_seeds_first() {
+    let folder = arena();
+    folder.write("mixed.sh", "[ $(($6 % 2)) = 0 ] && echo 1 0 && exit; echo $6 | $2; echo $6 | $4");
+    let referee = "--convention brutaltester --host 'sh mixed.sh -p1 {bot1} -p2 {bot2} -d {seed}'";
+    folder.stdout(
+        &format!("duel . {referee} --seed 1 --sprt 0..200 --results r.json {}", saying(&[2, 1])),
+        0,
+    );
+    folder.stdout("report r.json -o run.html", 0);
+    let page = folder.read("run.html");
+    assert_has(&page, r#"class="card failed""#);
+    assert_has(&page, "<strong>Bot 2 is not stronger than bot 1 by 200 Elo or more.</strong>");
+    let rows = Vec::from_iter(page.split("<article").skip(1));
+    assert!(
+        rows.iter().all(|row| row.contains("say.sh' 1</code>") && row.contains("say.sh' 2</code>"))
+    );
+    let swept = Vec::from_iter(rows.iter().map(|row| row.contains("lost from every seat")));
+    assert!(swept.is_sorted_by(|a, b| a >= b) && swept[0] && !swept[swept.len() - 1], "{swept:?}");
 }

@@ -31,6 +31,7 @@ mod repeats;
 mod samples;
 mod saved_failures;
 mod scores;
+mod sdk;
 mod ship;
 mod signals;
 mod stored;

@@ -1,12 +1,12 @@
 //! What every kind of referee is given for one game, and what it gives back.
 
-use crate::build::Tool;
-use crate::model::{Ruling, Setup, Utterance};
+use crate::build::{Argument, Tool, argument};
+use crate::model::{Event, Fault, Halt, Ruling, Setup, Stop, Turn, Utterance, seat_name};
 use crate::package::Settings;
-use crate::process::Scratch;
+use crate::process::{Breach, Budget, Deadline, Process, Scratch, fault_of};
 
-pub(super) const TOO_MANY_SEATS: &str =
-    "has more than two seats, and Stickler plays only two-player games";
+/// The longest line that a bot may write.
+pub(super) const LINE_BYTES: usize = 1 << 20;
 
 /// The settings of a run that bear on how its games are played.
 #[derive(Debug, Clone, Default)]
@@ -17,6 +17,19 @@ pub struct GameOptions {
     pub only_seed: Option<i64>,
     /// Whether dialogues and the referee's own log are kept.
     pub keeps_logs: bool,
+}
+
+impl GameOptions {
+    /// How replies are timed under a referee that has limits of its own.
+    pub(super) fn timing(&self) -> String {
+        let [first, later] = self
+            .reply_ms
+            .map(|ms| ms.map_or("the referee's limit".into(), |ms| format!("{ms} ms")));
+        match self.reply_ms {
+            [None, None] => "the referee's own limits on each reply".to_owned(),
+            _ => format!("{first} for a first reply, and {later} for later ones"),
+        }
+    }
 }
 
 /// One game, ready to be played.
@@ -40,6 +53,49 @@ impl Game<'_> {
 
     /// What reports call the bot in `seat`.
     pub fn bot_name(&self, seat: usize) -> String {
-        format!("bot {}", self.setup.seats[seat] + 1)
+        seat_name(self.setup.seats, seat)
     }
+
+    pub fn dialogue_title(&self, seat: usize) -> String {
+        match self.setup.seats {
+            [_] => "dialogue".to_owned(),
+            _ => format!("dialogue of {}", self.bot_name(seat)),
+        }
+    }
+
+    /// The placeholders that every referee's command may hold.
+    pub fn values(&self) -> Vec<Argument> {
+        let (league, seats) = (self.settings.league.unwrap_or(1), self.setup.seats.len());
+        let values =
+            [("{seed}", self.seed), ("{league}", league as i64), ("{seats}", seats as i64)];
+        values.map(|(placeholder, value)| argument(placeholder, value.to_string())).into()
+    }
+
+    /// What to say of a referee that knows of more seats than we filled.
+    pub fn too_many_seats(&self) -> String {
+        let seats = self.setup.seats.len();
+        let seats = if seats == 2 { "two".to_owned() } else { seats.to_string() };
+        format!("has more than {seats} seats; say how many with --seats")
+    }
+}
+
+/// A bot's next line, or its fault. The clock of `deadline` must leave out waiting for a processor,
+/// so that a second try would change nothing.
+pub(super) fn hear_bot(
+    bot: &mut Process,
+    deadline: &mut Deadline,
+    budget: Budget,
+    limit_ms: u64,
+    stop: &Stop,
+) -> Result<Result<String, Fault>, Halt> {
+    let (event, mut so_far) = (bot.await_line(deadline, stop)?, bot.so_far());
+    if let Event::Reply { line } | Event::NotText { line } = event {
+        return Ok(Ok(line));
+    }
+    so_far.breach =
+        so_far.breach.or(matches!(event, Event::OutputLimit { .. }).then_some(Breach::Output));
+    let overrun = so_far.breach.and(fault_of(&so_far, budget, true));
+    let turn = Turn::instant(String::new(), event, limit_ms);
+    let reply = Fault::unless_replied(&turn).map(str::to_owned);
+    Ok(reply.map_err(|fault| overrun.unwrap_or(Fault { rule: "final", ..fault })))
 }

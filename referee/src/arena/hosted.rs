@@ -6,7 +6,7 @@ use std::io::Read;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::game::{Game, Outcome, TOO_MANY_SEATS};
+use super::game::{Game, Outcome};
 use crate::build::argument;
 use crate::model::{Attachment, Evidence, Fault, Halt, Ruling, Seat, Speaker, Verdict};
 use crate::package::ResultFormat;
@@ -29,7 +29,9 @@ pub(super) fn play(game: Game, format: ResultFormat) -> Result<Outcome, Halt> {
     let launches = game.seats().map(|seat| Launch::bot(setup.bot(seat), budget)).collect();
     let stand_ins = StandIns::new(&std::env::current_exe()?, launches, Recording::Dialogue)?;
     let (log, stdout) = (scratch.path("log"), scratch.path("said"));
-    let mut values = vec![argument("{seed}", game.seed.to_string()), argument("{log}", &log)];
+    let bots = game.seats().map(|seat| stand_ins.command(seat).into()).collect();
+    let mut values = game.values();
+    values.extend([argument("{log}", &log), ("{bots}".to_owned(), bots)]);
     values.extend(
         game.seats().map(|seat| argument(&format!("{{bot{}}}", seat + 1), stand_ins.command(seat))),
     );
@@ -52,7 +54,7 @@ pub(super) fn play(game: Game, format: ResultFormat) -> Result<Outcome, Halt> {
     let results =
         if format == ResultFormat::Scores { scores(&said, ends.bots.len()) } else { ranks(&said) };
     if results.len() > ends.bots.len() {
-        return Err(game.referee.breakdown(TOO_MANY_SEATS, &words));
+        return Err(game.referee.breakdown(&game.too_many_seats(), &words));
     } else if !ends.host.is_clean() || results.len() < ends.bots.len() {
         let mut what =
             if ends.host.is_clean() { "gave no result".into() } else { referee.ending(&ends.host) };
@@ -61,7 +63,11 @@ pub(super) fn play(game: Game, format: ResultFormat) -> Result<Outcome, Halt> {
         what.extend(game.seats().filter_map(note));
         return Err(referee.breakdown(&what, &words));
     } else if results.iter().all(|result| result.1) && ends.bots.iter().all(Option::is_none) {
-        return Err(referee.breakdown("blamed both bots, but started neither", &words));
+        let what = match results.len() {
+            2 => "blamed both bots, but started neither",
+            _ => "blamed every bot, but started none",
+        };
+        return Err(referee.breakdown(what, &words));
     }
     let mut ruling = Ruling { warning: wrong_seed(game, &said), ..Ruling::default() };
     for (seat, (rank, is_blamed)) in results.into_iter().enumerate() {
@@ -79,11 +85,12 @@ pub(super) fn play(game: Game, format: ResultFormat) -> Result<Outcome, Halt> {
             let detail = "the referee blames it for a late, missing or illegal move";
             fault = Some(Fault::new(Verdict::WrongAnswer, rule, detail));
         }
-        ruling.seats.push(Seat { fault, rank, ..Seat::default() });
+        let score = (format == ResultFormat::Scores).then(|| rank.saturating_neg().into());
+        ruling.seats.push(Seat { fault, rank, score, ..Seat::default() });
     }
     ruling.attachment = game.options.keeps_logs.then(|| Attachment::read(&log, "log")).flatten();
     ruling.evidence.extend(Evidence::last_words("the referee's words", &words));
-    let titles = game.seats().map(|seat| format!("dialogue of {}", game.bot_name(seat)));
+    let titles = game.seats().map(|seat| game.dialogue_title(seat));
     Ok((ruling, titles.zip(ends.dialogues).collect()))
 }
 

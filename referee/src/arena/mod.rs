@@ -1,10 +1,15 @@
 //! Bots against one another, under a game's own referee.
 //!
 //! A `hosted` referee starts the bots itself. For a `relayed` one, we start them and carry its lines.
+//! We do the same for a game of CodinGame's `sdk`, which may also be one for a `solo` bot.
 
 mod game;
 mod hosted;
 mod referee;
 mod relayed;
+mod sdk;
+mod sdk_table;
+mod solo;
 
 pub use referee::*;
+pub use solo::*;

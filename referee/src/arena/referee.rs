@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 
+use super::game::Game;
 pub use super::game::GameOptions;
-use super::game::{Game, TOO_MANY_SEATS};
+use super::sdk::Sdk;
 use super::{hosted, relayed};
 use crate::build::Tool;
 use crate::io::{fingerprint, hashed_option, hashed_string, refusal, short_digest};
-use crate::model::{Evidence, Halt, Judge, Problem, Ruling, Setup, Speaker, Utterance};
+use crate::model::{Evidence, Halt, Judge, MOST_SEATS, Problem, Ruling, Setup, Speaker, Utterance};
 use crate::package::{Keys, Package, ResultFormat, SETTINGS_FILE, Settings};
 
 /// A game that lasts this long is its host's failure.
@@ -21,24 +22,77 @@ pub struct Arena {
     package: Package,
     problem: Problem,
     referee: Tool,
-    /// `None` if the referee leaves the bots to us.
-    format: Option<ResultFormat>,
+    protocol: Protocol,
+    /// The number of players in a game.
+    pub seats: usize,
     options: GameOptions,
     /// The course of the first game with each seating.
     first_games: Mutex<HashMap<Vec<usize>, Course>>,
 }
 
+#[derive(Debug)]
+enum Protocol {
+    Hosted(ResultFormat),
+    Relayed,
+    Sdk(Sdk),
+}
+
+/// A referee's protocol and program, the number of its seats, and what runs say of it.
+type Opened = (Protocol, Tool, usize, Problem);
+
 impl Arena {
     /// Reads the folder's settings under the `flags`, and builds the referee.
     pub fn open(path: &Path, flags: &Keys, options: GameOptions) -> Result<Arena, Halt> {
-        let (package, refuse) = (Package::open(path, flags)?, |cause: &str| refusal(path, cause));
-        let settings @ Settings { convention, host, interactor, sends_seed, .. } =
+        let package = Package::open(path, flags)?;
+        let (protocol, referee, seats, mut problem) = match package.settings.convention.is_sdk {
+            true => Arena::of_sdk(&package, &options)?,
+            false => Arena::of_command(&package, &options)?,
+        };
+        let GameOptions { reply_ms: [first, later], only_seed, .. } = options;
+        let [first, later, seed] =
+            [hashed_option(first), hashed_option(later), hashed_option(only_seed)];
+        problem.recipe =
+            format!("({}, {seed}, [{first}, {later}])", hashed_string(&referee.program.label));
+        Ok(Arena {
+            package,
+            problem,
+            referee,
+            protocol,
+            seats,
+            options,
+            first_games: Mutex::default(),
+        })
+    }
+
+    fn of_sdk(package: &Package, options: &GameOptions) -> Result<Opened, Halt> {
+        let (sdk, referee) = Sdk::open(package, false)?;
+        let players = &sdk.game.players;
+        let seats = package.settings.seats.unwrap_or(*players.start().max(&2));
+        if !players.contains(&seats) {
+            let (least, most) = (players.start(), players.end());
+            let allowed =
+                if least == most { least.to_string() } else { format!("{least} to {most}") };
+            Err(refusal(
+                &package.path,
+                format!("is a game for {allowed} players, not for {seats}"),
+            ))?;
+        }
+        let mut problem = sdk.problem(package, &referee)?;
+        problem.about.push(format!("{seats} seats; {}", options.timing()));
+        Ok((Protocol::Sdk(sdk), referee, seats, problem))
+    }
+
+    fn of_command(package: &Package, options: &GameOptions) -> Result<Opened, Halt> {
+        let refuse = |cause: &str| refusal(&package.path, cause);
+        let settings @ Settings { convention, host, interactor, sends_seed, league, .. } =
             &package.settings;
         let format = convention.duels.ok_or_else(|| {
-            refuse("a duel needs --convention brutaltester, cgarena or psyleague")
+            refuse("a duel needs --convention brutaltester, cgarena or psyleague, or a CodinGame game's folder")
         })?;
         let (referee, call) = match (host, interactor) {
-            (Some(host), None) => (Tool::new("referee", host, HOST_SECONDS, path), convention.host),
+            (Some(host), None) => {
+                (Tool::new("referee", host, HOST_SECONDS, &package.path), convention.host)
+            }
             (None, Some(interactor)) => {
                 (settings.tool("referee", interactor), convention.interactor)
             }
@@ -47,29 +101,40 @@ impl Arena {
             }
         };
         let call = call.ok_or_else(|| refuse("under this convention the referee is a host"))?;
-        let mut referee =
-            referee.with_default_arguments(&["{bot", "{seed}", "{log}"], call.arguments);
-        if referee.takes("{bot3}") {
-            Err(refuse(&format!("its referee {TOO_MANY_SEATS}")))?;
-        } else if host.is_some() && !(referee.takes("{bot1}") && referee.takes("{bot2}")) {
-            Err(refuse("a host with placeholders of its own must name {bot1} and {bot2}"))?;
+        let bot = |seat: usize| format!("{{bot{seat}}}");
+        let named = (2..=MOST_SEATS).rfind(|&seat| referee.takes(&bot(seat)));
+        let seats = settings.seats.or(named).unwrap_or(2);
+        let has_flags = call.arguments.contains("-p2");
+        let later = (2..=seats)
+            .map(|it| if has_flags && it > 2 { format!("-p{it} {}", bot(it)) } else { bot(it) });
+        let usual = call.arguments.replace("{bot2}", &Vec::from_iter(later).join(" "));
+        let mut referee = referee.with_default_arguments(&["{bot", "{seed}", "{log}"], &usual);
+        let names_all =
+            referee.takes("{bots}") || (1..=seats).all(|seat| referee.takes(&bot(seat)));
+        if let Some(named) = named.filter(|&named| named > seats) {
+            Err(refuse(&format!("its referee names {}, but seats is {seats}", bot(named))))?;
+        } else if host.is_some() && !names_all {
+            let last = bot(seats);
+            Err(refuse(&format!(
+                "a host with placeholders of its own must name {{bots}}, or each of {{bot1}} to {last}"
+            )))?;
         } else if host.is_some() && *sends_seed {
             Err(refuse(
                 "send-seed is for an interactor that speaks ###Start; a host takes {seed}",
             ))?;
+        } else if league.is_some() != referee.takes("{league}") {
+            Err(refuse("set league if the referee's command names {league}, and only then"))?;
         }
         referee.built()?;
 
-        let (limits, GameOptions { reply_ms: [first, later], only_seed, .. }) =
-            (settings.limits(), &options);
+        let limits = settings.limits();
         let timing = match host {
             Some(_) => "it starts and times the bots".to_owned(),
             None => {
                 format!("each bot has {} ms of processor time a game", limits.cpu_ms().unwrap_or(0))
             }
         };
-        let [first, later, seed] =
-            [hashed_option(*first), hashed_option(*later), hashed_option(*only_seed)];
+        let league = league.map(|league| format!("+league{league}")).unwrap_or_default();
         let problem = Problem {
             invocation: package.invocation.clone(),
             about: vec![format!(
@@ -77,34 +142,36 @@ impl Arena {
                 referee.name(),
                 limits.memory_mb
             )],
-            judge: Some(referee.digest()? + if *sends_seed { "+seed" } else { "" }),
-            recipe: format!(
-                "({}, {seed}, [{first}, {later}])",
-                hashed_string(&referee.program.label)
-            ),
+            judge: Some(referee.digest()? + if *sends_seed { "+seed" } else { "" } + &league),
             ..Problem::new(&package.name, limits)
         };
         if options.keeps_logs && format == ResultFormat::Scores && !referee.added.is_empty() {
             referee.added.extend(["-l", "{log}"].map(String::from));
         }
-        let format = host.as_ref().map(|_| format);
-        Ok(Arena { package, problem, referee, format, options, first_games: Mutex::default() })
+        let protocol = if host.is_some() { Protocol::Hosted(format) } else { Protocol::Relayed };
+        Ok((protocol, referee, seats, problem))
     }
 
     /// Whether the referee starts and times the bots itself.
     pub fn is_hosted(&self) -> bool {
-        self.format.is_some()
+        matches!(self.protocol, Protocol::Hosted(_))
     }
 
     /// The files that playing reads, which no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let files =
-            self.referee.program.named_paths().chain([self.package.path.join(SETTINGS_FILE)]);
-        files.filter(|file| file.is_file()).collect()
+        let own = match &self.protocol {
+            Protocol::Sdk(sdk) => sdk.inputs(&self.package.path),
+            _ => vec![self.package.path.join(SETTINGS_FILE)],
+        };
+        self.referee.program.named_paths().chain(own).filter(|file| file.is_file()).collect()
     }
 
     fn missing_seed(&self) -> Option<String> {
-        let other_way = self.format.map_or("; if it understands ###Seed, give --send-seed", |_| "");
+        let other_way = match self.protocol {
+            Protocol::Hosted(_) => "",
+            Protocol::Relayed => "; if it understands ###Seed, give --send-seed",
+            Protocol::Sdk(_) => return None,
+        };
         (!self.referee.takes("{seed}") && !self.package.settings.sends_seed).then(|| {
             format!(
                 "the referee gets no seed, so the two games of a pair differ, and no game can be \
@@ -132,7 +199,12 @@ impl Judge for Arena {
             (self, &self.package.settings, seeds[0]);
         let outcome = referee.scratches.lend(|scratch| {
             let game = Game { referee, settings, options, seed, setup, scratch };
-            self.format.map_or_else(|| relayed::play(game), |format| hosted::play(game, format))
+            match &self.protocol {
+                Protocol::Hosted(format) => hosted::play(game, *format),
+                Protocol::Relayed => relayed::play(game),
+                Protocol::Sdk(sdk) => sdk
+                    .play(game, &[&[format!("seed={seed}")], &settings.game_options[..]].concat()),
+            }
         });
         let (mut ruling, dialogues) =
             outcome.map_err(|halt| halt.on(&format!("seed {seed}"), None))?;

@@ -11,13 +11,10 @@
 
 use std::time::Duration;
 
-use super::game::{Game, Outcome, TOO_MANY_SEATS};
-use crate::build::argument;
+use super::game::{Game, LINE_BYTES, Outcome, hear_bot};
 use crate::io::quoted;
-use crate::model::{Event, Evidence, Fault, Halt, Ruling, Seat, Speaker, Turn, Verdict};
-use crate::process::{Breach, Budget, Dialogue, Ended, Launch, Process, fault_of};
-
-const LINE_BYTES: usize = 1 << 20;
+use crate::model::{Event, Evidence, Fault, Halt, Ruling, Seat, Speaker, Verdict};
+use crate::process::{Budget, Dialogue, Ended, Launch, Process, fault_of};
 
 struct Table<'a> {
     game: Game<'a>,
@@ -38,11 +35,7 @@ struct Player {
 }
 
 pub(super) fn play(game: Game) -> Result<Outcome, Halt> {
-    let launch = game.referee.launch(
-        &[argument("{seed}", game.seed.to_string())],
-        &[],
-        &game.scratch.work,
-    )?;
+    let launch = game.referee.launch(&game.values(), &[], &game.scratch.work)?;
     let referee = Process::start_piped(launch, LINE_BYTES)?;
     let budget = Budget { output_bytes: Some(LINE_BYTES as u64), ..Budget::of(game.setup.limits) };
     let mut table =
@@ -89,7 +82,7 @@ impl Table<'_> {
             match (words.first().copied(), number(1), number(2)) {
                 (Some("End"), ..) => return self.end(&words[1..]),
                 (Some("Input" | "Output"), Some(seat), _) if seat >= self.players.len() => {
-                    return Err(self.breakdown(TOO_MANY_SEATS));
+                    return Err(self.breakdown(&self.game.too_many_seats()));
                 }
                 (Some("Input"), Some(seat), _) => listener = Some(seat),
                 (Some("Output"), Some(seat), Some(lines)) => {
@@ -135,21 +128,13 @@ impl Table<'_> {
             process.own_deadline(limit_ms.map_or(Duration::MAX, Duration::from_millis));
         process.send(&std::mem::take(input));
         for _ in 0..count {
-            let (event, mut so_far) =
-                (process.await_line(&mut deadline, self.game.setup.stop)?, process.so_far());
-            if let Event::Reply { line } | Event::NotText { line } = event {
-                self.dialogue.hear(Speaker::Bot, format!("{line}\n").as_bytes());
-                self.referee.send((line + "\n").as_bytes());
-                continue;
-            }
-            so_far.breach = so_far
-                .breach
-                .or(matches!(event, Event::OutputLimit { .. }).then_some(Breach::Output));
-            let overrun = so_far.breach.and(fault_of(&so_far, self.budget, true));
-            let turn = Turn::instant(String::new(), event, limit_ms.unwrap_or(0));
-            // The clock left out any wait for a processor, so a second try would change nothing.
-            return Ok(overrun
-                .or(Fault::unless_replied(&turn).err().map(|it| Fault { rule: "final", ..it })));
+            let (limit_ms, stop) = (limit_ms.unwrap_or(0), self.game.setup.stop);
+            let line = match hear_bot(process, &mut deadline, self.budget, limit_ms, stop)? {
+                Ok(line) => line + "\n",
+                Err(fault) => return Ok(Some(fault)),
+            };
+            self.dialogue.hear(Speaker::Bot, line.as_bytes());
+            self.referee.send(line.as_bytes());
         }
         Ok(None)
     }
@@ -159,7 +144,7 @@ impl Table<'_> {
         let ranks: Option<Vec<usize>> = self.game.seats().map(rank).collect();
         let Some(ranks) = ranks.filter(|ranks| ranks.len() == places.concat().len()) else {
             return Err(match rank(self.players.len()) {
-                Some(_) => self.breakdown(TOO_MANY_SEATS),
+                Some(_) => self.breakdown(&self.game.too_many_seats()),
                 None => self.breakdown("gave no result: ###End must name each seat once"),
             });
         };

@@ -16,6 +16,7 @@ mod cargo;
 mod exception;
 mod imports;
 mod java;
+mod jvm;
 mod language;
 mod program;
 mod sources;
@@ -23,5 +24,6 @@ mod tool;
 
 pub use builder::*;
 pub use exception::*;
+pub use jvm::*;
 pub use program::*;
 pub use tool::*;

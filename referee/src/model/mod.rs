@@ -2,6 +2,7 @@
 
 mod bot;
 mod evidence;
+mod footage;
 mod groups;
 mod judge;
 mod limits;
@@ -14,6 +15,7 @@ mod verdict;
 
 pub use bot::*;
 pub use evidence::*;
+pub use footage::*;
 pub use groups::*;
 pub use judge::*;
 pub use limits::*;

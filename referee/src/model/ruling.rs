@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::evidence::Evidence;
+use super::footage::Footage;
 use super::score::Score;
 use super::turn::Turn;
 use super::verdict::{Fault, Verdict};
@@ -27,6 +28,9 @@ pub struct Ruling {
     pub attachment: Option<Attachment>,
     /// In a game between bots: its seed, and a digest that the very same game has too.
     pub game: Option<(i64, String)>,
+    /// Whether the seats' ranks hold even for a bot at fault, which otherwise comes last.
+    pub ranks_stand: bool,
+    pub footage: Option<Footage>,
     /// Something wrong with the set-up, which a run says once.
     pub warning: Option<String>,
     /// Whether this is the second try, after a timeout. The run sets it.
@@ -36,6 +40,14 @@ pub struct Ruling {
 }
 
 pub const MOST_SEATS: usize = 8;
+
+/// What reports call the bot in `seat`, given the bot in each. They count both from 1.
+pub fn seat_name(seats: &[usize], seat: usize) -> String {
+    match seats.iter().filter(|&&bot| bot == seats[seat]).count() {
+        1 => format!("bot {}", seats[seat] + 1),
+        _ => format!("bot {} in seat {}", seats[seat] + 1, seat + 1),
+    }
+}
 
 /// How the bot in one seat did. The default accepts it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

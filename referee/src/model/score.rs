@@ -42,6 +42,12 @@ impl Score {
     }
 }
 
+impl From<i64> for Score {
+    fn from(whole: i64) -> Score {
+        Score(whole.into())
+    }
+}
+
 impl Ord for Score {
     fn cmp(&self, other: &Score) -> Ordering {
         self.value().total_cmp(&other.value()).then(self.whole().cmp(&other.whole()))

@@ -23,6 +23,8 @@ pub struct Convention {
     pub checks_after_talk: bool,
     /// How a host prints the result, if it referees a game between bots.
     pub duels: Option<ResultFormat>,
+    /// Whether its interactor speaks the protocol of CodinGame's SDK.
+    pub is_sdk: bool,
 }
 
 /// What the host of a game between bots prints.
@@ -77,6 +79,7 @@ const NONE: Convention = Convention {
     leaves_feedback: false,
     checks_after_talk: false,
     duels: None,
+    is_sdk: false,
 };
 
 /// Code Jam's tools, ICPC testing tools, `oj`, and most judges that people write for themselves.
@@ -129,6 +132,15 @@ pub static EARLY_AHC: Convention = Convention {
     ..AHC
 };
 
+/// CodinGame's referees as they are published.
+pub static CODINGAME: Convention = Convention {
+    name: "codingame",
+    interactor: call("", None, &[]),
+    duels: Some(ResultFormat::Scores),
+    is_sdk: true,
+    ..NONE
+};
+
 /// CodinGame's referees as cg-brutaltester runs them. An interactor speaks its old protocol.
 static BRUTALTESTER: Convention = Convention {
     name: "brutaltester",
@@ -150,8 +162,8 @@ static CGARENA: Convention = Convention {
 static PSYLEAGUE: Convention =
     Convention { name: "psyleague", host: call("{bot1} {bot2}", None, &[]), ..CGARENA };
 
-static ALL: [&Convention; 7] =
-    [&PLAIN, &TESTLIB, &KATTIS, &AHC, &BRUTALTESTER, &CGARENA, &PSYLEAGUE];
+static ALL: [&Convention; 8] =
+    [&PLAIN, &TESTLIB, &KATTIS, &AHC, &CODINGAME, &BRUTALTESTER, &CGARENA, &PSYLEAGUE];
 
 impl Default for &Convention {
     fn default() -> Self {

@@ -10,7 +10,7 @@ use toml::{Spanned, Value};
 
 use super::convention::Convention;
 use crate::io::{InputError, Source, quoted, range};
-use crate::model::{Bot, Goal};
+use crate::model::{Bot, Goal, MOST_SEATS};
 
 pub const FOLDERS_ONLY: &str = "Folders only";
 pub const DAY_MS: u64 = 24 * 60 * 60 * 1000;
@@ -50,15 +50,21 @@ pub struct JudgeKeys {
     /// Talks with the bot over its stdin and stdout
     #[arg(long, value_name = "CMD", value_parser = command)]
     pub interactor: Option<String>,
-    /// Starts the bot itself, as {bot}; in a duel, as {bot1} and {bot2}
+    /// Starts the bot itself, as {bot}; in a duel, as {bot1}, {bot2} and so on, or {bots}
     #[arg(long, value_name = "CMD", value_parser = command)]
     pub host: Option<String>,
-    /// How the judge is called: plain (default), testlib, kattis, ahc; for duels, brutaltester, cgarena or psyleague
+    /// How the judge is called: plain (default), testlib, kattis, ahc, codingame; for duels also, brutaltester, cgarena or psyleague
     #[arg(long, value_name = "NAME", value_parser = Convention::named)]
     pub convention: Option<&'static Convention>,
     /// Processor time for one case or game [default: the problem's own, or 10000]
     #[arg(long, value_name = "MS", value_parser = whole_number::<DAY_MS>)]
     pub time_ms: Option<u64>,
+    /// A CodinGame game's classes and jars, as Java takes them [default: Maven builds them]
+    #[arg(long, value_name = "PATHS")]
+    pub classpath: Option<String>,
+    /// The level of a CodinGame game's rules, which is {league} in a referee's command
+    #[arg(long, value_name = "N", value_parser = whole_number::<19>)]
+    pub league: Option<u64>,
 }
 
 // The keys of a problem with cases.
@@ -110,6 +116,12 @@ pub struct ArenaKeys {
     #[arg(long, value_name = "BOOL", value_parser = truth)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub send_seed: Option<bool>,
+    /// Players in a game, up to 8 [default: the least that the game allows, and at least 2]
+    #[arg(long, value_name = "N", value_parser = seats)]
+    pub seats: Option<usize>,
+    /// A parameter for a CodinGame game's referee; give any number
+    #[arg(long, value_name = "KEY=VALUE", value_parser = game_option)]
+    pub game_option: Vec<String>,
 }
 
 impl Keys {
@@ -118,7 +130,11 @@ impl Keys {
         let Ok(serde_json::Value::Object(all)) = serde_json::to_value(self) else {
             return Vec::new();
         };
-        let given = all.into_iter().filter(|(_, value)| !value.is_null());
+        let given = all.into_iter().flat_map(|(key, value)| match value {
+            serde_json::Value::Null => Vec::new(),
+            serde_json::Value::Array(all) => all.into_iter().map(|it| (key.clone(), it)).collect(),
+            value => vec![(key, value)],
+        });
         let flag = |(key, value): (String, serde_json::Value)| {
             let text = value.as_str().map_or(value.to_string(), str::to_owned);
             match value.is_boolean() || text.starts_with('-') {
@@ -142,7 +158,7 @@ impl Keys {
             match (key.as_ref().as_str(), value) {
                 ("format", Value::Integer(1)) => {}
                 ("format", _) => Err(error(format!("is {value}; this version reads format 1")))?,
-                (key @ "cases", Value::Array(all)) => all
+                (key @ ("cases" | "game-option"), Value::Array(all)) => all
                     .iter()
                     .try_for_each(|it| as_flag(key, it).map(|it| words.push(it)))
                     .map_err(error)?,
@@ -180,6 +196,19 @@ pub fn whole_number<const MOST: u64>(text: &str) -> Result<u64, String> {
 
 fn command(text: &str) -> Result<String, String> {
     text.parse::<Bot>().map(|bot| bot.label).map_err(|cause| format!("expected a command: {cause}"))
+}
+
+fn seats(text: &str) -> Result<usize, String> {
+    let seats = text.trim().parse().ok().filter(|seats| (2..=MOST_SEATS).contains(seats));
+    seats.ok_or(format!("expected a whole number from 2 to {MOST_SEATS}"))
+}
+
+fn game_option(text: &str) -> Result<String, &'static str> {
+    match text.split_once('=').map(|(key, _)| key.trim()) {
+        Some("seed") => Err("expected another key, since --seed and --game-seed decide the seed"),
+        Some(key) if !key.is_empty() && !text.contains(['\n', '\r']) => Ok(text.to_owned()),
+        _ => Err("expected KEY=VALUE on one line"),
+    }
 }
 
 fn file_name(text: &str) -> Result<String, &'static str> {

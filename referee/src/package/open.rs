@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::contents::Package;
+use super::convention::CODINGAME;
 use super::kattis::reader as kattis;
 use super::keys::Keys;
+use super::sdk::SDK_FILE;
 use super::settings::Settings;
 use super::{ahc, polygon};
 use crate::io::{InputError, refusal};
@@ -22,6 +24,9 @@ impl Package {
         } else if let Some(tools) = ahc::tools(path) {
             ahc::read(&tools, &mut settings)?
         } else {
+            if path.join(SDK_FILE).exists() {
+                settings.convention = &CODINGAME;
+            }
             Package::new("plain cases")
         };
         if settings.reference.is_none() {

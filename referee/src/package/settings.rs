@@ -44,6 +44,12 @@ pub struct Settings {
     pub convention: &'static Convention,
     /// Whether a referee of the old two-player protocol is sent `###Seed`.
     pub sends_seed: bool,
+    /// A class path, and the folder that its relative paths start from.
+    pub classpath: Option<(String, PathBuf)>,
+    pub league: Option<u64>,
+    pub seats: Option<usize>,
+    /// Each is `KEY=VALUE`. Of those with one key, the last counts.
+    pub game_options: Vec<String>,
     pub tolerance: Option<f64>,
     pub exact: Option<bool>,
     pub time_ms: Option<u64>,
@@ -124,7 +130,18 @@ impl Settings {
             applied.map_err(|(key, cause)| refusal(&file, format!("{key} {cause}")))?;
         }
         let applied = self.apply(flags.clone(), Path::new(""));
-        applied.map_err(|(key, cause)| InputError::new(format!("--{key}"), None, cause))
+        applied.map_err(|(key, cause)| InputError::new(format!("--{key}"), None, cause))?;
+        let only_for_sdk = [
+            ("classpath", self.classpath.is_some()),
+            ("game-option", !self.game_options.is_empty()),
+            ("league", self.league.is_some() && self.convention.duels.is_none()),
+        ];
+        match only_for_sdk.iter().find(|(_, is_set)| *is_set && !self.convention.is_sdk) {
+            Some((key, _)) => {
+                Err(refusal(&folder, format!("{key} is for games of CodinGame's SDK")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Paths in `keys` start from `base`. The error names a key that would have no effect, and says why.
@@ -160,6 +177,10 @@ impl Settings {
         self.best = cases.best.map(|path| base.join(path)).or(self.best.take());
         self.size = size.or(self.size.take());
         self.sends_seed = arena.send_seed.unwrap_or(self.sends_seed);
+        self.classpath = judge.classpath.map(|it| (it, base.to_owned())).or(self.classpath.take());
+        self.league = judge.league.or(self.league);
+        self.seats = arena.seats.or(self.seats);
+        self.game_options.extend(arena.game_option);
         self.time_ms = judge.time_ms.or(self.time_ms);
         self.memory_mb = memory_mb.or(self.memory_mb);
         self.goal = cases.goal.or(self.goal);

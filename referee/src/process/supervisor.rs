@@ -230,6 +230,15 @@ impl Process {
         Deadline { own_time: Some(self.idle + self.usage.cpu), ..Deadline::wall(limit) }
     }
 
+    /// The time that counted against `deadline`, up to the last line.
+    pub fn time_spent(&mut self, deadline: &Deadline) -> Duration {
+        if deadline.elapsed > Duration::from_millis(1) {
+            self.sample(&[]);
+        }
+        let own_time = deadline.own_time.map(|start| self.idle + self.usage.cpu - start);
+        own_time.unwrap_or(Duration::MAX).min(deadline.elapsed)
+    }
+
     /// The program's next line, or why none came. A program that breaks its budget is ended.
     pub fn await_line(&mut self, deadline: &mut Deadline, stop: &Stop) -> Result<Event, Halt> {
         let period = (deadline.limit / 10).clamp(REPLY_TICK / 10, REPLY_TICK);

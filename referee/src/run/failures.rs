@@ -8,7 +8,7 @@ use super::keeper::Keeper;
 use super::reporter::{Event, Outcome};
 use super::runner::Run;
 use super::workers::Played;
-use crate::model::{Evidence, Halt, Listed, Ruling, Stop};
+use crate::model::{Evidence, Halt, Listed, Ruling, Stop, seat_name};
 use crate::shrink::Failure;
 use crate::store::{Header, Kept, Record, Replay, Shrunk};
 
@@ -173,9 +173,9 @@ impl<'a, Case: Clone + Send + Sync> Failures<'a, Case> {
             self.run.setup(seats, *seed, &Stop::default()),
             ruling,
         );
-        for (seat, bot) in ruling.seats.iter().zip(seats.iter()) {
+        for (number, seat) in ruling.seats.iter().enumerate() {
             let title = if seats.len() > 1 {
-                format!("stderr of bot {}", bot + 1)
+                format!("stderr of {}", seat_name(seats, number))
             } else {
                 "stderr".to_owned()
             };
@@ -190,10 +190,12 @@ impl<'a, Case: Clone + Send + Sync> Failures<'a, Case> {
         Match { name, seed, seats, play }: &Match<Case>,
         file: Option<&Path>,
     ) -> io::Result<(Kept, Option<String>)> {
-        let (problem, replay) = (
+        let (problem, mut replay) = (
             &self.run.problem,
             Replay::new(self.header, name, *seed, seats, self.texts(play), &play.ruling),
         );
+        let bout = replay.bout.as_ref();
+        replay.repeat = bout.and_then(|it| self.keeper.duel_command(problem, &self.run.bots, it));
         let mut kept = Kept {
             replay: self.keeper.save_replay(&replay, play.ruling.attachment.as_ref())?,
             ..Kept::default()

@@ -5,7 +5,7 @@ use crate::builtin::channel::written;
 use crate::builtin::game::Game;
 use crate::builtin::tetris::is_endless;
 use crate::io::{InputError, counted, duration, printable, printable_lines};
-use crate::model::{Event, Evidence, Fault, Ruling, Turn};
+use crate::model::{Event, Evidence, Fault, Ruling, Turn, seat_name};
 use crate::store::{Account, Replay};
 
 /// The most characters that are shown of an input, a reply or a turn's stderr.
@@ -122,7 +122,30 @@ impl<'a> Recap<'a> {
     /// Likely causes, and how the match came to be played, a line each.
     pub fn notes(&self) -> Vec<String> {
         let retried = self.replay.retried.then(|| RETRIED.to_owned());
-        self.account.notes.iter().map(|note| printable(note)).chain(retried).collect()
+        // A duel's first note is its headline, and its detail only the first of its faults.
+        let fault = self.replay.detail.iter().filter(|_| self.is_duel());
+        let notes = fault.chain(self.account.notes.iter().skip(self.is_duel().into()));
+        notes.map(|note| printable(note)).chain(retried).collect()
+    }
+
+    /// The first release left only a line in place of the case to tell a duel by.
+    pub fn is_duel(&self) -> bool {
+        let Replay { bout, case, bot, .. } = self.replay;
+        bout.is_some() || case.contains(", seats [") && bot.contains(") against ")
+    }
+
+    /// Who won a duel's game, or else the verdict.
+    pub fn headline(&self) -> String {
+        match self.account.notes.first().filter(|_| self.is_duel()) {
+            Some(result) => printable(result),
+            None => format!("{} {}", self.replay.verdict, self.outcome()).trim_end().to_owned(),
+        }
+    }
+
+    /// What the bot in `seat` is called.
+    pub fn name(&self, seat: usize) -> String {
+        let seats = self.replay.bout.as_ref().map(|bout| &bout.seats).filter(|it| seat < it.len());
+        seats.map_or("bot".to_owned(), |seats| seat_name(seats, seat))
     }
 
     /// The input, the outputs, the dialogue and the like.

@@ -1,5 +1,7 @@
 //! A run's figures in words, for the terminal and the page to draw alike. All text is printable.
 
+use itertools::Itertools;
+
 use crate::io::{counted, duration, printable};
 use crate::model::{Clock, Limits};
 use crate::stats::{Pairing, Summary, Tally, Times};
@@ -95,11 +97,14 @@ pub fn variety(tally: &Tally) -> Option<String> {
 
 /// The labelled figures of a duel's pairing.
 pub fn pairing_figures(pairing: &Pairing) -> [(&'static str, String); 3] {
-    let ([losses, draws, wins], pairs) =
-        (pairing.games, pairing.pentanomial.0.map(|count| count.to_string()));
+    let ([losses, draws, wins], counts) = (pairing.games, &pairing.seeds.0);
+    let seeds = match counts.len() {
+        5 => format!("{} worth 0, ½, 1, 1½, 2 points", counts.iter().join(", ")),
+        outcomes => format!("{}, of {} games each", pairing.seeds.count(), outcomes / 2),
+    };
     [
         ("games", format!("{wins} won, {draws} drawn, {losses} lost")),
-        ("pairs", format!("{} worth 0, ½, 1, 1½, 2 points", pairs.join(", "))),
+        (if pairing.is_in_pairs { "pairs" } else { "seeds" }, seeds),
         ("Elo", pairing.lead()),
     ]
 }

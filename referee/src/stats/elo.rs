@@ -1,11 +1,13 @@
-//! Elo and the rule that stops a duel, from counts of pairs alone.
+//! Elo and the rule that stops a duel, from counts alone.
 //!
-//! A pair is one seed played from both seats, and is worth 0, ¼, ½, ¾ or 1 to a bot. Pairs are
-//! independent where games are not, since a seed can favour a seat.
+//! All the games that two bots play on one seed are one observation, whose worth to a bot is its share
+//! of their points. Seeds are independent where games are not, since a seed can favour a seat or a bot.
+//! With two seats an observation is a pair of games, and is worth 0, ¼, ½, ¾ or 1.
 
 use std::str::FromStr;
 
 use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::store::Sprt;
 
@@ -14,34 +16,56 @@ pub const LLR_BOUND: f64 = 2.944;
 const Z_95: f64 = 1.96;
 /// Stands for a count of 0, so that every outcome is possible under both hypotheses.
 const NEARLY_NONE: f64 = 0.001;
-const WORTH: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
-/// How many pairs were worth each amount, the worst first.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Pentanomial(pub [u64; 5]);
+/// How many seeds were worth each number of half points, from none to all.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Observations(pub Vec<u64>);
 
-impl Pentanomial {
-    /// Their number.
-    pub fn pairs(self) -> u64 {
+impl Observations {
+    /// Counts a seed on which a bot took so many `halves` from so many `games`.
+    pub(super) fn add(&mut self, halves: usize, games: usize) {
+        self.0.resize(self.0.len().max(2 * games + 1), 0);
+        self.0[halves] += 1;
+    }
+
+    pub fn count(&self) -> u64 {
         self.0.iter().sum()
     }
 
-    fn mean(self, of: impl Fn(f64) -> f64) -> f64 {
-        let sum: f64 =
-            self.0.iter().zip(WORTH).map(|(&count, worth)| count as f64 * of(worth)).sum();
-        sum / self.pairs() as f64
+    /// Each count with its worth.
+    fn worths(&self) -> impl Iterator<Item = (f64, f64)> {
+        let most = self.0.len() as f64 - 1.0;
+        self.0.iter().enumerate().map(move |(halves, &count)| (count as f64, halves as f64 / most))
     }
 
-    /// The bot's lead; `None` where that is infinite, or there are no pairs.
-    pub fn elo(self) -> Option<f64> {
+    fn mean(&self, of: impl Fn(f64) -> f64) -> f64 {
+        self.worths().map(|(count, worth)| count * of(worth)).sum::<f64>() / self.count() as f64
+    }
+
+    /// The bot's lead; `None` where that is infinite, or nothing was observed.
+    pub fn elo(&self) -> Option<f64> {
         elo(self.mean(|worth| worth))
     }
 
-    /// The ends of its 95% interval, likewise.
-    pub fn interval(self) -> [Option<f64>; 2] {
+    fn share_and_variance(&self) -> (f64, f64) {
         let share = self.mean(|worth| worth);
-        let error =
-            Z_95 * (self.mean(|worth| (worth - share).powi(2)) / self.pairs() as f64).sqrt();
+        (share, self.mean(|worth| (worth - share).powi(2)))
+    }
+
+    /// The ends of its 95% interval, likewise, as fastchess has them.
+    pub fn interval(&self) -> [Option<f64>; 2] {
+        let (share, variance) = self.share_and_variance();
+        let error = Z_95 * (variance / self.count() as f64).sqrt();
+        [share - error, share + error].map(elo)
+    }
+
+    /// The ends of an interval that misses with at most this `chance`, for few seeds too: Student's,
+    /// widened by half the step between two possible shares.
+    pub fn cautious_interval(&self, chance: f64) -> [Option<f64>; 2] {
+        let ((share, variance), count) = (self.share_and_variance(), self.count() as f64);
+        let Ok(student) = StudentsT::new(0.0, 1.0, count - 1.0) else { return [None; 2] };
+        let error = student.inverse_cdf(1.0 - chance / 2.0) * (variance / (count - 1.0)).sqrt()
+            + 0.5 / (count * (self.0.len() as f64 - 1.0));
         [share - error, share + error].map(elo)
     }
 }
@@ -63,16 +87,15 @@ impl Sprt {
     const MOST_ELO: f64 = 1000.0;
 
     /// The log of how much likelier the counts are under H1 than under H0.
-    pub fn llr(self, counts: Pentanomial) -> f64 {
-        if counts.pairs() == 0 {
+    pub fn llr(self, counts: &Observations) -> f64 {
+        if counts.count() == 0 {
             return 0.0;
         }
-        let counts = counts.0.map(|count| (count as f64).max(NEARLY_NONE));
         log_likelihood(counts, self.elo1) - log_likelihood(counts, self.elo0)
     }
 
     /// What the counts decide, if anything.
-    pub fn accepts(self, counts: Pentanomial) -> Option<Hypothesis> {
+    pub fn accepts(self, counts: &Observations) -> Option<Hypothesis> {
         let llr = self.llr(counts);
         (llr.abs() >= LLR_BOUND).then_some(if llr > 0.0 { Hypothesis::H1 } else { Hypothesis::H0 })
     }
@@ -80,12 +103,15 @@ impl Sprt {
 
 /// That of the likeliest distribution with this Elo, less a term that no Elo changes. It has the
 /// shares pᵢ / (1 + θφᵢ), where φᵢ is a worth less the mean, and θ makes their mean right.
-fn log_likelihood(counts: [f64; 5], elo: f64) -> f64 {
-    let gaps = WORTH.map(|worth| worth - 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
+fn log_likelihood(counts: &Observations, elo: f64) -> f64 {
+    let share = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
     let sum = |term: &dyn Fn(f64) -> f64| {
-        counts.iter().zip(gaps).map(|(count, gap)| count * term(gap)).sum::<f64>()
+        counts
+            .worths()
+            .map(|(count, worth)| count.max(NEARLY_NONE) * term(worth - share))
+            .sum::<f64>()
     };
-    let (mut low, mut high) = (-1.0 / gaps[4], -1.0 / gaps[0]);
+    let (mut low, mut high) = (-1.0 / (1.0 - share), 1.0 / share);
     for _ in 0..50 {
         let theta = (low + high) / 2.0;
         if sum(&|gap| gap / (1.0 + theta * gap)) > 0.0 { low = theta } else { high = theta }
@@ -116,19 +142,23 @@ mod tests {
     use super::*;
     use crate::model::Random;
 
+    fn pairs(counts: [u64; 5]) -> Observations {
+        Observations(counts.into())
+    }
+
     #[test]
     fn the_figures_are_those_of_fastchess() {
         let llr = |range: &str, counts| {
-            format!("{:.2}", range.parse::<Sprt>().unwrap().llr(Pentanomial(counts)))
+            format!("{:.2}", range.parse::<Sprt>().unwrap().llr(&pairs(counts)))
         };
         assert_eq!(llr("0.5..2.5", [223, 9863, 21279, 10037, 246]), "-3.07");
         assert_eq!(llr("0..2", [871, 26175, 55983, 26678, 821]), "-4.98");
         for (counts, expected) in
             [([34, 54, 63, 64, 75], "55.58 27.65"), ([332, 433, 498, 333, 334], "-8.64 10.33")]
         {
-            let [low, high] = Pentanomial(counts).interval().map(Option::unwrap);
+            let [low, high] = pairs(counts).interval().map(Option::unwrap);
             assert_eq!(
-                format!("{:.2} {:.2}", Pentanomial(counts).elo().unwrap(), (high - low) / 2.0),
+                format!("{:.2} {:.2}", pairs(counts).elo().unwrap(), (high - low) / 2.0),
                 expected
             );
         }
@@ -137,16 +167,13 @@ mod tests {
     #[test]
     fn an_infinite_elo_is_none() {
         for counts in [[0; 5], [0, 0, 0, 0, 9], [9, 0, 0, 0, 0]] {
-            assert_eq!(
-                (Pentanomial(counts).elo(), Pentanomial(counts).interval()),
-                (None, [None; 2])
-            );
+            assert_eq!((pairs(counts).elo(), pairs(counts).interval()), (None, [None; 2]));
         }
-        assert!(matches!(Pentanomial([0, 0, 1, 0, 9]).interval(), [Some(_), None]));
+        assert!(matches!(pairs([0, 0, 1, 0, 9]).interval(), [Some(_), None]));
     }
 
     /// A pair of a bot with this lead, where a seed favours a seat and a fifth of the games are drawn.
-    fn play_pair(counts: &mut Pentanomial, elo: f64, random: &mut Random) {
+    fn play_pair(counts: &mut Observations, elo: f64, random: &mut Random) {
         let (share, bias) =
             (1.0 / (1.0 + 10f64.powf(-elo / 400.0)), random.random_range(-0.25..0.25));
         let halves = |share: f64| {
@@ -160,7 +187,7 @@ mod tests {
     fn the_interval_covers_the_true_elo_about_95_times_in_100() {
         let mut random = Random::seed_from_u64(1);
         let is_covered = |_: &usize| {
-            let mut counts = Pentanomial::default();
+            let mut counts = pairs([0; 5]);
             (0..100).for_each(|_| play_pair(&mut counts, 30.0, &mut random));
             matches!(counts.interval(), [Some(low), Some(high)] if (low..high).contains(&30.0))
         };
@@ -175,10 +202,10 @@ mod tests {
         let (sprt, mut random) = (Sprt { elo0: 0.0, elo1: 40.0 }, Random::seed_from_u64(2));
         for (elo, wrong) in [(sprt.elo0, Hypothesis::H1), (sprt.elo1, Hypothesis::H0)] {
             let errs = |_: &usize| {
-                let mut counts = Pentanomial::default();
+                let mut counts = pairs([0; 5]);
                 let mut decisions = std::iter::repeat_with(|| {
                     play_pair(&mut counts, elo, &mut random);
-                    sprt.accepts(counts)
+                    sprt.accepts(&counts)
                 });
                 decisions.find_map(|accepted| accepted) == Some(wrong)
             };

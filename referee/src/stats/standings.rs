@@ -1,16 +1,19 @@
-//! A duel's figures, in memory that does not grow with its games. Only whole pairs count.
+//! A duel's figures, in memory that does not grow with its games. A seed's games count only together.
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::elo::{Hypothesis, LLR_BOUND, Pentanomial};
+use super::elo::{Hypothesis, LLR_BOUND, Observations};
 use crate::io::counted;
 use crate::store::{Bout, CaseRecords, DuelTerms, Sprt};
 
-/// With fewer pairs the interval, which assumes many, is too narrow to rest a claim on.
-const FEWEST_PAIRS: u64 = 20;
+/// With fewer seeds the interval, which assumes many, is too narrow to rest a claim on.
+const FEWEST_SEEDS: u64 = 20;
+/// How often an interval may miss, or a duel with more than two seats call equal bots different.
+const ERROR_RATE: f64 = 0.05;
 
 /// How a later bot did against an earlier one.
 #[derive(Debug, Clone, Default)]
@@ -21,64 +24,116 @@ pub struct Pairing {
     pub against: usize,
     /// The later bot's losses, draws and wins.
     pub games: [u64; 3],
-    pub pentanomial: Pentanomial,
-    /// The courses of the games of its first pair, for as long as every pair has been the same.
-    only_pair: Option<[String; 2]>,
+    pub seeds: Observations,
+    /// Whether the game has two seats, so that a seed is a pair of games.
+    pub is_in_pairs: bool,
+    /// The course of the game with each seating, for as long as no seating has had two.
+    courses: Option<BTreeMap<Vec<usize>, String>>,
 }
 
 impl Pairing {
-    /// Whether every seed has given the very same two games, which are then one observation.
+    /// Counts the games of one seed.
+    fn add(&mut self, bouts: &[&Bout]) {
+        let halves = bouts.iter().map(|bout| bout.halves(self.bot, self.against)).collect_vec();
+        halves.iter().for_each(|&result| self.games[result] += 1);
+        self.seeds.add(halves.iter().sum(), halves.len());
+        self.courses.take_if(|courses| {
+            !bouts.iter().all(|Bout { seats, course, .. }| {
+                course
+                    .as_ref()
+                    .is_some_and(|it| courses.entry(seats.clone()).or_insert(it.clone()) == it)
+            })
+        });
+    }
+
+    /// Whether the same seating has given the very same game on every seed, which then shows nothing.
     fn is_repetition(&self) -> bool {
-        self.only_pair.is_some() && self.pentanomial.pairs() > 1
+        self.courses.as_ref().is_some_and(|it| (it.len() as u64) < self.games.iter().sum())
+    }
+
+    /// What reports call one observation.
+    pub fn unit(&self) -> &'static str {
+        if self.is_in_pairs { "pair" } else { "seed" }
+    }
+
+    /// The ends of the 95% interval of its Elo, where they are finite.
+    pub fn interval(&self) -> [Option<f64>; 2] {
+        if self.is_in_pairs {
+            self.seeds.interval()
+        } else {
+            self.seeds.cautious_interval(ERROR_RATE)
+        }
     }
 
     /// Its Elo with the interval, in words.
     pub fn lead(&self) -> String {
-        let [low, high] = self.pentanomial.interval();
+        let ([low, high], unit) = (self.interval(), self.unit());
         let end = |elo: Option<f64>, infinite: &str| {
             elo.map_or(infinite.to_owned(), |elo| format!("{elo:+.1}"))
         };
-        match (self.pentanomial.elo(), self.games) {
-            (Some(elo), _) if low == high => {
-                format!("{elo:+.1} (no interval, as every pair ended alike)")
+        match (self.seeds.elo(), self.games) {
+            (Some(elo), _) if self.seeds.0.contains(&self.seeds.count()) => {
+                format!("{elo:+.1} (no interval, as every {unit} ended alike)")
             }
             (Some(elo), _) => {
                 format!("{elo:+.1} (95% interval {} to {})", end(low, "-∞"), end(high, "+∞"))
             }
-            (None, [0, 0, 0]) => "unknown, with no whole pair played".to_owned(),
+            (None, [0, 0, 0]) => format!("unknown, with no whole {unit} played"),
             (None, _) => "not finite, after a clean sweep".to_owned(),
         }
     }
 
-    /// Says which bot is stronger, if the games show it. With several `pairings` the claim is weaker.
-    fn finding(&self, pairings: usize) -> String {
-        let (bot, against, pairs) = (self.bot + 1, self.against + 1, self.pentanomial.pairs());
+    /// Says which bot is stronger, if the games show it. With several `pairings`, the claim is weaker
+    /// in two seats, and needs more evidence in more.
+    fn finding(&self, pairings: usize) -> Conclusion {
+        let (bot, against, seeds) = (self.bot + 1, self.against + 1, self.seeds.count());
         if self.is_repetition() {
-            return format!(
-                "All {pairs} seeds gave the very same games, which cannot tell whether bot {bot} or \
+            return Conclusion::open(format!(
+                "All {seeds} seeds gave the very same games, which cannot tell whether bot {bot} or \
                  bot {against} is stronger: the referee may be ignoring its seed."
-            );
+            ));
         }
-        let [low, high] = self.pentanomial.interval();
-        let stronger = match self.games {
-            _ if pairs < FEWEST_PAIRS => None,
-            [0, 0, _] => Some((bot, against)),
-            [_, 0, 0] => Some((against, bot)),
-            _ if low.is_some_and(|low| low > 0.0) => Some((bot, against)),
-            _ => high.filter(|&high| high < 0.0).map(|_| (against, bot)),
+        let [low, high] = match self.is_in_pairs {
+            true => self.interval(),
+            false => self.seeds.cautious_interval(ERROR_RATE / pairings as f64),
         };
-        let pairs = counted(pairs as usize, "pair");
-        match stronger {
-            Some((first, second)) if pairings == 1 => {
-                format!("Bot {first} is stronger than bot {second}, by {pairs} of games.")
-            }
-            Some((first, second)) => {
-                format!("Bot {first} is ahead of bot {second}, by {pairs} of games taken alone.")
-            }
-            None => format!(
-                "{pairs} of games cannot tell whether bot {bot} or bot {against} is stronger."
-            ),
-        }
+        let is_ahead = match self.games {
+            _ if seeds < FEWEST_SEEDS => None,
+            [0, 0, _] => Some(true),
+            [_, 0, 0] => Some(false),
+            _ if low.is_some_and(|low| low > 0.0) => Some(true),
+            _ => high.filter(|&high| high < 0.0).map(|_| false),
+        };
+        let basis =
+            counted(seeds as usize, self.unit()) + if self.is_in_pairs { " of games" } else { "" };
+        let Some(is_ahead) = is_ahead else {
+            return Conclusion::open(format!(
+                "{basis} cannot tell whether bot {bot} or bot {against} is stronger."
+            ));
+        };
+        let (first, second) = if is_ahead { (bot, against) } else { (against, bot) };
+        let answer = match pairings == 1 || !self.is_in_pairs {
+            true => format!("Bot {first} is stronger than bot {second}, by {basis}."),
+            false => format!("Bot {first} is ahead of bot {second}, by {basis} taken alone."),
+        };
+        Conclusion { is_gain: Some(is_ahead), ..Conclusion::open(answer) }
+    }
+}
+
+/// What the games show of a later bot against an earlier one.
+#[derive(Debug, Clone)]
+pub struct Conclusion {
+    /// A sentence in plain words.
+    pub answer: String,
+    /// The test's own terms, if it has decided.
+    pub grounds: Option<String>,
+    /// Whether the later bot is what its author hoped for, if that is known.
+    pub is_gain: Option<bool>,
+}
+
+impl Conclusion {
+    fn open(answer: String) -> Conclusion {
+        Conclusion { answer, grounds: None, is_gain: None }
     }
 }
 
@@ -92,55 +147,68 @@ pub struct Standings {
     pub faults: Vec<u64>,
     sprt: Option<Sprt>,
     pub accepted: Option<Hypothesis>,
-    /// The first game of a pair, with its place in the run.
-    half: Option<(usize, Bout)>,
+    /// How many games count together, and those of them that have been played, by their places in the run.
+    together: usize,
+    waiting: Vec<(usize, Bout)>,
     /// The games so far, for as long as none is missing. A test may not skip any.
     unbroken: Option<usize>,
 }
 
 impl Standings {
     pub fn new(bots: usize, terms: DuelTerms) -> Standings {
-        let pairings = Standings::pairings_of(bots)
-            .map(|[against, bot]| ((bot, against), Pairing { bot, against, ..Pairing::default() }));
+        let is_in_pairs = terms.seats == 2;
+        let pairings = (0..bots).tuple_combinations().map(|(against, bot)| {
+            let seeds = Observations(vec![0; 5]);
+            (
+                (bot, against),
+                Pairing {
+                    bot,
+                    against,
+                    games: [0; 3],
+                    seeds,
+                    is_in_pairs,
+                    courses: Some(BTreeMap::new()),
+                },
+            )
+        });
         Standings {
             pairings: pairings.collect(),
             games: 0,
             faults: vec![0; bots],
             sprt: terms.sprt,
             accepted: None,
-            half: None,
+            together: terms.games_together(bots),
+            waiting: Vec::new(),
             unbroken: Some(0),
         }
-    }
-
-    /// Each two of so many bots, the earlier first.
-    pub fn pairings_of(bots: usize) -> impl Iterator<Item = [usize; 2]> {
-        (0..bots).flat_map(|later| (0..later).map(move |earlier| [earlier, later]))
     }
 
     /// Counts a game, unless the test has decided.
     pub fn add(&mut self, game: &CaseRecords) {
         let bout = game.records().first().and_then(|record| record.bout.as_ref());
-        let Some(second) = bout.filter(|_| self.accepted.is_none()) else { return };
+        let Some(bout) = bout.filter(|_| self.accepted.is_none()) else { return };
         self.games += 1;
         self.unbroken = self.unbroken.filter(|&games| games == game.index).map(|games| games + 1);
-        second.faulted.iter().for_each(|&bot| self.faults[bot] += 1);
-        let half = self.half.replace((game.index, second.clone()));
-        let Some((_, first)) = half.filter(|(index, _)| index % 2 == 0 && index + 1 == game.index)
-        else {
+        bout.faulted.iter().for_each(|&bot| self.faults[bot] += 1);
+        if self.waiting.first().is_some_and(|it| it.0 / self.together != game.index / self.together)
+        {
+            self.waiting.clear();
+        }
+        self.waiting.push((game.index, bout.clone()));
+        if self.waiting.len() < self.together {
             return;
-        };
-        let (bot, against) = (second.challenger(), second.seats[0].min(second.seats[1]));
-        let Some(pairing) = self.pairings.get_mut(&(bot, against)) else { return };
-        let halves = [&first, second]
-            .map(|bout| bout.winner.map_or(1, |winner| 2 * usize::from(winner == bot)));
-        halves.iter().for_each(|&result| pairing.games[result] += 1);
-        pairing.pentanomial.0[halves[0] + halves[1]] += 1;
-        let courses = first.course.zip(second.course.clone()).map(<[String; 2]>::from);
-        let is_alike = pairing.pentanomial.pairs() == 1 || pairing.only_pair == courses;
-        pairing.only_pair = courses.filter(|_| is_alike);
-        let test = self.sprt.filter(|_| self.unbroken.is_some() && pairing.only_pair.is_none());
-        self.accepted = test.and_then(|sprt| sprt.accepts(pairing.pentanomial));
+        }
+        let bouts = std::mem::take(&mut self.waiting);
+        let meetings = bouts.iter().flat_map(|(_, bout)| {
+            let bots = bout.seats.iter().copied().sorted().dedup().collect_vec();
+            bots.into_iter().tuple_combinations().map(move |(against, bot)| ((bot, against), bout))
+        });
+        for (key, bouts) in meetings.into_group_map() {
+            let Some(pairing) = self.pairings.get_mut(&key) else { continue };
+            pairing.add(&bouts);
+            let test = self.sprt.filter(|_| self.unbroken.is_some() && pairing.courses.is_none());
+            self.accepted = test.and_then(|sprt| sprt.accepts(&pairing.seeds));
+        }
     }
 
     pub fn pairings(&self) -> impl Iterator<Item = &Pairing> {
@@ -163,47 +231,60 @@ impl Standings {
 
     /// The test's log-likelihood ratio, if there is a test.
     pub fn llr(&self) -> Option<f64> {
-        Some(self.sprt?.llr(self.pairings().next()?.pentanomial))
+        Some(self.sprt?.llr(&self.pairings().next()?.seeds))
     }
 
     /// Whether more games would add nothing to the test: it has decided, or they are all the same.
     pub fn is_over(&self) -> bool {
         const REPEATS: u64 = 200;
-        let is_futile = |it: &Pairing| it.is_repetition() && it.pentanomial.pairs() >= REPEATS;
+        let is_futile = |it: &Pairing| it.is_repetition() && it.seeds.count() >= REPEATS;
         self.accepted.is_some() || self.sprt.is_some() && self.pairings().all(is_futile)
     }
 
-    /// What is shown, in a sentence for the test or for each pairing.
-    pub fn findings(&self) -> Vec<String> {
+    /// What is shown, by the test or for each pairing.
+    pub fn conclusions(&self) -> Vec<Conclusion> {
         let test =
             self.sprt.zip(self.llr()).filter(|_| !self.pairings().any(Pairing::is_repetition));
         let Some((Sprt { elo0, elo1 }, llr)) = test else {
             return self.pairings().map(|pairing| pairing.finding(self.pairings.len())).collect();
         };
         let figures = format!("LLR {llr:.2}; the test ends at ±{LLR_BOUND:.2}");
-        let accepts = |name, lead, other| {
-            let claim = format!("bot 2 leads bot 1 by {lead} Elo rather than {other}");
-            format!("{name} is accepted: {claim} ({figures}).")
+        let Some(accepted) = self.accepted else {
+            return vec![Conclusion::open(match self.unbroken {
+                None => "The test cannot decide while games are missing.".to_owned(),
+                _ => format!("The test has not decided between {elo0} and {elo1} Elo ({figures})."),
+            })];
         };
-        vec![match self.accepted {
-            Some(Hypothesis::H1) => accepts("H1", elo1, elo0),
-            Some(Hypothesis::H0) => accepts("H0", elo0, elo1),
-            None if self.unbroken.is_none() => {
-                "The test cannot decide while games are missing.".to_owned()
-            }
-            None => format!("The test has not decided between {elo0} and {elo1} Elo ({figures})."),
-        }]
+        // To accept one lead is only to rule out the other, and all beyond it.
+        let (is_gain, name, rejected, side, other_side) = match accepted {
+            Hypothesis::H1 => (true, "H1", elo0, "stronger", "weaker"),
+            Hypothesis::H0 => (false, "H0", -elo1, "weaker", "stronger"),
+        };
+        let answer = match rejected {
+            0.0 => format!("Bot 2 is {side} than bot 1."),
+            0.0.. => format!("Bot 2 is {side} than bot 1, by more than {rejected} Elo."),
+            _ => format!("Bot 2 is not {other_side} than bot 1 by {} Elo or more.", -rejected),
+        };
+        let grounds =
+            format!("{name} is accepted in the test of {elo0} against {elo1} Elo ({figures}).");
+        vec![Conclusion { answer, grounds: Some(grounds), is_gain: Some(is_gain) }]
+    }
+
+    /// Each conclusion as one line.
+    pub fn findings(&self) -> Vec<String> {
+        let line = |it: Conclusion| [it.answer].into_iter().chain(it.grounds).join(" ");
+        self.conclusions().into_iter().map(line).collect()
     }
 }
 
 impl Serialize for Standings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let pairing = |pairing: &Pairing| {
-            let Pairing { bot, against, games: [losses, draws, wins], pentanomial: pairs, .. } =
-                pairing;
+            let Pairing { bot, against, games: [losses, draws, wins], seeds, .. } = pairing;
             json!({
                 "bot": bot, "against": against, "wins": wins, "draws": draws, "losses": losses,
-                "pentanomial": pairs, "elo": pairs.elo(), "interval": pairs.interval(),
+                "pentanomial": pairing.is_in_pairs.then_some(seeds),
+                "elo": seeds.elo(), "interval": pairing.interval(),
             })
         };
         let rank = |(bot, points, games)| json!({"bot": bot, "points": points, "games": games});

@@ -10,7 +10,6 @@ use super::results::{CaseRecords, Header, Record, Shrunk};
 use super::shard::Shard;
 use super::stamp::RESULTS;
 use crate::io::{InputError, Source};
-use crate::model::MOST_SEATS;
 
 /// Some two million cases; a longer run has to be split into shards.
 const MAX_FILE_BYTES: u64 = 1000 << 20;
@@ -147,16 +146,12 @@ impl Saved {
         let Header { bots, duel, total, .. } = &self.header;
         let is_whole = |case: &CaseRecords| match (duel, case.records()) {
             (None, records) => records.len() == bots.len(),
-            (Some(_), [Record { bout: Some(bout), .. }]) => {
-                let mut named = bout.winner.iter().chain(&bout.faulted);
-                named.all(|bot| bout.seats.contains(bot))
-                    && bout.challenger() < bots.len()
-                    && (2..=MOST_SEATS).contains(&bout.seats.len())
-            }
+            (Some(_), [Record { bout: Some(bout), .. }]) => bout.is_sound(bots.len()),
             _ => false,
         };
         let most_bots = duel.map_or(usize::MAX, |_| DuelTerms::MOST_BOTS);
         (1..=most_bots).contains(&bots.len())
+            && duel.is_none_or(|terms| terms.is_sound(bots.len()))
             && self.cases.is_sorted_by(|a, b| a.index < b.index)
             && self.cases.iter().all(|case| case.index < *total && is_whole(case))
     }
@@ -170,7 +165,7 @@ fn difference(a: &Header, b: &Header) -> Option<&'static str> {
         (a.groups != b.groups, "the rules for its score differ"),
         (a.rules != b.rules, "the rules differ"),
         (a.judge.iter().zip(&b.judge).any(|(a, b)| a != b), "the judge or its tolerance differs"),
-        (a.duel != b.duel, "the duel's test differs"),
+        (a.duel != b.duel, "the duel's test differs, or its seats"),
         (a.bots != b.bots, "the bot differs"),
         (a.seed != b.seed, "the seed differs"),
         (a.limits != b.limits, "the limits differ"),

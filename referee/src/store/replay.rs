@@ -5,13 +5,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::duel::Bout;
+use super::duel::{Bout, DuelTerms};
 use super::exhibit::Exhibit;
 use super::limits;
 use super::results::{Header, Record};
 use super::stamp::{REPLAY, Stamped};
 use crate::io::{InputError, Source, fingerprint, hashed_string, printable_json};
-use crate::model::{Limits, Ruling, Score, Turn, Verdict};
+use crate::model::{Footage, Limits, Ruling, Score, Turn, Verdict};
 
 /// One bot's play of one case. Its text may come from anywhere, and is not yet printable.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +31,11 @@ pub struct Replay {
     /// The seats and the result of a duel's game. Older files lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bout: Option<Bout>,
+    /// In a duel: the command of the bot in each seat, and the command that plays the seed again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<String>,
     #[serde(with = "limits")]
     pub limits: Limits,
     /// The judge's seed.
@@ -49,6 +54,8 @@ pub struct Replay {
     /// The rest of the ruling, unless the problem is a built-in game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub account: Option<Account>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub footage: Option<Footage>,
     /// The file that it was read from, for errors.
     #[serde(skip)]
     origin: String,
@@ -95,6 +102,13 @@ impl Replay {
             name: name.to_owned(),
             bot,
             bot_number,
+            commands: seats
+                .iter()
+                .filter(|_| bout.is_some())
+                .map(|&it| header.bots[it].clone())
+                .collect(),
+            repeat: None,
+            footage: ruling.footage.clone(),
             bout,
             limits: header.limits,
             seed,
@@ -115,7 +129,10 @@ impl Replay {
     }
 
     pub fn parse(source: &Source) -> Result<Replay, InputError> {
-        let replay = REPLAY.read(source, &source.json_text())?;
+        let replay: Replay = REPLAY.read(source, &source.json_text())?;
+        if replay.bout.as_ref().is_some_and(|bout| !bout.is_sound(DuelTerms::MOST_BOTS)) {
+            return Err(source.error(1, "is damaged: its result does not fit its seats"));
+        }
         Ok(Replay { origin: source.name().to_owned(), ..replay })
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::duel::{Bout, DuelTerms};
 use super::limits;
 use super::shard::Shard;
-use crate::model::{Figures, Goal, Group, Limits, Ruling, Score, Seat, Verdict};
+use crate::model::{Figures, Goal, Group, Limits, Ruling, Score, Seat, Verdict, seat_name};
 
 /// What was run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -152,8 +152,9 @@ impl Record {
         let times = |first| asked().filter(move |t| t.first == first).map(|t| t.time_us);
         let (bout, Seat { cpu_us, score, peak_kb, .. }) =
             (Bout::new(ruling, seats), &ruling.seats[0]);
-        let mut details = ruling.seats.iter().zip(seats).filter_map(|(seat, bot)| {
-            let name = if seats.len() > 1 { format!("bot {}: ", bot + 1) } else { String::new() };
+        let mut details = ruling.seats.iter().enumerate().filter_map(|(number, seat)| {
+            let name =
+                if seats.len() > 1 { seat_name(seats, number) + ": " } else { String::new() };
             Some(name + &seat.fault.as_ref()?.detail)
         });
         Record {

@@ -22,6 +22,8 @@ pub struct Nearby<'a> {
     pub overview: Option<&'a Path>,
     /// The problem's own drawing of the match. It may hold any script, so it is never embedded.
     pub drawing: Option<&'a Path>,
+    /// Why this page is shown in place of another.
+    pub notice: Option<&'a str>,
 }
 
 impl Nearby<'_> {
@@ -33,6 +35,7 @@ impl Nearby<'_> {
                     @if let Some(path) = path { a href=(href(path)) { (words) } }
                 }
             }
+            @if let Some(notice) = self.notice { p #notice.card { (capitalised(&printable(notice))) } }
         }
     }
 }
@@ -105,9 +108,10 @@ pub fn verdict(verdict: Verdict, outcome: &str, remarks: &[String], more: Markup
     }
 }
 
-/// One of our own labels, to start a line.
-pub fn capitalised(label: &str) -> String {
-    label[..1].to_uppercase() + &label[1..]
+/// The words with a capital, to start a line.
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Notes on a verdict, if there are any.

@@ -1,5 +1,5 @@
 //! Web pages: a match to step through, and the overview of a run. Each is one file, which needs
-//! no server and may not use the network.
+//! no server and may not use the network. Only a game's own `viewer` needs a server.
 //!
 //! Other people's text is made printable and then escaped by the templates. Should that ever
 //! fail, the page's policy still runs no script and applies no style but its own.
@@ -16,9 +16,11 @@ mod rows;
 mod scores;
 mod sift;
 mod turns;
+mod viewer;
 
 pub use document::Nearby;
 pub use exhibits::recap;
 pub use overview::overview;
 pub use replay::replay;
 pub use rows::{Link, Match, ReplayPages};
+pub use viewer::{OWN_PAGE, Site, viewer};

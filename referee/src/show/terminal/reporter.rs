@@ -89,11 +89,11 @@ fn brief(standings: &Standings) -> String {
         return Vec::from_iter(best.map(|(bot, points, _)| format!("bot {}: {points}", bot + 1)))
             .join(", ");
     };
-    let ([losses, draws, wins], [low, high]) = (only.games, only.pentanomial.interval());
-    let elo = only.pentanomial.elo().zip(low.zip(high));
+    let ([losses, draws, wins], [low, high]) = (only.games, only.interval());
+    let elo = only.seeds.elo().zip(low.zip(high));
     let elo = elo.map(|(elo, (low, high))| format!(" Elo {elo:+.0}±{:.0}", (high - low) / 2.0));
     let figures = String::from_iter(
         elo.into_iter().chain(standings.llr().map(|llr| format!(" LLR {llr:.2}"))),
     );
-    format!("+{wins} ={draws} -{losses}{figures} {:?}", only.pentanomial.0)
+    format!("+{wins} ={draws} -{losses}{figures} {:?}", only.seeds.0)
 }
