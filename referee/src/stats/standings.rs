@@ -72,8 +72,8 @@ impl Pairing {
             elo.map_or(infinite.to_owned(), |elo| format!("{elo:+.1}"))
         };
         match (self.seeds.elo(), self.games) {
-            (Some(elo), _) if self.seeds.0.contains(&self.seeds.count()) => {
-                format!("{elo:+.1} (no interval, as every {unit} ended alike)")
+            (Some(elo), _) if self.is_in_pairs && low == high => {
+                format!("{elo:+.1} (no interval, as every pair ended alike)")
             }
             (Some(elo), _) => {
                 format!("{elo:+.1} (95% interval {} to {})", end(low, "-∞"), end(high, "+∞"))
