@@ -59,9 +59,7 @@ pub fn fail(error: &anyhow::Error) -> Status {
 /// Under `--json`, stdout holds one object however the command ends.
 pub fn fail_in_json(error: &str) {
     if std::env::args_os().any(|word| word == "--json") && !STDOUT_IS_USED.load(Ordering::Relaxed) {
-        let _ = say!(
-            "{}",
-            printable_json(&serde_json::json!({"format": 1, "error": error}).to_string())
-        );
+        let object = serde_json::json!({"format": 1, "error": error});
+        let _ = say!("{}", printable_json(&object.to_string()));
     }
 }

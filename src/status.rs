@@ -24,11 +24,8 @@ impl Status {
     }
 
     pub fn of(summary: &RunSummary) -> Status {
-        if interrupt::requested() {
-            Status::Interrupted
-        } else {
-            Status::success_if(!summary.has_failures())
-        }
+        let status = Status::success_if(!summary.has_failures());
+        if interrupt::requested() { Status::Interrupted } else { status }
     }
 
     /// Ends the process. After Ctrl-C at a terminal it dies of that signal, as shells expect.

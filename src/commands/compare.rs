@@ -39,14 +39,6 @@ pub struct Args {
 
 pub fn run(Args { problem, cases, bots, random, options }: &Args) -> anyhow::Result<Status> {
     ensure!(bots.len() >= 2, "compare needs --bot at least twice");
-    Request {
-        problem,
-        bots,
-        cases,
-        otherwise: Otherwise::Either,
-        random,
-        shrink_seconds: 0,
-        options,
-    }
-    .conduct()
+    let (otherwise, shrink_seconds) = (Otherwise::Either, 0);
+    Request { problem, bots, cases, otherwise, random, shrink_seconds, options }.conduct()
 }

@@ -39,11 +39,8 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
     let mut plan = Plan::new(&folder, seed, None);
     plan.load(&[])?;
     let (all, json) = (&folder.package.solutions, options.report.json);
-    ensure!(
-        !all.is_empty(),
-        "{} has no solutions; those of Kattis and Polygon packages are known",
-        path.display()
-    );
+    let known = "those of Kattis and Polygon packages are known";
+    ensure!(!all.is_empty(), "{} has no solutions; {known}", path.display());
     let header = options.run(&folder, Vec::new()).header(plan.schedule(1).selection());
     let tell = |text: String| {
         if json {
@@ -95,11 +92,8 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
 
     let missed = rows.iter().filter(|row| !row.result.as_labelled).count();
     let (style, met) = (if missed == 0 { GOOD } else { BAD }, rows.len() - missed);
-    tell(format!(
-        "\n{style}{} as labelled, {missed} not, {} skipped{style:#}",
-        counted(met, "solution"),
-        skipped.len()
-    ))?;
+    let (good, skips) = (counted(met, "solution"), skipped.len());
+    tell(format!("\n{style}{good} as labelled, {missed} not, {skips} skipped{style:#}"))?;
     if json {
         let summary =
             serde_json::json!({"passed": met, "failed": missed, "skipped": skipped.len()});
@@ -118,11 +112,8 @@ fn play(
     bot: Bot,
     options: &RunOptions,
 ) -> Result<SolutionResult, Halt> {
-    let run = Run {
-        fail_fast: !solution.needs_every_case(&folder.package),
-        shown: 0,
-        ..options.run(folder, vec![bot])
-    };
+    let fail_fast = !solution.needs_every_case(&folder.package);
+    let run = Run { fail_fast, shown: 0, ..options.run(folder, vec![bot]) };
     let schedule = plan.schedule(1);
     let bar =
         progress::bar(schedule.selection().count as u64).with_message(printable(&solution.name));

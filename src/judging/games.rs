@@ -105,11 +105,8 @@ impl Adjustable for TenTen {
         let outside = |flag, bounds: RangeInclusive<usize>| {
             format!("{flag} must lie within {}..{}", bounds.start(), bounds.end())
         };
-        let mut game = TenTen::default().with_order(if options.any_order {
-            Order::Any
-        } else {
-            Order::AsGiven
-        });
+        let order = if options.any_order { Order::Any } else { Order::AsGiven };
+        let mut game = TenTen::default().with_order(order);
         if let Some(sizes) = random.size.clone() {
             game = game.with_sizes(sizes).context(outside("--size", TenTen::SIZES))?;
         }

@@ -8,7 +8,7 @@ use anyhow::bail;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 use stickler_referee::builtin::game::Game;
-use stickler_referee::model::{Bot, Judge, Limits, Problem};
+use stickler_referee::model::{Bot, Clock, Judge, Problem};
 use stickler_referee::package::{CaseKeys, DAY_MS, JudgeKeys, Keys};
 use stickler_referee::run::{Keeper, Run};
 use stickler_referee::store::Shard;
@@ -40,11 +40,8 @@ impl LimitOptions {
     /// The flags for the limits on replies, as they were given.
     pub fn turn_words(&self) -> Vec<String> {
         let given = [("--first-turn-ms", self.first_turn_ms), ("--turn-ms", self.turn_ms)];
-        given
-            .into_iter()
-            .filter_map(|(flag, ms)| Some([flag.to_owned(), ms?.to_string()]))
-            .flatten()
-            .collect()
+        let words = |(flag, ms): (&str, Option<u64>)| Some([flag.to_owned(), ms?.to_string()]);
+        given.into_iter().filter_map(words).flatten().collect()
     }
 }
 
@@ -81,18 +78,14 @@ impl ProblemOptions {
             self.folder_keys().words().into_iter().chain(others.into_iter().flatten()).next()
         {
             let flag = word.split('=').next().unwrap_or_default();
-            bail!(
-                "{flag} is an option of folders; {} has its own judge, cases and limits",
-                G::NAME
-            );
+            let game = G::NAME;
+            bail!("{flag} is an option of folders; {game} has its own judge, cases and limits");
         }
         let mut problem = game.problem();
         let [first_ms, later_ms] = [(first_turn_ms, true), (turn_ms, false)]
             .map(|(given, is_first)| given.unwrap_or(G::LIMITS.wall_ms(is_first)));
-        problem.limits = Limits {
-            memory_mb: memory_mb.unwrap_or(G::LIMITS.memory_mb),
-            ..Limits::timed(first_ms, later_ms)
-        };
+        problem.limits.clock = Clock::PerTurn { first_ms, later_ms };
+        problem.limits.memory_mb = memory_mb.unwrap_or(G::LIMITS.memory_mb);
         problem.invocation.extend(
             [self.limits.turn_words(), Keys { memory_mb: *memory_mb, ..Keys::default() }.words()]
                 .concat(),

@@ -34,9 +34,7 @@ impl RandomOptions {
 
 /// The `given` seed, or a new one that is short enough to type, and exact in any language's JSON.
 pub fn run_seed(given: Option<u64>, shard: Option<Shard>) -> anyhow::Result<u64> {
-    ensure!(
-        shard.is_none() || given.is_some(),
-        "--shard needs --seed, so that every shard draws from the same cases"
-    );
+    let why = "so that every shard draws from the same cases";
+    ensure!(shard.is_none() || given.is_some(), "--shard needs --seed, {why}");
     Ok(given.unwrap_or_else(|| rand::random_range(0..1_000_000_000)))
 }

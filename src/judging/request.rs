@@ -9,7 +9,7 @@ use stickler_referee::build::built;
 use stickler_referee::builtin::tetris::Tetris;
 use stickler_referee::folder::Folder;
 use stickler_referee::model::{Bot, Judge, Problem};
-use stickler_referee::run::{BUILT_IN, Plan, Run, Schedule};
+use stickler_referee::run::{BUILT_IN, Plan, Schedule};
 use stickler_referee::shrink::Shrinkable;
 
 use super::games::Adjustable;
@@ -97,13 +97,9 @@ impl Request<'_> {
         let by_default = self.otherwise == Otherwise::Random
             || self.otherwise == Otherwise::Either && prefers_random;
         let is_random = self.cases.is_empty() && (self.random.count.is_some() || by_default);
-        if let Some(flag) =
-            self.random.size.as_ref().map(|_| "--size").or(self.options.games.shaping())
-        {
-            ensure!(
-                is_random,
-                "{flag} shapes random cases, and none are played; give -n and no CASE"
-            );
+        let shaping = self.random.size.as_ref().map(|_| "--size").or(self.options.games.shaping());
+        if let Some(flag) = shaping.filter(|_| !is_random) {
+            bail!("{flag} shapes random cases, and none are played; give -n and no CASE");
         }
         Ok(is_random)
     }
@@ -115,11 +111,8 @@ impl Request<'_> {
     ) -> anyhow::Result<Plan<'a, S::Case>> {
         let (seed, shard) = (self.random.seed, self.options.shard);
         let is_seed_new = is_random && self.otherwise != Otherwise::Own;
-        let mut plan = Plan::new(
-            cases,
-            if is_seed_new { run_seed(seed, shard)? } else { seed.unwrap_or(0) },
-            shard,
-        );
+        let seed = if is_seed_new { run_seed(seed, shard)? } else { seed.unwrap_or(0) };
+        let mut plan = Plan::new(cases, seed, shard);
         match is_random {
             true => plan.random = Some(self.random.count()),
             false => plan.load(self.cases)?,
@@ -137,12 +130,8 @@ impl Request<'_> {
     ) -> anyhow::Result<Status> {
         let (schedule, shrink_time) =
             (plan.schedule(bots.len()), Duration::from_secs(self.shrink_seconds.into()));
-        let mut run = Run {
-            cases: Some(plan.cases),
-            problem,
-            shrink_time,
-            ..self.options.run(plan.cases, bots)
-        };
+        let mut run = self.options.run(plan.cases, bots);
+        (run.cases, run.problem, run.shrink_time) = (Some(plan.cases), problem, shrink_time);
         if plan.random.is_none() {
             run.shown = SHOWN_IN_A_LIST;
         }

@@ -33,21 +33,16 @@ pub fn save(
     summary: &RunSummary,
     folders: &[&Path],
 ) -> anyhow::Result<()> {
-    ensure!(
-        path.is_file() || !path.exists(),
-        "cannot write {}: an overview must be a plain file, to keep its replays beside it",
-        path.display()
-    );
+    let why = "an overview must be a plain file, to keep its replays beside it";
+    ensure!(path.is_file() || !path.exists(), "cannot write {}: {why}", path.display());
     let folder = Folder::beside(path);
     let mut pages = Pages { overview: path, folder, folders, lost: Vec::new(), written: Ok(()) };
     let overview = page::overview(run, summary, &mut pages);
     pages.written?;
     if let Some(first) = pages.lost.first() {
-        warn(format_args!(
-            "{} could not be linked; the first: {first}\n\
-             if the replays have moved, name their folder with --replays",
-            counted(pages.lost.len(), "replay"),
-        ));
+        let count = counted(pages.lost.len(), "replay");
+        let advice = "if the replays have moved, name their folder with --replays";
+        warn(format_args!("{count} could not be linked; the first: {first}\n{advice}"));
     }
     output::save(path, &overview)?;
     pages.folder.tidy();
@@ -89,12 +84,9 @@ impl Pages<'_> {
     /// Writes the page of the replay in `file`, and gives its path from the overview's folder.
     fn draw(&mut self, file: &Path, listed: Match) -> anyhow::Result<PathBuf> {
         let replay = Replay::read(file)?;
-        ensure!(
-            listed.is(&replay),
-            replay.error(
-                "holds another match than the results tell of; a later run may have replaced it"
-            )
-        );
+        let other =
+            "holds another match than the results tell of; a later run may have replaced it";
+        ensure!(listed.is(&replay), replay.error(other));
         // Named after the match itself, so that a kept copy of an old overview opens no newer one.
         let stem = format!("{}-{}", replay.file_stem(), &digest(replay.to_json().as_bytes())[..8]);
         let name = format!("{stem}.html");

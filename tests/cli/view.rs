@@ -152,7 +152,7 @@ fn a_page_has_the_whole_of_a_dialogue_or_both_ends_of_a_huge_one() {
     let (_, page) = viewed(of_a_folder(&[("dialogue", &lines(10_000))]));
     assert_eq!(page.matches("<b>bot</b>").count(), 10_000);
     let (_, page) = viewed(of_a_folder(&[("dialogue", &lines(200_000))]));
-    ["> é0<", "more bytes in the replay", "> é199999<"].iter().for_each(|it| assert_has(&page, it));
+    ["> é0<", "more lines in the replay", "> é199999<"].iter().for_each(|it| assert_has(&page, it));
     assert!(page.len() < 2_000_000, "{} bytes", page.len());
 }
 

@@ -126,7 +126,7 @@ fn a_folder_s_run_and_replay_open_after_it_is_gone_with_no_talk_of_turns() {
     assert_has(&text, "  | judge> ping\n  | bot> pang\n");
     assert_has(&text, "wrong-answer not pong");
     let (page, linked) = overview(&folder, "r");
-    assert_has(&page, "<b>Processor time</b>");
+    assert_has(&page, "<b>Processor</b>");
     assert!(!page[page.find("<body").unwrap()..page.find("<script").unwrap()].contains("turn"));
     assert_has(&linked[0], "<b>bot</b> pang");
 }

@@ -39,6 +39,9 @@ impl Linker<'_> {
 
     pub(super) fn crossings(&mut self, stakes: Stakes) {
         let (edition, on_site, compiled) = (self.linked.edition, self.on_site(), self.compiled());
+        // Whoever embeds a project has checked it in every edition, and may have no compiler at hand.
+        let is_vouched = self.project.recipe.is_none() && self.project.site.is_assumed;
+        let on_site = if is_vouched { edition } else { on_site };
         for border in &BORDERS {
             let upward = (on_site >= border.edition).then_some(true);
             for is_upward in upward.into_iter().chain((edition < border.edition).then_some(false)) {

@@ -146,13 +146,10 @@ pub(super) fn run(
     let (mut launch, log) =
         (Launch::new(words[0].clone(), words, Budget::wall(BUILD_TIME)), out.join("log"));
     launch.command.current_dir(within);
-    let ended =
-        run_alone(launch, Streams::new(None, &log), &Stop::default()).map_err(
-            |halt| match halt {
-                Halt::System(error) => program.failure(&error.to_string()),
-                halt => halt,
-            },
-        )?;
+    let ended = match run_alone(launch, Streams::new(None, &log), &Stop::default()) {
+        Err(Halt::System(error)) => Err(program.failure(&error.to_string()))?,
+        ended => ended?,
+    };
     let printed = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
     if ended.is_clean() {
         return Ok(printed);

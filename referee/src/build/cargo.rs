@@ -71,17 +71,10 @@ fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made<Binaries>,
     if let Ok(lock) = fs::read(root.join("Cargo.lock")) {
         fs::write(ours.join("Cargo.lock"), lock)?;
     }
-    let messages = cargo(
-        "cargo build --release --quiet --message-format=json-render-diagnostics",
-        &[
-            "--manifest-path",
-            &text(&manifest),
-            "--target-dir",
-            &text(&target),
-            "-p",
-            &package.id.repr,
-        ],
-    )?;
+    let [manifest, target] = [manifest, target].map(|it| text(&it));
+    let places = ["--manifest-path", &manifest, "--target-dir", &target, "-p", &package.id.repr];
+    let build = "cargo build --release --quiet --message-format=json-render-diagnostics";
+    let messages = cargo(build, &places)?;
     let mut read =
         Vec::from(["Cargo.toml", "Cargo.lock", ".cargo/config.toml"].map(|it| root.join(it)));
     let mut all = Vec::new();

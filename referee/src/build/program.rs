@@ -98,18 +98,14 @@ impl Program {
     /// The folder of files that its package adds to a program in `language`.
     pub(super) fn included(&self, language: &Language) -> Option<PathBuf> {
         let all = self.added.as_ref()?;
-        [language.code, "default"]
-            .into_iter()
-            .map(|it| absolute(&all.join(it)))
-            .find(|it| it.is_dir())
+        let folders = [language.code, "default"].map(|it| absolute(&all.join(it)));
+        folders.into_iter().find(|it| it.is_dir())
     }
 
     /// Announces that it is being built, by the name of its source without any arguments.
     pub(super) fn announce(&self) {
-        announce(&format!(
-            "building {}",
-            if self.words.len() > 1 { self.first() } else { &self.label }
-        ));
+        let name = if self.words.len() > 1 { self.first() } else { &self.label };
+        announce(&format!("building {name}"));
     }
 
     pub(super) fn first(&self) -> &str {

@@ -46,14 +46,8 @@ impl Tool {
         let (stack_mb, output_bytes) = (Some(STACK_MB), Some(OUTPUT_BYTES));
         let budget =
             Budget { stack_mb, output_bytes, ..Budget::wall(Duration::from_secs(seconds)) };
-        Tool {
-            role,
-            program: program.clone(),
-            added: Vec::new(),
-            scratches,
-            budget,
-            built: OnceLock::new(),
-        }
+        let (program, added) = (program.clone(), Vec::new());
+        Tool { role, program, added, scratches, budget, built: OnceLock::new() }
     }
 
     /// Adds the `usual` arguments, unless the tool's command names one of these placeholders itself.
@@ -105,11 +99,8 @@ impl Tool {
 
     /// The tool's failure, unless it `ended` cleanly.
     pub fn check(&self, ended: &Ended) -> Result<(), Halt> {
-        if ended.is_fault() {
-            Err(self.breakdown(&self.ending(ended), &ended.stderr))
-        } else {
-            Ok(())
-        }
+        let fail = || self.breakdown(&self.ending(ended), &ended.stderr);
+        if ended.is_fault() { Err(fail()) } else { Ok(()) }
     }
 
     /// How the tool came to a bad end, in words.

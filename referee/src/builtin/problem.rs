@@ -9,7 +9,7 @@ use super::live::LiveBot;
 use super::play::play;
 use crate::io::{Source, write_whole};
 use crate::model::{
-    Cases, Draw, Event, Halt, Judge, Listed, Problem, Ruling, Setup, Silence, Stop, Turn,
+    Cases, Draw, Event, Halt, Judge, Listed, Problem, Report, Setup, Silence, Stop, Turn,
 };
 use crate::shrink::{Shrinkable, Shrinker};
 
@@ -24,12 +24,7 @@ impl<G: Game> Judge for G {
         Problem { largest_match: G::LARGEST_MATCH, recipe: self.recipe(), ..problem }
     }
 
-    fn play(
-        &self,
-        cases: &[G::Case],
-        setup: Setup,
-        report: &mut dyn FnMut(Ruling),
-    ) -> Result<(), Halt> {
+    fn play(&self, cases: &[G::Case], setup: Setup, report: Report) -> Result<(), Halt> {
         let reply_bytes = cases.iter().map(G::reply_bytes).max().unwrap_or(0);
         let mut live = LiveBot::start(setup.bot(0), setup.limits, reply_bytes, setup.stop)?;
         for (case, number) in cases.iter().zip(1..) {

@@ -50,10 +50,8 @@ impl Deriver<'_> {
             Ok(slowest)
         })?;
         let Some((time_us, name)) = slowest else {
-            return Ok((
-                usual,
-                "no time limit, and no accepted solution to derive one from".into(),
-            ));
+            let note = "no time limit, and no accepted solution to derive one from";
+            return Ok((usual, note.into()));
         };
         let steps = (time_us as f64 / 1000.0 * multiplier / step_ms).ceil().max(1.0);
         let limits = Limits::per_case((steps * step_ms).round().max(1.0) as u64, usual.memory_mb);
@@ -96,10 +94,8 @@ impl Deriver<'_> {
         let generators = described.iter().filter_map(|test| Some(&test.generator.as_ref()?.0));
         let programs = generators.chain(&settings.reference).chain(&settings.interactor);
         let made: Vec<[PathBuf; 2]> = self.cached("tests", &cases, programs, |out| {
-            announce(&format!(
-                "making {} that the package only describes",
-                counted(described.len(), "test")
-            ));
+            let tests = counted(described.len(), "test");
+            announce(&format!("making {tests} that the package only describes"));
             described.iter().map(|test| self.complete(test, out)).collect()
         })?;
         for (test, [input, answer]) in described.iter().zip(made) {
@@ -153,11 +149,8 @@ impl Deriver<'_> {
         self.maker.scratches.lend(|scratch| {
             let (empty, work) = (scratch.path("empty"), &scratch.work);
             [&empty, answer].iter().try_for_each(|file| fs::write(file, ""))?;
-            let files = [
-                argument("{input}", input.path()),
-                argument("{output}", answer),
-                argument("{answer}", empty),
-            ];
+            let files = [("{input}", input.path()), ("{output}", answer), ("{answer}", &empty)];
+            let files = files.map(|(name, file)| argument(name, file));
             let (bot, interactor) =
                 (reference.launch(&[], &[], work)?, judge.tool.launch(&files, &[], work)?);
             let talk = run_talk(bot, interactor, false, |ended| judge.rejects(ended), &stop)?;

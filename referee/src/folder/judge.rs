@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::excerpts::joined;
@@ -71,16 +72,15 @@ impl Judges {
             }
             Ok(JudgeTool { tool, call, convention })
         };
+        let optional =
+            |role, it: &Option<Program>, call| it.as_ref().map(|it| judge(role, it, call));
         let judges = Judges {
-            interactor: interactor
-                .as_ref()
-                .map(|it| judge("interactor", it, &convention.interactor))
-                .transpose()?,
-            host: host.as_ref().map(|it| judge("host", it, &convention.host)).transpose()?,
+            interactor: optional("interactor", interactor, &convention.interactor).transpose()?,
+            host: optional("host", host, &convention.host).transpose()?,
             checkers: checkers
                 .iter()
                 .map(|it| judge("checker", it, &convention.checker))
-                .collect::<Result<_, _>>()?,
+                .try_collect()?,
             visualiser: settings.visualiser.as_ref().map(|it| settings.tool("visualiser", it)),
             scratches: Scratches::default(),
             package: package.clone(),
@@ -228,9 +228,7 @@ impl JudgeTool {
         let stated = match stated.strip_prefix("points_info=") {
             Some(info) if info.parse::<Score>().is_ok() => info,
             Some(_) if case.options.has_points => {
-                return Err(broke(
-                    "gave points_info that is no number, which is not supported where tests have points,",
-                ));
+                Err(broke("gave points_info that is no number, though the tests have points,"))?
             }
             Some(_) => "",
             None => stated,

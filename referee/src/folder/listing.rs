@@ -40,10 +40,9 @@ impl Library {
         maker: &Maker,
     ) -> Result<Vec<Case>, Halt> {
         let package = &*self.package;
-        let Found { mut cases, strays } = if paths.is_empty() {
-            self.own_cases(maker)?.clone()
-        } else {
-            self.cases_at(paths, maker)?
+        let Found { mut cases, strays } = match paths {
+            [] => self.own_cases(maker)?.clone(),
+            paths => self.cases_at(paths, maker)?,
         };
         warn_of(&strays);
         if cases.is_empty() && judges.need_no_input() {

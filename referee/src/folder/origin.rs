@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use same_file::is_same_file;
 use serde::{Deserialize, Serialize};
 
 use super::making::Maker;
 use crate::io::{
-    InputError, Source, digest_of, digest_of_files, fingerprint, refusal, write_whole,
+    InputError, Source, digest_of_file, digest_of_files, fingerprint, refusal, write_whole,
 };
 use crate::model::{FAILURES, Halt, Stop};
 use crate::package::{Case, Package};
@@ -72,10 +73,8 @@ pub(super) struct Provenance<'a> {
 impl Provenance<'_> {
     /// The relative path to the problem from the current folder, which tells it from another problem of its name.
     pub fn place(&self) -> String {
-        relative_path(&self.package.path, Path::new("."))
-            .unwrap_or(self.package.path.clone())
-            .display()
-            .to_string()
+        let path = &self.package.path;
+        relative_path(path, Path::new(".")).unwrap_or(path.clone()).display().to_string()
     }
 
     /// Where its failures are saved by default: under its name, unless another problem's are there.
@@ -83,10 +82,8 @@ impl Provenance<'_> {
         let usual = Path::new(FAILURES).join(&self.package.name);
         let mark = fingerprint(self.place().as_bytes()) >> 40;
         let apart = usual.with_file_name(format!("{}-{mark:06x}", self.package.name));
-        let is_another = |origin: &Origin| {
-            same_file::is_same_file(usual.join(&origin.problem), &self.package.path)
-                .is_ok_and(|is| !is)
-        };
+        let is_ours = |it: &Origin| is_same_file(usual.join(&it.problem), &self.package.path);
+        let is_another = |origin: &Origin| is_ours(origin).is_ok_and(|is| !is);
         let is_taken =
             Origins::default().in_folder(&usual).is_ok_and(|it| it.values().any(is_another));
         if is_taken || apart.exists() { apart } else { usual }
@@ -97,19 +94,16 @@ impl Provenance<'_> {
         let folder = input.parent().unwrap_or(input);
         let answer = self.maker.reference.as_ref().filter(|_| case.is_made).and_then(|reference| {
             let sources = reference.program.sources().ok()?;
-            Some(Answer {
-                digest: digest_of(fs::File::open(case.answer.get()?.path()).ok()?).ok()?,
-                sources_digest: digest_of_files(&sources).ok()?,
-                sources: sources
-                    .iter()
-                    .map(|it| relative_path(it, folder))
-                    .collect::<Option<_>>()?,
-            })
+            let digest = digest_of_file(case.answer.get()?.path()).ok()?;
+            let sources_digest = digest_of_files(&sources).ok()?;
+            let sources =
+                sources.iter().map(|it| relative_path(it, folder)).collect::<Option<_>>()?;
+            Some(Answer { digest, sources_digest, sources })
         });
         let test = self.package.cases().iter().find(|it| Arc::ptr_eq(&it.options, &case.options));
         let origin = Origin {
             problem: relative_path(&self.package.path, folder).unwrap_or_default(),
-            input: digest_of(fs::File::open(input)?)?,
+            input: digest_of_file(input)?,
             test: test.map(|test| test.name.clone()),
             answer,
             file: input.with_extension(EXTENSION),
@@ -143,8 +137,7 @@ impl Provenance<'_> {
         let Some((made, saved)) = origin.answer.as_ref().zip(case.answer.get().cloned()) else {
             return Ok(());
         };
-        let digest = |file: &Path| fs::File::open(file).and_then(digest_of);
-        if digest(saved.path())? != made.digest {
+        if digest_of_file(saved.path())? != made.digest {
             return Ok(());
         }
         let sources = Vec::from_iter(made.sources.iter().map(|it| origin.file.with_file_name(it)));
@@ -153,7 +146,7 @@ impl Provenance<'_> {
             *case = case.clone().with_answer(None);
             self.maker.answer(case, &Stop::default())?;
             if let Some(new) = case.answer.get()
-                && (digest(new.path())? != made.digest || is_stale())
+                && (digest_of_file(new.path())? != made.digest || is_stale())
                 && new.copy_to(saved.path()).is_ok()
             {
                 // The origin may have kept its old name, so the one to replace is removed.

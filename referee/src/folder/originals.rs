@@ -14,7 +14,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use parking_lot::Mutex;
 
 use crate::build::announce;
-use crate::io::{Held, InputError, Stamp, digest_of, refusal, stamp, write_whole};
+use crate::io::{Held, InputError, Stamp, digest_of, digest_of_file, refusal, stamp, write_whole};
 use crate::package::{Case, Input};
 
 /// A file up to this size is kept in memory, which is much quicker than a copy on disk.
@@ -101,10 +101,8 @@ impl Drop for Originals {
                 Ok(Some(outcome)) => outcome,
                 Err(error) => format!("cannot be put back: {error}"),
             };
-            announce(&format!(
-                "warning: {} was changed during the run, and {outcome}",
-                path.display()
-            ));
+            let path = path.display();
+            announce(&format!("warning: {path} was changed during the run, and {outcome}"));
         }
     }
 }
@@ -114,10 +112,10 @@ impl Drop for Originals {
 fn restore(path: &Path, backup: &Backup) -> io::Result<Option<String>> {
     let old = match backup {
         Backup::Bytes(bytes) => digest_of(&bytes[..])?,
-        Backup::File(copy) => digest_of(File::open(copy.path())?)?,
+        Backup::File(copy) => digest_of_file(copy.path())?,
     };
     let mut outcome = "has been put back".to_owned();
-    match File::open(path).and_then(digest_of) {
+    match digest_of_file(path) {
         Ok(new) if new == old => return Ok(None),
         Ok(new) => {
             let kept = format!("{}.changed-{}", path.display(), &new[..6]);

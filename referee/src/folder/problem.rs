@@ -17,7 +17,7 @@ use super::shrinking::{Trials, Tried};
 use crate::build::Program;
 use crate::io::{Held, hashed_option, hashed_string, head, refusal};
 use crate::model::{
-    Bot, Cases, Draw, Evidence, Halt, Identity, Judge, Listed, Problem, Ruling, Setup, Stop,
+    Bot, Cases, Draw, Evidence, Halt, Identity, Judge, Listed, Problem, Report, Ruling, Setup, Stop,
 };
 use crate::package::{Case, Keys, Package, SETTINGS_FILE};
 use crate::shrink::{Shrinkable, Shrinker};
@@ -51,6 +51,7 @@ impl Folder {
             settings.size.as_ref().map(|it| format!("{}..={}", it.start(), it.end())),
         );
         let found = format!("{}; {}", package.kind, judges.description());
+        let generator = hashed_option(generator.map(|it| hashed_string(&it.label)));
         let mut problem = Problem {
             invocation: package.invocation.clone(),
             about: [vec![found], package.notes.clone()].concat(),
@@ -58,10 +59,7 @@ impl Folder {
             goal: settings.goal,
             best: settings.best.clone(),
             groups: package.groups.clone(),
-            recipe: format!(
-                "({}, {size})",
-                hashed_option(generator.map(|it| hashed_string(&it.label)))
-            ),
+            recipe: format!("({generator}, {size})"),
             failures: provenance.own_failures(),
             place: provenance.place(),
             ..Problem::new(&package.name, settings.limits())
@@ -76,15 +74,8 @@ impl Folder {
         }
         let library =
             Library { package: package.clone(), tests, own: OnceLock::new(), originals, seed };
-        Ok(Folder {
-            package,
-            problem,
-            judges,
-            maker,
-            library,
-            detail: Detail::default(),
-            tried: Tried::default(),
-        })
+        let (detail, tried) = Default::default();
+        Ok(Folder { package, problem, judges, maker, library, detail, tried })
     }
 
     /// Gathers what a replay holds: for failed cases, or for `all` cases.
@@ -157,12 +148,7 @@ impl Judge for Folder {
         self.problem.clone()
     }
 
-    fn play(
-        &self,
-        cases: &[Case],
-        setup: Setup,
-        report: &mut dyn FnMut(Ruling),
-    ) -> Result<(), Halt> {
+    fn play(&self, cases: &[Case], setup: Setup, report: Report) -> Result<(), Halt> {
         self.maker.answer(&cases[0], setup.stop)?;
         play_case(&self.judges, &cases[0], setup, self.detail).map(report)
     }
@@ -197,12 +183,7 @@ impl Judge for Folder {
 
 impl Cases for Folder {
     fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<Case>>>, Halt> {
-        let listed = |case: Case| Listed {
-            name: case.name.clone(),
-            file: case.file.clone(),
-            seed: None,
-            case,
-        };
+        let listed = |it: Case| Listed { file: it.file.clone(), ..(it.name.clone(), it).into() };
         Ok(vec![
             self.library.cases(paths, &self.judges, &self.maker)?.into_iter().map(listed).collect(),
         ])
@@ -225,11 +206,8 @@ impl Cases for Folder {
     fn identify(&self, case: &Case) -> Identity {
         let (key, is_known) =
             (case.digest().to_owned(), case.input().is_some() || self.judges.take("{seed}"));
-        Identity {
-            digest: is_known.then(|| key.clone()),
-            bytes: case.input().map_or(0, Held::bytes),
-            key,
-        }
+        let bytes = case.input().map_or(0, Held::bytes);
+        Identity { digest: is_known.then(|| key.clone()), bytes, key }
     }
 
     fn save(&self, cases: &[Case], stem: &Path) -> io::Result<PathBuf> {

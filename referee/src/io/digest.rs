@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
@@ -13,9 +13,13 @@ pub fn digest_of(mut contents: impl Read) -> io::Result<String> {
     Ok(format!("{:x}", hasher.finalize()))
 }
 
+pub fn digest_of_file(path: &Path) -> io::Result<String> {
+    digest_of(File::open(path)?)
+}
+
 /// One digest of the contents of all `files`, wherever they lie.
 pub fn digest_of_files(files: &[PathBuf]) -> io::Result<String> {
-    let digests = files.iter().map(|file| digest_of(File::open(file)?));
+    let digests = files.iter().map(|file| digest_of_file(file));
     digest_of(digests.collect::<io::Result<String>>()?.as_bytes())
 }
 

@@ -16,6 +16,9 @@ use crate::io::short_digest;
 /// The folder, in the current one, below which failed cases are saved unless another is named.
 pub const FAILURES: &str = "stickler-failures";
 
+/// Takes each ruling as it is made.
+pub type Report<'a> = &'a mut dyn FnMut(Ruling);
+
 /// Plays bots, and rules on them.
 pub trait Judge: Sync {
     /// One test. It is cloned freely, so a large one should share its contents.
@@ -24,12 +27,7 @@ pub trait Judge: Sync {
     fn problem(&self) -> Problem;
 
     /// Starts the bots once, and rules on cases in order: at least one, and none after a failure.
-    fn play(
-        &self,
-        cases: &[Self::Case],
-        setup: Setup,
-        report: &mut dyn FnMut(Ruling),
-    ) -> Result<(), Halt>;
+    fn play(&self, cases: &[Self::Case], setup: Setup, report: Report) -> Result<(), Halt>;
 
     /// Adds the evidence that is too costly to gather unless it will be shown or saved.
     fn explain(&self, _case: &Self::Case, _setup: Setup, _ruling: &mut Ruling) {}
@@ -79,7 +77,7 @@ pub struct Identity {
 }
 
 /// The facts about a problem that a run and its reports need.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Problem {
     pub name: String,
     /// The word that names it on the command line, then the options that make it rule as it does here.
@@ -109,24 +107,9 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(name: &str, limits: Limits) -> Problem {
-        let (about, rules, judge, goal, best, groups, recipe, place) = Default::default();
         let (invocation, failures) = (vec![name.to_owned()], Path::new(FAILURES).join(name));
-        let (name, largest_match) = (name.to_owned(), 1);
-        Problem {
-            name,
-            invocation,
-            about,
-            limits,
-            rules,
-            judge,
-            goal,
-            best,
-            groups,
-            largest_match,
-            recipe,
-            failures,
-            place,
-        }
+        let name = name.to_owned();
+        Problem { name, invocation, limits, largest_match: 1, failures, ..Problem::default() }
     }
 }
 

@@ -16,6 +16,13 @@ pub enum Clock {
     PerCase { cpu_ms: u64 },
 }
 
+/// What a folder's bot gets unless its settings say otherwise.
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits::per_case(10_000, Limits::DEFAULT_MB)
+    }
+}
+
 impl Limits {
     /// What CodinGame allows.
     pub const DEFAULT_MB: u64 = 768;

@@ -27,7 +27,7 @@ pub struct Ruling {
     pub attachment: Option<Attachment>,
     /// In a game between bots: its seed, and a digest that the very same game has too.
     pub game: Option<(i64, String)>,
-    /// Something wrong with the set-up, which a run says once.
+    /// Something wrong with the set-up. A run shows only the first.
     pub warning: Option<String>,
     /// Whether this is the second try, after a timeout. The run sets it.
     pub retried: bool,

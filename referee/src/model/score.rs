@@ -16,11 +16,7 @@ impl Score {
     /// `None` unless `value` is finite.
     pub fn real(value: f64) -> Option<Score> {
         let is_whole = value.fract() == 0.0 && value.abs() < i64::MAX as f64;
-        if is_whole {
-            Some(Score((value as i64).into()))
-        } else {
-            Number::from_f64(value).map(Score)
-        }
+        (if is_whole { Some((value as i64).into()) } else { Number::from_f64(value) }).map(Score)
     }
 
     /// Its exact value, if it has no fraction.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser};
+use itertools::Itertools;
 use serde::Serialize;
 use toml::{Spanned, Value};
 
@@ -142,10 +143,11 @@ impl Keys {
             match (key.as_ref().as_str(), value) {
                 ("format", Value::Integer(1)) => {}
                 ("format", _) => Err(error(format!("is {value}; this version reads format 1")))?,
-                (key @ "cases", Value::Array(all)) => all
-                    .iter()
-                    .try_for_each(|it| as_flag(key, it).map(|it| words.push(it)))
-                    .map_err(error)?,
+                ("cases", Value::Array(all)) => {
+                    let flags: Vec<_> =
+                        all.iter().map(|it| as_flag("cases", it)).try_collect().map_err(error)?;
+                    words.extend(flags);
+                }
                 (key, value) => words.push(as_flag(key, value).map_err(error)?),
             }
         }

@@ -163,13 +163,10 @@ impl<'a> Reading<'a> {
             let input = self.folder.join(&name);
             let name = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).to_owned();
             if !input.is_file() || answer.is_none() {
-                let generator = (!input.is_file()).then(|| self.generator(test, &input));
+                let is_missing = !input.is_file();
+                let generator = is_missing.then(|| self.generator(test, &input)).transpose()?;
                 let file = test.attribute("from-file").map(String::from);
-                package.described.push(Described {
-                    index,
-                    generator: generator.transpose()?,
-                    file,
-                });
+                package.described.push(Described { index, generator, file });
             }
             let mut options = Options { has_points, ..Options::default() };
             if let Some(group) = test.attribute("group") {

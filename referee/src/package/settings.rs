@@ -11,12 +11,11 @@ use super::convention::Convention;
 use super::keys::Keys;
 use crate::build::{Program, Tool};
 use crate::io::{InputError, Source, refusal};
-use crate::model::{Goal, Limits};
+use crate::model::{Clock, Goal, Limits};
 
 /// The name of the settings file in a folder.
 pub const SETTINGS_FILE: &str = "stickler.toml";
 
-const DEFAULT_TIME_MS: u64 = 10_000;
 const DEFAULT_OUTPUT_BYTES: u64 = 64 << 20;
 const DEFAULT_JUDGE_SECONDS: u64 = 60;
 const TRUSTED_MB: u64 = 4096;
@@ -82,10 +81,9 @@ impl Settings {
 
     /// The limits on a bot for one case.
     pub fn limits(&self) -> Limits {
-        Limits::per_case(
-            self.time_ms.unwrap_or(DEFAULT_TIME_MS),
-            self.memory_mb.unwrap_or(Limits::DEFAULT_MB),
-        )
+        let Limits { clock, memory_mb } = Limits::default();
+        let clock = self.time_ms.map_or(clock, |cpu_ms| Clock::PerCase { cpu_ms });
+        Limits { clock, memory_mb: self.memory_mb.unwrap_or(memory_mb) }
     }
 
     pub fn output_limit(&self) -> u64 {
@@ -146,13 +144,8 @@ impl Settings {
             (self.validators, self.kattis_validators) = (vec![validator], false);
         }
         let is_file = |site: &str| site.to_lowercase().ends_with(".toml");
-        let site = site.map(|it| {
-            if is_file(&it) {
-                base.join(it).display().to_string()
-            } else {
-                it.trim().to_lowercase()
-            }
-        });
+        let beside = |file: String| base.join(file).display().to_string();
+        let site = site.map(|it| if is_file(&it) { beside(it) } else { it.trim().to_lowercase() });
         self.site = site.or(self.site.take());
         self.cases.extend(case_paths.iter().map(|path| base.join(path)));
         self.generator = program(cases.generator).or(self.generator.take());

@@ -120,10 +120,8 @@ pub fn run_hosted(
                 State::Deserted if rejected => ended.exit = None,
                 _ => {}
             }
-            ends.push(Ended {
-                stderr: tail(&stand_ins.order(seat).with_extension("stderr")),
-                ..ended
-            });
+            let stderr = tail(&stand_ins.order(seat).with_extension("stderr"));
+            ends.push(Ended { stderr, ..ended });
         }
         let at_fault = ends.iter().find(|ended| ended.is_fault());
         bots.push(at_fault.or(ends.iter().max_by_key(|ended| ended.cpu_us)).cloned());

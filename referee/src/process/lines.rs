@@ -57,10 +57,8 @@ impl Lines {
         let ending = self.bytes.range(self.searched..).position(|b| matches!(b, b'\n' | b'\r'));
         self.searched = ending.map_or(self.bytes.len(), |offset| self.searched + offset);
         if self.searched > self.limit_bytes {
-            return Some(Event::OutputLimit {
-                partial: self.partial(),
-                limit_bytes: self.limit_bytes,
-            });
+            let partial = self.partial();
+            return Some(Event::OutputLimit { partial, limit_bytes: self.limit_bytes });
         }
         ending?;
         self.replied = true;

@@ -12,41 +12,24 @@ pub trait Reporter {
 
 pub enum Event<'a> {
     /// The run will play `count` cases, unless it ends early.
-    Started {
-        count: usize,
-        has_random: bool,
-    },
+    Started { count: usize, has_random: bool },
     /// A run that is read back from a file has no `outcomes`.
-    Played {
-        case: &'a CaseRecords,
-        outcomes: &'a [Outcome],
-        summary: &'a RunSummary,
-    },
+    Played { case: &'a CaseRecords, outcomes: &'a [Outcome], summary: &'a RunSummary },
     /// Work begins on one of the first failures.
-    Shrinking {
-        done: usize,
-        count: usize,
-    },
+    Shrinking { done: usize, count: usize },
+    /// A failure has been made small.
     Shrunk(&'a Shrunk, Option<&'a Outcome>),
     /// The failure with the shortest input, if it has not been shown yet.
-    Smallest {
-        name: &'a str,
-        bytes: u64,
-        record: &'a Record,
-        outcome: &'a Outcome,
-    },
+    Smallest { name: &'a str, bytes: u64, record: &'a Record, outcome: &'a Outcome },
     /// A remark on the results.
     Note(&'a str),
     /// Something about the set-up that the user should know.
     Advice(&'a str),
+    /// Something that may make the results less sure.
     Warning(&'a str),
-    /// Sent however the run ends. Files must be left alone if it could not start.
-    Ended {
-        summary: &'a RunSummary,
-        shrunk: &'a [Shrunk],
-        cut_short: Option<&'a str>,
-        could_start: bool,
-    },
+    /// Sent however the run ends. `error` says why cases are missing. Unless the run `began`, older
+    /// files must be left alone.
+    Ended { summary: &'a RunSummary, shrunk: &'a [Shrunk], error: Option<&'a str>, began: bool },
 }
 
 /// What a run knows of a match, beyond its record.
@@ -71,7 +54,7 @@ impl Merged {
     pub fn report(
         &self,
         reporter: &mut dyn Reporter,
-        cut_short: Option<&str>,
+        error: Option<&str>,
     ) -> io::Result<RunSummary> {
         let (mut summary, mut send) =
             (RunSummary::new(&self.header), |event: Event| reporter.event(&self.header, &event));
@@ -81,12 +64,7 @@ impl Merged {
             send(Event::Played { case, outcomes: &[], summary: &summary })?;
         }
         self.shrunk.iter().try_for_each(|shrunk| send(Event::Shrunk(shrunk, None)))?;
-        send(Event::Ended {
-            summary: &summary,
-            shrunk: &self.shrunk,
-            cut_short,
-            could_start: true,
-        })?;
+        send(Event::Ended { summary: &summary, shrunk: &self.shrunk, error, began: true })?;
         Ok(summary)
     }
 }

@@ -7,23 +7,22 @@
 
 use parking_lot::RwLock;
 
-use crate::model::{Fault, Halt, Judge, Ruling, Seat, Setup};
+use crate::model::{Fault, Halt, Judge, Report, Ruling, Seat, Setup};
 
 pub(super) struct Matches<'a, Case> {
-    pub judge: &'a dyn Judge<Case = Case>,
-    pub retries: bool,
+    judge: &'a dyn Judge<Case = Case>,
+    retries: bool,
     /// Matches share it; a retry holds it alone.
-    pub machine: RwLock<()>,
+    machine: RwLock<()>,
 }
 
-impl<Case: Clone + Send + Sync> Matches<'_, Case> {
+impl<'a, Case: Clone + Send + Sync> Matches<'a, Case> {
+    pub fn new(judge: &'a dyn Judge<Case = Case>, retries: bool) -> Self {
+        Matches { judge, retries, machine: RwLock::new(()) }
+    }
+
     /// Judges every case, and reports the rulings in order.
-    pub fn play_batch(
-        &self,
-        mut cases: &[Case],
-        setup: Setup,
-        mut report: impl FnMut(Ruling),
-    ) -> Result<(), Halt> {
+    pub fn play_batch(&self, mut cases: &[Case], setup: Setup, report: Report) -> Result<(), Halt> {
         while !cases.is_empty() {
             let (mut count, mut failure, shared) = (0, None, self.machine.read());
             self.judge.play(cases, setup, &mut |ruling| {
@@ -47,10 +46,8 @@ impl<Case: Clone + Send + Sync> Matches<'_, Case> {
         };
         if self.retries && failure.seats.iter().any(is_late) {
             let _alone = self.machine.write();
-            failure = self
-                .judge
-                .rule_on_last(history, Setup { is_retry: true, ..setup })?
-                .unwrap_or(failure);
+            let again = self.judge.rule_on_last(history, Setup { is_retry: true, ..setup })?;
+            failure = again.unwrap_or(failure);
             failure.retried = true;
         }
         let (earlier, last) = history.split_at(history.len() - 1);

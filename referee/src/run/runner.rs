@@ -3,19 +3,26 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::failures::Failures;
 use super::keeper::Keeper;
-use super::reporter::{Event, Reporter};
+use super::reporter::{Event, Outcome, Reporter};
 use super::retry::Matches;
 use super::schedule::{Schedule, Selection};
 use super::silence::Silences;
-use super::workers::play_rounds;
+use super::workers::Workers;
 use crate::io::InputError;
-use crate::model::{Bot, Halt, Identity, Judge, Problem, Setup, Stop};
-use crate::os::{interrupt, limits};
+use crate::model::{Bot, Halt, Judge, Problem, Setup, Stop};
+use crate::os::interrupt;
+use crate::os::limits::caveats;
 use crate::shrink::Shrinkable;
 use crate::stats::RunSummary;
 use crate::store::{Best, CaseRecords, Header, Rules};
+
+const AFRESH: &str = "the best scores so far were won under another judge or other limits; \
+                      this run's are kept apart";
+const GAVE_UP: &str = "the run was stopped, as a bot stayed idle and silent";
 
 /// Who plays, under which judge, and what is done about failures.
 pub struct Run<'a, Case> {
@@ -37,39 +44,28 @@ pub struct Run<'a, Case> {
 impl<'a, Case: Clone + Send + Sync> Run<'a, Case> {
     pub fn new(judge: &'a dyn Judge<Case = Case>, bots: Vec<Bot>, jobs: usize) -> Self {
         let (problem, shrink_time) = (judge.problem(), Duration::ZERO);
-        Run {
-            judge,
-            cases: None,
-            problem,
-            bots,
-            jobs,
-            retries: true,
-            fail_fast: false,
-            shown: 3,
-            shrink_time,
-        }
+        let (cases, retries, fail_fast, shown) = (None, true, false, 3);
+        Run { judge, cases, problem, bots, jobs, retries, fail_fast, shown, shrink_time }
     }
 
     /// What results say of the run before its first case.
     pub fn header(&self, selection: &Selection) -> Header {
         let Problem { name, about, goal, groups, rules, judge, limits, .. } = self.problem.clone();
-        let Selection { words, fingerprint, seed, shard, total, has_random, duel, .. } =
-            selection.clone();
         Header {
             game: name,
             about,
             goal,
-            groups: groups.filter(|_| !has_random),
+            groups: groups.filter(|_| !selection.has_random),
             rules,
             judge,
-            duel,
+            duel: selection.duel,
             bots: self.bots.iter().map(|bot| bot.label.clone()).collect(),
-            seed,
+            seed: selection.seed,
             limits,
-            selection: words,
-            fingerprint: format!("{fingerprint:016x}"),
-            total,
-            shard,
+            selection: selection.words.clone(),
+            fingerprint: format!("{:016x}", selection.fingerprint),
+            total: selection.total,
+            shard: selection.shard,
             joined: false,
         }
     }
@@ -85,91 +81,56 @@ impl<'a, Case: Clone + Send + Sync> Run<'a, Case> {
         let header = self.header(schedule.selection());
         let (mut best, mut summary) = (self.best_scores()?, RunSummary::new(&header));
         let mut send = |event: Event| reporter.event(&header, &event);
-        if best.as_ref().is_some_and(|best| best.starts_afresh) {
-            send(Event::Advice(
-                "the best scores so far were won under another judge or other limits; this run's are kept apart",
-            ))?;
-        }
+        best.iter().filter(|it| it.starts_afresh).try_for_each(|_| send(Event::Advice(AFRESH)))?;
         interrupt::watch()?;
         send(Event::Started { count, has_random })?;
-        let mut warnings =
-            limits::caveats(header.limits.memory_mb, header.limits.cpu_ms().is_some());
-        warnings.iter().try_for_each(|caveat| send(Event::Warning(caveat)))?;
+        let caveats = caveats(header.limits.memory_mb, header.limits.cpu_ms().is_some());
+        caveats.iter().try_for_each(|caveat| send(Event::Warning(caveat)))?;
 
-        let (mut failures, mut silences) =
-            (Failures::new(self, &header, keeper, has_random), Silences::default());
-        let (matches, stop) = (
-            Matches { judge: self.judge, retries: self.retries, machine: Default::default() },
-            Stop::default(),
-        );
-        let end = play_rounds(
-            &matches,
-            self.setup(&[], header.seed, &stop),
-            self.jobs,
-            &mut schedule,
-            |mut played, schedule| {
-                let mut rulings = std::mem::take(&mut played.rulings).into_iter();
-                let taken =
-                    rulings.by_ref().map(|(seats, ruling)| failures.take(&played, &seats, ruling));
-                let (mut records, outcomes): (Vec<_>, Vec<_>) = taken.collect::<Result<_, _>>()?;
-                let new = outcomes
-                    .iter()
-                    .filter_map(|it| it.ruling.warning.clone())
-                    .chain(failures.warning());
-                for warning in new {
-                    if !warnings.contains(&warning) {
-                        send(Event::Warning(&warning))?;
-                        warnings.push(warning);
-                    }
-                }
-                let identity = self.cases.map(|cases| cases.identify(&played.listed.case));
-                if let Some(Identity { key, .. }) = &identity {
-                    silences.add(&outcomes);
-                    best.iter_mut().for_each(|best| {
-                        records.iter_mut().for_each(|record| best.rate(key, record))
-                    });
-                }
-                let case = CaseRecords::new(
-                    played.listed.name,
-                    played.index,
-                    identity.and_then(|it| it.digest),
-                    records,
-                );
-                summary.add(&case);
-                send(Event::Played { case: &case, outcomes: &outcomes, summary: &summary })?;
-                let gives_up = silences.is_hopeless(count) || self.fail_fast && !case.passed();
-                Ok(if gives_up { ControlFlow::Break(()) } else { schedule.observe(&summary) })
-            },
-        );
+        let mut failures = Failures::new(self, &header, keeper);
+        failures.seeks_smallest = has_random && self.bots.len() == 1;
+        let (mut silences, mut has_warned, stop) = (Silences::default(), false, Stop::default());
+        let setup = self.setup(&[], header.seed, &stop);
+        let workers = Workers { matches: Matches::new(self.judge, self.retries), setup };
+        let mut end = workers.play(self.jobs, &mut schedule, |index, listed, matches, schedule| {
+            let taken = matches.into_iter().map(|it| failures.take(it));
+            let (mut records, outcomes): (Vec<_>, Vec<Outcome>) = taken.try_collect()?;
+            let warning = outcomes.iter().find_map(|it| it.ruling.warning.clone());
+            let warning = warning.filter(|_| !std::mem::replace(&mut has_warned, true));
+            for warning in warning.into_iter().chain(failures.keeper.warning.take()) {
+                send(Event::Warning(&warning))?;
+            }
+            let mut digest = None;
+            if let Some(input) = self.cases.map(|cases| cases.identify(&listed.case)) {
+                silences.add(&outcomes);
+                best.iter_mut().for_each(|best| best.rate(&input.key, &mut records));
+                digest = input.digest;
+            }
+            let case = CaseRecords::new(&listed.name, index, digest, records);
+            summary.add(&case);
+            send(Event::Played { case: &case, outcomes: &outcomes, summary: &summary })?;
+            let gives_up = silences.is_hopeless(count) || self.fail_fast && !case.passed();
+            Ok(if gives_up { ControlFlow::Break(()) } else { schedule.observe(&summary) })
+        });
 
         // However the run has ended, its best scores are saved and its report is closed.
         let best_saved = best.as_ref().map_or(Ok(()), Best::save);
-        let is_hopeless = silences.is_hopeless(count);
-        let mut end = end
-            .and_then(|()| if is_hopeless { Ok(Vec::new()) } else { failures.shrink(&mut send) });
-        if let Err(Halt::Breakdown(breakdown)) = &mut end {
-            failures.keeper.save_input(&self.problem, breakdown);
+        match &mut end {
+            Ok(()) if !silences.is_hopeless(count) => end = failures.shrink(&mut send),
+            Err(Halt::Breakdown(breakdown)) => failures.keeper.save_input(&header.game, breakdown),
+            _ => {}
         }
-        let cut_short = match &end {
-            Err(error) => Some(error.to_string()),
-            _ if interrupt::requested() => Some("the run was interrupted".to_owned()),
-            _ => is_hopeless
-                .then(|| "the run was stopped, as a bot stayed idle and silent".to_owned()),
-        };
-        let (shrunk, could_start) =
-            (end.as_deref().unwrap_or_default(), end.is_ok() || summary.played() > 0);
-        let closed = send(Event::Ended {
-            summary: &summary,
-            shrunk,
-            cut_short: cut_short.as_deref(),
-            could_start,
-        });
+        let error = end.as_ref().err().map(Halt::to_string);
+        let error =
+            error.as_deref().or(interrupt::requested().then_some("the run was interrupted"));
+        let error = error.or(silences.is_hopeless(count).then_some(GAVE_UP));
+        let (shrunk, began) = (&failures.shrunk, end.is_ok() || summary.played() > 0);
+        let closed = send(Event::Ended { summary: &summary, shrunk, error, began });
         best_saved.and(end).and(closed.map_err(Halt::from))?;
         let mut advice = silences.advice(count, &header.bots);
-        advice.extend(
-            interrupt::requested()
-                .then(|| format!("interrupted after {} of {count} cases", summary.played())),
-        );
+        if interrupt::requested() {
+            advice.push(format!("interrupted after {} of {count} cases", summary.played()));
+        }
         advice.iter().try_for_each(|advice| send(Event::Advice(advice)))?;
         Ok(summary)
     }

@@ -37,16 +37,10 @@ impl<W: Write> Reporter for Json<W> {
             Event::Played { case, .. } => {
                 if self.has_begun { "," } else { "" }.to_owned() + &to_string(case)?
             }
-            Event::Ended { summary, shrunk, cut_short, could_start }
-                if could_start || !self.is_file =>
-            {
-                let error =
-                    cut_short.map(|it| format!(",\"error\":{}", json!(it))).unwrap_or_default();
-                format!(
-                    "],\"shrunk\":{},\"summary\":{}{error}}}",
-                    to_string(shrunk)?,
-                    to_string(summary)?
-                )
+            Event::Ended { summary, shrunk, error, began } if began || !self.is_file => {
+                let error = error.map(|it| format!(",\"error\":{}", json!(it))).unwrap_or_default();
+                let (shrunk, summary) = (to_string(shrunk)?, to_string(summary)?);
+                format!("],\"shrunk\":{shrunk},\"summary\":{summary}{error}}}")
             }
             _ => return Ok(()),
         };

@@ -23,15 +23,15 @@ impl Reporter for Junit {
         match *event {
             Event::Played { case, .. } => {
                 for (bot, record) in case.records().iter().enumerate() {
-                    self.add(header, bot, &case.name, status(record), record.time_us());
+                    self.add(&header.game, bot, &case.name, status(record), record.time_us());
                 }
             }
-            Event::Ended { cut_short, could_start: true, .. } => {
+            Event::Ended { error, began: true, .. } => {
                 // A run with cases missing must not read as a pass.
-                for (bot, why) in (0..self.suites.len()).filter_map(|bot| Some((bot, cut_short?))) {
+                for (bot, why) in (0..self.suites.len()).filter_map(|bot| Some((bot, error?))) {
                     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
                     status.set_message(printable(why));
-                    self.add(header, bot, "the rest of the run", status, 0);
+                    self.add(&header.game, bot, "the rest of the run", status, 0);
                 }
                 self.save()?;
             }
@@ -55,19 +55,12 @@ impl Junit {
         Junit { suites: bots.iter().enumerate().map(suite).collect(), path }
     }
 
-    fn add(
-        &mut self,
-        header: &Header,
-        bot: usize,
-        name: &str,
-        status: TestCaseStatus,
-        micros: u64,
-    ) {
+    fn add(&mut self, game: &str, bot: usize, name: &str, status: TestCaseStatus, micros: u64) {
         let (mut test, time) = (
             TestCase::new(marked(name, bot, self.suites.len()), status),
             Duration::from_micros(micros),
         );
-        test.set_classname(printable(&header.game)).set_time(time);
+        test.set_classname(printable(game)).set_time(time);
         let suite = &mut self.suites[bot];
         suite.time = suite.time.map(|sum| sum.saturating_add(time));
         suite.add_test_case(test);

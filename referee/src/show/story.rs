@@ -11,6 +11,8 @@ use crate::store::{Account, Replay};
 /// The most characters that are shown of an input, a reply or a turn's stderr.
 const SHOWN_CHARS: usize = 10_000;
 
+const ENDLESS: &str = "no reply was late: this game would never end, so a contest's judge would wait \
+                       for its time limit and rule a timeout";
 const RETRIED: &str = "the first try timed out; this is the retry, played alone";
 
 /// A match from its start to its verdict. All text that it gives is printable.
@@ -70,11 +72,7 @@ impl<'a, G: Game> Story<'a, G> {
         let Replay { retried, earlier, verdict, .. } = self.replay;
         let mut notes: Vec<String> = self.ruling.notes.iter().map(|note| printable(note)).collect();
         if self.ruling.fault().is_some_and(is_endless) {
-            notes.push(
-                "no reply was late: this game would never end, so a contest's judge would wait \
-                 for its time limit and rule a timeout"
-                    .to_owned(),
-            );
+            notes.push(ENDLESS.to_owned());
         }
         if *retried {
             notes.push(RETRIED.to_owned());

@@ -49,20 +49,12 @@ pub fn bot_views<'a>(header: &Header, tally: &'a Tally) -> Vec<BotView<'a>> {
     };
     let listed = |items: Vec<String>| (!items.is_empty()).then(|| printable(&items.join(", ")));
     let view = |(index, summary): (usize, &'a Summary)| {
-        let totals = listed(
-            summary
-                .common_figures
-                .iter()
-                .rev()
-                .map(|(name, sum)| format!("{name} {sum}"))
-                .collect(),
-        );
+        let totals = summary.common_figures.iter().rev();
+        let totals = listed(totals.map(|(name, sum)| format!("{name} {sum}")).collect());
         let groups = summary.score.iter().flat_map(|score| score.groups());
         let groups = listed(groups.map(|(name, score)| format!("{name} {score}")).collect());
-        let score = summary
-            .score
-            .as_ref()
-            .map(|score| score.to_string() + if groups.is_none() { &scope } else { "" });
+        let score_scope = if groups.is_none() { &scope } else { "" };
+        let score = summary.score.as_ref().map(|score| format!("{score}{score_scope}"));
         let retried =
             format!("{}, with no other match running", counted(summary.retried, "timeout"));
         let memory = |kb| format!("{:.1} MB of {} MB", kb as f64 / 1024.0, header.limits.memory_mb);
@@ -74,15 +66,11 @@ pub fn bot_views<'a>(header: &Header, tally: &'a Tally) -> Vec<BotView<'a>> {
             ("total time", Some(duration(summary.total_time_us))),
             ("peak memory", summary.peak_memory_kb.map(memory)),
         ];
-        BotView {
-            name: bot_name(header, index),
-            command: printable(&header.bots[index]),
-            summary,
-            pass_rate: (1000 * summary.passed / (summary.passed + summary.failed).max(1)) as f64
-                / 10.0,
-            figures: figures.into_iter().filter_map(|(label, text)| Some((label, text?))).collect(),
-            timings: timings(summary, header.limits),
-        }
+        let (name, command) = (bot_name(header, index), printable(&header.bots[index]));
+        let per_mille = 1000 * summary.passed / (summary.passed + summary.failed).max(1);
+        let figures = figures.into_iter().filter_map(|(label, it)| Some((label, it?))).collect();
+        let timings = timings(summary, header.limits);
+        BotView { name, command, summary, pass_rate: per_mille as f64 / 10.0, figures, timings }
     };
     tally.summaries.iter().enumerate().map(view).collect()
 }

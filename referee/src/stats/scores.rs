@@ -119,13 +119,10 @@ impl ScoreSummary {
 
 impl fmt::Display for ScoreSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.total() {
-            Some(total) => write!(f, "total {total}")?,
-            None => write!(
-                f,
-                "no total until every case is played{}",
-                if self.goal == Goal::Min { " and accepted" } else { "" }
-            )?,
+        match (self.total(), self.goal) {
+            (Some(total), _) => write!(f, "total {total}")?,
+            (None, Goal::Max) => write!(f, "no total until every case is played")?,
+            (None, Goal::Min) => write!(f, "no total until every case is played and accepted")?,
         }
         if let Some(mean) = self.mean() {
             write!(f, ", mean {} of {} scored", rounded(mean, 6), self.scored)?;

@@ -14,7 +14,7 @@ use crate::io::fingerprint;
 use crate::store::{CaseRecords, Header, Record};
 
 /// The running total of a run's cases.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Tally {
     /// One for each bot.
     pub summaries: Vec<Summary>,
@@ -35,15 +35,9 @@ pub struct Tally {
 impl Tally {
     pub fn new(header: &Header) -> Tally {
         let (bots, score) = (header.bots.len(), ScoreSummary::new(header));
-        Tally {
-            summaries: vec![Summary { score, ..Summary::default() }; bots],
-            comparisons: vec![Comparison::new(header.goal, header.joined); bots.saturating_sub(1)],
-            shares_processes: false,
-            passed: 0,
-            failed: 0,
-            differing: 0,
-            inputs: Some(HashSet::new()),
-        }
+        let summaries = vec![Summary { score, ..Summary::default() }; bots];
+        let comparisons = vec![Comparison::new(header.goal, header.joined); bots.saturating_sub(1)];
+        Tally { summaries, comparisons, inputs: Some(HashSet::new()), ..Tally::default() }
     }
 
     pub fn add(&mut self, case: &CaseRecords) {

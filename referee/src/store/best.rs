@@ -100,30 +100,28 @@ impl Best {
         let mut tables = Tables::read(path, goal)?;
         let before = std::mem::take(tables.under(&rules));
         let starts_afresh = before.is_empty() && !tables.first.scores.is_empty();
-        Ok(Best {
-            path: path.to_owned(),
-            goal,
-            rules,
-            before,
-            records: Scores::new(),
-            starts_afresh,
-        })
+        Ok(Best { path: path.into(), goal, rules, before, records: Scores::new(), starts_afresh })
     }
 
-    /// Notes a bot's score on the input with this digest, and fills in [`Record::relative`].
-    pub fn rate(&mut self, input: &str, record: &mut Record) {
-        let Some(score) = record.accepted_score() else {
-            record.relative = Score::real(0.0).filter(|_| !record.passed());
-            return;
-        };
+    /// Notes the bots' scores on the input with this digest, and fills in [`Record::relative`].
+    pub fn rate(&mut self, input: &str, records: &mut [Record]) {
+        for record in records {
+            record.relative = match record.accepted_score() {
+                Some(score) => self.relative(input, score),
+                None => Score::real(0.0).filter(|_| !record.passed()),
+            };
+        }
+    }
+
+    fn relative(&mut self, input: &str, score: &Score) -> Option<Score> {
         offer(&mut self.records, self.goal, input, score);
         let best = self.before.get(input).unwrap_or(score);
         let (over, under) = if self.goal == Goal::Max { (score, best) } else { (best, score) };
-        record.relative = match (over.value(), under.value()) {
+        match (over.value(), under.value()) {
             _ if score == best => Score::real(1.0),
             (over @ 0.0.., under @ 0.0..) => Score::real(over / under),
             _ => None,
-        };
+        }
     }
 
     /// Adds the run's records to the file as it is now.

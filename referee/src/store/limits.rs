@@ -17,12 +17,8 @@ pub struct StoredLimits {
 impl From<Limits> for StoredLimits {
     fn from(limits: Limits) -> StoredLimits {
         let [first_turn_ms, turn_ms] = [true, false].map(|is_first| limits.wall_ms(is_first));
-        StoredLimits {
-            first_turn_ms,
-            turn_ms,
-            memory_mb: limits.memory_mb,
-            time_ms: limits.cpu_ms(),
-        }
+        let (memory_mb, time_ms) = (limits.memory_mb, limits.cpu_ms());
+        StoredLimits { first_turn_ms, turn_ms, memory_mb, time_ms }
     }
 }
 

@@ -111,7 +111,7 @@ impl Merged {
             let mut records = [case.records(), other.records()].concat();
             // Each run had other best scores to go by.
             records.iter_mut().for_each(|record| record.relative = None);
-            both.cases.push(CaseRecords::new(case.name, case.index, case.digest, records));
+            both.cases.push(CaseRecords::new(&case.name, case.index, case.digest, records));
         }
         both.shrunk.clear();
         Ok(both)

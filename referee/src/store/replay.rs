@@ -135,11 +135,8 @@ impl Replay {
     pub fn file_stem(&self) -> String {
         let [name, bot, cases] =
             [&self.name, &self.bot, &self.case_file()].map(|it| hashed_string(it));
-        let identity = format!(
-            "({name}, {bot}, {}, {cases}){}",
-            self.seed,
-            self.rules.as_deref().unwrap_or_default()
-        );
+        let rules = self.rules.as_deref().unwrap_or_default();
+        let identity = format!("({name}, {bot}, {}, {cases}){rules}", self.seed);
         let twin = self.bot_number.map(|number| format!("-bot{number}")).unwrap_or_default();
         let mark = fingerprint(identity.as_bytes()) >> 32;
         format!("{}{twin}-{mark:08x}", safe_name(&self.game, &self.name))

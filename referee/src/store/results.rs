@@ -71,7 +71,7 @@ enum Records {
 impl CaseRecords {
     /// A case with one record for each bot.
     pub fn new(
-        name: String,
+        name: &str,
         index: usize,
         digest: Option<String>,
         records: Vec<Record>,
@@ -80,7 +80,7 @@ impl CaseRecords {
             Ok([record]) => Records::One(Box::new(record)),
             Err(results) => Records::Several { results },
         };
-        CaseRecords { name, index, digest, records }
+        CaseRecords { name: name.to_owned(), index, digest, records }
     }
 
     /// One for each bot.

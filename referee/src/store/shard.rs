@@ -1,6 +1,7 @@
 //! One of the equal parts of a run.
 
 use std::fmt;
+use std::iter::{Skip, StepBy};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -17,10 +18,7 @@ impl Shard {
     const MOST: usize = 100_000;
 
     /// Every `N`th of `items`, or all of them if there is no shard.
-    pub(crate) fn select<I: Iterator>(
-        shard: Option<Shard>,
-        items: I,
-    ) -> impl Iterator<Item = I::Item> {
+    pub(crate) fn select<I: Iterator>(shard: Option<Shard>, items: I) -> StepBy<Skip<I>> {
         let Shard { number, of } = shard.unwrap_or(Shard { number: 1, of: 1 });
         items.skip(number - 1).step_by(of)
     }

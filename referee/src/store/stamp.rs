@@ -28,12 +28,11 @@ pub fn check_case_file(source: &Source) -> Result<(), InputError> {
     if let Some(format) = format.filter(|format| format.parse().ok() > known.parse::<f64>().ok()) {
         return Err(newer(source, format, known));
     }
-    match [BEST, REPLAY, RESULTS].into_iter().find(|stamp| stamp.is_on(source)) {
-        Some(Stamp { kind, .. }) => {
-            Err(source.error(1, format!("is a {kind} file; expected a case")))
-        }
-        None => Ok(()),
-    }
+    let ours = [BEST, REPLAY, RESULTS].into_iter().find(|stamp| stamp.is_on(source));
+    ours.map_or(
+        Ok(()),
+        |it| Err(source.error(1, format!("is a {} file; expected a case", it.kind))),
+    )
 }
 
 fn newer(source: &Source, format: impl Display, known: impl Display) -> InputError {

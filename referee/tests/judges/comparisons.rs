@@ -30,7 +30,7 @@ fn tally(goal: Option<&str>, cases: impl IntoIterator<Item = Vec<Record>>) -> Ta
         "selection": "", "fingerprint": "", "total": cases.len()});
     let mut tally = Tally::new(&serde_json::from_value::<Header>(header).unwrap());
     for (index, records) in cases.into_iter().enumerate() {
-        let mut case = CaseRecords::new(format!("c{index}"), index, None, records);
+        let mut case = CaseRecords::new(&format!("c{index}"), index, None, records);
         case.digest = Some(index.to_string());
         tally.add(&case);
     }
@@ -101,7 +101,7 @@ fn no_bot_is_called_better_on_weak_grounds() {
     let with =
         |count, row: Value, last: Value| Value::from([vec![row; count], vec![last]].concat());
     for (rows, why) in [
-        (with(4, json!([1, 2]), json!([1, 2])), "at least 6 cases"),
+        (with(4, json!([1, 2]), json!([1, 2])), "at least 6 different inputs"),
         (with(50, json!([3, 3]), json!([3, 3])), "every score is the same"),
         (with(7, json!([100, 101]), json!([100, 50])), "may be noise"),
         (with(50, json!([1, 2]), json!([1, null])), "but bot 2 fails 1 case that bot 1 passes"),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use stickler_referee::model::{Halt, Speaker, Stop};
+use stickler_referee::model::{Halt, Limits, Speaker, Stop};
 use stickler_referee::process::{
     Breach, Budget, Ended, Launch, Streams, Talk, run_alone, run_talk,
 };
@@ -111,7 +111,7 @@ fn a_brief_peak_of_memory_is_caught_and_the_referees_own_is_not_counted() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_stack_may_grow_as_large_as_the_memory() {
-    let output = run("ulimit -s", Budget { memory_mb: Some(400), ..AMPLE }, b"").1;
+    let output = run("ulimit -s", Budget::of(Limits::per_case(60_000, 400)), b"").1;
     let kb = String::from_utf8(output).unwrap();
     assert!(kb == "unlimited\n" || kb.trim().parse::<u64>().unwrap() >= 400 << 10, "{kb}");
 }

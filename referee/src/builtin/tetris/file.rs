@@ -49,7 +49,8 @@ pub fn read_boards(source: &Source) -> Result<Vec<Well>, InputError> {
 fn rows(line: Line<'_>) -> Vec<Line<'_>> {
     let words: Vec<&str> =
         line.text.split([' ', '\t', '/']).filter(|w| !w.is_empty()).take(5).collect();
-    if words.len() == 4 && words.iter().all(|word| word.chars().count() > 1) {
+    let is_board = words.len() == 4 && words.iter().all(|word| word.chars().count() > 1);
+    if is_board {
         words.into_iter().map(|text| Line { text, ..line }).collect()
     } else {
         vec![line]

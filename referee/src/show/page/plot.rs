@@ -53,14 +53,10 @@ impl Axis {
         else {
             return html! {};
         };
-        let figures = format!(
-            "{} · median {} · p99 {} · worst {} on case {}",
-            counted(times.count() as usize, noun),
-            duration(median),
-            duration(p99),
-            duration(worst),
-            printable(times.worst_case().unwrap_or_default()),
-        );
+        let count = counted(times.count() as usize, noun);
+        let case = printable(times.worst_case().unwrap_or_default());
+        let [a, b, c] = [median, p99, worst].map(duration);
+        let figures = format!("{count} · median {a} · p99 {b} · worst {c} on case {case}");
         let limit = exponent(micros(limit_ms));
         let stride = (self.high - self.low).div_ceil(LABELS) as usize;
         html! {

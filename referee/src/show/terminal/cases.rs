@@ -51,39 +51,22 @@ impl CasePrinter {
                 let bytes =
                     bytes.map(|(before, after)| format!("{before} bytes before, {after} now"));
                 let story = story(&[bytes.as_slice(), notes].concat(), outcome, kept);
-                format!(
-                    "{WARN}shrunk{WARN:#} from {}: {}\n{story}",
-                    printable(from),
-                    printable(detail.as_deref()?)
-                )
+                let (from, detail) = (printable(from), printable(detail.as_deref()?));
+                format!("{WARN}shrunk{WARN:#} from {from}: {detail}\n{story}")
             }
-            Event::Smallest {
-                name,
-                bytes,
-                record: Record { detail, notes, kept, .. },
-                outcome,
-            } => {
-                let (name, bytes, story) = (
-                    printable(name),
-                    counted(bytes as usize, "byte"),
-                    story(notes, Some(outcome), kept),
-                );
-                format!(
-                    "{WARN}smallest{WARN:#} is {name}, of {bytes}: {}\n{story}",
-                    printable(detail.as_deref()?)
-                )
+            Event::Smallest { name, bytes, record, outcome } => {
+                let (name, detail) = (printable(name), printable(record.detail.as_deref()?));
+                let bytes = counted(bytes as usize, "byte");
+                let story = story(&record.notes, Some(outcome), &record.kept);
+                format!("{WARN}smallest{WARN:#} is {name}, of {bytes}: {detail}\n{story}")
             }
             Event::Note(remark) => format!("note: {}\n", printable_lines(remark)),
             // Figures of nothing would only hide why the run was cut short.
-            Event::Ended { summary, cut_short, .. }
-                if cut_short.is_none() || summary.played() > 0 =>
-            {
+            Event::Ended { summary, error, .. } if error.is_none() || summary.played() > 0 => {
                 let untold: usize =
                     self.failures.iter().map(|seen| seen.saturating_sub(FAILURES_TOLD)).sum();
-                let more = format!(
-                    "… and {}; --verbose tells them all\n\n",
-                    counted(untold, "more failure")
-                );
+                let count = counted(untold, "more failure");
+                let more = format!("… and {count}; --verbose tells them all\n\n");
                 (if untold > 0 && !self.verbose { more } else { String::new() })
                     + &table(header, summary)
             }
@@ -92,12 +75,7 @@ impl CasePrinter {
         Some(if std::mem::take(&mut self.needs_space) { format!("\n{text}") } else { text })
     }
 
-    fn case(
-        &mut self,
-        header: &Header,
-        case: &CaseRecords,
-        outcomes: &[Outcome],
-    ) -> Option<String> {
+    fn case(&mut self, run: &Header, case: &CaseRecords, outcomes: &[Outcome]) -> Option<String> {
         let failures = &mut self.failures[usize::from(case.differs())];
         *failures += usize::from(!case.passed());
         let is_told = !case.passed() && (self.verbose || *failures <= FAILURES_TOLD);
@@ -107,7 +85,7 @@ impl CasePrinter {
         }
         let mut text = String::new();
         for (index, record) in case.records().iter().enumerate() {
-            let bot = (case.records().len() > 1).then(|| format!(" [{}]", bot_name(header, index)));
+            let bot = (case.records().len() > 1).then(|| format!(" [{}]", bot_name(run, index)));
             text += &headline(&(printable(&case.name) + &bot.unwrap_or_default()), record);
             if is_told && !record.passed() {
                 text += &story(&record.notes, outcomes.get(index), &record.kept);
@@ -125,10 +103,8 @@ fn headline(name: &str, record: &Record) -> String {
         let detail = String::from_iter(
             record.detail.iter().map(|detail| format!("; {}", printable(detail))),
         );
-        return format!(
-            "{style}{word:<12}{style:#}  {name:<12}  seed {seed}: {}{detail}\n",
-            bout.result()
-        );
+        let result = bout.result();
+        return format!("{style}{word:<12}{style:#}  {name:<12}  seed {seed}: {result}{detail}\n");
     }
     let (time, has_turns) = (duration(record.time_us()), record.cpu_us.is_none());
     let story = match &record.detail {

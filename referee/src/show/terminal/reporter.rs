@@ -27,10 +27,9 @@ enum Form<W> {
 impl<W: Write> Terminal<W> {
     /// Under `verbose`, every case is listed and every failure is told.
     pub fn new(stdout: W, json: bool, verbose: bool) -> Self {
-        let stdout = if json {
-            Form::Json(Json::new(stdout, false))
-        } else {
-            Form::Text(stdout, CasePrinter::new(verbose))
+        let stdout = match json {
+            true => Form::Json(Json::new(stdout, false)),
+            false => Form::Text(stdout, CasePrinter::new(verbose)),
         };
         Terminal { stdout, bar: ProgressBar::hidden() }
     }
@@ -49,12 +48,10 @@ impl<W: Write> Terminal<W> {
                 }
             }
             Event::Shrinking { done, count } => {
-                self.bar.finish_and_clear();
                 self.bar = progress::bar(count as u64)
                     .with_message("shrinking")
                     .with_position(done as u64);
             }
-            Event::Ended { .. } => self.bar.finish_and_clear(),
             Event::Warning(warning) => self.bar.suspend(|| warn(warning)),
             Event::Advice(advice) => self.bar.suspend(|| note(advice)),
             _ => {}
@@ -64,8 +61,10 @@ impl<W: Write> Terminal<W> {
 
 impl<W: Write> Reporter for Terminal<W> {
     fn event(&mut self, header: &Header, event: &Event) -> io::Result<()> {
-        self.show_progress(event);
-        match &mut self.stdout {
+        if let Event::Ended { .. } | Event::Shrinking { .. } = event {
+            self.bar.finish_and_clear();
+        }
+        let written = match &mut self.stdout {
             Form::Text(stdout, printer) => printer
                 .text(header, event)
                 .map_or(Ok(()), |text| self.bar.suspend(|| writeln!(stdout, "{text}"))),
@@ -77,7 +76,9 @@ impl<W: Write> Reporter for Terminal<W> {
                 }
                 json.event(header, event)
             }),
-        }
+        };
+        self.show_progress(event);
+        written
     }
 }
 

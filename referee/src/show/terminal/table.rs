@@ -12,11 +12,9 @@ pub fn title(header: &Header) -> String {
     let rules = header.rules.as_ref().map(|rules| format!(" ({rules})")).unwrap_or_default();
     let mut title = printable(&format!("{game}{rules}: {selection}, seed {seed}{shard}"));
     title.extend(header.about.iter().map(|line| format!("\nfound: {}", printable(line))));
-    if let Some(cpu_ms) = limits.cpu_ms().filter(|_| header.duel.is_none()) {
-        title += &format!(
-            "\nlimits: {cpu_ms} ms of processor time and {} MB for each case",
-            limits.memory_mb
-        );
+    if let Some(ms) = limits.cpu_ms().filter(|_| header.duel.is_none()) {
+        let mb = limits.memory_mb;
+        title += &format!("\nlimits: {ms} ms of processor time and {mb} MB for each case");
     }
     for (index, bot) in header.bots.iter().enumerate() {
         title += &format!("\n{}: {}", bot_name(header, index), printable(bot));
@@ -37,12 +35,8 @@ fn duel_table(header: &Header, standings: &Standings) -> String {
     for pairing in standings.pairings() {
         let figures =
             pairing_figures(pairing).map(|(label, figure)| format!("{label:<7}{figure}\n"));
-        text += &format!(
-            "bot {} against bot {}\n{}\n",
-            pairing.bot + 1,
-            pairing.against + 1,
-            figures.concat()
-        );
+        let (bot, against) = (pairing.bot + 1, pairing.against + 1);
+        text += &format!("bot {bot} against bot {against}\n{}\n", figures.concat());
     }
     for ((bot, points, games), rank) in standings.ranking().into_iter().zip(1..) {
         let (faults, command) =
@@ -65,12 +59,8 @@ fn cases_table(header: &Header, tally: &Tally) -> String {
         }
         let verdicts = summary.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
         let verdicts = verdicts.reduce(|a, b| format!("{a}, {b}")).map(|list| ("verdicts", list));
-        text.extend(
-            verdicts
-                .into_iter()
-                .chain(figures)
-                .map(|(label, figure)| format!("{label:<13}{figure}\n")),
-        );
+        let figures = verdicts.into_iter().chain(figures);
+        text.extend(figures.map(|(label, figure)| format!("{label:<13}{figure}\n")));
         let rows = String::from_iter(timings.iter().filter_map(times));
         if !rows.is_empty() {
             let heads =

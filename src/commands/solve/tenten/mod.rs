@@ -72,11 +72,7 @@ pub fn run(options: &Options, shared: &Shared) -> anyhow::Result<Status> {
     let answer = solve(question, options);
     let Answer { question, solution, .. } = &answer;
     shared.draw(|| vec![picture::solution(&answer.verdict(), question, solution)])?;
-    if shared.json {
-        answer.print_json()?
-    } else {
-        answer.print_text()?
-    }
+    (if shared.json { answer.print_json() } else { answer.print_text() })?;
     Ok(match answer.cut_short {
         _ if interrupt::requested() => Status::Interrupted,
         Some(_) => Status::Unproven,

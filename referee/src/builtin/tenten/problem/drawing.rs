@@ -78,10 +78,8 @@ impl Drawing {
     /// Reads the drawing as a block. With no anchor drawn, its first dot is the anchor.
     pub fn to_block(&self, line: usize) -> Result<Block, LineError> {
         if let Some(second) = self.anchors().nth(1) {
-            return Err((
-                second.line,
-                "the block has a second anchor; expected at most one".into(),
-            ));
+            let cause = "the block has a second anchor; expected at most one";
+            return Err((second.line, cause.into()));
         }
         let dots = self.marks.iter().filter(|mark| mark.mark != ANCHOR_OFF_DOT);
         let first_dot = dots.clone().min_by_key(|dot| (dot.x, -dot.y));

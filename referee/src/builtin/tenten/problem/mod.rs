@@ -34,9 +34,6 @@ impl Problem {
 
 /// The blocks of a file: a JSON list of blocks, or a problem, which may leave out its board.
 pub fn read_blocks(source: &Source) -> Result<Vec<Block>, InputError> {
-    if source.lines().next().is_some_and(|line| line.text.starts_with('[')) {
-        json::blocks(source)
-    } else {
-        Ok(Problem::read(source)?.blocks)
-    }
+    let is_json = source.lines().next().is_some_and(|line| line.text.starts_with('['));
+    if is_json { json::blocks(source) } else { Ok(Problem::read(source)?.blocks) }
 }
