@@ -3,6 +3,7 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["tests/browser/*.js"], languageOptions: { globals: globals.node } },
+  { rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/*.cjs", "tests/browser/*.js"], languageOptions: { globals: globals.node } },
 ];
