@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use cargo_metadata::{Package, Target};
 use serde::Deserialize;
 
-use super::{Selection, Workspace, folder_of};
+use super::selection::Selection;
+use super::workspace::{Workspace, folder_of};
 use crate::error::{Error, Result};
 
 /// A package's `[package.metadata.stickler]`: what the options of these names default to.

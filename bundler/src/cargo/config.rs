@@ -7,7 +7,7 @@ use std::path::Path;
 use cargo_config2::{Config, Walk};
 use toml::de::{DeTable, DeValue};
 
-use super::Workspace;
+use super::workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::files::{Files, shown};
 use crate::project::{Project, Setting};

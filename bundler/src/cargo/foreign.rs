@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cargo_metadata::semver::VersionReq;
 
-use super::Build;
+use super::build::Build;
 use super::graph::{Graph, library_of};
 use crate::error::{Error, Result};
 use crate::files::shown;

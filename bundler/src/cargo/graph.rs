@@ -6,8 +6,10 @@ use std::path::Path;
 use cargo_metadata::{DependencyKind, Package, Target};
 use index_vec::IndexVec;
 
+use super::build::Build;
 use super::tree::{self, Node};
-use super::{Build, config, environment, local, metadata, script, settings};
+use super::workspace::{folder_of, metadata};
+use super::{config, local, script, settings};
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -217,4 +219,35 @@ fn declares(declared: &cargo_metadata::Dependency, node: &Node) -> bool {
         }
     };
     declared.name == node.name && same_source
+}
+
+/// The variables that cargo sets while it compiles `target`.
+fn environment(package: &Package, target: &Target, is_primary: bool) -> BTreeMap<String, String> {
+    fn text(value: &Option<impl ToString>) -> String {
+        value.as_ref().map(ToString::to_string).unwrap_or_default()
+    }
+    let version = &package.version;
+    let mut variables = vec![
+        ("CRATE_NAME", target.name.replace('-', "_")),
+        ("MANIFEST_DIR", folder_of(package).display().to_string()),
+        ("MANIFEST_PATH", package.manifest_path.to_string()),
+        ("PKG_AUTHORS", package.authors.join(":")),
+        ("PKG_DESCRIPTION", text(&package.description)),
+        ("PKG_HOMEPAGE", text(&package.homepage)),
+        ("PKG_LICENSE", text(&package.license)),
+        ("PKG_LICENSE_FILE", text(&package.license_file)),
+        ("PKG_NAME", package.name.to_string()),
+        ("PKG_README", text(&package.readme)),
+        ("PKG_REPOSITORY", text(&package.repository)),
+        ("PKG_RUST_VERSION", settings::rust_version(package)),
+        ("PKG_VERSION", version.to_string()),
+        ("PKG_VERSION_MAJOR", version.major.to_string()),
+        ("PKG_VERSION_MINOR", version.minor.to_string()),
+        ("PKG_VERSION_PATCH", version.patch.to_string()),
+        ("PKG_VERSION_PRE", version.pre.to_string()),
+    ];
+    variables.extend(is_primary.then(|| ("PRIMARY_PACKAGE", "1".to_owned())));
+    let is_program = target.is_bin() || target.is_example();
+    variables.extend(is_program.then(|| ("BIN_NAME", target.name.clone())));
+    variables.into_iter().map(|(name, value)| (format!("CARGO_{name}"), value)).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::Package;
 
-use super::Selection;
+use super::selection::Selection;
 use crate::error::{Error, Result};
 
 fn is_local(feature: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use cargo_metadata::{Package, Target};
 
-use super::{Selection, Workspace, folder_of};
+use super::selection::Selection;
+use super::workspace::{Workspace, folder_of};
 use crate::recipe::Recipe;
 
 impl Recipe {

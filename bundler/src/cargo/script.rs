@@ -4,7 +4,8 @@
 use cargo_metadata::{BuildScript, DependencyKind, Message, Package};
 use index_vec::IndexVec;
 
-use super::{Build, folder_of};
+use super::build::Build;
+use super::workspace::folder_of;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::ids::CrateId;

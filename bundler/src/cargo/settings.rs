@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cargo_metadata::Package;
 
-use super::{Workspace, folder_of};
+use super::workspace::{Workspace, folder_of};
 use crate::tool;
 
 /// Lints that manifests often name, and that are never errors. They spare a run of the compiler.

@@ -8,7 +8,8 @@ use std::path::PathBuf;
 
 use cargo_metadata::{DependencyKind, Package, Target};
 
-use super::{Build, answer, folder_of};
+use super::build::Build;
+use super::workspace::{answer, folder_of};
 use crate::error::{Error, Result};
 use crate::site::platform;
 

@@ -1,10 +1,11 @@
 //! Attributes, and the code that they switch off.
 
 use super::cfg::Condition;
-use super::{Expander, Scope};
+use super::expander::{Expander, module_keyword};
+use super::scope::Scope;
 use crate::error::Result;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{self, Kind, Token, Tokens, substitute};
+use crate::syntax::{self, Token, Tokens, substitute};
 
 /// `path` has done its work. As for lints, a library's unused parts are no fault, and one crate's
 /// bans are not another's.
@@ -192,13 +193,4 @@ fn reattribute(original: &[Token], inner: bool, content: &[Token]) -> Vec<Token>
     tokens.splice(close..close, content.iter().cloned());
     tokens[close].lead.clear();
     tokens
-}
-
-/// The index of `mod`, if a module without its attributes starts at `index`.
-pub fn module_keyword(tokens: &[Token], index: usize) -> Option<usize> {
-    let keyword = tokens.after_visibility(index);
-    let is_module = tokens.at(keyword).is("mod")
-        && tokens.at(keyword + 1).kind == Kind::Word
-        && tokens.at(keyword + 2).is_any(&[";", "{"]);
-    is_module.then_some(keyword)
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::cfg::Condition;
-use super::modules::Folder;
-use super::{Expander, Scope, locals};
+use super::expander::{Expander, locals};
+use super::scope::{Folder, Scope};
 use crate::error::Result;
 use crate::program::Objection;
 use crate::syntax::{Grammar, Kind, Token, Tokens, matcher, spelled};

@@ -2,7 +2,8 @@
 //! bundle there is only one crate. Whatever describes the machine is left for the site's compiler,
 //! except in a registry's crates, where the code for other platforms can be most of the crate.
 
-use super::{Expander, Scope};
+use super::expander::Expander;
+use super::scope::Scope;
 use crate::project::Crate;
 use crate::site::platform;
 use crate::syntax::{Kind, Token, Tokens, spelled};

@@ -9,8 +9,9 @@ use std::rc::Rc;
 
 use super::builtins::{INCLUDES, VARIABLES};
 use super::cfg::chosen_branch;
+use super::expander::{Expander, locals};
 use super::registry::Macro;
-use super::{Expander, Scope, locals};
+use super::scope::Scope;
 use crate::error::Result;
 use crate::ids::CrateId;
 use crate::limits;

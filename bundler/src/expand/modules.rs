@@ -2,42 +2,15 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use super::attributes::Attributes;
 use super::cfg::Condition;
-use super::{Expander, Scope};
+use super::expander::Expander;
+use super::scope::{Folder, Scope};
 use crate::error::Result;
 use crate::files::shown;
 use crate::limits;
 use crate::syntax::{Grammar, Kind, Token, Tokens};
-
-/// Where a module's submodules are.
-#[derive(Clone, Default)]
-pub struct Folder {
-    /// What `#[path]` starts from.
-    base: Rc<PathBuf>,
-    /// In `name.rs`, the submodules without `#[path]` are one level down, in `name/`.
-    below: Option<Rc<str>>,
-}
-
-impl Folder {
-    pub fn beside(file: &Path) -> Folder {
-        Folder::at(file.parent().unwrap_or(file))
-    }
-
-    fn at(base: &Path) -> Folder {
-        Folder { base: Rc::new(base.into()), below: None }
-    }
-
-    pub fn in_block(&self) -> Folder {
-        Folder { base: self.base.clone(), below: None }
-    }
-
-    fn join(&self, name: &str) -> PathBuf {
-        self.base.join(self.below.as_deref().unwrap_or_default()).join(name)
-    }
-}
 
 impl Expander<'_> {
     /// Copies a module whose attributes, visibility and keyword start at the given indexes. Gives

@@ -1,7 +1,7 @@
 //! What the project is built with and the site is not: the settings of a profile, and syntax that
 //! is too new, which no lint finds.
 
-use super::Linker;
+use super::linker::Linker;
 use crate::error::Result;
 use crate::project::Setting;
 use crate::site::Release;

@@ -1,7 +1,7 @@
 //! Which code has to cross each border between editions, and what its words put at stake there.
 
-use super::Linker;
 use super::editions::is_array_into_iter;
+use super::linker::Linker;
 use crate::edition::Edition::{E2021, E2024};
 use crate::migrate::{ARRAYS, BORDERS, BOXED_SLICES, CAPTURES, Crossing, Stakes, Suspicion};
 use crate::syntax::{Kind, Mark, Tokens};

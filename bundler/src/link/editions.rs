@@ -2,7 +2,7 @@
 //! a later one. Code of other editions is respelled here where the tokens alone say how to keep its
 //! meaning; `migrate` asks the compiler about the rest.
 
-use super::Linker;
+use super::linker::Linker;
 use crate::edition::Edition::{self, E2015, E2018, E2021, E2024};
 use crate::error::Result;
 use crate::migrate::Stakes;

@@ -7,7 +7,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Linker, Side, free_name};
+use super::edits::Side;
+use super::linker::{Linker, free_name};
 use crate::ids::{CrateId, MacroId, ModuleId};
 use crate::names::{Meaning, Quoting, Target, UNNAMED, is_standard_macro};
 use crate::project::Dependency;

@@ -1,28 +1,9 @@
 //! What the code that stays wants of crates that are not in the project.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::Linker;
+use super::linker::Linker;
 use crate::project::Dependency;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Tokens};
-
-/// Crates are known here by their numbers in cargo's tree.
-#[derive(Default)]
-pub struct Outside {
-    /// The site's packages that it uses.
-    pub offered: BTreeSet<String>,
-    /// The absent crates that it uses, each with a sentence on its first use.
-    pub absent: BTreeMap<usize, String>,
-    /// The absent crates of procedural macros that a package only passes on, with its name.
-    pub passed_on: BTreeMap<usize, String>,
-    /// The names that could be those of procedural macros in use, each with its first place.
-    pub macros: BTreeMap<String, String>,
-    /// The first place that may give a random generator a seed.
-    pub seed: Option<String>,
-    /// How many tokens the code has.
-    pub tokens: usize,
-}
 
 impl Linker<'_> {
     /// Cuts the re-exports of absent procedural macros, which matter only if one of those is used,

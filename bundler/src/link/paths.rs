@@ -7,7 +7,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Linker, Side};
+use super::edits::Side;
+use super::linker::Linker;
 use crate::edition::Edition;
 use crate::error::Result;
 use crate::ids::{CrateId, ModuleId};

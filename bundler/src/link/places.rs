@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::Linker;
+use super::linker::Linker;
 use crate::names::Quoting;
 use crate::syntax::Tokens;
 

@@ -1,6 +1,6 @@
 //! Cuts out the modules that are not live, and the re-exports that nothing asks for.
 
-use super::Linker;
+use super::linker::Linker;
 use crate::error::Result;
 use crate::ids::ImportId;
 use crate::syntax::{Kind, Tokens, uses};

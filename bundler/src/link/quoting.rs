@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Linker;
+use super::linker::Linker;
 use crate::error::Result;
 use crate::ids::{CrateId, ModuleId};
 use crate::names::{Binding, Meaning, Quoting, Target, Visibility};

@@ -1,6 +1,6 @@
 //! What only the root of a crate may say: crate attributes and `extern crate`.
 
-use super::Linker;
+use super::linker::Linker;
 use super::paths::use_as;
 use crate::ids::CrateId;
 use crate::names::ExternCrate;

@@ -1,6 +1,6 @@
 //! What crates hid from one another, and modules of one crate do not: where that may show.
 
-use super::Linker;
+use super::linker::Linker;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Token, Tokens, items};
 

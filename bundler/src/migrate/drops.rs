@@ -18,8 +18,8 @@ use std::ops::Range;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
+use super::crossing::{Crossing, Fix, IF_LET, TAILS};
 use super::scopes::{self, IfLet, Kind, Scope};
-use super::{Crossing, Fix, IF_LET, TAILS};
 use crate::draft::Draft;
 use crate::edition::Edition::E2021;
 use crate::error::Result;

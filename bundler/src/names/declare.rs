@@ -1,7 +1,8 @@
 //! The names that items, imports and macro calls give to their modules, as the scan meets them.
 
-use super::scan::Scanner;
-use super::{Binding, Context, ExternCrate, Import, Meaning, Visibility, standard};
+use super::scanner::Scanner;
+use super::standard;
+use super::table::{Binding, Context, ExternCrate, Import, Meaning, Visibility};
 use crate::limits;
 use crate::project::Dependency;
 use crate::site::platform;

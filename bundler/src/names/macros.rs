@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::is_standard_macro;
+use super::standard::is_standard_macro;
 use crate::ids::{CrateId, MacroId};
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Path, Token, Tokens, rules};

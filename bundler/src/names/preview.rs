@@ -3,7 +3,8 @@
 //! A preview never gets into a bundle. It ignores hygiene, and gives up where it is in doubt; its
 //! users then take the call for one that could write anything.
 
-use super::{Macros, UNNAMED, is_standard_macro};
+use super::macros::{Macros, UNNAMED};
+use super::standard::is_standard_macro;
 use crate::limits;
 use crate::syntax::items::items;
 use crate::syntax::{self, Token, Tokens, matcher};

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Binding, Meaning, Names, Visibility};
+use super::table::{Binding, Meaning, Names, Visibility};
 use crate::edition::Edition;
 use crate::ids::{CrateId, ImportId, ModuleId};
 use crate::project::{Dependency, Project};

@@ -5,12 +5,14 @@ use std::ops::Range;
 
 use index_vec::Idx;
 
-use super::{Binding, Context, Macros, Meaning, Module, Names, Quoting, Visibility};
+use super::macros::{Macros, Quoting};
+use super::scanner::Scanner;
+use super::table::{Binding, Context, Meaning, Module, Names, Visibility};
 use crate::ids::{CrateId, MacroId, ModuleId};
 use crate::program::Program;
 use crate::project::Project;
 use crate::syntax::attribute::Attribute;
-use crate::syntax::{Kind, Token, Tokens, rules};
+use crate::syntax::{Kind, Tokens, rules};
 
 pub fn scan(project: &Project, program: &Program) -> Names {
     let tokens = &program.tokens[..];
@@ -42,16 +44,6 @@ fn module(krate: CrateId, contents: Range<usize>) -> Module {
         bindings: Default::default(),
         globs: Vec::new(),
     }
-}
-
-pub struct Scanner<'a> {
-    pub project: &'a Project,
-    pub tokens: &'a [Token],
-    pub names: Names,
-    /// The macros whose textual scope has not ended yet.
-    open_macros: Vec<MacroId>,
-    /// How many tokens previews have made.
-    pub previewed: usize,
 }
 
 impl Scanner<'_> {

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::impls::Impl;
-use super::{Link, Reason, Search};
+use super::live::{Link, Reason};
+use super::search::Search;
 use crate::ids::{CrateId, ModuleId};
 use crate::names::{Meaning, Names, Target};
 use crate::project::Dependency;

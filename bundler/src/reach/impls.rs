@@ -1,6 +1,6 @@
 //! Whether live code could need an `impl`, going by the types in its header.
 
-use super::Search;
+use super::search::Search;
 use crate::ids::ModuleId;
 use crate::names::{Meaning, Target};
 use crate::syntax::items::{Header, Item, items, starts_impl};

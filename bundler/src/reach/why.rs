@@ -2,32 +2,13 @@
 
 use std::path::Path;
 
-use super::Live;
+use super::live::{Link, Live};
 use crate::error::{Error, Result};
 use crate::ids::ModuleId;
 use crate::names::Names;
 use crate::program::Program;
 use crate::project::Project;
 use crate::syntax::Tokens;
-
-/// How the live module `from` leads to something else, by the token `at`.
-#[derive(Clone, Copy)]
-pub struct Reason {
-    pub link: Link,
-    pub at: usize,
-    pub from: ModuleId,
-}
-
-#[derive(Clone, Copy)]
-pub enum Link {
-    Path,
-    Word,
-    Macro,
-    Impl,
-    Global,
-    /// One of the two modules is inside the other.
-    Nesting,
-}
 
 pub struct Why<'a> {
     pub project: &'a Project,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Kind, Token, Tokens, spelled};
+use super::token::{Kind, Token, Tokens, spelled};
 
 #[derive(Debug, Clone)]
 pub struct Attribute {

@@ -4,7 +4,8 @@
 //! in the tree. Each level costs at least one operator, keyword or group, so counting those since
 //! the last point at which everything was certainly finished bounds the depth from above.
 
-use super::{Fault, Kind, Token, Tokens};
+use super::fault::Fault;
+use super::token::{Kind, Token, Tokens};
 use crate::limits;
 
 /// The count inside one pair of brackets.

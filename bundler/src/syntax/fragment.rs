@@ -2,7 +2,8 @@
 
 use syn::parse::Parser;
 
-use super::{Kind, Token, Tokens, depth, spelled};
+use super::depth;
+use super::token::{Kind, Token, Tokens, spelled};
 
 /// How many possible ends of one fragment are tried.
 const ATTEMPTS: usize = 32;

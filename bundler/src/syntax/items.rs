@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use super::attribute::{Attribute, after_inner};
-use super::{Kind, Token, Tokens, rules};
+use super::rules;
+use super::token::{Kind, Token, Tokens};
 
 pub struct Item {
     /// Attributes included.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Kind, Token, Tokens};
+use super::token::{Kind, Token, Tokens};
 use crate::edition::Edition;
 
 /// The new text, if anything had to change.

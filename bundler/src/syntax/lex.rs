@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use super::{Fault, Kind, Origin, Token};
+use super::fault::Fault;
+use super::token::{Kind, Mark, Origin, Token};
 use crate::ids::FileId;
 use crate::limits;
 
@@ -101,4 +102,17 @@ impl Lexer<'_> {
         self.offsets.push(bytes.start);
         self.origin.line += lines(text);
     }
+}
+
+/// The tokens of the bundler's own `text`, to stand in the place of `at`.
+pub fn substitute(text: &str, at: &Token) -> Vec<Token> {
+    let mut tokens = lex(text).expect("the bundler writes whole tokens").tokens;
+    tokens.pop();
+    for token in &mut tokens {
+        (token.origin, token.indent, token.mark) = (at.origin, at.indent, Some(Mark::Substituted));
+    }
+    if let Some(first) = tokens.first_mut() {
+        first.lead.insert_str(0, &at.lead);
+    }
+    tokens
 }

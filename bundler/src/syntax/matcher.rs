@@ -3,7 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Kind, Token, Tokens, fragment_end, rules, substitute};
+use super::fragment::fragment_end;
+use super::lex::substitute;
+use super::rules;
+use super::token::{Kind, Token, Tokens};
 use crate::limits;
 
 #[derive(Clone)]

@@ -6,6 +6,7 @@
 
 pub mod attribute;
 mod depth;
+mod fault;
 mod fragment;
 pub mod items;
 mod legacy;
@@ -17,29 +18,15 @@ mod token;
 mod tree;
 pub mod uses;
 
-use std::ops::Range;
-
+pub use fault::Fault;
 pub use fragment::{fragment_end, glues, is_joined};
-pub use lex::lex;
+pub use lex::{lex, substitute};
 pub use paths::{Path, is_leading};
-pub use token::{Kind, Mark, Origin, Token, Tokens, spelled};
+pub use token::{Kind, Mark, Origin, Token, Tokens, copies, spelled};
+pub use tree::Grammar;
 
 use crate::edition::Edition;
 use crate::ids::FileId;
-
-/// What is wrong with a text, and on which line.
-#[derive(Debug)]
-pub struct Fault {
-    pub line: u32,
-    pub message: String,
-}
-
-/// What a file is expected to hold.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Grammar {
-    Items,
-    Expression,
-}
 
 /// Reads the text of `file` as rustc would.
 pub fn parse(
@@ -62,22 +49,4 @@ fn without_shebang(text: &str) -> &str {
     let Some(rest) = text.strip_prefix("#!") else { return text };
     let is_attribute = rest.trim_start().starts_with('[');
     if is_attribute { text } else { &text[text.find('\n').unwrap_or(text.len())..] }
-}
-
-/// The tokens of the bundler's own `text`, to stand in the place of `at`.
-pub fn substitute(text: &str, at: &Token) -> Vec<Token> {
-    let mut tokens = lex(text).expect("the bundler writes whole tokens").tokens;
-    tokens.pop();
-    for token in &mut tokens {
-        (token.origin, token.indent, token.mark) = (at.origin, at.indent, Some(Mark::Substituted));
-    }
-    if let Some(first) = tokens.first_mut() {
-        first.lead.insert_str(0, &at.lead);
-    }
-    tokens
-}
-
-/// Copies of the tokens in `range`, each of which knows its original.
-pub fn copies(tokens: &[Token], range: Range<usize>) -> Vec<Token> {
-    range.map(|index| Token { copy_of: Some(index), ..tokens[index].clone() }).collect()
 }

@@ -1,6 +1,6 @@
 //! Paths such as `a::b::c`, found in tokens.
 
-use super::{Kind, Token, Tokens};
+use super::token::{Kind, Token, Tokens};
 
 #[derive(Debug, Clone, Default)]
 pub struct Path {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Kind, Token, Tokens};
+use super::token::{Kind, Token, Tokens};
 
 /// One `(matcher) => { transcriber }`, without the brackets.
 pub struct Rule {

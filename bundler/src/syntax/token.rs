@@ -276,3 +276,8 @@ pub fn spelled(tokens: &[Token]) -> String {
     }
     text
 }
+
+/// Copies of the tokens in `range`, each of which knows its original.
+pub fn copies(tokens: &[Token], range: Range<usize>) -> Vec<Token> {
+    range.map(|index| Token { copy_of: Some(index), ..tokens[index].clone() }).collect()
+}

@@ -6,8 +6,16 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Type};
 
+use super::fault::Fault;
 use super::lex::Lexed;
-use super::{Fault, Grammar, Kind, Mark, Token};
+use super::token::{Kind, Mark, Token};
+
+/// What a file is expected to hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Grammar {
+    Items,
+    Expression,
+}
 
 pub fn annotate(lexed: Lexed, grammar: Grammar) -> Result<Vec<Token>, Fault> {
     let Lexed { tokens, offsets, stream } = lexed;

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::{Kind, Path, Token, Tokens};
+use super::paths::Path;
+use super::token::{Kind, Token, Tokens};
 use crate::limits;
 
 #[derive(Debug, Clone, Default)]

@@ -1,0 +1,117 @@
+//! The state that the passes share, and the name of each library's module.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use index_vec::IndexVec;
+
+use super::linked::Linked;
+use crate::ids::CrateId;
+use crate::names::{Binding, Meaning, Names, Resolver};
+use crate::program::{Objection, Program};
+use crate::project::{Dependency, Project};
+use crate::reach::Live;
+use crate::site::platform;
+use crate::syntax::{Kind, Token};
+
+pub struct Linker<'a> {
+    pub project: &'a Project,
+    pub program: &'a Program,
+    pub tokens: &'a [Token],
+    pub names: &'a Names,
+    pub resolver: &'a Resolver<'a>,
+    pub live: &'a Live,
+    /// The name of each library's module.
+    pub modules: IndexVec<CrateId, String>,
+    /// Libraries' items that the bundle's root imports, so that `crate::item` can stay as written.
+    pub shown_at_root: BTreeMap<&'a str, CrateId>,
+    pub linked: Linked,
+}
+
+impl Linker<'_> {
+    /// The indexes of the tokens that stay.
+    pub fn kept(&self) -> Vec<usize> {
+        (0..self.tokens.len()).filter(|&index| self.linked.edits.keeps(index)).collect()
+    }
+
+    /// Whether the token at `index` stays and is compiled: it is not in a macro that nobody calls.
+    pub fn is_compiled(&self, index: usize) -> bool {
+        let rules = self.names.contexts[index].rules;
+        self.linked.edits.keeps(index) && rules.is_none_or(|id| self.live.macros[id])
+    }
+
+    pub fn compiled(&self) -> Vec<usize> {
+        (0..self.tokens.len()).filter(|&index| self.is_compiled(index)).collect()
+    }
+
+    /// The path of a crate's root in the bundle.
+    pub fn root_path(&self, krate: CrateId) -> String {
+        if krate == self.project.main() {
+            "crate".to_owned()
+        } else {
+            format!("crate::{}", self.modules[krate])
+        }
+    }
+
+    /// The crates in which the token at `index` is compiled. They differ from the crate that holds
+    /// it only in an exported macro.
+    pub fn homes(&self, index: usize) -> BTreeSet<CrateId> {
+        match self.names.contexts[index].rules {
+            Some(definition) => self.names.homes(definition),
+            None => [self.program.crate_of(index)].into(),
+        }
+    }
+
+    pub fn object(&mut self, index: usize, message: impl Into<String>) {
+        let origin = self.tokens[index].origin;
+        self.linked.objections.push(Objection { origin, message: message.into() });
+    }
+
+    pub fn warn(&mut self, index: usize, message: impl std::fmt::Display) {
+        self.linked.warnings.push(self.program.remark(index, message));
+    }
+}
+
+/// A name for each crate's module: its own, unless the bundle's root, a glob import of that, or
+/// another crate could mean something else by it.
+pub fn module_names(
+    project: &Project,
+    program: &Program,
+    names: &Names,
+) -> IndexVec<CrateId, String> {
+    let root = &names.modules[project.main().root()];
+    // The crate's module can stand in for an `extern crate` of it.
+    let is_extern_crate = |binding: &Binding, krate: CrateId| {
+        let Meaning::ExternCrate(id) = binding.meaning else { return false };
+        names.extern_crates[id].dependency == Some(Dependency::Bundled(krate))
+    };
+    let words = program.tokens.iter().filter(|token| token.kind == Kind::Word);
+    let words: HashSet<&str> = words.map(Token::name).collect();
+    let mut chosen: IndexVec<CrateId, String> = IndexVec::new();
+    for (id, krate) in project.crates.iter_enumerated() {
+        let own = krate.name.as_str();
+        let means_another = |prelude: &BTreeMap<_, _>| {
+            prelude.get(own).is_some_and(|meant| *meant != Dependency::Bundled(id))
+        };
+        let is_taken = names.type_names.contains(own)
+            || root.bindings.get(own).into_iter().flatten().any(|b| !is_extern_crate(b, id))
+            || names.preludes.iter().any(means_another)
+            || platform::is_standard_crate(own)
+            || syn::parse_str::<syn::Ident>(own).is_err()
+            || own == "gen"
+            || chosen.iter().any(|name| name == own);
+        let is_free =
+            |name: &str| !words.contains(name) && !chosen.iter().any(|other| other == name);
+        let name = if is_taken { free_name(&format!("{own}_crate"), is_free) } else { own.into() };
+        chosen.push(name);
+    }
+    chosen
+}
+
+/// `wanted`, with underscores added until it is free.
+pub fn free_name(wanted: &str, is_free: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_owned();
+    while !is_free(&name) {
+        name.push('_');
+    }
+    name
+}
