@@ -17,6 +17,7 @@ use crate::reach::Why;
 use crate::render::Layout;
 use crate::text::Text;
 use crate::trim::trim;
+use crate::warning::Warning;
 use crate::{expand, limits, link, minify, reach, render};
 
 /// How many of the largest modules a bundle that is too large lists.
@@ -31,9 +32,9 @@ pub struct Bundle {
     /// The text before it was minified, if it was.
     readable: Option<Text>,
     /// The result of trimming, if the objections have needed it already.
-    used: Option<(Text, Option<String>)>,
+    used: Option<(Text, Option<Warning>)>,
     is_trimmed: bool,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Project {
@@ -181,8 +182,8 @@ impl Bundle {
         self.draft.compiler.site.unit().count(self.source())
     }
 
-    /// The ways in which it may differ from the project, each beginning with its `file:line`.
-    pub fn warnings(&self) -> &[String] {
+    /// The ways in which it may differ from the project.
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 

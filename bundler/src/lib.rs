@@ -51,6 +51,7 @@ mod syntax;
 mod text;
 mod tool;
 mod trim;
+mod warning;
 
 pub use bundle::Bundle;
 pub use cargo::{Defaults, Options, Selection, Workspace};
@@ -60,3 +61,4 @@ pub use error::Error;
 pub use project::{Embedded, Project};
 pub use render::Layout;
 pub use site::{Site, Unit};
+pub use warning::{Warning, WarningKind};

@@ -8,6 +8,7 @@ use index_vec::{Idx, IndexVec};
 use crate::error::Error;
 use crate::ids::{CrateId, FileId};
 use crate::syntax::{Origin, Token};
+use crate::warning::Warning;
 
 #[derive(Default)]
 pub struct Program {
@@ -15,7 +16,7 @@ pub struct Program {
     /// The tokens of each of the project's crates.
     pub crates: IndexVec<CrateId, Range<usize>>,
     pub sources: Sources,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     pub objections: Vec<Objection>,
 }
 

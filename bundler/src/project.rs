@@ -10,6 +10,7 @@ use crate::files::Files;
 use crate::ids::CrateId;
 use crate::recipe::Recipe;
 use crate::site::Site;
+use crate::warning::Warning;
 
 /// One binary with the libraries that it depends on, ready to be bundled.
 #[derive(Debug)]
@@ -18,7 +19,7 @@ pub struct Project {
     pub(crate) crates: IndexVec<CrateId, Crate>,
     pub(crate) files: Files,
     pub(crate) binary: String,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) settings: Vec<Setting>,
     /// How cargo builds it, unless it is embedded.
     pub(crate) recipe: Option<Recipe>,

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::bail;
-use stickler_bundler::{Binary, Bundle, Edition, Error, Layout, Profile, Project};
+use stickler_bundler::{Binary, Bundle, Edition, Error, Layout, Profile, Project, Warning};
 use stickler_referee::io::printable;
 use stickler_referee::os::interrupt;
 use stickler_referee::show::terminal::warn;
@@ -118,18 +118,15 @@ impl Bot {
     }
 
     /// Prints the first warning of each kind with their number, or else all of them.
-    fn warn(&self, warnings: &[String]) {
-        let mut kinds: Vec<(String, Vec<&String>)> = Vec::new();
+    fn warn(&self, warnings: &[Warning]) {
+        let mut kinds: Vec<Vec<&Warning>> = Vec::new();
         for warning in warnings {
-            // Warnings of a kind differ only in their place and in the names that they quote.
-            let message = warning.split_once(": ").map_or(&**warning, |(_, message)| message);
-            let kind: String = message.split('`').step_by(2).collect();
-            match kinds.iter_mut().find(|(known, _)| *known == kind) {
-                Some((_, alike)) => alike.push(warning),
-                None => kinds.push((kind, vec![warning])),
+            match kinds.iter_mut().find(|alike| alike[0].kind == warning.kind) {
+                Some(alike) => alike.push(warning),
+                None => kinds.push(vec![warning]),
             }
         }
-        for (_, alike) in kinds {
+        for alike in kinds {
             match alike.len() {
                 count @ 2.. if !self.verbose => {
                     warn(format!("{} ({count} places; --verbose lists them)", alike[0]))

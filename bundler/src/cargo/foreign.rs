@@ -18,6 +18,7 @@ use crate::project::Project;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{self, Tokens};
 use crate::tool::is_error;
+use crate::warning::{Warning, WarningKind};
 
 pub fn settle(build: &Build) -> Result<Project> {
     let mut graph = Graph::new(build)?;
@@ -29,7 +30,7 @@ pub fn settle(build: &Build) -> Result<Project> {
     let unstable = used.iter().find_map(|&id| instability(&graph, id, &outside));
     let manifest = shown(&build.package.manifest_path);
     let site = project.site.name();
-    let why = if let Some(why) = &unstable {
+    let (place, why) = if let Some(cause) = &unstable {
         let is_needed =
             |id: &usize| used.contains(id) && instability(&graph, *id, &outside).is_some();
         let needed = families
@@ -39,11 +40,11 @@ pub fn settle(build: &Build) -> Result<Project> {
         families.iter_mut().for_each(|family| family.extend(&needed));
         families.sort_by_key(BTreeSet::len);
         families.dedup();
-        why.clone()
+        cause.clone()
     } else if used.is_empty() || compiles(&project) != Some(false) || build.recipe.is_broken() {
         return Ok(project);
     } else {
-        format!("{manifest}: the code does not compile with {site}'s versions")
+        (manifest, format!("the code does not compile with {site}'s versions"))
     };
     for family in families {
         let Ok((mut other, _)) = complete(&mut graph, family.clone()) else { continue };
@@ -56,28 +57,29 @@ pub fn settle(build: &Build) -> Result<Project> {
         if compiles(&other) == Some(true) || unstable.is_some() && build.recipe.is_broken() {
             let own = used.iter().filter(|id| family.contains(id)).map(|&id| &graph.nodes[id]);
             let own: Vec<_> = own.map(|node| format!("{} {}", node.name, node.version)).collect();
-            other.warnings.push(format!("{why}, so the file holds {}", own.join(", ")));
+            let message = format!("{why}, so the file holds {}", own.join(", "));
+            other.warnings.push(Warning { kind: WarningKind::BundledVersions, place, message });
             return Ok(other);
         }
     }
     match unstable {
-        Some(why) => Err(Error::Project(format!(
-            "{why}, and your own version does not fit into one file; depend on the site's"
+        Some((place, why)) => Err(Error::Project(format!(
+            "{place}: {why}, and your own version does not fit into one file; depend on the site's"
         ))),
         None => Ok(project),
     }
 }
 
-/// Why the site's version of a mismatched crate would give the program other numbers, if it would.
-fn instability(graph: &Graph, id: usize, outside: &Outside) -> Option<String> {
+/// Where and why the site's version of a mismatched crate would change the program's numbers.
+fn instability(graph: &Graph, id: usize, outside: &Outside) -> Option<(String, String)> {
     let (node, site) = (&graph.nodes[id], &graph.build.options.site);
     let (name, theirs) = (&node.name, &site.crates[&node.name].version);
     let theirs = format!("{}'s {name} {theirs}", site.name());
     if name.split(['_', '-']).any(|word| word.ends_with("rand")) {
-        Some(format!("{}: {theirs} draws other numbers from a seed", outside.seed.as_ref()?))
+        Some((outside.seed.clone()?, format!("{theirs} draws other numbers from a seed")))
     } else {
         let manifest = shown(&graph.build.package.manifest_path);
-        name.ends_with("hash").then(|| format!("{manifest}: {theirs} orders a map in another way"))
+        name.ends_with("hash").then(|| (manifest, format!("{theirs} orders a map in another way")))
     }
 }
 

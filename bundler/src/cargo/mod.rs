@@ -22,6 +22,7 @@ use crate::error::Result;
 use crate::files::shown;
 use crate::project::Project;
 use crate::recipe::Recipe;
+use crate::warning::{Warning, WarningKind};
 use build::Build;
 
 impl Project {
@@ -46,9 +47,11 @@ impl Workspace {
         let recipe = &Recipe::new(self, selection, binary);
         let build = Build { workspace: self, selection, options, recipe, package, binary };
         let mut project = foreign::settle(&build)?;
-        project.warnings.extend(changed.is_some().then(|| {
-            let manifest = shown(&package.manifest_path);
-            format!("{manifest}: the default feature `local` is left off; name it in --features to keep it")
+        project.warnings.extend(changed.is_some().then(|| Warning {
+            kind: WarningKind::LocalFeature,
+            place: shown(&package.manifest_path),
+            message:
+                "the default feature `local` is left off; name it in --features to keep it".into(),
         }));
         Ok(project)
     }

@@ -9,6 +9,7 @@ use super::scope::{Folder, Scope};
 use crate::error::Result;
 use crate::program::Objection;
 use crate::syntax::{Grammar, Kind, Token, Tokens, matcher, spelled};
+use crate::warning::{Warning, WarningKind};
 
 pub const INCLUDES: [&str; 3] = ["include", "include_bytes", "include_str"];
 pub const VARIABLES: [&str; 2] = ["env", "option_env"];
@@ -150,8 +151,9 @@ impl Expander<'_> {
         self.krate.env.get(name).cloned().or_else(|| {
             let value = std::env::var(name).ok().filter(|_| !is_cargos)?;
             let place = self.input.sources.place(at.origin);
-            let warning = format!("{place}: the bundle holds the present value of `{name}`");
-            self.program.warnings.push(warning);
+            let message = format!("the bundle holds the present value of `{name}`");
+            let kind = WarningKind::EnvironmentVariable;
+            self.program.warnings.push(Warning { kind, place, message });
             Some(value)
         })
     }

@@ -7,6 +7,7 @@ use crate::project::Setting;
 use crate::site::Release;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Tokens, spelled};
+use crate::warning::{Warning, WarningKind};
 
 impl Linker<'_> {
     pub(super) fn caveats(&mut self) -> Result<()> {
@@ -34,7 +35,8 @@ impl Linker<'_> {
             );
         }
         if *key != "debug-assertions" {
-            self.linked.warnings.push(format!("{place}: {lost}"));
+            let kind = WarningKind::ProfileSetting;
+            self.linked.warnings.push(Warning { kind, place: place.clone(), message: lost });
         }
     }
 

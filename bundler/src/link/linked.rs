@@ -7,6 +7,7 @@ use crate::edition::Edition;
 use crate::ids::CrateId;
 use crate::migrate::Crossing;
 use crate::program::Objection;
+use crate::warning::Warning;
 
 /// How to write the program as one crate.
 pub struct Linked {
@@ -21,7 +22,7 @@ pub struct Linked {
     /// The borders between editions that its code has to cross, oldest first.
     pub crossings: Vec<Crossing>,
     pub objections: Vec<Objection>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Crates are known here by their numbers in cargo's tree.

@@ -12,6 +12,7 @@ use crate::project::{Dependency, Project};
 use crate::reach::Live;
 use crate::site::platform;
 use crate::syntax::{Kind, Token};
+use crate::warning::{Warning, WarningKind};
 
 pub struct Linker<'a> {
     pub project: &'a Project,
@@ -66,8 +67,9 @@ impl Linker<'_> {
         self.linked.objections.push(Objection { origin, message: message.into() });
     }
 
-    pub fn warn(&mut self, index: usize, message: impl std::fmt::Display) {
-        self.linked.warnings.push(self.program.remark(index, message));
+    pub fn warn(&mut self, index: usize, kind: WarningKind, message: impl Into<String>) {
+        let place = self.program.sources.place(self.tokens[index].origin);
+        self.linked.warnings.push(Warning { kind, place, message: message.into() });
     }
 }
 

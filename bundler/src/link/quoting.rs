@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::ids::{CrateId, ModuleId};
 use crate::names::{Binding, Meaning, Quoting, Target, Visibility};
 use crate::syntax::{Mark, Token, Tokens, spelled};
+use crate::warning::WarningKind;
 
 impl Linker<'_> {
     /// Whether a change to the token at `index` would show, in a way that cannot be made up for.
@@ -110,7 +111,7 @@ impl Linker<'_> {
                 // Nobody can act on a refusal in somebody else's crate.
                 let message =
                     format!("if `{name}!` makes text of this, that differs in the bundle");
-                self.warn(index, message);
+                self.warn(index, WarningKind::QuotedCode, message);
             } else if is_seen {
                 let message = format!(
                     "this has to be spelled differently in the bundle, and `{name}!` would see the \
@@ -140,8 +141,8 @@ impl Linker<'_> {
         let is_standard = !self.names.macros.has(tokens[call].name());
         if !is_standard || own.iter().any(|token| token.mark == Some(Mark::Substituted)) {
             let name = &tokens[call].text;
-            return self
-                .warn(call, format!("if this `{name}!` fails, its message differs in the bundle"));
+            let message = format!("if this `{name}!` fails, its message differs in the bundle");
+            return self.warn(call, WarningKind::AssertionMessage, message);
         }
         let message = match formatted(own).map(|text| format!("assertion failed: {text}")) {
             Some(text) if text.contains(['{', '}']) => format!(r#""{{}}", {text:?}"#),

@@ -3,6 +3,7 @@
 use super::linker::Linker;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::{Kind, Token, Tokens, items};
+use crate::warning::WarningKind;
 
 impl Linker<'_> {
     /// Finds out if the `pub(crate)` at `head`, which has to stay as it is, opens a name to a later
@@ -24,7 +25,7 @@ impl Linker<'_> {
             };
             match tokens.windows(2).filter(is_namesake).count() {
                 2.. => self.object(head, message),
-                _ => self.warn(head, message),
+                _ => self.warn(head, WarningKind::CrateVisibility, message),
             }
         }
     }
@@ -62,7 +63,7 @@ impl Linker<'_> {
                 if is_output && is_own {
                     self.object(phantom, message)
                 } else {
-                    self.warn(phantom, message)
+                    self.warn(phantom, WarningKind::PhantomData, message)
                 }
             }
         }

@@ -19,13 +19,14 @@ use crate::draft::Draft;
 use crate::error::{Error, Result};
 use crate::syntax;
 use crate::text::Text;
+use crate::warning::{Warning, WarningKind};
 use outline::Outline;
 
 /// Most programs need five; a chain of macros or re-exports takes one more for each link.
 const ROUNDS: usize = 40;
 
 /// The trimmed text, and a warning if trimming had to stop early.
-pub fn trim(draft: &Draft) -> Result<(Text, Option<String>)> {
+pub fn trim(draft: &Draft) -> Result<(Text, Option<Warning>)> {
     let Draft { text, compiler, sources, edition } = draft;
     let (mut proven, mut text) = (None, text.clone());
     let mut spared = BTreeSet::new();
@@ -50,7 +51,8 @@ pub fn trim(draft: &Draft) -> Result<(Text, Option<String>)> {
                 }
                 let origin = at.and_then(|token| text.origin(lexed.offsets[token]));
                 let place = origin.map_or("bundle.rs:1".to_owned(), |at| sources.place(at));
-                let warning = format!("{place}: --trim had to stop early: {}", error.message);
+                let message = format!("--trim had to stop early: {}", error.message);
+                let warning = Warning { kind: WarningKind::TrimStopped, place, message };
                 return Ok((proven.unwrap_or(text), Some(warning)));
             }
         };

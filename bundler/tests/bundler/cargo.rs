@@ -21,7 +21,7 @@ fn the_options_and_variables_of_cargos_configuration_reach_every_crate() {
          target.'cfg(all())'.rustflags = ['--cfg', 'tuned', '--cfg=mode=\"fast\"']
          env.STICKLER_BEAM = '300'",
     );
-    assert_eq!(sample.prints("true false 300\n").warnings(), [""; 0]);
+    assert_eq!(sample.prints("true false 300\n").warnings(), []);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn code_that_shows_a_setting_of_the_release_profile_is_refused() {
     for (setting, line) in [("debug-assertions", "main.rs:2:"), ("overflow-checks", "main.rs:3:")] {
         let with = |profile| with_manifest(&format!("[profile.{profile}]\n{setting} = true"), main);
         with("release").is_refused(&[line, "Cargo.toml:7", setting]);
-        assert_eq!(with("dev").bundle().unwrap().warnings(), [""; 0]);
+        assert_eq!(with("dev").bundle().unwrap().warnings(), []);
     }
 }
 

@@ -8,7 +8,7 @@ use cargo_metadata::MetadataCommand;
 use stickler_bundler::Layout;
 
 use crate::archive;
-use crate::sample::{Sample, assert_has, assert_lacks};
+use crate::sample::{Sample, assert_has, assert_lacks, warnings_of};
 
 #[test]
 #[ignore = "downloads crates"]
@@ -25,7 +25,7 @@ fn the_judges_crates_stay_outside_and_the_check_builds_against_them() {
     );
     let bundle = sample.prints_in_every_form("4\n");
     assert_lacks(bundle.source(), &["mod libc", "mod c "]);
-    assert_has(&bundle.warnings().join("\n"), &["lib.rs:1:", "libc 0.2.", "CodinGame has 0.2.175"]);
+    assert_has(&warnings_of(&bundle), &["lib.rs:1:", "libc 0.2.", "CodinGame has 0.2.175"]);
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn an_old_version_is_taken_in_only_if_the_sites_will_not_compile() {
     let bundle = sample.on("site.toml").prints("2\n");
     assert_has(bundle.source(), &["Contains arrayvec 0.5."]);
     assert_lacks(bundle.source(), &["Contains itoa"]);
-    assert_has(&bundle.warnings().join("\n"), &["the file holds arrayvec 0.5.", "site has 1.0.15"]);
+    assert_has(&warnings_of(&bundle), &["the file holds arrayvec 0.5.", "site has 1.0.15"]);
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn a_generator_keeps_its_own_version_only_if_it_is_seeded() {
     };
     let seeded = drawing("with_seed(7)");
     let bundle = seeded.prints(&seeded.under_cargo());
-    assert_has(&bundle.warnings().join("\n"), &["main.rs:1:", "the file holds fastrand 1.9"]);
+    assert_has(&warnings_of(&bundle), &["main.rs:1:", "the file holds fastrand 1.9"]);
     assert_lacks(drawing("new()").bundle().unwrap().source(), &["Contains fastrand"]);
 }
 

@@ -130,7 +130,7 @@ impl Sample {
     pub fn trimmed(&self, layout: Layout, expected: &str) -> Bundle {
         let mut bundle = self.open().unwrap().bundle(layout).unwrap();
         bundle.trim().unwrap();
-        assert_lacks(&bundle.warnings().join("\n"), &["--trim"]);
+        assert_lacks(&warnings_of(&bundle), &["--trim"]);
         self.check(&bundle, expected);
         bundle
     }
@@ -225,6 +225,10 @@ fn output_of(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn warnings_of(bundle: &Bundle) -> String {
+    Vec::from_iter(bundle.warnings().iter().map(ToString::to_string)).join("\n")
 }
 
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use stickler_bundler::{Edition, Embedded, Layout, Project};
 
-use crate::sample::{Sample, assert_has, assert_lacks};
+use crate::sample::{Sample, assert_has, assert_lacks, warnings_of};
 
 fn project(library: &str, main: &str) -> Project {
     let libraries = [Embedded { package: "my-kit", root: "kit/lib.rs" }];
@@ -14,7 +14,7 @@ fn project(library: &str, main: &str) -> Project {
 fn trimmed(main: &str) -> String {
     let mut bundle = project("", main).bundle(Layout::Readable).unwrap();
     bundle.trim().unwrap();
-    assert_eq!(bundle.warnings(), [""; 0]);
+    assert_eq!(bundle.warnings(), []);
     bundle.source().split_once("\n\n").unwrap().1.to_owned()
 }
 
@@ -65,7 +65,7 @@ fn code_that_does_not_compile_is_left_whole_with_a_warning() {
     let mut bundle = project.bundle(Layout::Readable).unwrap();
     bundle.trim().unwrap();
     assert_has(bundle.source(), &["fn unused"]);
-    assert_has(&bundle.warnings().join("\n"), &["main.rs:2: --trim", "`missing`"]);
+    assert_has(&warnings_of(&bundle), &["main.rs:2: --trim", "`missing`"]);
     let advice = bundle.check_size(1).unwrap_err().to_string();
     assert_lacks(&advice, &["--trim"]);
     let plain = project.bundle(Layout::Readable).unwrap();

@@ -1,12 +1,6 @@
 //! What cannot change a program's output gets a warning at most.
 
-use stickler_bundler::{Bundle, Error};
-
-use crate::sample::{Draft, Sample, assert_has};
-
-fn warnings_of(bundle: Result<Bundle, Error>) -> String {
-    bundle.unwrap().warnings().join("\n")
-}
+use crate::sample::{Draft, Sample, assert_has, warnings_of};
 
 #[test]
 fn a_place_in_a_diagnostic_gets_no_warning() {
@@ -15,7 +9,7 @@ fn a_place_in_a_diagnostic_gets_no_warning() {
          fn main() { dbg!(1); trace!(\"{}\", column!());
          assert!(true, \"{}\", std::any::type_name::<u8>()); }",
     );
-    assert_eq!(warnings_of(sample.bundle()), "");
+    assert_eq!(warnings_of(&sample.bundle().unwrap()), "");
 }
 
 #[test]
@@ -26,7 +20,7 @@ fn a_macro_that_is_exported_through_a_variable_gets_a_warning() {
          macro_rules! make { ($a:meta) => { #[$a] macro_rules! made { () => {} } }; }
          make!(macro_export);",
     );
-    assert_has(&warnings_of(sample.bundle()), &["lib.rs:2:", "write `#[macro_export]`"]);
+    assert_has(&warnings_of(&sample.bundle().unwrap()), &["lib.rs:2:", "write `#[macro_export]`"]);
 }
 
 #[test]
@@ -37,7 +31,7 @@ fn code_that_is_left_out_gets_no_warning() {
          #[cfg(test)] fn test() { module_path!(); }
          fn main() { let line = 1; }",
     );
-    assert_eq!(warnings_of(sample.bundle()), "");
+    assert_eq!(warnings_of(&sample.bundle().unwrap()), "");
 }
 
 #[test]
@@ -55,7 +49,7 @@ fn only_a_release_setting_that_a_panic_could_show_gets_a_warning() {
          -- src/main.rs --
          fn main() {}",
     );
-    let warnings = warnings_of(sample.bundle());
+    let warnings = warnings_of(&sample.bundle().unwrap());
     assert_has(&warnings, &["Cargo.toml:9:", "`overflow-checks`"]);
     assert_eq!(warnings.lines().count(), 1);
 }
