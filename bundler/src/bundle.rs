@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
-use crate::compile::{Profile, listed};
+use crate::compile::{Binary, Profile, listed};
 use crate::compiler::Compiler;
 use crate::draft::Draft;
 use crate::edition::Edition;
@@ -143,6 +143,12 @@ impl Bundle {
         let readable = self.readable.get_or_insert_with(|| self.draft.text.clone());
         self.draft.text = on_deep_stack(|| minify::minify(readable, self.title.clone()))?;
         Ok(())
+    }
+
+    /// Compiles this file alone, with the compiler that `RUSTC` names, else its site's if that is
+    /// installed, else `rustc`. The site's crates that it uses are built first, in the site's versions.
+    pub fn compile(&self, edition: Edition, profile: Profile) -> Result<Binary> {
+        self.draft.build(edition, profile, &[])
     }
 
     /// Fails with the objections to code that is used, which is what trimming would leave.

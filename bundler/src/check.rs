@@ -35,7 +35,7 @@ impl Bundle {
     pub fn check(&self, profile: Profile) -> Result<Binary> {
         let site = &self.draft.compiler.site;
         let flags: &[_] = if site.is_assumed { &[] } else { &["-Cdebug-assertions=off"] };
-        let mut binary = self.build(self.edition(), profile, flags)?;
+        let mut binary = self.draft.build(self.edition(), profile, flags)?;
         let (name, rust, edition) = (site.name(), site.rust, site.editions.nearest(self.edition()));
         let (size, limit) = (self.size(), site.limit());
         if site.is_assumed && size > limit {
@@ -47,7 +47,8 @@ impl Bundle {
         let linted = (!is_old_enough).then(|| self.lint(edition, profile)).flatten();
         if site.is_assumed && linted.is_none() {
             let said = self.draft.compiler.diagnose(self.source(), edition, &[])?;
-            let errors = said.iter().filter(|said| is_error(said)).map(|said| self.describe(said));
+            let errors =
+                said.iter().filter(|said| is_error(said)).map(|said| self.draft.describe(said));
             let why = format!("builds in edition {edition} without debug assertions");
             site.reject(&why, errors.collect())?;
         }
@@ -84,6 +85,6 @@ impl Bundle {
         if let Some((_, since)) = said.message.split_once(" but this item ") {
             said.message = format!("`{}` {since}", code.split('(').next().unwrap_or(code));
         }
-        self.describe(&said)
+        self.draft.describe(&said)
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use tempfile::TempDir;
 
-use crate::bundle::Bundle;
 use crate::compiler::{self, Compiled};
+use crate::draft::Draft;
 use crate::edition::Edition;
 use crate::error::{Error, Result};
 use crate::recipe::Recipe;
@@ -47,33 +47,24 @@ impl Binary {
         &self.warnings
     }
 
-    /// What [`Bundle::check`] could not check, and what the site would object to if none was named.
+    /// What [`crate::Bundle::check`] could not check, and what the site would object to if none
+    /// was named.
     pub fn remarks(&self) -> &[String] {
         &self.remarks
     }
 }
 
-impl Bundle {
-    /// Compiles this file alone, with the compiler that `RUSTC` names, else its site's if that is
-    /// installed, else `rustc`. The site's crates that it uses are built first, in the site's versions.
-    pub fn compile(&self, edition: Edition, profile: Profile) -> Result<Binary> {
-        self.build(edition, profile, &[])
-    }
-
+impl Draft {
     pub(crate) fn build(
         &self,
         edition: Edition,
         profile: Profile,
         flags: &[&str],
     ) -> Result<Binary> {
-        let mut rustc = self.draft.compiler.rustc();
+        let mut rustc = self.compiler.rustc();
         rustc.args(flags);
-        let Compiled { folder, diagnostics } = self.draft.compiler.run(
-            rustc,
-            self.source(),
-            edition,
-            profile == Profile::Optimised,
-        )?;
+        let Compiled { folder, diagnostics } =
+            self.compiler.run(rustc, &self.text.source, edition, profile == Profile::Optimised)?;
         let described = |level| {
             let chosen = diagnostics.iter().filter(|d| d.level == level);
             chosen.map(|diagnostic| self.describe(diagnostic)).collect::<Vec<_>>()
@@ -84,9 +75,9 @@ impl Bundle {
                 (compiler::product(folder.path()), described(DiagnosticLevel::Warning));
             return Ok(Binary { path, warnings, remarks: Vec::new(), _folder: folder });
         }
-        let with = self.draft.compiler.release().map(|release| format!(" with Rust {release}"));
+        let with = self.compiler.release().map(|release| format!(" with Rust {release}"));
         let with = with.unwrap_or_default();
-        let fault = if self.draft.compiler.recipe.as_ref().is_some_and(Recipe::is_broken) {
+        let fault = if self.compiler.recipe.as_ref().is_some_and(Recipe::is_broken) {
             format!(
                 "the project does not build by itself: `cargo check` fails too. The errors{with}"
             )
@@ -99,10 +90,7 @@ impl Bundle {
     /// A diagnostic with the original file and line in place of the bundle's.
     pub(crate) fn describe(&self, diagnostic: &Diagnostic) -> String {
         let mut places = compiler::spans(diagnostic).filter_map(|span| {
-            Some((
-                self.draft.sources.place(self.draft.text.origin(span.byte_start as usize)?),
-                span,
-            ))
+            Some((self.sources.place(self.text.origin(span.byte_start as usize)?), span))
         });
         let mut text = diagnostic.message.clone();
         if let Some((place, span)) = places.next() {
