@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
-use crate::compile::{Profile, listed};
+use crate::compile::{Binary, Profile, listed};
 use crate::compiler::Compiler;
 use crate::draft::Draft;
 use crate::edition::Edition;
@@ -17,6 +17,7 @@ use crate::reach::Why;
 use crate::render::Layout;
 use crate::text::Text;
 use crate::trim::trim;
+use crate::warning::Warning;
 use crate::{expand, limits, link, minify, reach, render};
 
 /// How many of the largest modules a bundle that is too large lists.
@@ -31,9 +32,9 @@ pub struct Bundle {
     /// The text before it was minified, if it was.
     readable: Option<Text>,
     /// The result of trimming, if the objections have needed it already.
-    used: Option<(Text, Option<String>)>,
+    used: Option<(Text, Option<Warning>)>,
     is_trimmed: bool,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Project {
@@ -144,6 +145,12 @@ impl Bundle {
         Ok(())
     }
 
+    /// Compiles this file alone, with the compiler that `RUSTC` names, else its site's if that is
+    /// installed, else `rustc`. The site's crates that it uses are built first, in the site's versions.
+    pub fn compile(&self, edition: Edition, profile: Profile) -> Result<Binary> {
+        self.draft.build(edition, profile, &[])
+    }
+
     /// Fails with the objections to code that is used, which is what trimming would leave.
     fn refuse_if_used(&mut self, objections: Vec<Objection>) -> Result<()> {
         if objections.is_empty() {
@@ -181,8 +188,8 @@ impl Bundle {
         self.draft.compiler.site.unit().count(self.source())
     }
 
-    /// The ways in which it may differ from the project, each beginning with its `file:line`.
-    pub fn warnings(&self) -> &[String] {
+    /// The ways in which it may differ from the project.
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 

@@ -42,7 +42,7 @@ impl Held {
     /// Writes a copy at `path`, whole or not at all.
     pub fn copy_to(&self, path: &Path) -> io::Result<()> {
         let fill = |copy: &mut File| io::copy(&mut File::open(self.path())?, copy).map(drop);
-replace(path, fill).map_err(|error| cannot_write(path, error))
+        replace(path, fill).map_err(|error| cannot_write(path, error))
     }
 }
 
@@ -138,7 +138,9 @@ mod tests {
             file.write_all(b"half")?;
             Err(io::Error::other("disk full"))
         });
-        assert!(failed.unwrap_err().to_string().contains("out.txt: disk full"));
+        assert_eq!(failed.unwrap_err().to_string(), "disk full");
+        let failed = Held::lasting(folder.path().join("absent")).copy_to(&path);
+        assert!(failed.unwrap_err().to_string().contains("out.txt: "));
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
     }

@@ -2,6 +2,11 @@
 
 use std::time::Duration;
 
+use super::schedule::Selection;
+use crate::model::{Bot, Judge, Problem, Setup, Stop};
+use crate::shrink::Shrinkable;
+use crate::store::Header;
+
 /// Who plays, under which judge, and what is done about failures.
 pub struct Run<'a, Case> {
     pub judge: &'a dyn Judge<Case = Case>,
