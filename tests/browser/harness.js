@@ -2,7 +2,8 @@
 // STICKLER and CHROMIUM name the programs if they are not target/debug/stickler and on PATH.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -42,6 +43,7 @@ export function stickler(status, ...words) {
  * @param {string} text
  */
 export function write(name, text) {
+  fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
   fs.writeFileSync(path.join(folder, name), text);
 }
 
@@ -86,6 +88,26 @@ export async function visit(file, check, options = {}) {
   } finally {
     await page.close();
     assert.deepEqual(trouble, []);
+  }
+}
+
+/**
+ * Runs `check` on what `view --open` serves for the first replay in a folder.
+ * @param {string} replays
+ * @param {(page: Page) => Promise<void>} check
+ */
+export async function watch(replays, check) {
+  const [replay] = fs.readdirSync(path.join(folder, replays)).sort();
+  const words = ["view", path.join(replays, replay), "--open"];
+  const server = spawn(path.resolve(program), words, { cwd: folder, env: { ...process.env, BROWSER: "true" } });
+  const page = await browser.newPage();
+  try {
+    const [address] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+    await page.goto(String(address).trim());
+    await check(page);
+  } finally {
+    await page.close();
+    server.kill();
   }
 }
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PATIENT, pageOf, ready, stickler, visit, write } from "./harness.js";
+import { PATIENT, pageOf, ready, stickler, visit, watch, write } from "./harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -280,5 +280,60 @@ test("an overview is filtered by verdict and sorted by time or by exact score", 
     }
     await assertShows(page, "#sift", "3 of 5 listed");
     assert.deepEqual(await page.locator(".dot").allTextContents(), ["c: 7", "a: 9007199254740992", "b: 9007199254740993"]);
+  });
+});
+
+test("a game's own viewer loads in its sandbox, with what the bots said in each turn beside it", async () => {
+  const view = "game/src/main/resources/view";
+  write("game/config/config.ini", "type=multi");
+  write(
+    "game/referee.sh",
+    `for turn in 1 2; do
+       printf '[[VIEW] 2]\nKEY_FRAME 0\n{"turn":%s}\n[[NEXT_PLAYER_INPUT] 1]\nask %s\n' $turn $turn
+       printf '[[NEXT_PLAYER_INFO] 3]\n%s\n1\n60000\n' $((turn - 1))
+     done
+     printf '[[VIEW] 2]\nKEY_FRAME 2\n{"turn":3}\n[[SCORES] 2]\n0 1\n1 0\n'`,
+  );
+  // The same calls and the same sandbox as the SDK's player, with a button for each frame.
+  write(
+    `${view}/player.js`,
+    `window["cg-player"] = { default: ({ src, viewerUrl }) => {
+       const frame = Object.assign(document.createElement("iframe"), { src, sandbox: "allow-scripts" });
+       return {
+         on() {}, setOptions() {},
+         createIframe: (stage) => stage.append(frame),
+         sendFrames: (game) => (frame.onload = () => frame.contentWindow.postMessage({ viewerUrl, game }, "*")),
+         subscribe: (listener) => addEventListener("message", ({ data }) => listener(data)),
+       };
+     } };`,
+  );
+  write(`${view}/player.html`, "<body><script>onmessage = async ({ data }) => (await import(data.viewerUrl)).draw(data.game)</script>");
+  write(
+    `${view}/core/Drawer.js`,
+    `import { assets } from "../assets.js";
+     import { demo } from "../demo.js";
+     export function draw({ agents, frames }) {
+       document.body.append(JSON.stringify([agents.map((it) => it.name), assets.images, demo]));
+       frames.forEach(({ view }, number) => document.body.append(Object.assign(document.createElement("button"),
+         { textContent: view, onclick: () => parent.postMessage(number, "*") })));
+     }`,
+  );
+  write(`${view}/config.js`, "");
+  write(`${view}/assets/a b.png`, "");
+  write("hostile.txt", HOSTILE);
+  write("echo.sh", 'read -r line; cat hostile.txt >&2; echo "$1 to $line"');
+  const bots = ["--bot", "sh echo.sh yes", "--bot", "sh echo.sh no"];
+  stickler(0, "duel", "game", "--interactor", "sh game/referee.sh", "-n", "1", ...bots, "--replays", "watched");
+
+  await watch("watched", async (page) => {
+    const viewer = page.frameLocator("#stage iframe");
+    await viewer.getByText('[["bot 1","bot 2"],{"a b.png":"assets/a b.png"},null]').waitFor();
+    await viewer.getByText('{"turn":3}').dispatchEvent("click");
+    await ready(page);
+    const turn = page.locator(".turn:visible");
+    assert.match(await turn.innerText(), /^Turn 2\s+bot 2/);
+    assert.deepEqual(await turn.locator("pre").allTextContents(), ["ask 2", "no to ask 2", HOSTILE_SHOWN]);
+    await page.getByRole("link").click();
+    assert.match(await page.locator("#result").innerText(), /^Bot 1 won from seat 1/);
   });
 });

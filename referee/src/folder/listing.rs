@@ -40,10 +40,9 @@ impl Library {
         maker: &Maker,
     ) -> Result<Vec<Case>, Halt> {
         let package = &*self.package;
-        let Found { mut cases, strays } = if paths.is_empty() {
-            self.own_cases(maker)?.clone()
-        } else {
-            self.cases_at(paths, maker)?
+        let Found { mut cases, strays } = match paths {
+            [] => self.own_cases(maker)?.clone(),
+            paths => self.cases_at(paths, maker)?,
         };
         warn_of(&strays);
         if cases.is_empty() && judges.need_no_input() {
@@ -185,9 +184,8 @@ fn warn_of(strays: &[PathBuf]) {
     let more = strays.get(NAMED).map(|_| format!(" and {} more", strays.len() - NAMED));
     if !named.is_empty() {
         let (named, more) = (named.join(", "), more.unwrap_or_default());
-        announce(&format!(
-            "warning: not played: {named}{more}; a case is X.in with X.ans or X.out"
-        ));
+        let advice = "a case is X.in with X.ans or X.out";
+        announce(&format!("warning: not played: {named}{more}; {advice}"));
     }
 }
 

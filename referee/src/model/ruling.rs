@@ -31,7 +31,7 @@ pub struct Ruling {
     /// Whether the seats' ranks hold even for a bot at fault, which otherwise comes last.
     pub ranks_stand: bool,
     pub footage: Option<Footage>,
-    /// Something wrong with the set-up, which a run says once.
+    /// Something wrong with the set-up. A run shows only the first.
     pub warning: Option<String>,
     /// Whether this is the second try, after a timeout. The run sets it.
     pub retried: bool,

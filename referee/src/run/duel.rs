@@ -119,7 +119,7 @@ mod tests {
                 let (seats, game) =
                     (lineup.iter().enumerate().map(seat).collect(), Some((1, index.to_string())));
                 let record = Record::new(&Ruling { seats, game, ..Ruling::default() }, &lineup);
-                standings.add(&CaseRecords::new(String::new(), index, None, vec![record]));
+                standings.add(&CaseRecords::new("", index, None, vec![record]));
             }
             standings.findings().iter().any(|it| !it.contains("cannot tell"))
         };

@@ -23,7 +23,6 @@ impl Total {
         }
     }
 
-    /// The nearest floating-point number.
     pub fn value(self) -> f64 {
         self.whole as f64 + self.real
     }
@@ -51,7 +50,6 @@ pub(super) fn rounded(value: f64, digits: i32) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
 }
 
-/// The sum of one bot's scores.
 #[derive(Debug, Clone)]
 pub struct ScoreSummary {
     goal: Goal,
@@ -119,13 +117,10 @@ impl ScoreSummary {
 
 impl fmt::Display for ScoreSummary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.total() {
-            Some(total) => write!(f, "total {total}")?,
-            None => write!(
-                f,
-                "no total until every case is played{}",
-                if self.goal == Goal::Min { " and accepted" } else { "" }
-            )?,
+        match (self.total(), self.goal) {
+            (Some(total), _) => write!(f, "total {total}")?,
+            (None, Goal::Max) => write!(f, "no total until every case is played")?,
+            (None, Goal::Min) => write!(f, "no total until every case is played and accepted")?,
         }
         if let Some(mean) = self.mean() {
             write!(f, ", mean {} of {} scored", rounded(mean, 6), self.scored)?;

@@ -71,7 +71,7 @@ enum Records {
 impl CaseRecords {
     /// A case with one record for each bot.
     pub fn new(
-        name: String,
+        name: &str,
         index: usize,
         digest: Option<String>,
         records: Vec<Record>,
@@ -80,10 +80,9 @@ impl CaseRecords {
             Ok([record]) => Records::One(Box::new(record)),
             Err(results) => Records::Several { results },
         };
-        CaseRecords { name, index, digest, records }
+        CaseRecords { name: name.to_owned(), index, digest, records }
     }
 
-    /// One for each bot.
     pub fn records(&self) -> &[Record] {
         match &self.records {
             Records::Several { results } => results,
@@ -91,7 +90,6 @@ impl CaseRecords {
         }
     }
 
-    /// Whether every bot was accepted.
     pub fn passed(&self) -> bool {
         self.records().iter().all(Record::passed)
     }
@@ -195,14 +193,12 @@ impl Record {
     }
 }
 
-/// A failure made small.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Shrunk {
     /// The name of the case that it came from.
     pub from: String,
     /// The smaller case, as a case file holds it.
     pub case: String,
-    /// What goes wrong in it.
     pub detail: Option<String>,
     /// The length of the failed case's file.
     pub bytes_before: Option<u64>,
