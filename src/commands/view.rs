@@ -16,9 +16,9 @@ use crate::output;
 use crate::pages::replay::{drawing_of, page_of};
 use crate::status::Status;
 
-/// The most lines of a turn's input that are shown: all that Tetrasticks ever sends.
+/// The most lines of a turn's input that are shown. The longest input of Tetrasticks just fits.
 const INPUT_LINES: usize = 18;
-/// The most lines of an exhibit that are shown. The page has the rest.
+/// The most lines that are shown of a piece of evidence. The page of `-o` shows it in full.
 const EXHIBIT_LINES: usize = 60;
 
 /// Show a saved match in the terminal or as a web page
@@ -91,7 +91,9 @@ fn print_verdict(verdict: Verdict, outcome: &str, notes: &[String]) -> io::Resul
 fn print_exchange(turn: &Turn, number: usize) -> io::Result<()> {
     say!("{BOLD}turn {number}{BOLD:#}, {}", timing(turn))?;
     let mut input: Vec<&str> = turn.input.lines().take(INPUT_LINES + 1).collect();
-    input.iter_mut().skip(INPUT_LINES).for_each(|line| *line = "…");
+    if let Some(extra) = input.get_mut(INPUT_LINES) {
+        *extra = "…";
+    }
     print_text("input", &excerpt(&input.join(" / ")))?;
     match story::output(turn) {
         (reply, true) if reply.is_empty() => say!("  reply   (an empty line)")?,
@@ -101,7 +103,7 @@ fn print_exchange(turn: &Turn, number: usize) -> io::Result<()> {
     print_text("stderr", &excerpt(&turn.stderr))
 }
 
-/// Every line is behind a bar, so that none can pass for one of ours.
+/// Starts each line with `|`, so that a bot's text cannot be mistaken for our own output.
 fn print_text(label: &str, text: &str) -> io::Result<()> {
     let labels = [label].into_iter().chain(std::iter::repeat(""));
     text.lines().zip(labels).try_for_each(|(line, label)| say!("  {label:<8}| {line}"))

@@ -1,5 +1,5 @@
-//! What `judge`, `fuzz` and `compare` ask for, turned into a run. They differ only in their bots and
-//! in which cases they play, and a game differs from a folder only in how it is opened.
+//! Turns the arguments of `judge`, `fuzz` or `compare` into a run. The commands differ only in their
+//! bots and cases, and a built-in game differs from a problem's folder only in how it is opened.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -19,7 +19,7 @@ use crate::game::{GameName, ProblemName, with_game};
 use crate::output::{self, Kind, Output, Used};
 use crate::status::Status;
 
-/// How many failures are shown with their evidence when every case is listed.
+/// How many failures are shown with their evidence, when the cases are not random.
 const SHOWN_IN_A_LIST: usize = 10;
 
 pub struct Request<'a> {
@@ -36,9 +36,10 @@ pub struct Request<'a> {
 /// What is played if no case is named, and `-n` is not given.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Otherwise {
+    /// The problem's stored cases.
     Own,
     Random,
-    /// Random cases, but for a folder that has its own and was given no generator.
+    /// Random cases, except that a folder plays its own unless it has none, or `--generator` was given.
     Either,
     AllTetrisBoards,
 }
@@ -92,7 +93,8 @@ impl Request<'_> {
         self.play(&plan, folder.problem(), bots, &folder.inputs(self.cases))
     }
 
-    /// `prefers_random` settles it where either kind would do.
+    /// Whether random cases are played; `prefers_random` decides for `Either`. Fails if a flag for
+    /// random cases would go unused.
     fn is_random(&self, prefers_random: bool) -> anyhow::Result<bool> {
         let by_default = self.otherwise == Otherwise::Random
             || self.otherwise == Otherwise::Either && prefers_random;
@@ -110,6 +112,7 @@ impl Request<'_> {
         is_random: bool,
     ) -> anyhow::Result<Plan<'a, S::Case>> {
         let (seed, shard) = (self.random.seed, self.options.shard);
+        // `judge` must give the same result each time, so its default seed is 0.
         let is_seed_new = is_random && self.otherwise != Otherwise::Own;
         let seed = if is_seed_new { run_seed(seed, shard)? } else { seed.unwrap_or(0) };
         let mut plan = Plan::new(cases, seed, shard);
@@ -120,7 +123,7 @@ impl Request<'_> {
         Ok(plan)
     }
 
-    /// The run's outputs must leave `inputs` alone.
+    /// Plays the plan, but first fails if an output would overwrite one of `inputs`.
     fn play<Case: Clone + Send + Sync>(
         &self,
         plan: &Plan<Case>,
@@ -144,7 +147,8 @@ impl Request<'_> {
         )?;
         plan.check()?;
         let keeper = self.options.keeper(&run.problem)?;
-        Ok(Status::of(&run.play(schedule, keeper, &mut self.options.report.reporters(&header)?)?))
+        let mut reporters = self.options.report.reporters(&header)?;
+        Ok(Status::of(&run.play(schedule, keeper, &mut reporters)?))
     }
 }
 

@@ -1,5 +1,5 @@
-//! A saved match. A game's holds only what happened, since its judge can rule on the turns again.
-//! Any other problem's holds the judge's [`Account`] too, since viewing runs no program.
+//! A saved match. A built-in game's replay stores only the turns, since its judge can rule on them again.
+//! Other replays store the judge's [`Account`] of the match, since viewing must not run any program.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use super::stamp::{REPLAY, Stamped};
 use crate::io::{InputError, Source, fingerprint, hashed_string, printable_json};
 use crate::model::{Limits, Ruling, Score, Turn, Verdict};
 
-/// One bot's play of one case. Its text may come from anywhere, and is not yet printable.
+/// One case, or one game of a duel. Its strings are untrusted, and must be escaped for display.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Replay {
     /// The problem's name.
@@ -21,13 +21,14 @@ pub struct Replay {
     /// The name of its rules, if they are not the usual ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
+    /// The case's name.
     pub name: String,
-    /// The bot's command; in a duel, who sat where.
+    /// The bot's command. In a duel it is `A (bot 1) against B (bot 2)`, in the order of the seats.
     pub bot: String,
     /// Its number in the run, from 1, if another bot had the same command.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot_number: Option<usize>,
-    /// The seats and the result of a duel's game. Older files lack it.
+    /// The seats and the result. `None` outside duels, and in older files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bout: Option<Bout>,
     #[serde(with = "limits")]
@@ -40,12 +41,12 @@ pub struct Replay {
     pub detail: Option<String>,
     /// Whether this is the second try, after a timeout.
     pub retried: bool,
-    /// The cases that the same process had won, if the failure needs them.
+    /// Cases that the same process passed earlier, if the failure does not occur without them.
     pub earlier: Vec<String>,
     /// The case, as a case file holds it.
     pub case: String,
     pub turns: Vec<Turn>,
-    /// The rest of the ruling, unless the problem is a built-in game.
+    /// Present if no turns were recorded, which is so for all but the built-in games.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub account: Option<Account>,
     /// The file that it was read from, for errors.
@@ -65,8 +66,8 @@ pub struct Account {
 }
 
 impl Replay {
-    /// The replay of a ruling on the bots with the numbers in `seats`. `cases` holds the text of each
-    /// case that the match needs, and is empty in a duel.
+    /// `seats` holds indices into `header.bots`. `cases` holds the text of any earlier cases, and then of
+    /// the judged one. A duel has no cases, so its seed and seats are written in their place.
     pub fn new(
         header: &Header,
         name: &str,
@@ -125,20 +126,20 @@ impl Replay {
         printable_json(&json) + "\n"
     }
 
-    /// The cases that repeat the match, as a case file holds them.
+    /// The cases that reproduce the match, as a case file holds them.
     pub fn case_file(&self) -> String {
         self.earlier.concat() + &self.case
     }
 
-    /// A safe file name, less its extension, that no other case, seed or bot shares.
+    /// A safe file name, without an extension, that no other case, seed or bot shares.
     pub fn file_stem(&self) -> String {
         let [name, bot, cases] =
             [&self.name, &self.bot, &self.case_file()].map(|it| hashed_string(it));
         let rules = self.rules.as_deref().unwrap_or_default();
         let identity = format!("({name}, {bot}, {}, {cases}){rules}", self.seed);
-        let twin = self.bot_number.map(|number| format!("-bot{number}")).unwrap_or_default();
-        let mark = fingerprint(identity.as_bytes()) >> 32;
-        format!("{}{twin}-{mark:08x}", safe_name(&self.game, &self.name))
+        let suffix = self.bot_number.map(|number| format!("-bot{number}")).unwrap_or_default();
+        let hash = fingerprint(identity.as_bytes()) >> 32;
+        format!("{}{suffix}-{hash:08x}", safe_name(&self.game, &self.name))
     }
 
     pub fn error(&self, cause: impl AsRef<str>) -> InputError {

@@ -13,7 +13,8 @@ pub struct Question {
     pub board: Board,
     pub blocks: Vec<Block>,
     pub task: Task,
-    /// Whether greedy play may reorder each group. This is a rule of the run, so it is not sent.
+    /// Whether greedy play may reorder each group of three blocks. It holds for the whole run, so
+    /// [`Question::lines`] leaves it out.
     pub any_order: bool,
 }
 
@@ -35,10 +36,11 @@ pub struct Step<'a> {
 pub struct Solution {
     /// `None` unless every block was dropped.
     pub score: Option<u64>,
-    /// The drops in the order made. Greedy play that fails keeps those before the failing group.
+    /// The drops in the order made. If greedy play fails, only those of the completed groups.
     pub moves: Vec<Move>,
     /// The board after `moves`.
     pub board: Board,
+    /// Why the search stopped.
     pub ending: Ending,
 }
 
@@ -77,13 +79,15 @@ impl Question {
     }
 
     /// The board after `drops`, or just before the first illegal one.
-    pub fn board_after(&self, mut drops: impl Iterator<Item = Move>) -> Board {
+    pub fn board_after(&self, drops: impl Iterator<Item = Move>) -> Board {
         let mut board = self.board.clone();
-        let _ = drops.all(|next| board.drop_block(&self.blocks[next.block], next.position).is_ok());
+        for Move { block, position } in drops {
+            let Ok(_) = board.drop_block(&self.blocks[block], position) else { break };
+        }
         board
     }
 
-    /// Pairs the `positions` of an answer for the highest score with their blocks.
+    /// Turns the `positions` in an answer to [`Task::Highest`] into moves.
     pub fn drops<'a>(&self, positions: &'a [Position]) -> impl Iterator<Item = Move> + use<'a> {
         let blocks = self.first()..self.blocks.len();
         blocks.zip(positions).map(|(block, &position)| Move { block, position })
@@ -91,6 +95,7 @@ impl Question {
 
     /// Plays `drops` one by one, and stops after the first illegal one.
     pub fn steps(&self, drops: impl Iterator<Item = Move>) -> impl Iterator<Item = Step<'_>> {
+        // The board is `None` after an illegal drop.
         let (mut board, mut total) = (Some(self.board.clone()), 0);
         drops.map_while(move |Move { block: index, position }| {
             let (number, block) = (index + 1, &self.blocks[index]);
@@ -103,7 +108,8 @@ impl Question {
         })
     }
 
-    /// The lines that the protocol sends for this question.
+    /// What the bot is sent, a line each: the task, the size, the filled cells, the number of blocks,
+    /// and each block's dots.
     pub fn lines(&self) -> String {
         let task = match self.task {
             Task::Highest { start } => format!("highest {start}"),
@@ -116,6 +122,7 @@ impl Question {
     }
 }
 
+/// `count x1 y1 x2 y2 …`, with a line ending.
 fn pairs_line(pairs: impl Iterator<Item = (i32, i32)>) -> String {
     let pairs: Vec<String> = pairs.map(|(x, y)| format!(" {x} {y}")).collect();
     format!("{}{}\n", pairs.len(), pairs.concat())

@@ -1,7 +1,7 @@
 //! A child's process tree: the child itself, called the leader, its descendants, and their orphans.
 //!
-//! The kernel makes us the parent of all orphans. An orphan's process group or its stderr shows
-//! which tree it belongs to.
+//! We register as a subreaper, so orphaned descendants become our children. An orphan's process
+//! group or its stderr shows which tree it belongs to.
 
 use std::io::{self, ErrorKind};
 use std::os::fd::OwnedFd;
@@ -20,7 +20,7 @@ use super::{kernel, limits, signals};
 use crate::os::exit::Exit;
 use crate::os::usage::{Activity, Traffic, Usage};
 
-/// The most rounds of killing. A dying tree may have started new processes after each round.
+/// Killing may take several rounds, since a process can fork before it is killed.
 const KILL_ROUNDS: usize = 100;
 /// How often to check for an exit on a system that has no descriptor to wait on.
 const EXIT_POLL: Duration = Duration::from_millis(1);
@@ -31,7 +31,7 @@ pub struct Child {
     leader: Pid,
     /// The leader's group, then those that its descendants have made.
     groups: Vec<Entry>,
-    /// `None` for a guest, which shares our group and stderr, and is our only child.
+    /// `None` after [`Child::spawn_guest`].
     stderr: Option<PipeId>,
     /// Becomes readable when the leader exits, on systems that have such a descriptor.
     exit_notice: OnceLock<Option<OwnedFd>>,
@@ -43,14 +43,14 @@ impl Child {
     pub fn spawn(mut command: Command) -> io::Result<(Child, Inlet)> {
         limits::prepare();
         signals::pass_on_ctrl_z();
-        let (stderr, its_stderr) = io::pipe()?;
-        let id = PipeId::of(&stderr)?;
-        command.stderr(its_stderr).process_group(0);
+        let (read_end, write_end) = io::pipe()?;
+        let id = PipeId::of(&read_end)?;
+        command.stderr(write_end).process_group(0);
         let entry = registry::register_new(|| Ok(Pid::from_child(&command.spawn()?)))?;
-        Ok((Child::new(entry.group, vec![entry], Some(id)), Inlet::new(stderr)?))
+        Ok((Child::new(entry.group, vec![entry], Some(id)), Inlet::new(read_end)?))
     }
 
-    /// Starts `command` as our stand-in: it shares our streams and group, and dies when we do.
+    /// Starts `command` as a guest: our only child, which shares our streams and group, and dies with us.
     pub fn spawn_guest(mut command: Command) -> io::Result<Child> {
         kernel::adopt_orphans();
         kernel::tie_to_us(&mut command);
@@ -74,12 +74,8 @@ impl Child {
         })
     }
 
-    /// Measures the process tree. The memory number_after is exact only if it is over `limit_kb`.
-    pub fn usage(&mut self, limit_kb: u64) -> Usage {
-        kernel::usage(&self.scan(), limit_kb)
-    }
-
-    /// Measures the process tree, and finds its activity. Only a wait for `pipes` is listening.
+    /// Measures the process tree, and finds what it is doing. The memory figure is exact only if it is
+    /// over `limit_kb`. The tree counts as listening only while it is blocked on one of `pipes`.
     pub fn look(&mut self, limit_kb: u64, pipes: &[PipeId]) -> (Usage, Activity) {
         let members = self.scan();
         (kernel::usage(&members, limit_kb), kernel::activity(&members, pipes))
@@ -93,7 +89,8 @@ impl Child {
     /// unregistered, since its ID may be reused.
     fn scan(&mut self) -> Vec<Pid> {
         let members = self.members(vec![self.leader], true);
-        if self.stderr.is_some() {
+        let is_guest = self.stderr.is_none();
+        if !is_guest {
             let mut groups: Vec<Pid> = members.iter().filter_map(|&pid| group_of(pid)).collect();
             groups.retain(|&group| group != sys::getpgrp());
             self.groups.retain(|own| own.group == self.leader || groups.contains(&own.group));
@@ -110,10 +107,13 @@ impl Child {
         self.groups.iter().any(|own| own.group == group)
     }
 
-    /// Lists `found`, the tree's orphans, and the descendants of both, each after its parent.
-    fn members(&self, mut found: Vec<Pid>, found_may_have_children: bool) -> Vec<Pid> {
-        let mut done = if found_may_have_children { 0 } else { found.len() };
+    /// Lists `roots`, the tree's orphans and their descendants, each after its parent. The children of
+    /// `roots` are looked for only if `walks_roots`.
+    fn members(&self, roots: Vec<Pid>, walks_roots: bool) -> Vec<Pid> {
+        let mut done = if walks_roots { 0 } else { roots.len() };
+        let mut found = roots;
         let is_ours = |&orphan: &Pid| {
+            // A guest is our only child, so every orphan belongs to its tree.
             let Some(stderr) = self.stderr else { return true };
             group_of(orphan).is_some_and(|group| self.has_group(group))
                 || kernel::holds_as_stderr(orphan, stderr)
@@ -141,7 +141,7 @@ impl Child {
             for own in &self.groups {
                 let _ = sys::kill_process_group(own.group, Signal::KILL);
             }
-            // A process of another user cannot be killed, so waiting for it could take for ever.
+            // Kills each, and drops those that we may not kill, since waiting for them could hang.
             members.retain(|&pid| sys::kill_process(pid, Signal::KILL) != Err(Errno::PERM));
             // Each process becomes our child when its parent, which is earlier in the list, dies.
             // The leader is reaped last.
@@ -162,6 +162,7 @@ impl Child {
         if self.exit().is_some() {
             reap(self.leader, &mut usage);
         }
+        // The kernel may report our own peak memory as the child's; such a figure is dropped.
         usage.memory_kb = usage.memory_kb.and_then(kernel::own_peak_kb);
         *self.ended.insert(usage)
     }
@@ -192,17 +193,20 @@ pub fn wait(
         }
     }
     poll_for(&mut polled, timeout)?;
-    let answers: Vec<bool> = polled.iter().map(|fd| !fd.revents().is_empty()).collect();
-    for (inlet, ready) in inlets.iter_mut().filter(|inlet| inlet.is_open()).zip(answers) {
+    // The open inlets come first in `polled`.
+    let are_ready: Vec<bool> = polled.iter().map(|fd| !fd.revents().is_empty()).collect();
+    for (inlet, ready) in inlets.iter_mut().filter(|inlet| inlet.is_open()).zip(are_ready) {
         inlet.ready = ready;
     }
     if let Some(outlet) = outlet {
+        // This adds nothing, but writes what is still unsent.
         outlet.send(&[]);
     }
     Ok(())
 }
 
-/// rustix's `getpgid` assumes a positive answer, but a group outside our namespace has the ID 0.
+/// The group of `pid`, unless it has gone or lies outside our namespace. Such a group has the ID 0,
+/// which rustix's `getpgid` does not allow for.
 #[allow(unsafe_code)]
 fn group_of(pid: Pid) -> Option<Pid> {
     // SAFETY: the call takes a number and touches no memory.
