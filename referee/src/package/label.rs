@@ -50,7 +50,7 @@ impl Solution {
         let grades = groups.as_ref().map(|groups| groups.grades(&marks)).unwrap_or_default();
         let total = grades.get("");
         let counts = |name: &str| !(*ignores_samples && name.starts_with("sample/"));
-        let failure = seats.iter().find(|(name, seat)| !seat.fault.is_none() && counts(name));
+        let failure = seats.iter().find(|(name, seat)| seat.fault.is_some() && counts(name));
         let first = failure.map_or(Accepted, |(_, seat)| seat.verdict());
 
         let is_scored = marks.values().any(|(_, score)| score.is_some());
