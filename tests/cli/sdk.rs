@@ -91,7 +91,7 @@ fn the_referee_gets_its_parameters_and_exactly_the_lines_that_it_asks_for() {
 fn a_referee_that_monitors_gets_each_time_but_no_overrun_under_the_user_s_limits() {
     let folder =
         game("type=multi", "say MONITORING; ask 0 0 50; ask 0 1 51; say SCORES '0 0' '1 0'");
-    let bots = "--bot \"sh -c 'sleep 0.3; echo a'\" --bot 'echo b'";
+    let bots = "--bot \"sh -c 'read a; sleep 1; echo a'\" --bot 'echo b'";
     assert_has(
         heard(&folder, &format!("{bots} --first-turn-ms 60000")),
         "[[SET_PLAYER_OUTPUT] 1]\n0\n[[SET_PLAYER_OUTPUT] 2]\n1\na\n",
@@ -179,6 +179,22 @@ fn a_solo_game_is_judged_on_its_test_files_and_an_optimisation_game_is_scored() 
     assert_eq!(column(&folder.json(&format!("judge {repeat}"), 1), "name"), ["test10"]);
     assert_eq!(column(&folder.json("judge . --bot true", 1), "verdict"), ["crash", "crash"]);
     assert_has(folder.stdout("compare . --bot 'echo 20' --bot 'echo 10'", 0), "2 better, 0 worse");
+}
+
+#[test]
+fn a_bot_is_shipped_only_if_it_wins_a_solo_game_s_tests() {
+    let folder = crate::ship::project("fn main() { println!(\"5\") }");
+    folder.write("game/config/config.ini", "type=solo");
+    folder.write("game/stickler.toml", "interactor = 'sh referee.sh'");
+    folder.write(
+        "game/referee.sh",
+        format!("{PRELUDE}ask 0 1 60000; say SCORES \"0 $((last >= init))\""),
+    );
+    for (least, status) in [(6, 1), (5, 0)] {
+        folder.write("game/config/test1.json", format!(r#"{{"testIn": "{least}"}}"#));
+        folder.stdout("ship game", status);
+        assert_eq!(folder.path("dist/game.rs").exists(), status == 0);
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn compile(folder: &Folder, source: &str) {
 }
 
 /// A folder that is a cargo project with this `main`.
-fn project(main: &str) -> Folder {
+pub fn project(main: &str) -> Folder {
     let folder = Folder::new();
     folder.write(
         "Cargo.toml",

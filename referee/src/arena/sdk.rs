@@ -17,6 +17,8 @@ use crate::process::{Budget, Launch, Process, Scratches};
 
 /// The referee limits each reply, so by default a whole game gets more time than any needs.
 const GAME_MS: u64 = 600_000;
+/// A JVM that has grown to this size is replaced. A game can keep its old classes alive, as by a thread.
+const JVM_KB: u64 = 512 << 10;
 
 #[derive(Debug)]
 pub(super) struct Sdk {
@@ -130,7 +132,7 @@ impl Sdk {
         };
         let mut outcome = sdk_table::play(game, &self.game, &mut referee, init)?;
         outcome.0.footage.iter_mut().for_each(|footage| footage.viewer = self.viewer.clone());
-        if let Some(jvms) = &self.jvms {
+        if let Some(jvms) = self.jvms.as_ref().filter(|_| referee.so_far().peak_kb < Some(JVM_KB)) {
             jvms.0.lock().insert(worker, referee);
         }
         Ok(outcome)

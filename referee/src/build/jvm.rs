@@ -18,7 +18,8 @@ const MAVEN: &str = "Maven (on Debian or Ubuntu: apt install maven), or give --c
 const JAVA_FLAGS: &str = "--add-opens java.base/java.lang=ALL-UNNAMED -Dfile.encoding=UTF-8 \
     -Dorg.apache.commons.logging.Log=org.apache.commons.logging.impl.NoOpLog \
     -XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms32m \
-    -XX:SoftRefLRUPolicyMSPerMB=0 -XX:-UsePerfData -Dguice_include_stack_traces=OFF \
+    -XX:SoftRefLRUPolicyMSPerMB=0 -XX:-UsePerfData \
+    -Dguice_include_stack_traces=OFF -Dguice_bytecode_gen_option=DISABLED \
     -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr";
 
 /// The entries of a class path whose relative paths start from `base`, with `*` expanded as Java does.

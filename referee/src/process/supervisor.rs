@@ -258,6 +258,13 @@ impl Process {
             if tick.is_some() || is_stale || deadline.elapsed > deadline.limit {
                 stop.check()?;
                 is_idle = self.is_idle() && line.is_none();
+                if is_idle && deadline.own_time.is_some() {
+                    // It may be idle because it replied while we were waiting for a processor.
+                    Process::wait(&mut [self], Duration::ZERO)?;
+                    if self.lines.as_ref().is_some_and(Lines::has_line) {
+                        continue;
+                    }
+                }
                 self.charge(tick.unwrap_or_default(), is_idle)?;
             }
             let own_time = deadline.own_time.map(|start| self.idle + self.usage.cpu - start);

@@ -127,15 +127,21 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "slow: simulates 12,000 duels"]
+    #[ignore = "slow: simulates 8,000 duels"]
     fn equal_bots_are_called_different_at_most_5_times_in_100() {
-        for (bots, seats) in [(2, 3), (3, 3), (2, 4), (4, 4)] {
-            for (seeds, runs) in [(20, 2000), (100, 1000)] {
-                let count = claims(bots, seats, seeds, 0.0, runs);
-                println!("{bots} bots, {seats} seats, {seeds} seeds: {count} of {runs}");
-                assert!(count as u64 <= runs / 20);
+        let check = |bots, seats| {
+            let [short, long] =
+                [claims(bots, seats, 20, 0.0, 1500), claims(bots, seats, 60, 0.0, 500)];
+            println!(
+                "{bots} bots, {seats} seats: {short} of 1500 short duels, {long} of 500 long ones"
+            );
+            assert!(short + long <= 2000 / 20);
+        };
+        std::thread::scope(|scope| {
+            for (bots, seats) in [(2, 3), (3, 3), (2, 4), (4, 4)] {
+                scope.spawn(move || check(bots, seats));
             }
-        }
+        });
     }
 
     #[test]

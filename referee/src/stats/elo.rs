@@ -60,14 +60,14 @@ impl Observations {
     }
 
     /// The ends of an interval that misses with at most this `chance`, for few seeds too: Student's,
-    /// widened by half the step between two possible shares.
+    /// widened by the step between two possible shares.
     pub fn cautious_interval(&self, chance: f64) -> [Option<f64>; 2] {
         let ((share, variance), count) = (self.share_and_variance(), self.count() as f64);
         let Ok(student) = StudentsT::new(0.0, 1.0, count - 1.0) else { return [None; 2] };
         // Seeds that all ended alike do not show that the next one would.
         let variance = variance.max(0.25 / count);
         let error = student.inverse_cdf(1.0 - chance / 2.0) * (variance / (count - 1.0)).sqrt()
-            + 0.5 / (count * (self.0.len() as f64 - 1.0));
+            + 1.0 / (count * (self.0.len() as f64 - 1.0));
         [share - error, share + error].map(elo)
     }
 }
