@@ -152,7 +152,7 @@ fn page(recap: &Recap, footage: &Footage) -> Markup {
             body {
                 header {
                     h1 { (title) }
-                    p { (recap.headline()) " · " a href=(OWN_PAGE) { "Seats, scores and whole dialogues" } }
+                    p { (recap.headline()) " · " a href=(OWN_PAGE) { "Result and dialogues" } }
                 }
                 p #trouble.card.bad hidden { "The game's viewer failed: " span #cause {} }
                 main {
