@@ -17,7 +17,7 @@ const PRELUDE: &str = r#"
 say() { name=$1; shift; echo "[[$name] $#]"; for line; do echo "$line"; done; }
 hear() { read -r head; echo "$head" >&2; last=; n=${head#* }
          for _ in $(seq ${n%]}); do read -r last; echo "$last" >&2; done; }
-ask() { hear; say NEXT_PLAYER_INPUT go; say NEXT_PLAYER_INFO "$@"; hear; }
+ask() { hear; say NEXT_PLAYER_INPUT "seat $1"; say NEXT_PLAYER_INFO "$@"; hear; }
 frame() { say VIEW 'KEY_FRAME 0' '{}'; say INFOS; }
 hear; init=$last
 "#;
@@ -75,11 +75,12 @@ fn the_referee_gets_its_parameters_and_exactly_the_lines_that_it_asks_for() {
         "type=multi",
         "ask 0 2 60000; ask 0 0 1; ask 0 1 60000; ask 1 1 50; ask 1 0 50; ask 1 1 60000; say SCORES '0 0' '1 0'",
     );
+    folder.write("late.sh", "read word seat; [ $seat = 0 ] || sleep 600");
     folder.write("bot.sh", r"printf 'a\n\nb\342\200\250c\n'");
     assert_eq!(
         heard(
             &folder,
-            "--bot 'sh bot.sh' --bot 'sleep 600' --game-option x=1 --game-option 'y=2 3'"
+            "--bot 'sh bot.sh' --bot 'sh late.sh' --game-option x=1 --game-option 'y=2 3'"
         ),
         "[[INIT] 4]\n2\nseed=-5\nx=1\ny=2 3\n[[SET_PLAYER_OUTPUT] 2]\na\n\n[[SET_PLAYER_OUTPUT] 0]\n\
          [[SET_PLAYER_OUTPUT] 1]\nbc\n[[SET_PLAYER_TIMEOUT] 0]\n[[SET_PLAYER_OUTPUT] 0]\n\
