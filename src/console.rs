@@ -11,7 +11,7 @@ use crate::status::Status;
 
 static STDOUT_IS_USED: AtomicBool = AtomicBool::new(false);
 
-/// Stdout, without styles if it is no terminal or `NO_COLOR` is set.
+/// Stdout, without styles if it is not a terminal or `NO_COLOR` is set.
 pub struct Stdout;
 
 impl Write for Stdout {

@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValue, TypedValueParser};
+use stickler_referee::builtin::game::Game;
+use stickler_referee::io::{InputError, quoted};
+use stickler_referee::store::Replay;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum GameName {
@@ -79,7 +82,4 @@ macro_rules! with_game {
         }
     }};
 }
-use stickler_referee::builtin::game::Game;
-use stickler_referee::io::{InputError, quoted};
-use stickler_referee::store::Replay;
 pub(crate) use with_game;

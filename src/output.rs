@@ -47,7 +47,7 @@ pub struct Used<'a> {
     pub inputs: &'a [PathBuf],
     /// Every program that it starts.
     pub bots: &'a [Bot],
-    /// The run, whose other shards may lie around.
+    /// The run, whose other shards must not be overwritten.
     pub run: Option<&'a Header>,
 }
 
@@ -71,7 +71,7 @@ pub fn check(outputs: &[Output], used: &Used) -> anyhow::Result<()> {
                 // A device or a pipe is written to, never replaced.
                 continue;
             }
-            if let Some(what) = place.is_file().then(|| used.holder_of(&place)).flatten() {
+            if let Some(what) = place.is_file().then(|| used.overwritten_by(&place)).flatten() {
                 bail!("{name} would overwrite {what}; choose another name");
             }
             taken.push((flag, place.clone()));
@@ -81,8 +81,8 @@ pub fn check(outputs: &[Output], used: &Used) -> anyhow::Result<()> {
     // Nothing else may be, or lie below, a file that is about to be written.
     for (flag, file) in &taken {
         let clashes = |path: &Path| is_same(path, file) || resolved(path).starts_with(file);
-        if let Some(other) = outputs.iter().find(|o| o.flag != *flag && o.path.is_some_and(clashes))
-        {
+        let mut others = outputs.iter().filter(|other| other.flag != *flag);
+        if let Some(other) = others.find(|other| other.path.is_some_and(clashes)) {
             bail!("{flag} and {} name one file", other.flag);
         }
     }
@@ -95,8 +95,8 @@ pub fn check_main(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<()>
 }
 
 impl Used<'_> {
-    /// What would be lost with the existing `file`, in words.
-    fn holder_of(&self, file: &Path) -> Option<String> {
+    /// Describes what would be lost by overwriting the existing `file`, if anything.
+    fn overwritten_by(&self, file: &Path) -> Option<String> {
         // A folder that cannot be listed is for its reader to report.
         let mut inputs = self.inputs.iter().flat_map(|input| cases::files(input)).flatten();
         let source = |input: &Path| {
@@ -124,8 +124,8 @@ impl Used<'_> {
 fn paths_in(word: &str) -> Vec<PathBuf> {
     let quoted = words::split(word).unwrap_or_default();
     let parts = word.split(|c: char| c.is_whitespace() || "=:,;|&<>()'\"".contains(c));
-    let parts =
-        parts.chain(quoted.iter().map(String::as_str)).chain(word.split_once('=').unzip().1);
+    let value = word.split_once('=').map(|(_, value)| value);
+    let parts = parts.chain(quoted.iter().map(String::as_str)).chain(value);
     let modules = ["py", "js", "class"].map(|extension| format!("{word}.{extension}").into());
     let path = env::var_os("PATH").unwrap_or_default();
     let programs = env::split_paths(&path).map(|folder| folder.join(word));

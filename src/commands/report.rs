@@ -1,6 +1,6 @@
 //! `stickler report`: saved results, merged and printed.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::bail;
 use stickler_referee::show::terminal::warn;
@@ -51,8 +51,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         files => Merged::read(files)?,
     };
     merged.end_at_decision();
-    let folders: Vec<&Path> = args.replays.as_deref().into_iter().collect();
-    let folders = [folders, args.files.iter().filter_map(|file| file.parent()).collect()].concat();
+    let parents = args.files.iter().filter_map(|file| file.parent());
+    let folders = Vec::from_iter(args.replays.as_deref().into_iter().chain(parents));
     let [results, junit] = args.options.outputs();
     let inputs = [args.files.clone(), overview::replays(&merged, &folders)].concat();
     let used = Used { inputs: &inputs, run: Some(&merged.header), ..Used::default() };
@@ -62,18 +62,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let shortfall = (played < total)
         .then(|| format!("the run is incomplete: the results hold {played} of its {total} cases"));
     // A CI matrix must not pass because one of its jobs was cut short.
-    let could_mislead = (merged.header.duel.is_some()
-        || merged.cases.iter().all(CaseRecords::passed))
-        && (merged.sharded || played == 0);
+    let looks_fine = merged.header.duel.is_some() || merged.cases.iter().all(CaseRecords::passed);
+    let could_mislead = looks_fine && (merged.sharded || played == 0);
     let failure = missing(&merged).or(shortfall.clone().filter(|_| could_mislead));
 
     let options = if failure.is_some() { &args.options.without_files() } else { &args.options };
     let summary = merged.report(&mut options.reporters(&merged.header)?, shortfall.as_deref())?;
     if let Some(failure) = failure {
         let has_files = args.options.outputs().iter().any(|output| output.path.is_some());
-        bail!(
-            failure + if has_files || args.output.is_some() { "; no file was written" } else { "" }
-        );
+        let unwritten = has_files || args.output.is_some();
+        bail!(failure + if unwritten { "; no file was written" } else { "" });
     }
     if let Some(page) = &args.output {
         overview::save(page, &merged, &summary, &folders)?;

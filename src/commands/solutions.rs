@@ -3,10 +3,12 @@
 use std::io;
 use std::path::Path;
 
+use ::console::{Alignment, measure_text_width, pad_str};
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::json;
 use stickler_referee::folder::Folder;
 use stickler_referee::io::{
     counted, duration, indented, printable, printable_json, printable_lines,
@@ -42,33 +44,30 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
     let known = "those of Kattis and Polygon packages are known";
     ensure!(!all.is_empty(), "{} has no solutions; {known}", path.display());
     let header = options.run(&folder, Vec::new()).header(plan.schedule(1).selection());
-    let tell = |text: String| {
+    let print = |text: String| {
         if json {
             note!("{text}");
             return Ok(());
         }
         say!("{text}")
     };
-    tell(title(&header) + "\n")?;
+    print(title(&header) + "\n")?;
     limits::caveats(header.limits.memory_mb, true).into_iter().for_each(warn);
 
     interrupt::watch()?;
     let built: Vec<_> = all.par_iter().map(|it| it.built(header.limits.memory_mb)).collect();
-    let width =
-        all.iter().map(|it| ::console::measure_text_width(&printable(&it.name))).max().unwrap_or(0);
-    let named = |name: &str| {
-        ::console::pad_str(&printable(name), width, ::console::Alignment::Left, None).into_owned()
-    };
+    let width = all.iter().map(|it| measure_text_width(&printable(&it.name))).max().unwrap_or(0);
+    let padded = |name: &str| pad_str(&printable(name), width, Alignment::Left, None).into_owned();
     let scores = if header.groups.is_some() { "    score" } else { "" };
-    tell(format!("      {}  verdict         slowest{scores}  first failure", named("solution")))?;
+    print(format!("      {}  verdict         slowest{scores}  first failure", padded("solution")))?;
     let (mut rows, mut skipped) = (Vec::new(), Vec::new());
     for (solution, built) in all.iter().zip(built) {
         let Solution { name, label, .. } = solution;
         let result = match built {
             _ if interrupt::requested() => break,
             Err(reason) => {
-                tell(format!("{WARN}skip{WARN:#}  {}  {}", named(name), printable(&reason)))?;
-                skipped.push(serde_json::json!({"name": name, "label": label, "reason": reason}));
+                print(format!("{WARN}skip{WARN:#}  {}  {}", padded(name), printable(&reason)))?;
+                skipped.push(json!({"name": name, "label": label, "reason": reason}));
                 continue;
             }
             Ok(Err(Halt::CannotBuild { cause, .. })) => SolutionResult::unbuilt(cause),
@@ -78,10 +77,10 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
         if interrupt::requested() {
             break;
         }
-        tell(line(&named(name), &result, !scores.is_empty()))?;
+        print(line(&padded(name), &result, !scores.is_empty()))?;
         if let Some(words) = &result.stderr {
             let shown = Evidence::ending("stderr", words).excerpt().shown(STDERR_LINES);
-            tell(indented(&indented(&shown)).trim_end().to_owned())?;
+            print(indented(&indented(&shown)).trim_end().to_owned())?;
         }
         let stops = options.fail_fast && !result.as_labelled;
         rows.push(Row { name, label, result });
@@ -93,11 +92,10 @@ pub fn run(path: &Path, seed: u64, options: &RunOptions) -> anyhow::Result<Statu
     let missed = rows.iter().filter(|row| !row.result.as_labelled).count();
     let (style, met) = (if missed == 0 { GOOD } else { BAD }, rows.len() - missed);
     let (good, skips) = (counted(met, "solution"), skipped.len());
-    tell(format!("\n{style}{good} as labelled, {missed} not, {skips} skipped{style:#}"))?;
+    print(format!("\n{style}{good} as labelled, {missed} not, {skips} skipped{style:#}"))?;
     if json {
-        let summary =
-            serde_json::json!({"passed": met, "failed": missed, "skipped": skipped.len()});
-        let whole = serde_json::json!({
+        let summary = json!({"passed": met, "failed": missed, "skipped": skips});
+        let whole = json!({
             "format": 1, "game": header.game, "limits": StoredLimits::from(header.limits), "solutions": rows, "skipped": skipped, "summary": summary,
         });
         say!("{}", printable_json(&whole.to_string()))?;
@@ -115,9 +113,8 @@ fn play(
     let fail_fast = !solution.needs_every_case(&folder.package);
     let run = Run { fail_fast, shown: 0, ..options.run(folder, vec![bot]) };
     let schedule = plan.schedule(1);
-    let bar =
-        progress::bar(schedule.selection().count as u64).with_message(printable(&solution.name));
-    let mut seats = Seats(Vec::new(), bar);
+    let bar = progress::bar(schedule.selection().count as u64);
+    let mut seats = Seats(Vec::new(), bar.with_message(printable(&solution.name)));
     run.play(schedule, options.keeper(&run.problem)?, &mut seats)?;
     Ok(solution.result(&folder.package, &seats.0))
 }
@@ -145,7 +142,6 @@ fn line(name: &str, result: &SolutionResult, has_scores: bool) -> String {
     let case = printable(result.case.as_deref().unwrap_or_default());
     let why = result.detail.as_deref().filter(|_| !result.as_labelled).map(printable_lines);
     let row = format!("{style}{mark}{style:#}  {name}  {verdict:<12} {time:>10}{score}  {case}");
-    format!("{}\n{}", row.trim_end(), indented(&indented(&why.unwrap_or_default())))
-        .trim_end()
-        .to_owned()
+    let why = indented(&indented(&why.unwrap_or_default()));
+    format!("{}\n{why}", row.trim_end()).trim_end().to_owned()
 }

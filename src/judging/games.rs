@@ -71,7 +71,7 @@ impl GameOptions {
         G::adjusted(self, random)
     }
 
-    /// One that was given, and means nothing unless cases are random.
+    /// The name of a given option that applies only to random cases, if there is one.
     pub fn shaping(&self) -> Option<&'static str> {
         self.remaining.as_ref().map(|_| "--remaining").or(self.blocks.as_ref().map(|_| "--blocks"))
     }
@@ -82,7 +82,7 @@ impl GameOptions {
     }
 }
 
-/// A game that reads its own among the [`GameOptions`].
+/// A game that is configured from the [`GameOptions`].
 pub trait Adjustable: Game {
     fn adjusted(_: &GameOptions, _: &RandomOptions) -> anyhow::Result<Self> {
         Ok(Self::default())

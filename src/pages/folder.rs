@@ -1,7 +1,7 @@
 //! The folder of pages beside an overview. It is ours to tidy, but people may keep files in it.
 //!
 //! So each file that we write there ends in a seal: a comment with the digest of its name and its
-//! contents. Only a file whose seal holds is ever removed, never one that somebody has edited,
+//! contents. Only a file with a valid seal is ever removed, never one that somebody has edited,
 //! renamed, copied or made with `view`.
 
 use std::collections::HashSet;
@@ -12,7 +12,7 @@ use std::{fs, io};
 use sha2::{Digest, Sha256};
 use stickler_referee::io::write_whole;
 
-/// No page is as large, so a file that is need not be read.
+/// No page is this large, so a larger file need not be read.
 const MOST_BYTES: u64 = 1 << 28;
 
 pub struct Folder {
@@ -21,7 +21,7 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// `run-replays` for `run.html`. Its first page makes it.
+    /// `run-replays` for `run.html`. The folder is created with its first page.
     pub fn beside(overview: &Path) -> Folder {
         let mut name = overview.file_stem().unwrap_or_default().to_owned();
         name.push("-replays");
@@ -43,7 +43,7 @@ impl Folder {
         write_whole(&self.path.join(name), [page, seal(name.as_ref(), page).as_bytes()].concat())
     }
 
-    /// Removes the pages of earlier overviews. One that will not go does no harm.
+    /// Removes the pages of earlier overviews. A page that cannot be removed does no harm.
     pub fn tidy(self) {
         for file in fs::read_dir(&self.path).into_iter().flatten().flatten() {
             let (name, path) = (file.file_name(), file.path());
@@ -57,7 +57,7 @@ impl Folder {
     }
 }
 
-/// Sixteen hexadecimal digits that tell these bytes from others.
+/// The first sixteen hexadecimal digits of the SHA-256 of `bytes`.
 pub fn digest(bytes: &[u8]) -> String {
     Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }

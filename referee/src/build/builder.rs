@@ -17,13 +17,13 @@ enum Kind {
     Cargo,
 }
 
-/// The bot after its build. One that needs no build stays as it is.
+/// Builds the bot. One that needs no build is returned unchanged.
 pub fn built(bot: &Bot, memory_mb: u64) -> Result<Bot, Halt> {
     Program { memory_mb: Some(memory_mb), ..Program::of(bot) }.build_or(bot)
 }
 
 impl Program {
-    /// Says why not, if its language is unknown or cannot be built here.
+    /// Fails with the reason if the program's language is unknown or cannot be built here.
     pub fn can_run(&self) -> Result<(), String> {
         let path = self.path();
         match self.kind() {
@@ -71,7 +71,7 @@ impl Program {
         Ok(Build { words, sources: if is_users { imports::with_imports(&path) } else { vec![] } })
     }
 
-    /// Its build, or `ready` if it needs none.
+    /// Builds the program, or returns `ready` if it needs no build.
     pub fn build_or(&self, ready: &Bot) -> Result<Bot, Halt> {
         if matches!(self.kind(), Kind::Ready) { Ok(ready.clone()) } else { self.build() }
     }
@@ -95,9 +95,10 @@ impl Program {
             }
             for entry in self.class_path(value) {
                 match entry.parent().filter(|_| entry.ends_with("*")) {
-                    Some(folder) => files.extend(
-                        walk::ending_in("jar", folder).filter(|it| it.parent() == Some(folder)),
-                    ),
+                    Some(folder) => {
+                        let jars = walk::ending_in("jar", folder);
+                        files.extend(jars.filter(|it| it.parent() == Some(folder)));
+                    }
                     None if entry.is_dir() => files.extend(walk::ending_in("class", &entry)),
                     None => files.push(entry),
                 }
@@ -108,7 +109,7 @@ impl Program {
         Ok(files)
     }
 
-    /// Its own files and those that are added to it, as far as they are known without a build.
+    /// The program's files and those added to it, as far as they are known without a build.
     pub fn files(&self) -> Vec<PathBuf> {
         let places = self.added.iter().map(|added| absolute(added)).chain([self.path()]);
         places.flat_map(|place| walk::files(&place)).collect()

@@ -1,18 +1,18 @@
-//! What has been made before, in the user's cache folder.
+//! The cache of builds and generated files, in the user's cache folder.
 //!
 //! ```text
-//! stickler/1/SHELF/lock         held while the shelf is looked at or added to
-//!                  stamp.json   the newest entry, and the state of every file that went into it
-//!                  made-XXXX/   an entry, with a file `used` that each of its users holds
+//! stickler/1/SLOT/lock         held while the slot is read or added to
+//!                 stamp.json   the newest entry, and the state of every file that went into it
+//!                 made-XXXX/   an entry, with a file `used` that each of its users holds
 //! ```
 //!
 //! The stamp is written last and whole, so a build that is cut short is never found. An entry is
 //! never changed, and is removed only when no run holds it: editing a bot cannot disturb a run.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use std::{env, io};
 
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
@@ -30,7 +30,7 @@ const FORMAT: &str = "1";
 const BUILD_TIME: Duration = Duration::from_secs(1800);
 
 pub struct Made<T> {
-    /// What later look-ups give.
+    /// The value that later look-ups return.
     pub value: T,
     /// The files whose change makes it stale.
     pub read: Vec<PathBuf>,
@@ -44,24 +44,24 @@ struct Stamp<T> {
     state: String,
 }
 
-/// The value of the entry called `name`, which `make` makes in an empty folder if it is stale.
+/// The value of the entry `name`. If the entry is stale, `make` builds it in an empty folder.
 ///
-/// Files below `home` count by their contents. Others, such as a compiler, count by size and time.
+/// Files below `home` are compared by contents; others, such as a compiler, by size and time.
 pub fn entry<T: Serialize + DeserializeOwned>(
     name: &str,
     recipe: &str,
     home: Option<&Path>,
     make: impl FnOnce(&Path) -> Result<Made<T>, Halt>,
 ) -> Result<T, Halt> {
-    let shelf = root().join(&format!("{:x}", Sha256::digest(name))[..24]);
-    let unusable = |e| refusal(&shelf, format!("cannot keep builds here: {e}"));
-    let lock = fs::create_dir_all(&shelf).and_then(|()| File::create(shelf.join("lock")));
+    let slot = root().join(&format!("{:x}", Sha256::digest(name))[..24]);
+    let unusable = |e| refusal(&slot, format!("cannot keep builds here: {e}"));
+    let lock = fs::create_dir_all(&slot).and_then(|()| File::create(slot.join("lock")));
     let lock = lock.map_err(unusable)?;
     while let Err(TryLockError::WouldBlock) = lock.try_lock() {
         Stop::default().check()?;
         std::thread::sleep(Duration::from_millis(10));
     }
-    let stamp_file = shelf.join("stamp.json");
+    let stamp_file = slot.join("stamp.json");
     if let Ok(json) = fs::read(&stamp_file)
         && let Ok(old) = serde_json::from_slice::<Stamp<T>>(&json)
         && old.state == state(recipe, home, &old.read)
@@ -69,21 +69,19 @@ pub fn entry<T: Serialize + DeserializeOwned>(
     {
         return Ok(old.value);
     }
-    sweep(&shelf);
+    remove_unused(&slot);
     let started = SystemTime::now();
-    let folder = tempfile::Builder::new().prefix("made-").tempdir_in(&shelf).map_err(unusable)?;
+    let folder = tempfile::Builder::new().prefix("made-").tempdir_in(&slot).map_err(unusable)?;
     let Made { value, mut read } = make(folder.path())?;
     read.sort();
     read.dedup();
     let folder = folder.keep();
     File::create(folder.join("used")).and_then(|_| hold(&folder)).map_err(unusable)?;
     let stamp = Stamp { state: state(recipe, home, &read), folder, value, read };
-    // Of a file that was saved meanwhile, nobody knows which version was read.
-    let meanwhile = started..SystemTime::now();
-    let is_edited = |file| {
-        fs::metadata(file).and_then(|it| it.modified()).is_ok_and(|at| meanwhile.contains(&at))
-    };
-    if !stamp.read.iter().any(is_edited)
+    // If a file was saved during the build, we cannot know which version was read.
+    let build_time = started..SystemTime::now();
+    let modified = |file| fs::metadata(file).and_then(|it| it.modified());
+    if !stamp.read.iter().flat_map(modified).any(|time| build_time.contains(&time))
         && let Ok(json) = serde_json::to_vec(&stamp)
     {
         write_whole(&stamp_file, json).map_err(unusable)?;
@@ -92,9 +90,8 @@ pub fn entry<T: Serialize + DeserializeOwned>(
 }
 
 fn root() -> PathBuf {
-    let chosen =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-    chosen.or_else(dirs::cache_dir).unwrap_or_else(std::env::temp_dir).join("stickler").join(FORMAT)
+    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    chosen.or_else(dirs::cache_dir).unwrap_or_else(env::temp_dir).join("stickler").join(FORMAT)
 }
 
 fn state(recipe: &str, home: Option<&Path>, files: &[PathBuf]) -> String {
@@ -102,9 +99,8 @@ fn state(recipe: &str, home: Option<&Path>, files: &[PathBuf]) -> String {
     for file in files {
         let about = fs::metadata(file).ok().map(|it| (it.len(), it.modified().ok()));
         // The bound keeps a look-up quick where a compiler or a large test lies below `home`.
-        if home.is_some_and(|home| file.starts_with(home))
-            && about.is_some_and(|(bytes, _)| bytes < 1 << 20)
-        {
+        let is_small = about.is_some_and(|(bytes, _)| bytes < 1 << 20);
+        if is_small && home.is_some_and(|home| file.starts_with(home)) {
             hash.update(Sha256::digest(fs::read(file).unwrap_or_default()));
         } else {
             hash.update(format!("{about:?}"));
@@ -113,7 +109,7 @@ fn state(recipe: &str, home: Option<&Path>, files: &[PathBuf]) -> String {
     format!("{:x}", hash.finalize())
 }
 
-/// Keeps an entry from being swept until this process ends.
+/// Keeps an entry from being removed until this process ends.
 fn hold(folder: &Path) -> io::Result<()> {
     static HELD: Mutex<Vec<(PathBuf, File)>> = Mutex::new(Vec::new());
     let used = File::open(folder.join("used"))?;
@@ -124,11 +120,11 @@ fn hold(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn sweep(shelf: &Path) {
-    for entry in fs::read_dir(shelf).into_iter().flatten().flatten() {
+fn remove_unused(slot: &Path) {
+    for entry in fs::read_dir(slot).into_iter().flatten().flatten() {
         let is_held = File::open(entry.path().join("used")).is_ok_and(|it| it.try_lock().is_err());
         if entry.file_name().to_string_lossy().starts_with("made-") && !is_held {
-            // First, so that an entry which is only half removed is not found.
+            // Remove `used` first, so that a half-removed entry is never found.
             let _ = fs::remove_file(entry.path().join("used"));
             let _ = fs::remove_dir_all(entry.path());
         }
@@ -142,8 +138,8 @@ pub(super) fn run(
     within: &Path,
     out: &Path,
 ) -> Result<String, Halt> {
-    let (mut launch, log) =
-        (Launch::new(words[0].clone(), words, Budget::wall(BUILD_TIME)), out.join("log"));
+    let log = out.join("log");
+    let mut launch = Launch::new(words[0].clone(), words, Budget::wall(BUILD_TIME));
     launch.command.current_dir(within);
     let ended = match run_alone(launch, Streams::new(None, &log), &Stop::default()) {
         Err(Halt::System(error)) => Err(program.failure(&error.to_string()))?,
@@ -159,7 +155,7 @@ pub(super) fn run(
     Err(program.failure(&format!("{tool} {what}\n{}", said.trim_end())))
 }
 
-/// The files that a compiler's list in `make` syntax says were read.
+/// The files named in a compiler's dependency list, which is in `make` syntax.
 pub(super) fn prerequisites(list: &Path) -> Vec<PathBuf> {
     let rules = String::from_utf8_lossy(&fs::read(list).unwrap_or_default()).into_owned();
     let rules = rules.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");

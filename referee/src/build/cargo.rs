@@ -20,7 +20,7 @@ use crate::model::Halt;
 #[derive(Serialize, Deserialize)]
 struct Binaries {
     all: Vec<PathBuf>,
-    /// The name of the one that is meant among several.
+    /// The binary to run if there are several.
     default: String,
     sources: Vec<PathBuf>,
 }
@@ -28,16 +28,16 @@ struct Binaries {
 pub(super) fn build(program: &Program) -> Result<Build, Halt> {
     let home = fs::canonicalize(program.path())?;
     let rustc = language::find(&["rustc"]).map_err(|cause| program.failure(&cause))?;
-    // Cargo takes these for targets unasked, so a new one counts though the last build read none.
+    // Cargo finds these targets by itself, so a new one must make the entry stale.
     let targets = ["src/main.rs", "src/lib.rs", "src/bin"].map(|it| files(&home.join(it)));
+    let name = format!("{home:?}");
     let recipe = format!("{rustc:?} {:?} {targets:?}", std::env::var_os("RUSTFLAGS"));
-    let Binaries { all, default, sources } =
-        cache::entry(&format!("{home:?}"), &recipe, Some(&home), |out| {
-            program.announce();
-            let mut made = compile(program, &home, out)?;
-            made.read.push(rustc);
-            Ok(made)
-        })?;
+    let Binaries { all, default, sources } = cache::entry(&name, &recipe, Some(&home), |out| {
+        program.announce();
+        let mut made = compile(program, &home, out)?;
+        made.read.push(rustc);
+        Ok(made)
+    })?;
     let called = |name: &str| all.iter().find(|it| it.file_stem() == Some(name.as_ref()));
     let several = "it has several binaries; name one as default-run in its Cargo.toml";
     let chosen = match (&program.binary, &all[..]) {
@@ -54,16 +54,15 @@ fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made<Binaries>,
         let words = fixed.split(' ').chain(more.iter().copied()).map(str::to_owned);
         cache::run(program, &words.collect::<Vec<_>>(), home, out)
     };
-    let about = MetadataCommand::parse(cargo("cargo metadata --no-deps --format-version=1", &[])?);
-    let about = about.map_err(|error| program.failure(&error.to_string()))?;
-    let is_home =
-        |it: &&Package| is_same_file(&it.manifest_path, home.join("Cargo.toml")).unwrap_or(false);
-    let package = about.packages.iter().find(is_home);
-    let package =
-        package.ok_or_else(|| program.failure("it is a workspace; name one of its packages"))?;
-    let (name, root) = (package.name.as_str(), about.workspace_root.as_std_path());
+    let json = cargo("cargo metadata --no-deps --format-version=1", &[])?;
+    let metadata = MetadataCommand::parse(json).map_err(|e| program.failure(&e.to_string()))?;
+    let own_manifest = home.join("Cargo.toml");
+    let is_home = |it: &&Package| is_same_file(&it.manifest_path, &own_manifest).unwrap_or(false);
+    let is_workspace = || program.failure("it is a workspace; name one of its packages");
+    let package = metadata.packages.iter().find(is_home).ok_or_else(is_workspace)?;
+    let (name, root) = (package.name.as_str(), metadata.workspace_root.as_std_path());
 
-    // It outlives the entry, so that the next build starts from this one.
+    // This folder outlives the cache entry, so that the next build is incremental.
     let ours = out.with_file_name("cargo");
     let (manifest, target) = (ours.join("Cargo.toml"), ours.join("target"));
     fs::create_dir_all(&ours)?;
@@ -75,13 +74,12 @@ fn compile(program: &Program, home: &Path, out: &Path) -> Result<Made<Binaries>,
     let places = ["--manifest-path", &manifest, "--target-dir", &target, "-p", &package.id.repr];
     let build = "cargo build --release --quiet --message-format=json-render-diagnostics";
     let messages = cargo(build, &places)?;
-    let mut read =
-        Vec::from(["Cargo.toml", "Cargo.lock", ".cargo/config.toml"].map(|it| root.join(it)));
-    let mut all = Vec::new();
+    let configs = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"].map(|it| root.join(it));
+    let (mut read, mut all) = (configs.to_vec(), Vec::new());
     for message in Message::parse_stream(messages.as_bytes()).flatten() {
         let Message::CompilerArtifact(artifact) = message else { continue };
         if artifact.package_id.repr.contains("path+") {
-            // A build script counts even where there is none yet.
+            // Adding a build script must make the entry stale too.
             let manifest = artifact.manifest_path.into_std_path_buf();
             read.extend([manifest.with_file_name("build.rs"), manifest]);
         }

@@ -1,8 +1,8 @@
 //! Tells a judge that died of an uncaught exception from one that rejected an answer.
 //!
-//! The exit status cannot: most runtimes exit with 1 after an exception, as a judge does to reject.
-//! So this reads what the runtime printed. A failed assertion is a judge's way to reject, and does
-//! not count.
+//! The exit status is not enough: most runtimes exit with 1 after an exception, and a judge exits
+//! with 1 to reject. So this module reads what the runtime printed. A failed assertion is a judge's
+//! way to reject, and does not count.
 
 use std::fs;
 
@@ -21,9 +21,8 @@ const NOT_LOADED: [&str; 7] = [
 pub fn is_uncaught(stderr: &str) -> bool {
     let lines = Vec::from_iter(stderr.lines());
     let has = |start: &str| lines.iter().any(|line| line.starts_with(start));
-    if let Some(at) =
-        lines.iter().rposition(|it| it.ends_with("Traceback (most recent call last):"))
-    {
+    let starts_traceback = |line: &&str| line.ends_with("Traceback (most recent call last):");
+    if let Some(at) = lines.iter().rposition(starts_traceback) {
         let mut report = lines[at + 1..].iter();
         let is_fatal = report.next().is_some_and(|frame| is_outermost(frame));
         return is_fatal && !report.any(|line| line.starts_with("AssertionError"));

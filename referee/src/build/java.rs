@@ -29,7 +29,7 @@ pub(super) fn file_name(file: &Path) -> PathBuf {
     class.map_or(file.file_name().unwrap_or_default().into(), |it| format!("{it}.java").into())
 }
 
-/// The folder above those that the package of `file` names, if it lies in them.
+/// The source root: the folder above the package folders of `file`, if the file is in them.
 pub(super) fn source_root(file: &Path) -> Option<PathBuf> {
     let package = PathBuf::from_iter(declared(file, "package", &["package"])?.split('.'));
     let folder = file.parent().filter(|folder| folder.ends_with(&package))?;
@@ -60,14 +60,14 @@ pub(super) fn found_sources(out: &Path, root: &Path) -> impl Iterator<Item = Pat
     })
 }
 
-/// The class with a `main` method. Of several, that of `source` which is named after it comes first.
+/// The class with a `main` method. Among several, prefers one compiled from `source`, and then one
+/// named after it.
 pub(super) fn main_class(out: &Path, source: &Path) -> Option<String> {
     let has_main = |class: &PathBuf| {
         let code = read_text(class);
         code.contains("\x01\0\x04main") && code.contains("([Ljava/lang/String;)V")
     };
-    let classes = ending_in("class", out).filter(has_main);
-    let class =
-        classes.min_by_key(|it| (!is_from(it, source), it.file_stem() != source.file_stem()))?;
+    let rank = |it: &PathBuf| (!is_from(it, source), it.file_stem() != source.file_stem());
+    let class = ending_in("class", out).filter(has_main).min_by_key(rank)?;
     Some(text(&class.strip_prefix(out).ok()?.with_extension("")).replace(['/', '\\'], "."))
 }

@@ -28,7 +28,7 @@ pub(super) struct Language {
     /// Its name in the Kattis format.
     pub code: &'static str,
     extensions: &'static [&'static str],
-    /// The compilers that will do, best first.
+    /// The usable compilers, best first.
     tool: &'static [&'static str],
     runner: &'static [&'static str],
     pub build: &'static str,
@@ -177,7 +177,7 @@ impl Language {
         self.code.trim_end_matches(['2', '3'])
     }
 
-    /// Whether a `#!` line asks for the very interpreter that this row uses.
+    /// Whether a `#!` line names the same interpreter that this row uses.
     pub fn is_run_by(&self, line: &str) -> bool {
         let name = line.strip_prefix("/usr/bin/env ").unwrap_or(line);
         self.launcher.is_some() && find(&[name]).is_ok_and(|it| Ok(it) == find(self.tool))
@@ -202,23 +202,22 @@ pub(super) fn find(names: &[&str]) -> Result<PathBuf, String> {
     found.ok_or_else(|| format!("it needs {}, which was not found{advice}", names[0]))
 }
 
-/// Goes past a version manager's stand-in. That may take longer to start than a case to run, stays
-/// the same when its compiler changes, and is there even if it has nothing to start.
+/// Finds the real tool behind a version manager's shim. A shim may take longer to start than a case
+/// takes to run, does not change when its compiler does, and exists even if no tool is installed.
 fn locate(name: &str) -> Option<PathBuf> {
+    const PRINT_EXECUTABLE: &str = "import sys; print(sys.executable)";
     let path = which::which(name).ok()?;
     let is_shim = path.parent()?.ends_with("shims");
-    let (asked, question) = match name {
+    let (program, arguments) = match name {
         "rustc" => match which::which(path.with_file_name("rustup")) {
             Ok(rustup) => (rustup, ["which", "rustc"]),
             Err(_) => return Some(path),
         },
         "node" if is_shim => (path, ["-p", "process.execPath"]),
-        _ if is_shim && name.starts_with("py") => {
-            (path, ["-c", "import sys; print(sys.executable)"])
-        }
+        _ if is_shim && name.starts_with("py") => (path, ["-c", PRINT_EXECUTABLE]),
         _ => return Some(path),
     };
-    let answer = Command::new(asked).args(question).stdin(Stdio::null()).output().ok()?;
+    let answer = Command::new(program).args(arguments).stdin(Stdio::null()).output().ok()?;
     Some(PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim())).filter(|real| real.is_file())
 }
 

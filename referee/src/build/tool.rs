@@ -14,7 +14,7 @@ use crate::process::{Breach, Budget, Ended, Launch, Scratches};
 
 /// The most that a tool may write to its stdout.
 const OUTPUT_BYTES: u64 = 1 << 30;
-/// A tool may get more than this, since a stack that was allowed to a bot is never taken back.
+/// A tool may get a larger stack, since a limit that was raised for a bot is never lowered.
 const STACK_MB: u64 = 256;
 
 /// A placeholder and what it stands for. One that is a whole argument may stand for several words.
@@ -38,16 +38,14 @@ pub struct Tool {
 }
 
 impl Tool {
-    /// The tool works among the files of the problem's `folder`; one from a package, among its own.
+    /// A tool runs among the files of the problem's `folder`; a packaged tool, among its own.
     pub fn new(role: &'static str, program: &Program, seconds: u64, folder: &Path) -> Tool {
         let own = program.named_paths().next().filter(|it| it.is_dir() && program.binary.is_none());
-        let scratches =
-            Scratches::mirroring(if program.packaged { own } else { Some(folder.into()) });
-        let (stack_mb, output_bytes) = (Some(STACK_MB), Some(OUTPUT_BYTES));
-        let budget =
-            Budget { stack_mb, output_bytes, ..Budget::wall(Duration::from_secs(seconds)) };
-        let (program, added) = (program.clone(), Vec::new());
-        Tool { role, program, added, scratches, budget, built: OnceLock::new() }
+        let home = if program.packaged { own } else { Some(folder.into()) };
+        let mut budget = Budget::wall(Duration::from_secs(seconds));
+        (budget.stack_mb, budget.output_bytes) = (Some(STACK_MB), Some(OUTPUT_BYTES));
+        let (program, scratches) = (program.clone(), Scratches::mirroring(home));
+        Tool { role, program, added: Vec::new(), scratches, budget, built: OnceLock::new() }
     }
 
     /// Adds the `usual` arguments, unless the tool's command names one of these placeholders itself.
@@ -68,7 +66,7 @@ impl Tool {
         format!("{} {}", self.role, self.program.label)
     }
 
-    /// A digest of the tool's files and of its other words, but not of where the files lie.
+    /// A digest of the contents of the tool's files, and of its arguments that are not paths.
     pub fn digest(&self) -> Result<String, Halt> {
         let files = digest_of_files(&self.program.sources()?)?;
         let words = self.program.words.iter().zip(self.program.named_paths());
@@ -97,13 +95,13 @@ impl Tool {
         Ok(launch)
     }
 
-    /// The tool's failure, unless it `ended` cleanly.
+    /// Fails unless the tool `ended` cleanly.
     pub fn check(&self, ended: &Ended) -> Result<(), Halt> {
         let fail = || self.breakdown(&self.ending(ended), &ended.stderr);
         if ended.is_fault() { Err(fail()) } else { Ok(()) }
     }
 
-    /// How the tool came to a bad end, in words.
+    /// Describes how the tool failed.
     pub fn ending(&self, ended: &Ended) -> String {
         match (ended.breach, &ended.exit) {
             (Some(Breach::Output), _) => format!("wrote more than {} MiB", OUTPUT_BYTES >> 20),
@@ -114,7 +112,7 @@ impl Tool {
         }
     }
 
-    /// The tool's failure: `what` it did, with its last words.
+    /// An error that says `what` the tool did, with the end of its output.
     pub fn breakdown(&self, what: &str, last_words: &str) -> Halt {
         let (what, last_words) = (format!("the {} {what}", self.name()), last_words.to_owned());
         Halt::Breakdown(Box::new(Breakdown { what, last_words, ..Breakdown::default() }))

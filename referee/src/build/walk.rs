@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-/// The files at and below `path` in name order, without hidden ones and what tools have cached.
+/// The files at and below `path` in name order, without hidden files and tools' caches.
 pub(super) fn files(path: &Path) -> Vec<PathBuf> {
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let shown = walk.filter_entry(|it| {

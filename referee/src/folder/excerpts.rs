@@ -1,10 +1,12 @@
-//! Parts of files for people to look at, of bounded size whatever the whole.
+//! Excerpts of files for display. Their size is bounded, however large the file.
 
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::ops::Range;
 use std::path::Path;
+
+use itertools::Itertools;
 
 use crate::io::{KEPT_BYTES, counted, excess, quoted, read_range};
 use crate::model::{Evidence, Excerpt};
@@ -19,24 +21,24 @@ pub(super) fn file_start(title: &str, path: &Path) -> Evidence {
     Evidence::Text(Excerpt { title, text, more_bytes: excess(path), ..Excerpt::default() })
 }
 
-/// Those of the `parts` that are not blank, trimmed.
+/// Joins the `parts` that are not blank, each trimmed.
 pub(super) fn joined<'a>(parts: impl IntoIterator<Item = &'a str>, between: &str) -> String {
-    Vec::from_iter(parts.into_iter().map(str::trim).filter(|part| !part.is_empty())).join(between)
+    parts.into_iter().map(str::trim).filter(|part| !part.is_empty()).join(between)
 }
 
 /// What differs, in one printable line.
 pub(super) fn describe(Difference { output, answer, in_blanks }: &Difference) -> String {
-    let (line, due_line) = (output.line, answer.line);
-    let [given, due] = [output, answer].map(|spot| quoted(&String::from_utf8_lossy(&spot.found)));
+    let (line, answer_line) = (output.line, answer.line);
+    let [got, wanted] = [output, answer].map(|spot| quoted(&String::from_utf8_lossy(&spot.found)));
     let column = Some(output.column).filter(|&column| column > 1);
     let column = column.map(|column| format!(", at column {column}")).unwrap_or_default();
     if output.found.is_empty() {
-        format!("the output ends where the answer has {due}, on line {due_line}")
+        format!("the output ends where the answer has {wanted}, on line {answer_line}")
     } else if answer.found.is_empty() {
-        format!("line {line}: {given} follows the end of the answer{column}")
+        format!("line {line}: {got} follows the end of the answer{column}")
     } else {
         let blanks = if *in_blanks { ", and blanks count" } else { "" };
-        format!("line {line}: got {given}, expected {due}{blanks}{column}")
+        format!("line {line}: got {got}, expected {wanted}{blanks}{column}")
     }
 }
 
@@ -84,7 +86,7 @@ pub(super) fn around(title: &str, path: &Path, spot: &Spot) -> io::Result<Eviden
     Ok(Evidence::Text(Excerpt { title: title.to_owned(), text, mark, ..Excerpt::default() }))
 }
 
-/// The start of the line that takes up these bytes of the file, and how much of it follows.
+/// The start of the line in this byte range, and a count of the bytes left out.
 fn start_of(path: &Path, line: Range<u64>) -> String {
     if line.end - line.start <= 2 * CONTEXT_BYTES {
         return read_range(path, line).trim_end_matches(['\r', '\n']).to_owned();

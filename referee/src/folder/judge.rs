@@ -1,4 +1,4 @@
-//! A problem's checkers, interactor or host: tools that are called and understood by a convention.
+//! A problem's checkers, interactor or host, each called and interpreted by a convention.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,8 +11,7 @@ use super::excerpts::joined;
 use crate::build::{Program, Tool, is_uncaught};
 use crate::io::{InputError, digest_of, head, refusal, tail};
 use crate::model::{Halt, Score};
-use crate::package::Comparison;
-use crate::package::{Call, Case, Convention, Package, Says, Settings};
+use crate::package::{Call, Case, Comparison, Convention, Package, Says, Settings};
 use crate::process::{Ended, Scratches};
 
 const NO_GOAL: &str = "its judge gives scores; say which are better with --goal max or --goal min";
@@ -57,14 +56,12 @@ impl Judges {
         }
         let can_check = host.is_none() && (interactor.is_none() || convention.checks_after_talk);
         if host.is_some() && interactor.is_some() || !checkers.is_empty() && !can_check {
-            Err(refuse(
-                "set one of checker, interactor and host; only testlib has a checker after an interactor",
-            ))?;
+            let rule = "only testlib has a checker after an interactor";
+            Err(refuse(&format!("set one of checker, interactor and host; {rule}")))?;
         }
         let judge = |role, program: &Program, call: &'static Option<Call>| {
-            let call = call
-                .as_ref()
-                .ok_or_else(|| refuse(&format!("the {name} convention has no {role}")))?;
+            let unsupported = || refuse(&format!("the {name} convention has no {role}"));
+            let call = call.as_ref().ok_or_else(unsupported)?;
             let tool =
                 settings.tool(role, program).with_default_arguments(&PLACEHOLDERS, call.arguments);
             if tool.takes("{bot}") != (role == "host") {
@@ -74,13 +71,11 @@ impl Judges {
         };
         let optional =
             |role, it: &Option<Program>, call| it.as_ref().map(|it| judge(role, it, call));
+        let checker = |program| judge("checker", program, &convention.checker);
         let judges = Judges {
             interactor: optional("interactor", interactor, &convention.interactor).transpose()?,
             host: optional("host", host, &convention.host).transpose()?,
-            checkers: checkers
-                .iter()
-                .map(|it| judge("checker", it, &convention.checker))
-                .try_collect()?,
+            checkers: checkers.iter().map(checker).try_collect()?,
             visualiser: settings.visualiser.as_ref().map(|it| settings.tool("visualiser", it)),
             scratches: Scratches::default(),
             package: package.clone(),
@@ -109,23 +104,22 @@ impl Judges {
         self.all().next().is_none()
     }
 
-    /// Whether an output is held against an answer.
+    /// Whether judging needs an answer file.
     pub fn need_answers(&self) -> bool {
         self.are_none() || !self.are_interactive() && self.take("{answer}")
     }
 
-    /// Whether the judge makes up its own cases.
+    /// Whether the judge generates its own cases.
     pub fn need_no_input(&self) -> bool {
         self.are_interactive() && !self.take("{input}")
     }
 
-    /// Whether any of them is given this placeholder's file.
+    /// Whether any judge is given this placeholder's file.
     pub fn take(&self, placeholder: &str) -> bool {
-        self.all()
-            .any(|judge| judge.tool.takes(placeholder) || judge.call.stdin == Some(placeholder))
+        self.all().any(|it| it.tool.takes(placeholder) || it.call.stdin == Some(placeholder))
     }
 
-    /// A judge's score, if scores count here. Without a goal they mean nothing, so that is refused.
+    /// A judge's score, if scores count here. A score without a goal is meaningless, so it fails.
     pub fn counted(&self, score: Option<Score>) -> Result<Option<Score>, InputError> {
         let Package { settings, cases, path, .. } = &*self.package;
         match settings.goal {
@@ -136,11 +130,11 @@ impl Judges {
         }
     }
 
-    /// How outputs are ruled on, in words.
+    /// Describes how outputs are judged.
     pub fn description(&self) -> String {
-        let (settings, compared) =
-            (&self.package.settings, "outputs are compared with the answers");
-        let names = Vec::from_iter(self.all().map(|judge| judge.tool.name())).join(", then ");
+        let settings = &self.package.settings;
+        let compared = "outputs are compared with the answers";
+        let names = self.all().map(|judge| judge.tool.name()).join(", then ");
         match settings.tolerance {
             _ if !self.are_none() => {
                 format!("{names}, by the {} convention", settings.convention.name)
@@ -152,7 +146,7 @@ impl Judges {
 
     /// A digest of the judges' files and arguments, and of each way in which outputs are compared.
     pub fn digest(&self) -> Result<String, Halt> {
-        let judges = self.all().map(|judge| judge.tool.digest()).collect::<Result<Vec<_>, _>>()?;
+        let judges: Vec<_> = self.all().map(|judge| judge.tool.digest()).try_collect()?;
         let settings @ Settings { convention, output_bytes, input_file, output_file, .. } =
             &self.package.settings;
         let options = self.package.cases().iter().map(|case| &case.options);
@@ -174,8 +168,8 @@ impl JudgeTool {
         if code != 0 && is_uncaught(&ended.stderr) {
             return None;
         }
-        let is_said = |phrase| ended.stderr.lines().any(|line| line.starts_with(phrase));
-        let by_phrase = self.convention.phrases.iter().find(|(phrase, _)| is_said(*phrase));
+        let is_printed = |phrase| ended.stderr.lines().any(|line| line.starts_with(phrase));
+        let by_phrase = self.convention.phrases.iter().find(|(phrase, _)| is_printed(*phrase));
         let by_status = self.call.statuses.iter().find(|(status, _)| *status == code);
         by_phrase.map(|said| said.1).or(by_status.map(|said| said.1))
     }
@@ -189,12 +183,12 @@ impl JudgeTool {
 
     fn score_in<'a>(&self, text: &'a str) -> Option<&'a str> {
         let before = self.convention.score_after?;
-        text.lines()
-            .rev()
-            .find_map(|line| line.trim().strip_prefix(before)?.split_whitespace().next())
+        let mut lines = text.lines().rev();
+        lines.find_map(|line| line.trim().strip_prefix(before)?.split_whitespace().next())
     }
 
-    /// What the judge said on `case`, having worked in `folder`. `stdout` is given if it holds its words.
+    /// Reads the verdict and score on `case` of a judge that ran in `folder`. `stdout` is given if
+    /// the judge's message is there.
     pub fn opinion(
         &self,
         ended: &Ended,
@@ -206,17 +200,16 @@ impl JudgeTool {
         let feedback = |name| {
             if self.convention.leaves_feedback { head(&folder.join(name)) } else { String::new() }
         };
-        let parts =
-            [&feedback("judgemessage.txt"), &feedback("teammessage.txt"), &stdout, &ended.stderr];
-        let words = joined(parts.map(String::as_str), "\n");
-        let broke = |what: &str| self.tool.breakdown(what, &words);
-        let mut says = self.says(ended).ok_or_else(|| broke(&self.tool.ending(ended)))?;
+        let [for_judges, for_team] = ["judgemessage.txt", "teammessage.txt"].map(feedback);
+        let words = joined([&*for_judges, &for_team, &stdout, &ended.stderr], "\n");
+        let fail = |what: &str| self.tool.breakdown(what, &words);
+        let mut says = self.says(ended).ok_or_else(|| fail(&self.tool.ending(ended)))?;
         if says != Says::Accepted {
             return Ok(Opinion { says, words, score: None });
         }
         let number = |text: &str| match text.trim() {
             "" => Ok(None),
-            text => text.parse().map(Some).map_err(|()| broke("gave a score that is no number")),
+            text => text.parse().map(Some).map_err(|()| fail("gave a score that is no number")),
         };
         let worth = |share: Score| Score::real(share.value() * case.options.worth.unwrap_or(1.0));
         let share = number(&feedback("score_multiplier.txt"))?.and_then(worth);
@@ -225,25 +218,24 @@ impl JudgeTool {
         let stated = match stated.strip_prefix("points_info=") {
             Some(info) if info.parse::<Score>().is_ok() => info,
             Some(_) if case.options.has_points => {
-                Err(broke("gave points_info that is no number, though the tests have points,"))?
+                Err(fail("gave points_info that is no number, though the tests have points,"))?
             }
             Some(_) => "",
             None => stated,
         };
         let mut score = number(stated)?.or(number(&feedback("score.txt"))?).or(share);
         match (case.options.worth, score.as_ref().map(Score::value)) {
-            // An earlier pass need not give one.
+            // Only the last pass must give a score.
             (Some(f64::INFINITY), None) if !folder.join("nextpass.in").exists() => {
-                return Err(broke("wrote no score.txt, though the group has no max_score"));
+                return Err(fail("wrote no score.txt, though the group has no max_score"));
             }
             (Some(most), Some(score)) if !(0.0..=most + 1e-6).contains(&score) => {
-                return Err(broke(&format!("gave the score {score}, outside 0 to {most},")));
+                return Err(fail(&format!("gave the score {score}, outside 0 to {most},")));
             }
             _ => {}
         }
-        if self.convention.zero_rejects
-            && score.as_ref().ok_or_else(|| broke("gave no score"))?.value() == 0.0
-        {
+        let no_score = || fail("gave no score");
+        if self.convention.zero_rejects && score.as_ref().ok_or_else(no_score)?.value() == 0.0 {
             (says, score) = (Says::Wrong, None);
         }
         Ok(Opinion { says, words, score })

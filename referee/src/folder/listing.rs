@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use super::judge::Judges;
 use super::making::Maker;
 use super::origin::{Origins, Provenance};
@@ -22,7 +24,7 @@ const NO_CASES: &str = "holds no cases; expected X.in with X.ans or X.out, in/X 
 #[derive(Debug)]
 pub(super) struct Library {
     pub package: Arc<Package>,
-    /// The package's tests, with those that it only describes filled in.
+    /// The package's tests, including those that had to be generated or answered.
     pub tests: Vec<Case>,
     /// The problem's own cases, once they have been looked for.
     pub own: OnceLock<Found>,
@@ -32,7 +34,7 @@ pub(super) struct Library {
 }
 
 impl Library {
-    /// The cases at `paths`, or else the problem's own. Each can be judged.
+    /// The cases at `paths`, or else the problem's own. Fails if one cannot be judged.
     pub fn cases(
         &self,
         paths: &[PathBuf],
@@ -44,7 +46,7 @@ impl Library {
             [] => self.own_cases(maker)?.clone(),
             paths => self.cases_at(paths, maker)?,
         };
-        warn_of(&strays);
+        warn_of_strays(&strays);
         if cases.is_empty() && judges.need_no_input() {
             let seed = Draw { seed: self.seed, index: 0, count: 1 }.program_seed();
             cases.push(Case::new("the judge's own".into(), Input::Seed(seed), &package.options));
@@ -64,7 +66,7 @@ impl Library {
             }
             let answer = case.answer.get().cloned().filter(|_| judges.are_none());
             let case = self.originals.read(case)?;
-            match answer.filter(|_| has_a_program_for_an_answer(&case)) {
+            match answer.filter(|_| answer_is_executable(&case)) {
                 Some(answer) => Err(refusal(answer.path(), "is a program, not an answer"))?,
                 None => Ok(case),
             }
@@ -74,11 +76,10 @@ impl Library {
 
     /// The files of the problem's own cases and of those at `paths`.
     pub fn files(&self, paths: &[PathBuf], maker: &Maker) -> Vec<PathBuf> {
-        // The cases of a list of seeds are in the cache, and need not be made for this.
+        // Cases from a seed list live in the cache, so there is no need to generate them here.
         let Settings { seed_list, cases, .. } = &self.package.settings;
-        let own = (seed_list.is_none() || !cases.is_empty())
-            .then(|| self.own_cases(maker).ok())
-            .flatten();
+        let has_files = seed_list.is_none() || !cases.is_empty();
+        let own = has_files.then(|| self.own_cases(maker).ok()).flatten();
         let mut files = Vec::from_iter(own.iter().flat_map(|it| &it.cases).flat_map(Case::paths));
         let (paths, mut named) = (paths.iter().filter(|path| path.is_file()), Named::default());
         let cases = paths.filter_map(|path| named.case(path, &self.package.options).ok());
@@ -102,10 +103,10 @@ impl Library {
     /// The cases at `paths`, each under the name and the options that it has in the folder.
     fn cases_at(&self, paths: &[PathBuf], maker: &Maker) -> Result<Found, Halt> {
         let known: HashMap<PathBuf, &Case> =
-            self.tests.iter().filter_map(|case| Some((real_place(case)?, case))).collect();
+            self.tests.iter().filter_map(|case| Some((real_input_path(case)?, case))).collect();
         let root = self.package.path.canonicalize()?;
         let recognised = |mut case: Case| {
-            let Some(real) = real_place(&case) else { return case };
+            let Some(real) = real_input_path(&case) else { return case };
             if let Some(&known) = known.get(&real) {
                 return known.clone();
             }
@@ -118,7 +119,7 @@ impl Library {
         for path in paths {
             let found = self.found_at(path, &mut named, maker)?;
             if found.cases.is_empty() {
-                warn_of(&found.strays);
+                warn_of_strays(&found.strays);
                 let absent = "there is no such file, folder or case";
                 Err(refusal(path, if path.is_dir() { NO_CASES } else { absent }))?;
             }
@@ -153,19 +154,19 @@ impl Library {
     }
 }
 
-/// A checker may do without answers altogether, but not without some of them.
+/// With a checker, either every case has an answer or none has.
 fn check_answers(cases: &[Case], judges: &Judges) -> Result<(), InputError> {
     let lacking: Vec<&Case> = cases.iter().filter(|case| case.answer.get().is_none()).collect();
-    let are_due = judges.are_none() || judges.need_answers() && lacking.len() < cases.len();
-    let Some((first, others)) = lacking.split_first().filter(|_| are_due) else { return Ok(()) };
+    let are_needed = judges.are_none() || judges.need_answers() && lacking.len() < cases.len();
+    let Some((first, others)) = lacking.split_first().filter(|_| are_needed) else { return Ok(()) };
     let others = others.first().map(|_| format!(", like {}", counted(others.len(), "other case")));
     let advice = "put a .ans or .out file beside it, or give a --reference";
     let place = first.file.as_deref().unwrap_or(first.name.as_ref());
     Err(refusal(place, format!("has no answer{}; {advice}", others.unwrap_or_default())))
 }
 
-/// This happens to `a.in` once a compiler has written `a.out` beside it.
-fn has_a_program_for_an_answer(case: &Case) -> bool {
+/// `a.in` gets such an answer when a compiler writes `a.out` beside it.
+fn answer_is_executable(case: &Case) -> bool {
     let mut start = [0; 4];
     let _ = match (&case.answer_bytes, case.answer.get()) {
         (None, Some(file)) => File::open(file.path()).and_then(|mut it| it.read_exact(&mut start)),
@@ -178,19 +179,19 @@ fn only(cases: Vec<Case>) -> Found {
     Found { cases, strays: Vec::new() }
 }
 
-fn warn_of(strays: &[PathBuf]) {
+fn warn_of_strays(strays: &[PathBuf]) {
     const NAMED: usize = 10;
-    let named = Vec::from_iter(strays.iter().take(NAMED).map(|it| it.display().to_string()));
-    let more = strays.get(NAMED).map(|_| format!(" and {} more", strays.len() - NAMED));
-    if !named.is_empty() {
-        let (named, more) = (named.join(", "), more.unwrap_or_default());
+    if !strays.is_empty() {
+        let named = strays.iter().take(NAMED).map(|it| it.display()).join(", ");
+        let more = strays.get(NAMED).map(|_| format!(" and {} more", strays.len() - NAMED));
+        let more = more.unwrap_or_default();
         let advice = "a case is X.in with X.ans or X.out";
         announce(&format!("warning: not played: {named}{more}; {advice}"));
     }
 }
 
-/// Where its input is, without following the file itself if that is a link.
-fn real_place(case: &Case) -> Option<PathBuf> {
+/// The input's canonical path, except that a link in the last component is not followed.
+fn real_input_path(case: &Case) -> Option<PathBuf> {
     let path = case.input()?.path();
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }

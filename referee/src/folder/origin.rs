@@ -1,7 +1,7 @@
 //! The file beside a saved failure that says where it came from: its problem, the test whose flags it
 //! is judged with, and the reference that answered it.
 //!
-//! It knows its case by the digest of the input, so the case's files may be renamed.
+//! An origin is matched to its case by the digest of the input, so the case's files may be renamed.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ use crate::store::{ORIGIN, Stamped, safe_name};
 
 const EXTENSION: &str = "origin";
 
-/// Its paths start from the folder that holds it.
+/// Paths are relative to the folder of the origin file.
 #[derive(Debug, Serialize, Deserialize)]
 struct Origin {
     problem: PathBuf,
@@ -71,21 +71,22 @@ pub(super) struct Provenance<'a> {
 }
 
 impl Provenance<'_> {
-    /// The relative path to the problem from the current folder, which tells it from another problem of its name.
+    /// The problem's path from the current folder, which tells apart problems with the same name.
     pub fn place(&self) -> String {
         let path = &self.package.path;
         relative_path(path, Path::new(".")).unwrap_or(path.clone()).display().to_string()
     }
 
-    /// Where its failures are saved by default: under its name, unless another problem's are there.
+    /// The default folder for failures. It has the problem's name, plus a hash if another problem's
+    /// failures are already there.
     pub fn own_failures(&self) -> PathBuf {
         let usual = Path::new(FAILURES).join(&self.package.name);
         let mark = fingerprint(self.place().as_bytes()) >> 40;
         let apart = usual.with_file_name(format!("{}-{mark:06x}", self.package.name));
         let is_ours = |it: &Origin| is_same_file(usual.join(&it.problem), &self.package.path);
         let is_another = |origin: &Origin| is_ours(origin).is_ok_and(|is| !is);
-        let is_taken =
-            Origins::default().in_folder(&usual).is_ok_and(|it| it.values().any(is_another));
+        let mut origins = Origins::default();
+        let is_taken = origins.in_folder(&usual).is_ok_and(|it| it.values().any(is_another));
         if is_taken || apart.exists() { apart } else { usual }
     }
 
@@ -96,9 +97,8 @@ impl Provenance<'_> {
             let sources = reference.program.sources().ok()?;
             let digest = digest_of_file(case.answer.get()?.path()).ok()?;
             let sources_digest = digest_of_files(&sources).ok()?;
-            let sources =
-                sources.iter().map(|it| relative_path(it, folder)).collect::<Option<_>>()?;
-            Some(Answer { digest, sources_digest, sources })
+            let sources: Option<_> = sources.iter().map(|it| relative_path(it, folder)).collect();
+            Some(Answer { digest, sources_digest, sources: sources? })
         });
         let test = self.package.cases().iter().find(|it| Arc::ptr_eq(&it.options, &case.options));
         let origin = Origin {
@@ -132,7 +132,7 @@ impl Provenance<'_> {
         origin.map_or(Ok(()), |origin| self.refresh_answer(case, origin, &file))
     }
 
-    /// Has the reference answer `case` again, unless the user has edited the saved answer.
+    /// Runs the reference on `case` again, unless the user has edited the saved answer.
     fn refresh_answer(&self, case: &mut Case, origin: &Origin, input: &Path) -> Result<(), Halt> {
         let Some((made, saved)) = origin.answer.as_ref().zip(case.answer.get().cloned()) else {
             return Ok(());
@@ -149,16 +149,13 @@ impl Provenance<'_> {
                 && (digest_of_file(new.path())? != made.digest || is_stale())
                 && new.copy_to(saved.path()).is_ok()
             {
-                // The origin may have kept its old name, so the one to replace is removed.
+                // Remove the old origin, whose name differs if the case was renamed.
                 let _ = fs::remove_file(&origin.file);
                 self.save_origin(case, &std::path::absolute(input)?)?;
             }
-            return Ok(());
-        }
-        if is_stale() {
-            let cause =
-                "is stale: the reference that gave it has changed; name it with --reference";
-            Err(refusal(saved.path(), cause))?;
+        } else if is_stale() {
+            let cause = "is stale: the reference that gave it has changed";
+            Err(refusal(saved.path(), format!("{cause}; name it with --reference")))?;
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ use crate::package::{Case, Input};
 /// A file up to this size is kept in memory, which is much quicker than a copy on disk.
 const SMALL_BYTES: u64 = 16 << 10;
 
-/// Puts back, when it is dropped, each file that was changed during the run.
+/// When dropped, restores each file that was changed during the run.
 #[derive(Debug, Default)]
 pub(super) struct Originals(Mutex<Vec<(PathBuf, Stamp, Backup)>>);
 
@@ -49,10 +49,10 @@ impl Originals {
         let endings = if stamp.0 <= SMALL_BYTES {
             let bytes = self.back_up_small(input, stamp)?;
             case.digest = Arc::new(digest_of(&bytes[..])?.into());
-            survey(&bytes[..])?
+            endings_to_clean(&bytes[..])?
         } else {
             case.digest();
-            survey(BufReader::new(File::open(input.path())?))?
+            endings_to_clean(BufReader::new(File::open(input.path())?))?
         };
         match endings {
             Some(endings) => case.input = Input::File(clean_copy(input.path(), endings)?),
@@ -66,7 +66,7 @@ impl Originals {
         if stamp.0 <= SMALL_BYTES {
             let bytes = self.back_up_small(answer, stamp)?;
             let mut clean = Vec::new();
-            let endings = survey(&bytes[..])?;
+            let endings = endings_to_clean(&bytes[..])?;
             endings.map(|endings| write_clean(&bytes[..], endings, &mut clean)).transpose()?;
             case.answer_bytes = Some(endings.map_or(bytes, |_| clean.into()));
             return Ok(());
@@ -74,7 +74,7 @@ impl Originals {
         let mut copy = Held::temporary(b"")?;
         fs::copy(answer.path(), copy.path())?;
         self.keep(answer, stamp, Backup::File(copy.clone()));
-        if let Some(endings) = survey(BufReader::new(File::open(copy.path())?))? {
+        if let Some(endings) = endings_to_clean(BufReader::new(File::open(copy.path())?))? {
             copy = clean_copy(copy.path(), endings)?;
         }
         case.answer = Arc::new(copy.into());
@@ -107,8 +107,8 @@ impl Drop for Originals {
     }
 }
 
-/// Puts the file back, unless it is as it was, and says what was done. What it holds now is kept
-/// beside it, since the change may have been the user's own.
+/// Restores the file if it has changed, and describes what was done. The changed version is kept
+/// beside it, since the user may have made the change.
 fn restore(path: &Path, backup: &Backup) -> io::Result<Option<String>> {
     let old = match backup {
         Backup::Bytes(bytes) => digest_of(&bytes[..])?,
@@ -131,19 +131,19 @@ fn restore(path: &Path, backup: &Backup) -> io::Result<Option<String>> {
     Ok(Some(outcome))
 }
 
-/// What becomes of a CR in a file that needs cleaning.
+/// The line endings of a file that needs cleaning.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Endings {
-    /// It is dropped before an LF.
+    /// A CR before an LF is dropped.
     Crlf,
-    /// It is the file's only line ending, and becomes LF.
+    /// CR is the file's only line ending, and becomes LF.
     Cr,
 }
 
-/// `None` if the file is clean already, or is no text: it has a NUL and is not UTF-16.
-fn survey(mut file: impl BufRead) -> io::Result<Option<Endings>> {
-    let marked = Encoding::for_bom(file.fill_buf()?).map(|(encoding, _)| encoding);
-    if marked.is_some_and(|encoding| encoding != UTF_8) {
+/// `None` if the file is already clean, or is binary: it has a NUL and is not UTF-16.
+fn endings_to_clean(mut file: impl BufRead) -> io::Result<Option<Endings>> {
+    let bom = Encoding::for_bom(file.fill_buf()?).map(|(encoding, _)| encoding);
+    if bom.is_some_and(|encoding| encoding != UTF_8) {
         return Ok(Some(Endings::Crlf));
     }
     let mut found = [false; 3];
@@ -155,7 +155,7 @@ fn survey(mut file: impl BufRead) -> io::Result<Option<Endings>> {
         file.consume(length);
     }
     let [has_nul, has_cr, has_lf] = found;
-    let is_dirty = has_cr || marked.is_some();
+    let is_dirty = has_cr || bom.is_some();
     Ok((is_dirty && !has_nul).then_some(if has_lf { Endings::Crlf } else { Endings::Cr }))
 }
 

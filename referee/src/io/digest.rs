@@ -17,7 +17,7 @@ pub fn digest_of_file(path: &Path) -> io::Result<String> {
     digest_of(File::open(path)?)
 }
 
-/// One digest of the contents of all `files`, wherever they lie.
+/// One digest of the contents of all `files`. Their paths do not affect it.
 pub fn digest_of_files(files: &[PathBuf]) -> io::Result<String> {
     let digests = files.iter().map(|file| digest_of_file(file));
     digest_of(digests.collect::<io::Result<String>>()?.as_bytes())
@@ -34,13 +34,13 @@ pub fn short_digest(text: &str) -> String {
     format!("{:016x}", fingerprint(text.as_bytes()))
 }
 
-/// How a string is spelt inside the text that a fingerprint is taken of.
+/// A string as it is written in text that is fingerprinted.
 pub fn hashed_string(text: &str) -> String {
     let escape = |c: char| if c == '\'' { c.to_string() } else { c.escape_debug().to_string() };
     format!("\"{}\"", String::from_iter(text.chars().map(escape)))
 }
 
-/// How an optional value is spelt there.
+/// An optional value as it is written in text that is fingerprinted.
 pub fn hashed_option(value: Option<impl ToString>) -> String {
     value.map_or("None".to_owned(), |value| format!("Some({})", value.to_string()))
 }

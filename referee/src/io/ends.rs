@@ -1,4 +1,4 @@
-//! The two ends of a file as text, of bounded size whatever the whole. A missing file is empty.
+//! The start and the end of a file as text of bounded size. A missing file reads as empty.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -20,16 +20,16 @@ pub fn read_range(path: &Path, range: Range<u64>) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// The length of a file beyond what is kept of it, if it is longer.
+/// The number of bytes by which a file exceeds [`KEPT_BYTES`], if it does.
 pub fn excess(path: &Path) -> Option<u64> {
     path.metadata().ok()?.len().checked_sub(KEPT_BYTES).filter(|&bytes| bytes > 0)
 }
 
 /// The start of a file, and how much follows.
 pub fn head(path: &Path) -> String {
-    let rest =
-        excess(path).map(|bytes| format!("\n[… {} …]", counted(bytes as usize, "more byte")));
-    read_range(path, 0..KEPT_BYTES) + &rest.unwrap_or_default()
+    let start = read_range(path, 0..KEPT_BYTES);
+    let Some(bytes) = excess(path) else { return start };
+    format!("{start}\n[… {} …]", counted(bytes as usize, "more byte"))
 }
 
 /// The end of a file, and how much came before.

@@ -1,4 +1,4 @@
-//! Files of our making: outputs, which appear whole or not at all, and temporary ones.
+//! The files that we write: outputs, which are replaced atomically, and temporary files.
 
 use std::env;
 use std::fs::{self, File};
@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use itertools::Either;
 use tempfile::{TempDir, TempPath};
 
-/// A file that stays for as long as a clone of this does: a user's, or a temporary one of ours.
+/// A user's file, or a temporary one that is removed when the last clone is dropped.
 #[derive(Debug, Clone)]
 pub struct Held(Arc<Either<PathBuf, TempPath>>);
 
@@ -34,7 +34,7 @@ impl Held {
         self.0.is_left()
     }
 
-    /// Its length; 0 if it has gone.
+    /// The file's length; 0 if it is missing.
     pub fn bytes(&self) -> u64 {
         fs::metadata(self.path()).map_or(0, |about| about.len())
     }
@@ -55,7 +55,7 @@ pub fn stamp(path: &Path) -> Option<Stamp> {
     Some((about.len(), about.modified().ok()?))
 }
 
-/// A new folder with an absolute path, which goes when this is dropped.
+/// A new folder with an absolute path, which is removed on drop.
 pub fn temporary_folder() -> io::Result<TempDir> {
     tempfile::Builder::new().prefix("stickler-").tempdir_in(std::path::absolute(env::temp_dir())?)
 }
@@ -67,8 +67,8 @@ pub fn temporary_folder() -> io::Result<TempDir> {
 pub fn check_space(file: &Path) -> io::Result<()> {
     const LEAST_FREE_BYTES: u64 = 1 << 20;
     if fs4::available_space(file).is_ok_and(|free| free < LEAST_FREE_BYTES) {
-        let cause =
-            format!("the disk is full at {}; free some space, or set TMPDIR", file.display());
+        let file = file.display();
+        let cause = format!("the disk is full at {file}; free some space, or set TMPDIR");
         return Err(io::Error::new(io::ErrorKind::StorageFull, cause));
     }
     Ok(())
@@ -94,8 +94,8 @@ fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::R
     let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Created like any other file, so that the umask decides who may read it.
-    let mut draft =
-        tempfile::Builder::new().prefix(".stickler-").make_in(folder, |p| File::create_new(p))?;
+    let create = |path: &Path| File::create_new(path);
+    let mut draft = tempfile::Builder::new().prefix(".stickler-").make_in(folder, create)?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }
@@ -107,8 +107,8 @@ fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::R
 /// A key under which `test9` sorts before `test10`.
 pub(crate) fn counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))
-        .collect()
+    let rank = |run: &[u8]| if run[0].is_ascii_digit() { run.len() } else { usize::MAX };
+    runs.map(|run| (rank(run), run.to_vec())).collect()
 }
 
 /// Copies what is in and below `from` into `to`.

@@ -9,6 +9,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 
 use crate::io::text::{printable, quoted};
@@ -92,12 +93,12 @@ impl Source {
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, InputError> {
         // Every format starts with ASCII, so a zero among the first two bytes means UTF-16.
-        let unless_marked = match bytes {
+        let default_encoding = match bytes {
             [1..=0x7f, 0, ..] => UTF_16LE,
             [0, 1..=0x7f, ..] => UTF_16BE,
             _ => UTF_8,
         };
-        let (text, encoding, damaged) = unless_marked.decode(bytes);
+        let (text, encoding, damaged) = default_encoding.decode(bytes);
         let source = Source::from_text(name, &text);
         // A comment may be in any encoding, but damage to UTF-16 can hide the end of its line.
         let is_damaged = |line: &str| {
@@ -126,7 +127,7 @@ impl Source {
         &self.text
     }
 
-    /// The lines that say something. A comment runs from `//` to the end of its line.
+    /// The non-blank lines, without comments. A comment runs from `//` to the end of its line.
     pub(crate) fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         self.text.lines().zip(1..).filter_map(|(line, number)| {
             let text = line.split_once("//").map_or(line, |(kept, _)| kept).trim();
@@ -142,9 +143,8 @@ impl Source {
 
     /// The text for a JSON parser: comment lines are blank, so line numbers still hold.
     pub(crate) fn json_text(&self) -> String {
-        let kept =
-            self.text.lines().map(str::trim).map(|l| if l.starts_with("//") { "" } else { l });
-        kept.collect::<Vec<_>>().join("\n")
+        let lines = self.text.lines().map(str::trim);
+        lines.map(|line| if line.starts_with("//") { "" } else { line }).join("\n")
     }
 
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, InputError> {

@@ -1,7 +1,9 @@
-//! Text for people to read: other people's made safe to show, and numbers with their units.
+//! Text for display: untrusted text made safe to print, and numbers with their units.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+
+use itertools::Itertools;
 
 /// The most characters of a line that a message repeats.
 const QUOTED_CHARS: usize = 80;
@@ -31,8 +33,8 @@ pub fn printable(text: &str) -> String {
     escape(text, |c| is_unsafe(c).then(|| c.escape_default()))
 }
 
-/// A shell's `command` on one printable line that still runs: a word with a line break or the like
-/// is made by `printf`, which every POSIX shell has.
+/// A shell `command` as one printable line that still runs. A word with an unsafe character, such
+/// as a line break, is produced by `printf`, which every POSIX shell has.
 pub fn printable_command(command: &str) -> String {
     let Some(words) = shlex::split(command).filter(|_| command.contains(is_unsafe)) else {
         return printable(command);
@@ -48,18 +50,17 @@ pub fn printable_command(command: &str) -> String {
         Ok(quoted) if !word.contains(is_unsafe) => quoted.into_owned(),
         _ => format!(r#""$(printf %b '{}')""#, escape(word, for_printf)),
     };
-    words.iter().map(word).collect::<Vec<_>>().join(" ")
+    words.iter().map(word).join(" ")
 }
 
-/// The same JSON with escapes for the unsafe characters that JSON lets stand raw in a string.
+/// Escapes the unsafe characters that JSON allows unescaped in a string.
 pub fn printable_json(json: &str) -> String {
     escape(json, |c| (c >= ' ' && is_unsafe(c)).then(|| format!("\\u{:04x}", u32::from(c))))
 }
 
 /// Like [`printable`], but keeps line breaks and tabs.
 pub fn printable_lines(text: &str) -> String {
-    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-    text.lines().map(line).collect::<Vec<_>>().join("\n")
+    text.lines().map(|line| line.split('\t').map(printable).join("\t")).join("\n")
 }
 
 /// The start of `text`, printable and in double quotes.
@@ -70,11 +71,10 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
-/// The lines moved to the right, each with its line ending.
+/// Indents each line by four spaces, and ends each with a line break.
 pub fn indented(text: &str) -> String {
-    text.lines()
-        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") })
-        .collect()
+    let indent = |line: &str| if line.is_empty() { "\n".into() } else { format!("    {line}\n") };
+    text.lines().map(indent).collect()
 }
 
 /// Reads `A..B`, `A..=B` or a single number.

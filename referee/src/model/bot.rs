@@ -20,8 +20,8 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(label: &str, program: &Path, arguments: &[&str]) -> Bot {
-        let words =
-            [&*program.to_string_lossy()].iter().chain(arguments).map(|&it| it.into()).collect();
+        let mut words = vec![program.to_string_lossy().into_owned()];
+        words.extend(arguments.iter().map(|&word| word.to_owned()));
         Bot { label: label.to_owned(), words, is_built: false, files: None }
     }
 }

@@ -1,7 +1,8 @@
-//! What a person needs to see of a case. Its text comes from bots and judges, and is not yet printable.
+//! What is shown of a case. Its text comes from bots and judges, and is not yet printable.
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::io::{counted, printable, printable_lines};
@@ -20,7 +21,7 @@ pub enum Evidence {
 pub struct Excerpt {
     pub title: String,
     pub text: String,
-    /// Whether its last lines matter most, where there is no room for all.
+    /// Whether to keep the last lines, not the first, if not all fit.
     pub from_end: bool,
     /// The bytes of `text` at which an output and its answer differ.
     pub mark: Option<Range<usize>>,
@@ -58,7 +59,7 @@ impl Evidence {
         Evidence::Text(Excerpt { from_end: true, ..Evidence::new(title, text).excerpt() })
     }
 
-    /// A program's last words, unless it had none.
+    /// The end of a program's output; `None` if `text` is empty.
     pub fn last_words(title: impl Into<String>, text: &str) -> Option<Evidence> {
         (!text.is_empty()).then(|| Evidence::ending(title, text))
     }
@@ -85,15 +86,16 @@ impl Excerpt {
         Some([self.text.get(..start)?, self.text.get(start..end)?, self.text.get(end..)?])
     }
 
-    /// The title, and up to `lines` lines. Each stands behind a bar, so that none can pass for ours.
+    /// The title, and up to `lines` lines. Each starts with a bar, so that it cannot be mistaken
+    /// for Stickler's own output.
     pub fn shown(&self, lines: usize) -> String {
         let title = printable(&self.title);
         let mut all = Vec::from_iter(self.text.split_inclusive('\n').map(str::to_owned));
         if let Some([before, ..]) = self.marked() {
             let start = printable_lines(before.rsplit('\n').next().unwrap_or_default());
-            let blanks = Vec::from_iter(start.split('\t').map(|part| " ".repeat(part.width())));
+            let blanks = start.split('\t').map(|part| " ".repeat(part.width())).join("\t");
             let below = (before.matches('\n').count() + 1).min(all.len());
-            all.insert(below, blanks.join("\t") + "^");
+            all.insert(below, blanks + "^");
         }
         let cut = all.len().saturating_sub(lines);
         let (shown, hidden) = match self.from_end {
@@ -104,9 +106,8 @@ impl Excerpt {
             Some(more) => counted(hidden.concat().len().saturating_add(more as usize), "more byte"),
             None => counted(cut, if self.from_end { "earlier line" } else { "more line" }),
         };
-        let line =
-            |line: &String| format!("  | {}\n", part_of(&printable_lines(line), self.from_end));
-        let shown = String::from_iter(shown.iter().map(line));
+        let shown = shown.iter().map(|line| clipped(&printable_lines(line), self.from_end));
+        let shown = String::from_iter(shown.map(|line| format!("  | {line}\n")));
         match (cut, self.more_bytes) {
             (0, None) if all.is_empty() => format!("{title}: nothing\n"),
             (0, None) => format!("{title}:\n{shown}"),
@@ -118,7 +119,7 @@ impl Excerpt {
     }
 }
 
-fn part_of(line: &str, from_end: bool) -> String {
+fn clipped(line: &str, from_end: bool) -> String {
     let chars = Vec::from_iter(line.chars());
     let cut = chars.len().saturating_sub(LINE_CHARS);
     let missing = counted(cut, "more character");

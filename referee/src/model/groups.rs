@@ -18,17 +18,17 @@ pub struct Group {
     pub name: String,
     /// In the order in which they are graded.
     pub members: Vec<Member>,
-    /// How their scores become its own.
+    /// How the members' scores are combined.
     pub scoring: Scoring,
-    /// Which of them must pass for it to pass.
+    /// Which members must pass for the group to pass.
     pub passing: Passing,
-    /// Whether those after its first failure are left out.
+    /// Whether the members after the first failure are skipped.
     pub breaks: bool,
-    /// Whether only the last that was graded counts, which leaves out the samples before it.
+    /// Whether only the last graded member counts. This leaves out the samples before it.
     pub last_only: bool,
     /// The score of a case that passes, unless the judge gives one; by default 0.
     pub accept_score: Option<Score>,
-    /// If set, the judge's score is a share of `accept_score`, and this one earns all of it.
+    /// If set, a case earns `accept_score` times the judge's score divided by this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub full_score: Option<Score>,
     /// The score of a case that fails; by default 0.
@@ -45,7 +45,7 @@ pub enum Member {
     Group(Group),
 }
 
-/// What is made of the scores of a group's members.
+/// How the scores of a group's members are combined.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scoring {
@@ -68,7 +68,7 @@ pub enum Passing {
     None,
 }
 
-/// What a group, or one case in it, came to.
+/// The result of a group, or of one case.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Grade {
     /// Whether the rules accept it.
@@ -79,16 +79,15 @@ pub struct Grade {
 }
 
 impl Group {
-    /// Its grade and those of the groups below it, by name. One is left out if it was not reached,
-    /// or depends on a case that was not played.
+    /// The grades of this group and the groups below it, by name. A group is left out if it was not
+    /// reached, or depends on a case that was not played.
     pub fn grades(&self, marks: &Marks) -> BTreeMap<&str, Grade> {
         let mut grades = BTreeMap::new();
         self.grade(marks, &mut grades);
-        // A run that legacy Kattis rules reject has no score. Only there does the top group have an
-        // `accept_score`, which also tells them apart in stored results.
-        if let Some(total) =
-            grades.get_mut("").filter(|it| !it.passed && self.accept_score.is_some())
-        {
+        // Under legacy Kattis rules, a rejected run scores 0. Only those rules give the top group
+        // an `accept_score`, so stored results show which rules apply.
+        let is_legacy = self.accept_score.is_some();
+        if let Some(total) = grades.get_mut("").filter(|it| is_legacy && !it.passed) {
             total.score = 0.0;
         }
         // Rounds off floating-point error.

@@ -46,7 +46,7 @@ pub trait Cases: Judge {
     /// share a match.
     fn list(&self, paths: &[PathBuf]) -> Result<Vec<Vec<Listed<Self::Case>>>, Halt>;
 
-    /// The random case that `draw` alone decides.
+    /// Generates a random case, which depends only on `draw`.
     fn random_case(&self, draw: Draw, stop: &Stop) -> Result<Self::Case, Halt>;
 
     /// Refuses a run of `count` random cases, if they would not be worth playing.
@@ -62,7 +62,7 @@ pub trait Cases: Judge {
         Identity { digest: Some(short_digest(&key)), bytes: key.len() as u64, key }
     }
 
-    /// Writes the cases of a match to `stem` with an extension, and gives the file to list.
+    /// Writes the cases of a match to `stem` with an extension. Returns the path to pass to `list`.
     fn save(&self, cases: &[Self::Case], stem: &Path) -> io::Result<PathBuf>;
 }
 
@@ -70,7 +70,7 @@ pub trait Cases: Judge {
 pub struct Identity {
     /// Text that no other case has. Saved files hold hashes of it, so it must not change.
     pub key: String,
-    /// The same for equal inputs; `None` if the judge makes up an input that we never see.
+    /// The same for equal inputs; `None` if the judge generates an input that we never see.
     pub digest: Option<String>,
     /// The length of the case's file.
     pub bytes: u64,
@@ -80,9 +80,9 @@ pub struct Identity {
 #[derive(Debug, Clone, Default)]
 pub struct Problem {
     pub name: String,
-    /// The word that names it on the command line, then the options that make it rule as it does here.
+    /// Its name on the command line, then the options that affect verdicts.
     pub invocation: Vec<String>,
-    /// What a run opens by saying of it, a line each.
+    /// Lines that describe it at the start of a run.
     pub about: Vec<String>,
     pub limits: Limits,
     /// The name of a built-in game's rules, if they are not the usual ones.
@@ -93,7 +93,7 @@ pub struct Problem {
     pub goal: Option<Goal>,
     /// The file that keeps the best score on each input.
     pub best: Option<PathBuf>,
-    /// The rules that make one score of its own cases.
+    /// The rules that combine its own cases' scores into one.
     pub groups: Option<Group>,
     /// The most cases that one process of a bot is given.
     pub largest_match: usize,
@@ -101,7 +101,7 @@ pub struct Problem {
     pub recipe: String,
     /// The default folder for its failed cases.
     pub failures: PathBuf,
-    /// Tells it from another problem of the same name.
+    /// Tells apart problems with the same name.
     pub place: String,
 }
 
@@ -145,7 +145,7 @@ pub struct Listed<Case> {
     /// It may come from a file, and is not yet printable.
     pub name: String,
     pub case: Case,
-    /// The seed of the replay that it came from, which outranks the run's.
+    /// The seed of the replay that it came from, which overrides the run's.
     pub seed: Option<u64>,
     /// A file that holds this case and no other.
     pub file: Option<PathBuf>,

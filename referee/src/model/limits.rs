@@ -1,4 +1,4 @@
-//! What a bot may spend.
+//! A bot's time and memory limits.
 
 /// The limits on one process of a bot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl Limits {
         }
     }
 
-    /// The longest wait for a bot. One that sits idle in a case gets twice its processor time, and a second.
+    /// The longest wait for a bot. With a per-case limit, it is twice that limit plus a second.
     pub fn wall_ms(self, is_first_turn: bool) -> u64 {
         match self.clock {
             Clock::PerTurn { first_ms, .. } if is_first_turn => first_ms,

@@ -21,7 +21,7 @@ pub struct Turn {
     /// Whether the line was already waiting when the input was sent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub early: bool,
-    /// Whether the input ended the match, so that an exit was due and no reply.
+    /// Whether the input ended the match, so that the bot should exit instead of replying.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub closing: bool,
 }

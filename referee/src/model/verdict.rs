@@ -43,9 +43,9 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// The rule of a turn that ran out of time, as opposed to a game that would never end.
+    /// The rule for a reply that timed out, as opposed to a game that would never end.
     pub(crate) const LATE: &str = "late";
-    /// The rule of an exit that did not come in time.
+    /// The rule for a bot that did not exit in time.
     pub(crate) const NO_EXIT: &str = "no-exit";
 
     /// A fault of the kind `rule`. `detail` must be printable.
@@ -53,7 +53,7 @@ impl Fault {
         Fault { verdict, rule, detail: detail.into() }
     }
 
-    /// The line that `turn` brought, or the fault of bringing none.
+    /// The reply in `turn`, or the fault if there was none.
     pub(crate) fn unless_replied(turn: &Turn) -> Result<&str, Fault> {
         Err(match &turn.event {
             Event::Reply { line } => return Ok(line),

@@ -14,8 +14,9 @@ use crate::io::{InputError, refusal};
 
 /// Where in `folder` the tools are, if it has any.
 pub(super) fn tools(folder: &Path) -> Option<PathBuf> {
-    let has = |tools: &PathBuf| ["Cargo.toml", "src/bin/vis.rs"].map(|it| tools.join(it).is_file());
-    [folder.join("tools"), folder.to_owned()].into_iter().find(|tools| has(tools) == [true; 2])
+    let has = |tools: &Path, file| tools.join(file).is_file();
+    let is_tools = |it: &PathBuf| has(it, "Cargo.toml") && has(it, "src/bin/vis.rs");
+    [folder.join("tools"), folder.to_owned()].into_iter().find(is_tools)
 }
 
 pub(super) fn read(tools: &Path, settings: &mut Settings) -> Result<Package, InputError> {
@@ -26,8 +27,8 @@ pub(super) fn read(tools: &Path, settings: &mut Settings) -> Result<Package, Inp
         program.words.extend(arguments.iter().map(|&word| word.to_owned()));
         source(name).is_file().then_some(program)
     };
-    let says = |file: PathBuf, words| fs::read_to_string(file).is_ok_and(|it| it.contains(words));
-    if says(source("tester"), "<input> <command>") {
+    let contains = |file: PathBuf, text| fs::read_to_string(file).is_ok_and(|it| it.contains(text));
+    if contains(source("tester"), "<input> <command>") {
         let cause = "takes its input as an argument, as AHC003's does, and may give a score after \
                      a rejection; only a tester that reads its input on stdin can be used";
         return Err(refusal(&source("tester"), cause));
@@ -40,7 +41,7 @@ pub(super) fn read(tools: &Path, settings: &mut Settings) -> Result<Package, Inp
         settings.visualiser = program("vis", &["{input}", "{output}"]);
     } else {
         settings.checkers.extend(program("vis", &[]));
-        if !says(source("vis"), "Score") && !says(tools.join("src/lib.rs"), "Score") {
+        if !contains(source("vis"), "Score") && !contains(tools.join("src/lib.rs"), "Score") {
             settings.convention = &EARLY_AHC;
         }
     }

@@ -21,7 +21,7 @@ pub struct Case {
     pub input: Input,
     /// The reference fills it in if the case came without one.
     pub answer: Arc<OnceLock<Held>>,
-    /// The clean contents of a small answer as the run began, which outrank its file.
+    /// A small answer's cleaned contents at the start of the run, used instead of its file.
     pub answer_bytes: Option<Arc<[u8]>>,
     /// The state of the input's file as the run began, if a bot could write to it.
     pub input_stamp: Option<Stamp>,
@@ -38,7 +38,7 @@ pub struct Case {
 #[derive(Debug, Clone)]
 pub enum Input {
     File(Held),
-    /// The judge needs no input, and may be given this.
+    /// The judge needs no input file, and may be given this seed.
     Seed(u32),
 }
 
@@ -60,9 +60,9 @@ pub struct Options {
     /// Added to the arguments of the validator whose file has this stem. The key `""` is for all others.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     pub bot_arguments: Vec<String>,
-    /// A folder whose contents the bot finds in its own.
+    /// A folder whose contents are put in the bot's working folder.
     pub files: Option<PathBuf>,
-    /// The most that the judge may give, of which its `score_multiplier.txt` is a share.
+    /// The case's maximum score. The judge's `score_multiplier.txt` is a fraction of it.
     pub worth: Option<f64>,
     /// Whether a total depends on the points that a testlib checker gives.
     pub has_points: bool,
@@ -74,21 +74,18 @@ impl Case {
     }
 
     pub fn with_answer(self, answer: Option<Held>) -> Case {
-        Case {
-            is_made: answer.is_none(),
-            answer: Arc::new(answer.map_or_else(OnceLock::new, OnceLock::from)),
-            ..self
-        }
+        let is_made = answer.is_none();
+        Case { is_made, answer: Arc::new(answer.map(OnceLock::from).unwrap_or_default()), ..self }
     }
 
-    /// A case in files that are there to stay.
+    /// A case whose files are not temporary.
     pub fn stored(
         name: String,
         input: &Path,
         answer: Option<&Path>,
         options: &Arc<Options>,
     ) -> Case {
-        // Judges work in a folder of their own.
+        // Paths are made absolute, since judges run in another folder.
         let held = |path: &Path| Held::lasting(std::path::absolute(path).unwrap_or(path.into()));
         let is_whole = answer.is_none_or(|answer| answer.parent() == input.parent());
         let case = Case::new(name, Input::File(held(input)), options).with_answer(answer.map(held));
@@ -124,7 +121,7 @@ impl Case {
         halt.on(&self.name, self.input())
     }
 
-    /// Its input and its answer, as far as it has them.
+    /// The paths of its input and its answer, if it has them.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.input().into_iter().chain(self.answer.get()).map(|file| file.path().to_owned())
     }
@@ -135,7 +132,8 @@ impl Case {
         Ok(copy.or(self.answer.get().cloned()))
     }
 
-    /// The SHA-256 of its input as saved, in hexadecimal. One that cannot be read is told when it is played.
+    /// The SHA-256 of the input as saved, in hexadecimal. An unreadable input gives an empty
+    /// digest, and is reported when the case is played.
     pub fn digest(&self) -> &str {
         self.digest.get_or_init(|| match &self.input {
             Input::Seed(seed) => format!("seed {seed}"),
@@ -143,7 +141,7 @@ impl Case {
         })
     }
 
-    /// A judge's `{seed}` in a run under `seed`. It follows the input, so a saved case meets it again.
+    /// A judge's `{seed}`. It depends on the run's `seed` and the input, so a saved case keeps it.
     pub fn judge_seed(&self, seed: u64) -> u32 {
         if let Input::Seed(own) = self.input {
             return own;

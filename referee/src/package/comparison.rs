@@ -1,7 +1,7 @@
-//! A bot's output against the answer, where there is no checker.
+//! Compares a bot's output with the answer, where there is no checker.
 //!
-//! Both are read as bytes, a blank run and then a token at a time, and a long token in pieces, so
-//! memory does not grow with them.
+//! Both are read as bytes, one run of blanks and then one token at a time. A long token is read in
+//! pieces, so memory use is bounded.
 
 use std::io::{self, BufRead};
 
@@ -20,8 +20,8 @@ pub struct Comparison {
     /// The errors allowed where the answer's token is a number. Either is enough.
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
-    /// Whether errors are worked out exactly. Otherwise only those between whole or very large
-    /// numbers are, and the rest are rounded to doubles, as Kattis's own validator rounds them.
+    /// Whether errors are always computed exactly. Otherwise only those between whole or very large
+    /// numbers are, and the rest use doubles, as Kattis's own validator does.
     pub is_decimal: bool,
 }
 
@@ -29,13 +29,13 @@ pub struct Comparison {
 pub enum Blanks {
     #[default]
     Ignored,
-    /// All of them count, but for the kind of line ending and those at the very end.
+    /// Blanks must match, except for the kind of line ending and blanks at the end of the file.
     CountWithin,
-    /// All of them count, but for the kind of line ending.
+    /// Blanks must match, except for the kind of line ending.
     Count,
 }
 
-/// The first place where the two differ.
+/// The first place where the output and the answer differ.
 #[derive(Debug, PartialEq)]
 pub struct Difference {
     pub output: Spot,
@@ -104,7 +104,7 @@ impl Comparison {
         }
         while output.read_blank()?.is_some() {}
         while answer.read_blank()?.is_some() {}
-        // One that has ended lacks more than blanks.
+        // If only one file has ended, the difference is a missing token, not blanks.
         let lacks_tokens = output.peek()?.is_none() != answer.peek()?.is_none();
         Ok(difference.filter(|_| !lacks_tokens))
     }
@@ -114,14 +114,12 @@ impl Comparison {
     }
 
     fn are_close(self, given: &[u8], due: &[u8]) -> bool {
-        let (Ok(given), Ok(due)) = (str::from_utf8(given), str::from_utf8(due)) else {
-            return false;
-        };
+        let Ok(given) = str::from_utf8(given) else { return false };
+        let Ok(due) = str::from_utf8(due) else { return false };
         let is_allowed = self.absolute.or(self.relative).is_some() && given != due;
         let number = |token: &str| token.parse().ok().filter(|n: &f64| is_allowed && n.is_finite());
-        let Some((a, b)) = number(given).and_then(|a| Some((a, number(due)?))) else {
-            return false;
-        };
+        let Some(a) = number(given) else { return false };
+        let Some(b) = number(due) else { return false };
         let (absolute, relative) = (self.absolute.unwrap_or(0.0), self.relative.unwrap_or(0.0));
         let (error, allowed) = ((a - b).abs(), absolute.max(relative * b.abs()));
         // Exact arithmetic is slow, so it is used only where rounding could change the result.
@@ -203,7 +201,7 @@ impl<R: BufRead> Reader<R> {
         Spot { offset: self.offset, line: self.line, column: self.column, found: Vec::new() }
     }
 
-    /// The spot where the last piece starts, or that lies so many bytes `deep` in it.
+    /// The spot at the start of the last piece, or `deep` bytes into it.
     fn into_spot(self, deep: Option<usize>) -> Spot {
         let character_at = |at: usize| {
             let is_start = |&at: &usize| self.piece.get(at).is_none_or(|&it| starts_character(it));

@@ -15,16 +15,16 @@ pub struct Package {
     pub path: PathBuf,
     /// The folder's own name, however its path was written.
     pub name: String,
-    /// The path, and the flags that bear on a verdict.
+    /// The path, and the flags that affect verdicts.
     pub invocation: Vec<String>,
     pub settings: Settings,
     /// Its format, as in "a Polygon package".
     pub kind: String,
-    /// `None` if they are plain cases, which are looked for only if no others are named.
+    /// `None` for loose case files, which are searched for only if the user names no cases.
     pub cases: Option<Vec<Case>>,
     /// The options for any case that is not among its own.
     pub options: Arc<Options>,
-    /// What users should know of how it was read, a line each.
+    /// Remarks for the user on how the package was read, one line each.
     pub notes: Vec<String>,
     pub solutions: Vec<Solution>,
     pub groups: Option<Group>,
@@ -51,7 +51,7 @@ pub struct Described {
     pub file: Option<String>,
 }
 
-/// The slowest accepted case times `multiplier`, rounded up to a step.
+/// The time limit is the slowest accepted case's time, times `multiplier`, rounded up to a step.
 #[derive(Debug, Clone, Copy)]
 pub struct Timing {
     pub multiplier: f64,
@@ -83,7 +83,7 @@ pub(super) fn named_group(name: &str, members: Vec<Member>) -> Group {
     Group { name: name.to_owned(), members, ..Group::default() }
 }
 
-/// The program at `path`, called by its place in the package.
+/// The program at `path`, labelled with its path in the package.
 pub(super) fn packaged_program(package: &Path, path: &Path) -> Program {
     let label = path.strip_prefix(package).unwrap_or(path).display().to_string();
     Program { label, ..Program::at(path) }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::contents::Package;
@@ -28,7 +29,7 @@ pub struct SolutionResult {
 }
 
 impl SolutionResult {
-    /// The result of a solution that its compiler refuses in these words.
+    /// The result of a solution that failed to compile with this message.
     pub fn unbuilt(words: String) -> SolutionResult {
         SolutionResult { detail: Some(words), ..SolutionResult::default() }
     }
@@ -40,12 +41,10 @@ impl Solution {
         package.groups.is_some() || package.ignores_samples || !self.demands.is_empty()
     }
 
-    /// Holds its seats, in the order of the cases, against its label.
+    /// Checks the solution's seats, given in case order, against its label.
     pub fn result(&self, package: &Package, seats: &[(String, Seat)]) -> SolutionResult {
-        let result = |(name, seat): &(String, Seat)| {
-            (name.clone(), (seat.fault.is_none(), seat.score.as_ref().map(Score::value)))
-        };
-        let marks: Marks = seats.iter().map(result).collect();
+        let mark = |seat: &Seat| (seat.fault.is_none(), seat.score.as_ref().map(Score::value));
+        let marks: Marks = seats.iter().map(|(name, seat)| (name.clone(), mark(seat))).collect();
         let Package { groups, best_score, ignores_samples, .. } = package;
         let grades = groups.as_ref().map(|groups| groups.grades(&marks)).unwrap_or_default();
         let total = grades.get("");
@@ -64,23 +63,21 @@ impl Solution {
         let by_label = match self.is_partial {
             _ if by_groups => None,
             true => Some("expected to be accepted, short of the best score".to_owned()),
-            false => {
-                (!allows(&self.first, first)).then(|| format!("expected {}", either(&self.first)))
-            }
+            false if allows(&self.first, first) => None,
+            false => Some(format!("expected {}", either(&self.first))),
         };
         let miss = self.demands.iter().rev().find_map(|it| it.miss(seats, &grades)).or(by_label);
-        let details =
-            miss.iter().chain(failure.and_then(|(_, seat)| Some(&seat.fault.as_ref()?.detail)));
+        let fault = failure.and_then(|(_, seat)| seat.fault.as_ref());
+        let details = miss.iter().chain(fault.map(|fault| &fault.detail));
         let is_blamed = |seat: &Seat| {
             let is_first = failure.is_some_and(|(_, first)| first == seat);
             is_first || self.demands.iter().any(|it| !allows(&it.permitted, Verdict::Crash))
         };
-        let mut crashes =
-            seats.iter().map(|(_, seat)| seat).filter(|it| it.verdict() == Verdict::Crash);
-        let crash =
-            crashes.find(|seat| miss.is_some() && !seat.stderr.is_empty() && is_blamed(seat));
+        let crash = seats.iter().map(|(_, seat)| seat).find(|seat| {
+            seat.verdict() == Verdict::Crash && !seat.stderr.is_empty() && is_blamed(seat)
+        });
         SolutionResult {
-            stderr: crash.map(|seat| seat.stderr.clone()),
+            stderr: crash.filter(|_| miss.is_some()).map(|seat| seat.stderr.clone()),
             verdict: Some(if by_groups { Accepted } else { first }),
             as_labelled: miss.is_none(),
             case: failure.map(|(name, _)| name.clone()),
@@ -92,26 +89,22 @@ impl Solution {
 }
 
 impl Demand {
-    /// How it is not met, if it is not.
+    /// Why the demand is not met; `None` if it is.
     fn miss(&self, seats: &[(String, Seat)], grades: &BTreeMap<&str, Grade>) -> Option<String> {
         let glob = self.cases.as_ref();
         let place = glob.map_or(String::new(), |glob| format!(" in {}", glob.glob()));
-        let mut meant = seats.iter().filter(|(name, _)| self.covers(name));
-        if let Some((name, seat)) =
-            meant.clone().find(|(_, it)| !allows(&self.permitted, it.verdict()))
-        {
-            return Some(format!("{} is not permitted on {name}", seat.verdict()));
+        let covered = seats.iter().filter(|(name, _)| self.covers(name));
+        let mut verdicts = covered.map(|(name, seat)| (name, seat.verdict()));
+        if let Some((name, verdict)) = verdicts.clone().find(|it| !allows(&self.permitted, it.1)) {
+            return Some(format!("{verdict} is not permitted on {name}"));
         }
-        if !self.required.is_empty() && !meant.any(|(_, it)| self.required.contains(&it.verdict()))
-        {
+        if !self.required.is_empty() && !verdicts.any(|it| self.required.contains(&it.1)) {
             return Some(format!("expected {}{place}", either(&self.required)));
         }
         let range = self.score.as_ref()?;
         let is_graded = |name: &str| glob.map_or(name.is_empty(), |glob| glob.is_match(name));
-        let is_missed =
-            grades.iter().any(|(name, it)| is_graded(name) && !range.contains(&it.score));
-        is_missed
-            .then(|| format!("expected a score from {} to {}{place}", range.start(), range.end()))
+        grades.iter().find(|(name, grade)| is_graded(name) && !range.contains(&grade.score))?;
+        Some(format!("expected a score from {} to {}{place}", range.start(), range.end()))
     }
 }
 
@@ -121,8 +114,5 @@ fn allows(verdicts: &[Verdict], verdict: Verdict) -> bool {
 }
 
 fn either(verdicts: &[Verdict]) -> String {
-    match verdicts == FAULTS {
-        true => "a failure".to_owned(),
-        false => Vec::from_iter(verdicts.iter().map(Verdict::to_string)).join(" or "),
-    }
+    if verdicts == FAULTS { "a failure".to_owned() } else { verdicts.iter().join(" or ") }
 }

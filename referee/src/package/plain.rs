@@ -13,6 +13,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::Deserialize;
 use walkdir::{DirEntry, WalkDir};
 
@@ -49,7 +50,7 @@ pub fn find_cases(folder: &Path, options: &Arc<Options>) -> Result<Found, Halt> 
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
         match entry {
             Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
-            // A link to nothing matters only if it is a case, and then fails as it is played.
+            // A dangling link matters only if it is a case, and then fails when it is played.
             Err(error) if error.path().is_some_and(Path::is_symlink) => {
                 files.extend(error.path().map(Path::to_owned))
             }
@@ -62,14 +63,14 @@ pub fn find_cases(folder: &Path, options: &Arc<Options>) -> Result<Found, Halt> 
         let name = case_name(path.strip_prefix(folder).unwrap_or(path));
         answers.case(name, path, options).transpose()
     };
-    let cases: Vec<Case> = files.iter().filter_map(case).collect::<Result<_, _>>()?;
+    let cases: Vec<Case> = files.iter().filter_map(case).try_collect()?;
     let used = LazyCell::new(|| HashSet::<PathBuf>::from_iter(cases.iter().flat_map(Case::paths)));
     let is_unused = |file: &PathBuf| std::path::absolute(file).is_ok_and(|it| !used.contains(&it));
     files.retain(|file| !answers.has_input(file) && looks_like_a_case(file) && is_unused(file));
     Ok(Found { cases, strays: files })
 }
 
-/// Whether it is named as inputs and answers are: `2.ans`, `input.txt`, `a_output0.txt`, `1.inp`.
+/// Whether it has an input's or answer's name: `2.ans`, `input.txt`, `a_output0.txt`, `1.inp`.
 fn looks_like_a_case(file: &Path) -> bool {
     const KINDS: [&str; 8] = ["in", "inp", "input", "ans", "answer", "out", "output", "expected"];
     let name = lower(file.file_name());
@@ -89,7 +90,8 @@ impl Named {
     /// The case in `path`, whatever its extension.
     pub fn case(&mut self, path: &Path, options: &Arc<Options>) -> Result<Case, Halt> {
         if lower(path.extension()) == "json" {
-            // A replay holds only the start of its input, and would otherwise be taken for one.
+            // Refuse a replay: it holds only the start of its input, and would be played as an
+            // input.
             Source::read(path).iter().try_for_each(check_case_file)?;
         }
         let absolute = std::path::absolute(path)?;
@@ -111,10 +113,10 @@ impl Named {
 
 /// A case's path without its extension, the same on every system.
 pub fn case_name(path: &Path) -> String {
-    Vec::from_iter(split(path).0.iter().map(OsStr::to_string_lossy)).join("/")
+    split(path).0.iter().map(OsStr::to_string_lossy).join("/")
 }
 
-/// The path without its extension, and that in lower case. Notepad's `2.in.txt` counts as `2.in`.
+/// Splits off the extension, and lowers its case. Notepad's `2.in.txt` counts as `2.in`.
 fn split(path: &Path) -> (PathBuf, String) {
     let (stem, extension) = (path.with_extension(""), lower(path.extension()));
     match &*lower(stem.extension()) {
@@ -127,18 +129,19 @@ fn lower(part: Option<&OsStr>) -> String {
     part.unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-/// The folder that holds a file's own, if that is called `name`.
+/// The parent of the file's folder, if the file's folder is called `name`.
 fn above<'a>(path: &'a Path, name: &str) -> Option<&'a Path> {
     path.parent().filter(|own| lower(own.file_name()) == name)?.parent()
 }
 
-/// The files that could be answers, by their paths without an extension and their layouts.
+/// The files that could be answers. A key is the path without its extension, and the layout: that
+/// extension, or `/` for a file in `out/`.
 struct Answers(HashMap<(PathBuf, String), PathBuf>);
 
 impl Answers {
     fn among(files: &[PathBuf]) -> Answers {
         let mut all = HashMap::new();
-        // In reverse, so that `2.ans` outranks `2.ans.txt`.
+        // In reverse, so that `2.ans` wins over `2.ans.txt`.
         for path in files.iter().rev() {
             let stem = path.file_stem().unwrap_or_default();
             let in_out = above(path, "out").map(|above| (above.join(stem), "/".to_owned()));
@@ -155,7 +158,7 @@ impl Answers {
         ["ans", "out"].into_iter().find_map(|layout| self.get(split(input).0, layout))
     }
 
-    /// Whether there is an `X.in` beside this file, as there is beside an `X.out` that `X.ans` outranks.
+    /// Whether an `X.in` is beside this file. An `X.out` that is unused because of `X.ans` has one.
     fn has_input(&self, file: &Path) -> bool {
         self.get(split(file).0, "in").is_some()
     }

@@ -18,7 +18,7 @@ use crate::model::{Goal, Group, Member, Passing, Score, Scoring};
 
 pub(super) const FILE: &str = "problem.xml";
 
-struct Reading<'a> {
+struct Reader<'a> {
     folder: &'a Path,
     source: &'a Source,
     problem: Node<'a, 'a>,
@@ -26,15 +26,15 @@ struct Reading<'a> {
 
 pub(super) fn read(folder: &Path, settings: &mut Settings) -> Result<Package, InputError> {
     let source = Source::read(&folder.join(FILE))?;
-    let document = Document::parse(source.text().trim_start())
-        .map_err(|e| source.error(e.pos().row as usize, e))?;
-    let reading = Reading { folder, source: &source, problem: document.root_element() };
+    let document = Document::parse(source.text().trim_start());
+    let document = document.map_err(|e| source.error(e.pos().row as usize, e))?;
+    let reader = Reader { folder, source: &source, problem: document.root_element() };
     let mut package = Package::new("a Polygon package");
-    reading.refuse_unsupported()?;
-    settings.input_file = reading.named_file("input-file", "stdin")?;
-    settings.output_file = reading.named_file("output-file", "stdout")?;
-    reading.programs(&mut package, settings)?;
-    reading.tests(&mut package, settings)?;
+    reader.refuse_unsupported()?;
+    settings.input_file = reader.named_file("input-file", "stdin")?;
+    settings.output_file = reader.named_file("output-file", "stdout")?;
+    reader.programs(&mut package, settings)?;
+    reader.tests(&mut package, settings)?;
     Ok(package)
 }
 
@@ -46,7 +46,7 @@ fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     path.split('/').fold(vec![node], step)
 }
 
-/// Those that a solution's tag, or one half of it, stands for.
+/// The verdicts for a solution's tag, or for one side of an `X-or-Y` tag.
 fn verdicts(tag: &str) -> Option<&'static [Verdict]> {
     Some(match tag {
         "main" | "accepted" => &[Accepted],
@@ -59,7 +59,7 @@ fn verdicts(tag: &str) -> Option<&'static [Verdict]> {
     })
 }
 
-/// The language and the flags for its standard that a source's type, such as `cpp.g++17`, states.
+/// The language, and the flags that select its standard, for a source type such as `cpp.g++17`.
 fn language(kind: &str) -> Option<(&'static str, Vec<String>)> {
     let year = kind.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
     let year = &year[year.len().saturating_sub(2)..];
@@ -81,15 +81,14 @@ fn words(command: &str) -> Vec<String> {
     word.find_iter(command).map(|it| quotes.replace_all(it.as_str(), "$1").into_owned()).collect()
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Reader<'a> {
     /// The file that a bot uses in place of the standard `stream`, if any.
     fn named_file(&self, key: &str, stream: &str) -> Result<Option<String>, InputError> {
         let judging = self.one(self.problem, "judging")?;
         let name = judging.attribute(key).filter(|name| !name.is_empty() && *name != stream);
         if let Some(name) = name.filter(|name| Path::new(name).file_name() != Some(name.as_ref())) {
-            let cause =
-                format!("{key} is {}; expected a file's name, with no folder", quoted(name));
-            return Err(self.error(judging, cause));
+            let expected = "expected a file's name, with no folder";
+            return Err(self.error(judging, format!("{key} is {}; {expected}", quoted(name))));
         }
         Ok(name.map(String::from))
     }
@@ -130,8 +129,8 @@ impl<'a> Reading<'a> {
             solution.first = verdicts.unwrap_or_default().concat();
             solution.is_trusted = solution.first == [Accepted];
             if tag == "main" {
-                settings.reference =
-                    Some(solution.program.clone()).filter(|main| main.can_run().is_ok());
+                let main = &solution.program;
+                settings.reference = main.can_run().is_ok().then(|| main.clone());
             }
             package.solutions.push(solution);
         }
@@ -146,11 +145,14 @@ impl<'a> Reading<'a> {
         if sets.len() > 1 {
             package.notes.push(format!("of its test sets, only {set_name} is played"));
         }
-        settings.time_ms = Some(self.whole(set, "time-limit")?);
-        settings.memory_mb = Some(self.whole(set, "memory-limit")?.div_ceil(1 << 20));
+        settings.time_ms = Some(self.positive_integer(set, "time-limit")?);
+        settings.memory_mb = Some(self.positive_integer(set, "memory-limit")?.div_ceil(1 << 20));
         let tests = all(set, "tests/test");
-        let count =
-            if tests.is_empty() { self.whole(set, "test-count")? as usize } else { tests.len() };
+        let count = if tests.is_empty() {
+            self.positive_integer(set, "test-count")? as usize
+        } else {
+            tests.len()
+        };
         let (mut cases, mut scored) = (Vec::new(), Vec::new());
         let has_points = tests.iter().any(|test| test.has_attribute("points"));
         let checker_takes_group = self.checker_takes_group();
@@ -158,12 +160,11 @@ impl<'a> Reading<'a> {
             let test = tests.get(index).copied().unwrap_or(set);
             let name = self.numbered(set, "input-path-pattern", index + 1)?;
             let answer = self.numbered(set, "answer-path-pattern", index + 1).ok();
-            let answer =
-                answer.map(|answer| self.folder.join(answer)).filter(|answer| answer.is_file());
+            let answer = answer.map(|it| self.folder.join(it)).filter(|it| it.is_file());
             let input = self.folder.join(&name);
             let name = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).to_owned();
-            if !input.is_file() || answer.is_none() {
-                let is_missing = !input.is_file();
+            let is_missing = !input.is_file();
+            if is_missing || answer.is_none() {
                 let generator = is_missing.then(|| self.generator(test, &input)).transpose()?;
                 let file = test.attribute("from-file").map(String::from);
                 package.described.push(Described { index, generator, file });
@@ -187,7 +188,7 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    /// A test is a group of one, since each has points of its own.
+    /// Each test becomes a group of one, since each has its own points.
     fn groups(&self, set: Node, tests: &[(String, Node)]) -> Result<Group, InputError> {
         let mut groups: Vec<Group> = Vec::new();
         let judging = self.one(self.problem, "judging")?;
@@ -221,13 +222,13 @@ impl<'a> Reading<'a> {
                 groups[place].requires.push(name);
             }
             if rules.attribute("points-policy") == Some("complete-group") {
-                let Group { scoring, accept_score: whole, members, .. } = &mut groups[place];
+                let Group { scoring, accept_score: total, members, .. } = &mut groups[place];
                 *scoring = Scoring::PassFail;
                 for member in members {
                     let Member::Group(test) = member else { continue };
                     // A setter may put all of a group's points on one of its tests.
                     let own = test.accept_score.clone().filter(|points| points.value() > 0.0);
-                    test.full_score = test.full_score.take().or(own).or(whole.clone());
+                    test.full_score = test.full_score.take().or(own).or(total.clone());
                 }
             }
         }
@@ -251,8 +252,8 @@ impl<'a> Reading<'a> {
 
     fn program(&self, node: Node<'a, 'a>) -> Result<Program, InputError> {
         let source = self.one(node, "source")?;
-        let path =
-            source.attribute("path").ok_or_else(|| self.error(source, "source has no path"))?;
+        let path = source.attribute("path");
+        let path = path.ok_or_else(|| self.error(source, "source has no path"))?;
         let mut program = packaged_program(self.folder, &self.folder.join(path));
         program.headers = vec![self.folder.to_owned(), self.folder.join("files")];
         if let Some((code, variants)) = source.attribute("type").and_then(language) {
@@ -270,18 +271,16 @@ impl<'a> Reading<'a> {
             let width = usize::from(format!("0{width}").parse::<u8>().ok()?);
             Some(format!("{before}{number:0width$}{after}"))
         };
-        filled().ok_or_else(|| {
-            self.error(node, format!("{tag} has no place for a number, such as %02d"))
-        })
+        let cause = format!("{tag} has no place for a number, such as %02d");
+        filled().ok_or_else(|| self.error(node, cause))
     }
 
-    fn whole(&self, set: Node<'a, 'a>, tag: &str) -> Result<u64, InputError> {
+    fn positive_integer(&self, set: Node<'a, 'a>, tag: &str) -> Result<u64, InputError> {
         let node = self.one(set, tag)?;
         let text = node.text().unwrap_or_default().trim();
         let number = text.parse().ok().filter(|number| (1..1 << 40).contains(number));
-        number.ok_or_else(|| {
-            self.error(node, format!("{tag} is {}; expected a whole number above 0", quoted(text)))
-        })
+        let cause = format!("{tag} is {}; expected a whole number above 0", quoted(text));
+        number.ok_or_else(|| self.error(node, cause))
     }
 
     fn one(&self, node: Node<'a, 'a>, path: &str) -> Result<Node<'a, 'a>, InputError> {

@@ -11,7 +11,7 @@ use crate::model::{Bot, Halt};
 
 pub const FAULTS: [Verdict; 6] = [Malformed, WrongAnswer, Timeout, Crash, MemoryLimit, OutputLimit];
 
-/// What Python 3 says of a print statement.
+/// Python 3's error for a print statement.
 const PRINT_STATEMENT: &str = "Missing parentheses in call";
 
 /// A program that comes with a package, and what is expected of it.
@@ -24,10 +24,10 @@ pub struct Solution {
     pub program: Program,
     /// The verdicts that its first failure may have, and `Accepted` if it may have none.
     pub first: Vec<Verdict>,
-    /// Whether the groups' rules must accept it, short of the best score.
+    /// Whether the groups' rules must accept it with less than the best score.
     pub is_partial: bool,
     pub demands: Vec<Demand>,
-    /// Whether it may answer new inputs.
+    /// Whether it may serve as the reference for new inputs.
     pub is_trusted: bool,
     /// Whether its label says that a derived time limit must leave room for it.
     pub sets_time: bool,
@@ -72,7 +72,7 @@ impl Solution {
         self.program.can_run()?;
         let program = Program { memory_mb: Some(memory_mb), ..self.program.clone() };
         match program.build() {
-            // Older packages hold Python 2 with nothing to say so but its print statements.
+            // In older packages, print statements may be the only sign that a solution is Python 2.
             Err(Halt::CannotBuild { cause, .. }) if cause.contains(PRINT_STATEMENT) => {
                 let older = Program { language: Some("python2".into()), ..program };
                 older.can_run().map(|()| older.build())

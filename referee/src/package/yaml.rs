@@ -5,16 +5,16 @@ use std::fmt::Display;
 use std::path::Path;
 use std::rc::Rc;
 
-use yaml_serde::Value;
+use yaml_serde::{Error, Value};
 
 use crate::io::{InputError, Source, quoted};
 
-/// A key with no value is not there.
+/// A key with no value counts as absent.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Yaml(BTreeMap<String, (Value, Rc<Source>)>);
 
 impl Yaml {
-    /// Those of the file, if there is one, after `prepare` has had its text.
+    /// Reads the file's keys, after passing its text through `prepare`. A missing file has none.
     pub fn read(path: &Path, prepare: impl Fn(&str) -> String) -> Result<Yaml, InputError> {
         if !path.exists() {
             return Ok(Yaml::default());
@@ -22,21 +22,19 @@ impl Yaml {
         let source = Rc::new(Source::read(path)?);
         let parsed = yaml_serde::from_str(&prepare(source.text()));
         let parsed = parsed.and_then(|mut value: Value| value.apply_merge().map(|()| value));
-        let value = parsed
-            .map_err(|e| InputError::new(source.name(), e.location().map(|at| at.line()), e))?;
-        Yaml::of(&value, &source)
-            .ok_or_else(|| source.error(1, "expected lines of the form key: value"))
+        let invalid = |e: Error| InputError::new(source.name(), e.location().map(|l| l.line()), e);
+        let keys = Yaml::of(&parsed.map_err(invalid)?, &source);
+        keys.ok_or_else(|| source.error(1, "expected lines of the form key: value"))
     }
 
     fn of(value: &Value, source: &Rc<Source>) -> Option<Yaml> {
         let Value::Mapping(map) = value else { return value.is_null().then(Yaml::default) };
         let set = map.iter().filter(|(_, value)| !value.is_null());
-        let entry =
-            |(key, value): (_, &Value)| Some((scalar(key)?, (value.clone(), source.clone())));
-        set.map(entry).collect::<Option<_>>().map(Yaml)
+        let entries = set.map(|(key, value)| Some((scalar(key)?, (value.clone(), source.clone()))));
+        entries.collect::<Option<_>>().map(Yaml)
     }
 
-    /// These, and those of `above` that they do not set.
+    /// These keys, with `above` supplying any that are missing.
     pub fn or(&self, above: &Yaml) -> Yaml {
         Yaml(above.0.clone().into_iter().chain(self.0.clone()).collect())
     }
@@ -89,13 +87,12 @@ impl Yaml {
 
     pub fn positive(&self, key: &str) -> Result<Option<f64>, InputError> {
         let fits = |number: &f64| *number > 0.0 && *number <= 1e6;
-        self.get(key, "a number above 0, and at most a million", |value, _| {
-            number(value).filter(fits)
-        })
+        let expected = "a number above 0, and at most a million";
+        self.get(key, expected, |value, _| number(value).filter(fits))
     }
 
-    /// Refuses a key that looks like a slip for one of `known`, and says of any other that is not
-    /// among the `harmless` that it is ignored.
+    /// Refuses a key that looks like a typo for one of `known`. Any other unknown key gets a note
+    /// that it is ignored, unless it is `harmless`.
     pub fn check(
         &self,
         known: &str,
@@ -115,7 +112,7 @@ impl Yaml {
         Ok(())
     }
 
-    /// A fault of `key`, at the first line that sets it.
+    /// An error about `key`, at the first line that sets it.
     pub fn error(&self, key: &str, cause: impl Display) -> InputError {
         let Some((_, source)) = self.0.get(key) else { return InputError::new(key, None, cause) };
         let sets = |line: &str| {
@@ -133,9 +130,8 @@ impl Yaml {
     ) -> Result<Option<T>, InputError> {
         let Some((value, source)) = self.0.get(key) else { return Ok(None) };
         let found = || scalar(value).map_or("a list or a table".to_owned(), |text| quoted(&text));
-        read(value, source)
-            .map(Some)
-            .ok_or_else(|| self.error(key, format!("is {}; expected {expected}", found())))
+        let invalid = || self.error(key, format!("is {}; expected {expected}", found()));
+        read(value, source).map(Some).ok_or_else(invalid)
     }
 }
 

@@ -9,8 +9,8 @@ use super::supervisor::Process;
 use crate::io::{check_space, refusal};
 use crate::model::{Halt, Stop};
 
-/// The files of a program's streams. It gets the files themselves, so their size costs us neither
-/// time nor memory.
+/// The files for a program's streams. The program reads and writes them directly, so their size
+/// costs us neither time nor memory.
 #[derive(Debug, Clone, Copy)]
 pub struct Streams<'a> {
     pub stdin: Option<&'a Path>,
@@ -24,7 +24,7 @@ impl<'a> Streams<'a> {
         Streams { stdin, stdout, named_output: None }
     }
 
-    /// Starts the program, and waits until it exits or breaks its budget. What it started still runs.
+    /// Runs the program until it exits or exceeds its budget. Its children are left running.
     pub(super) fn run(self, mut launch: Launch, stop: &Stop) -> Result<Process, Halt> {
         stop.check()?;
         let cannot = |path, e| refusal(path, format!("cannot be opened: {e}"));

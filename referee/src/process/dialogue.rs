@@ -1,4 +1,5 @@
-//! Records what a bot and its judge say, in bounded memory: the first lines, the last, and a count.
+//! Records a bot's dialogue with its judge in bounded memory: the first and last lines, and a
+//! count.
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
@@ -10,7 +11,7 @@ use crate::io::counted;
 use crate::model::{Speaker, Utterance};
 use crate::os::PIPE_BYTES;
 
-/// The lines of a dialogue, in the order in which they were ended.
+/// The lines of a dialogue, in the order in which they were completed.
 #[derive(Debug, Default, Clone)]
 pub struct Dialogue {
     /// How many lines are kept at each end, and how many bytes of each line.
@@ -49,8 +50,8 @@ impl Dialogue {
 
     fn end_line(&mut self, speaker: Speaker) {
         let (start, length) = std::mem::take(&mut self.unfinished[speaker as usize]);
-        let mut line =
-            String::from_utf8_lossy(start.strip_suffix(b"\r").unwrap_or(&start)).into_owned();
+        let text = start.strip_suffix(b"\r").unwrap_or(&start);
+        let mut line = String::from_utf8_lossy(text).into_owned();
         if length > start.len() {
             line += &format!("[… {} bytes cut …]", length - start.len());
         }
@@ -78,29 +79,29 @@ impl Dialogue {
     }
 }
 
-/// A thread that passes on all that one side says.
+/// A thread that forwards one side's output to the other.
 pub(super) struct Relay(Receiver<()>);
 
 impl Relay {
-    /// `hear` sees each part before it is passed on.
+    /// `observe` sees each chunk before it is forwarded.
     pub fn start(
         mut from: impl Read + Send + 'static,
         mut to: impl Write + Send + 'static,
-        mut hear: impl FnMut(&[u8]) + Send + 'static,
+        mut observe: impl FnMut(&[u8]) + Send + 'static,
     ) -> io::Result<Relay> {
         let (working, done) = mpsc::channel();
         thread::Builder::new().spawn(move || {
             let (_working, mut buffer) = (working, vec![0; PIPE_BYTES]);
             while let Ok(length @ 1..) = from.read(&mut buffer) {
-                hear(&buffer[..length]);
-                // What was said to a side that has gone still belongs in the dialogue.
+                observe(&buffer[..length]);
+                // Output to a side that has exited still belongs in the dialogue.
                 let _ = to.write_all(&buffer[..length]).and_then(|()| to.flush());
             }
         })?;
         Ok(Relay(done))
     }
 
-    /// Waits for the last words, but not for ever: a process that we could not kill may keep its pipe open.
+    /// Waits for the last output, but not for ever: an unkillable process may keep its pipe open.
     pub fn finish(self) {
         let _ = self.0.recv_timeout(Duration::from_secs(5));
     }

@@ -5,23 +5,22 @@ use crate::io::duration;
 use crate::model::Fault;
 use crate::model::Verdict::{Crash, MemoryLimit, OutputLimit, Timeout};
 
-/// The limit that the bot broke, or its bad exit. A timeout that `is_final`, as in a scored case or
-/// a duel, is never played again.
+/// The fault for a broken limit or a bad exit. With `is_final`, as in a scored case or a duel, a
+/// timeout is never retried.
 pub fn fault_of(bot: &Ended, budget: Budget, is_final: bool) -> Option<Fault> {
     let fault = |verdict, rule, what| Some(Fault::new(verdict, rule, format!("the bot {what}")));
     let memory = |what: &str| {
         fault(MemoryLimit, "memory", format!("{what}; the limit is {} MB", budget.memory_mb?))
     };
     match bot.breach {
-        Some(Breach::Cpu) => fault(
-            Timeout,
-            "slow",
-            format!("used over {} ms of processor time", budget.cpu?.as_millis()),
-        ),
+        Some(Breach::Cpu) => {
+            let limit = budget.cpu?.as_millis();
+            fault(Timeout, "slow", format!("used over {limit} ms of processor time"))
+        }
         Some(Breach::Wall) => {
             let (waited, worked) = (budget.wall.as_millis(), duration(bot.cpu_us));
             let what = format!("was still waiting after {waited} ms, having worked for {worked}");
-            // Only waiting can be the machine's fault, so only that is tried again.
+            // Only a wall-clock timeout can be the machine's fault, so only that is retried.
             fault(Timeout, if is_final { "idle" } else { Fault::LATE }, what)
         }
         Some(Breach::Memory { used_mb }) => memory(&format!("used {used_mb} MB")),
@@ -34,7 +33,7 @@ pub fn fault_of(bot: &Ended, budget: Budget, is_final: bool) -> Option<Fault> {
     }
 }
 
-/// Java and Node size their heaps by the memory limit, so they give up before a sample sees a breach.
+/// Java and Node size their heaps by the memory limit, so they fail before we measure a breach.
 pub fn is_out_of_heap(stderr: &str) -> bool {
     let reports = ["java.lang.OutOfMemoryError: Java heap space", "JavaScript heap out of memory"];
     reports.iter().any(|report| stderr.contains(report))

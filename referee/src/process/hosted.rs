@@ -1,9 +1,10 @@
-//! A host that starts the bots itself. In place of each bot's words it is given those of a stand-in.
+//! A host that starts the bots itself. It is given a stand-in's command in place of each bot's.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, io, process, thread};
 
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::alone::Streams;
@@ -15,10 +16,10 @@ use crate::os::{guest, words};
 
 #[derive(Debug, Clone)]
 pub struct Hosted {
-    /// The host's stderr holds that of the bots too, if they shared it.
+    /// The host's stderr includes the bots', if they shared it.
     pub host: Ended,
-    /// The bot of each seat, if the host started it. Of several starts it is the first at fault,
-    /// or else the slowest.
+    /// How each seat's bot ended, if the host started it. Of several starts, this is the first with
+    /// a fault, or else the slowest.
     pub bots: Vec<Option<Ended>>,
     /// The dialogue of each seat, if it was recorded.
     pub dialogues: Vec<Vec<Utterance>>,
@@ -55,17 +56,17 @@ impl StandIns {
         Ok(stand_ins)
     }
 
-    /// What starts the bot of `seat`, also when joined for a shell or split on blanks.
+    /// The command for the bot of `seat`. It still works if joined for a shell or split on blanks.
     pub fn words(&self, seat: usize) -> Vec<String> {
         let word = |path: &Path| path.to_string_lossy().into_owned();
         vec![word(&self.program), STAND_IN.to_owned(), word(&self.order(seat))]
     }
 
-    /// Those words as one argument. The bot's own words follow, so that a referee's log shows who
-    /// sat there; the stand-in ignores them.
+    /// [`StandIns::words`] as one argument. The bot's own command follows, so that a referee's log
+    /// shows which bot had the seat; the stand-in ignores it.
     pub fn command(&self, seat: usize) -> String {
         let own = self.orders[seat].words.iter().filter(|word| words::is_plain(word)).cloned();
-        Vec::from_iter(self.words(seat).into_iter().chain(own)).join(" ")
+        self.words(seat).into_iter().chain(own).join(" ")
     }
 
     fn order(&self, seat: usize) -> PathBuf {
@@ -80,8 +81,8 @@ impl StandIns {
 
 /// Runs `host`, whose arguments hold the words of `stand_ins`.
 ///
-/// If the host's end `rejects` the bots, one that crashed after the host had hung up on it counts
-/// as stopped by the host. If not, a crash just after the host's own end still counts.
+/// If the host's exit `rejects` the bots, a bot that crashed after the host closed its pipes counts
+/// as stopped by the host. Otherwise a crash just after the host's exit still counts.
 pub fn run_hosted(
     mut host: Launch,
     stand_ins: StandIns,
@@ -90,12 +91,12 @@ pub fn run_hosted(
     stop: &Stop,
 ) -> Result<Hosted, Halt> {
     let walls = stand_ins.orders.iter().map(|order| order.budget.wall);
-    let bots_time =
-        walls.filter(|&wall| wall < Duration::MAX).fold(Duration::ZERO, Duration::saturating_add);
+    let limited = walls.filter(|&wall| wall < Duration::MAX);
+    let bots_time = limited.fold(Duration::ZERO, Duration::saturating_add);
     host.budget.wall = host.budget.wall.saturating_add(bots_time);
     let host = streams.run(host, stop)?;
-    let at_its_exit = stand_ins.reports();
-    // Bots without limits are the host's affair, and many of them never exit.
+    let at_host_exit = stand_ins.reports();
+    // Wait briefly for the bots to exit, unless they have no limits: many such bots never exit.
     for _ in (0..250).take_while(|_| !bots_time.is_zero()) {
         let is_alive = |it: &Report| matches!(it.state, State::Running(id) if guest::is_alive(id));
         if !stand_ins.reports().iter().flatten().any(is_alive) {
@@ -104,19 +105,21 @@ pub fn run_hosted(
         stop.check()?;
         thread::sleep(Duration::from_millis(2));
     }
-    let (at_last, host) = (stand_ins.reports(), host.finish()?);
+    let (after_wait, host) = (stand_ins.reports(), host.finish()?);
     let rejected = rejects(&host);
     let (mut bots, mut dialogues) = (Vec::new(), Vec::new());
-    for (seat, reports) in (if rejected { at_its_exit } else { at_last }).into_iter().enumerate() {
+    for (seat, reports) in
+        (if rejected { at_host_exit } else { after_wait }).into_iter().enumerate()
+    {
         let (mut ends, Order { name, words, .. }) = (Vec::new(), &stand_ins.orders[seat]);
         for Report { state, mut ended } in reports {
             match state {
                 State::Unstartable(code) => {
-                    let error = code
-                        .map_or(io::ErrorKind::InvalidInput.into(), io::Error::from_raw_os_error);
+                    let error = code.map(io::Error::from_raw_os_error);
+                    let error = error.unwrap_or(io::ErrorKind::InvalidInput.into());
                     Err(cannot_start(name, words, &error))?;
                 }
-                State::Deserted if rejected => ended.exit = None,
+                State::EndedAfterHangUp if rejected => ended.exit = None,
                 _ => {}
             }
             let stderr = tail(&stand_ins.order(seat).with_extension("stderr"));

@@ -28,13 +28,14 @@ pub struct Launch {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Budget {
     pub cpu: Option<Duration>,
-    /// Its own time on the clock, which leaves out waiting for a processor or for a busy partner.
+    /// Wall time, not counting waits for a processor or for a busy partner.
     pub wall: Duration,
     /// Resident memory.
     pub memory_mb: Option<u64>,
     /// How far its stack may grow, if further than the system's default.
     pub stack_mb: Option<u64>,
-    /// What it writes to its output file, to a judge that has gone, or in a flood to one that reads.
+    /// Limits what it writes to its output file, to a judge that has exited, or in a flood to a
+    /// judge that is still reading.
     pub output_bytes: Option<u64>,
 }
 
@@ -60,7 +61,7 @@ pub struct Ended {
     pub queued_us: u64,
     /// `None` if it was too brief and small to be measured.
     pub peak_kb: Option<u64>,
-    /// Whether a host had closed its input by then.
+    /// Whether a host had closed its input before it ended.
     pub had_no_input: bool,
     /// The start and end of its stderr, and the length of the whole.
     pub stderr: String,
@@ -80,7 +81,7 @@ impl Launch {
         Launch { is_isolated: bot.is_built, ..launch }
     }
 
-    /// With that variable set, a Python bot that lacks a flush would pass here and fail on the site.
+    /// With `PYTHONUNBUFFERED` set, a bot that never flushes would pass here and fail on the site.
     pub(super) fn forbid_unbuffered_python(&mut self) {
         // Changing the environment makes each start slower, so that is done only if need be.
         if std::env::var_os("PYTHONUNBUFFERED").is_some() {
@@ -140,7 +141,7 @@ fn likely_cause(words: &[String], error: &io::Error) -> Option<String> {
 impl Budget {
     pub const UNLIMITED: Budget = Budget::wall(Duration::MAX);
 
-    /// No limit but on its time.
+    /// A limit on wall time only.
     pub const fn wall(wall: Duration) -> Budget {
         Budget { cpu: None, wall, memory_mb: None, stack_mb: None, output_bytes: None }
     }

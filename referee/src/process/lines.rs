@@ -22,12 +22,12 @@ pub struct Lines {
     searched: usize,
     /// The last line ended in CR, so an LF that comes next is part of that ending.
     after_cr: bool,
-    /// Whether blanks before a reply are dropped, and so count against no limit.
+    /// Whether blanks before a reply are dropped. They then do not count towards the limit.
     pub skips_blanks: bool,
     /// Whether any byte has come.
-    heard: bool,
+    has_output: bool,
     /// Whether any line has been taken.
-    replied: bool,
+    has_replied: bool,
 }
 
 impl Lines {
@@ -36,7 +36,7 @@ impl Lines {
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
-        self.heard |= !bytes.is_empty();
+        self.has_output |= !bytes.is_empty();
         self.bytes.extend(bytes);
     }
 
@@ -61,7 +61,7 @@ impl Lines {
             return Some(Event::OutputLimit { partial, limit_bytes: self.limit_bytes });
         }
         ending?;
-        self.replied = true;
+        self.has_replied = true;
         let line: Vec<u8> = self.bytes.drain(..std::mem::take(&mut self.searched)).collect();
         self.after_cr = self.bytes.pop_front() == Some(b'\r');
         Some(match String::from_utf8(line) {
@@ -70,10 +70,10 @@ impl Lines {
         })
     }
 
-    /// The start of what has arrived and not been taken. It is empty before the first line only if
-    /// nothing at all has come: one line ending stands for any blanks that were dropped.
+    /// The start of the output that has not been taken. Before the first line, it is empty only if
+    /// there was no output at all: one line ending stands for any blanks that were dropped.
     pub fn partial(&self) -> String {
-        if self.heard && !self.replied && self.bytes.is_empty() {
+        if self.has_output && !self.has_replied && self.bytes.is_empty() {
             return "\n".to_owned();
         }
         let start: Vec<u8> = self.bytes.iter().take(PARTIAL_BYTES).copied().collect();

@@ -1,9 +1,9 @@
 //! A working folder that looks like the problem's own, so that a judge finds its files by relative
 //! paths, and leaves nothing among them.
 //!
-//! Folders and small files are copied. Programs, cases and whatever is past the limits below are
-//! linked, since a judge has no reason to write to them. Each copy is dated [`UNTOUCHED`], so one
-//! look at its date tells whether the last match changed it.
+//! Folders and small files are copied. Programs, cases and anything beyond the limits below are
+//! linked, since a judge has no reason to write to them. Each copy is dated [`UNTOUCHED`], so its
+//! modification time shows whether the last match changed it.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -13,13 +13,14 @@ use filetime::FileTime;
 
 use crate::os;
 
-/// Each copy is looked at before every match, and a folder past this many entries is linked whole.
+/// Past these limits, entries are linked instead, since every copy is checked before each match.
 const MOST_COPIES: usize = 256;
 const MOST_ENTRIES: usize = 5000;
 const MOST_BYTES: u64 = 32 << 20;
 const UNTOUCHED: FileTime = FileTime::from_unix_time(1_000_000_000, 0);
 
-/// The files that are read from a judge's folder after it has run. An old one must not pass for new.
+/// The files that are read from a judge's folder after it has run. They are not mirrored, so that
+/// an old one is never taken for a new result.
 const RESULTS: [&str; 7] = [
     "judgemessage.txt",
     "teammessage.txt",
@@ -43,7 +44,7 @@ pub(super) struct Mirror {
     home: PathBuf,
     /// By their paths from `home`.
     entries: BTreeMap<PathBuf, Kind>,
-    /// Those that are no links, each folder before its contents.
+    /// The entries that are not links, each folder before its contents.
     copies: Vec<PathBuf>,
 }
 
@@ -56,16 +57,16 @@ impl Mirror {
             for entry in fs::read_dir(home.join(&folder)).into_iter().flatten().flatten() {
                 let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
                 let is_result = folder == Path::new("") && RESULTS.contains(&&*name);
-                let Some(about) = entry.metadata().ok().filter(|_| !is_result) else { continue };
+                let Some(metadata) = entry.metadata().ok().filter(|_| !is_result) else { continue };
                 let is_bulk = name.starts_with("stickler-") || path.join("CACHEDIR.TAG").exists();
                 let is_case = [".in", ".ans", ".out", ".a"].iter().any(|end| name.ends_with(end));
                 let kind = if copies.len() >= MOST_COPIES || entries.len() >= MOST_ENTRIES {
                     Kind::Link
-                } else if about.is_dir() && !is_bulk && name != ".git" {
+                } else if metadata.is_dir() && !is_bulk && name != ".git" {
                     folders.push_back(folder.join(entry.file_name()));
                     Kind::Folder
-                } else if about.is_file() && !is_case && bytes + about.len() <= MOST_BYTES {
-                    bytes += about.len();
+                } else if metadata.is_file() && !is_case && bytes + metadata.len() <= MOST_BYTES {
+                    bytes += metadata.len();
                     if which::which(&path).is_ok() { Kind::Link } else { Kind::Copy }
                 } else {
                     Kind::Link
@@ -110,21 +111,20 @@ impl Mirror {
             kind => kind.is_some() && path.is_file() && !path.is_symlink(),
         })?;
         let below = self.entries.range(name.to_owned()..).take_while(|it| it.0.starts_with(name));
-        for (link, _) in
-            below.filter(|(it, kind)| **kind == Kind::Link && it.parent() == Some(name))
-        {
-            // It fails where the link is still there.
+        let links = below.filter(|(it, kind)| **kind == Kind::Link && it.parent() == Some(name));
+        for (link, _) in links {
+            // This fails harmlessly if the link is still there.
             let _ = os::link(&self.home.join(link), &work.join(link));
         }
         Ok(())
     }
 }
 
-/// Empties `folder` of all that does not `stay`.
-pub(super) fn remove_all_but(folder: &Path, stays: impl Fn(&Path) -> bool) -> io::Result<()> {
+/// Removes every entry of `folder` for which `keep` is false.
+pub(super) fn remove_all_but(folder: &Path, keep: impl Fn(&Path) -> bool) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         match entry? {
-            entry if stays(&entry.path()) => {}
+            entry if keep(&entry.path()) => {}
             entry if entry.file_type()?.is_dir() => fs::remove_dir_all(entry.path())?,
             entry => fs::remove_file(entry.path()).or_else(|_| fs::remove_dir(entry.path()))?,
         }

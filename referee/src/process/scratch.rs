@@ -33,13 +33,13 @@ impl Scratches {
         Scratches { home, ..Scratches::default() }
     }
 
-    /// Lends `job` a clean one.
+    /// Runs `job` with a clean scratch folder.
     pub fn lend<T, E: From<io::Error>>(
         &self,
         job: impl FnOnce(&Scratch) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mirror =
-            self.mirror.get_or_init(|| self.home.as_deref().map(Mirror::of).unwrap_or_default());
+        let new_mirror = || self.home.as_deref().map(Mirror::of).unwrap_or_default();
+        let mirror = self.mirror.get_or_init(new_mirror);
         let scratch = self.idle.lock().pop();
         let scratch = scratch.map_or_else(Scratch::new, Ok)?;
         mirror.restore(&scratch.work)?;

@@ -1,7 +1,7 @@
 //! The process that a host starts in place of a bot. It runs the bot, holds it to its budget,
 //! reports how it ended, and then ends in the same way.
 //!
-//! The run and the stand-in meet only through files that share a stem:
+//! The run and the stand-in communicate only through files that share a stem:
 //!
 //! ```text
 //! 0          the order: what to run
@@ -10,9 +10,9 @@
 //! 0.talk     its dialogue, if the order asks for that
 //! ```
 //!
-//! The stand-in keeps its streams open until it has reported. So a host cannot learn of a crash, and
-//! kill the stand-in, before the crash is on file. A last report that says "running" thus means
-//! that the host killed a bot which had done no wrong.
+//! The stand-in keeps its streams open until it has reported. So a host cannot notice a crash, and
+//! kill the stand-in, before the crash is recorded. If the last report says "running", the host
+//! killed a bot that had no fault.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -37,7 +37,7 @@ pub(super) const STAND_IN: &str = "take-seat";
 const HANGING_UP: Duration = Duration::from_millis(200);
 /// The least change in the bot's wait for a processor that is reported.
 const QUEUED_STEP_US: u64 = 5000;
-/// The file of a bot's stderr starts afresh at this size, and that of its dialogue stops growing.
+/// At this size the stderr file is emptied, and the dialogue file stops growing.
 const FILE_BYTES: u64 = 16 << 20;
 
 /// What a stand-in is to run.
@@ -57,12 +57,12 @@ pub(super) struct Order {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Recording {
     Nothing,
-    /// The host then never sees it.
+    /// The bot's stderr, which the host then never sees.
     Stderr,
     Dialogue,
 }
 
-/// What became of one start of a bot.
+/// The state of one start of a bot.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Report {
     pub state: State,
@@ -77,23 +77,21 @@ pub(super) enum State {
     Running(u32),
     Ended,
     /// The bot ended after the host had hung up.
-    Deserted,
+    EndedAfterHangUp,
 }
 
 /// The last whole report of each start of `order`.
 pub(super) fn read_reports(order: &Path) -> Vec<Report> {
-    let files =
-        (0..).map_while(|start: usize| fs::read(order.with_extension(start.to_string())).ok());
-    let last =
-        |text: &[u8]| text.rsplit(|&it| it == b'\n').find_map(|it| serde_json::from_slice(it).ok());
-    files.filter_map(|text| last(&text)).collect()
+    let read = |start: usize| fs::read(order.with_extension(start.to_string())).ok();
+    let parse = |line: &[u8]| serde_json::from_slice(line).ok();
+    let files = (0..).map_while(read);
+    files.filter_map(|file| file.rsplit(|&it| it == b'\n').find_map(parse)).collect()
 }
 
 /// The recorded dialogue of `order`. Each part is its speaker, its length in four bytes, and its bytes.
 pub(super) fn read_dialogue(order: &Path) -> Vec<Utterance> {
-    let (file, mut dialogue) =
-        (fs::read(order.with_extension("talk")).unwrap_or_default(), Dialogue::long());
-    let mut rest = &file[..];
+    let file = fs::read(order.with_extension("talk")).unwrap_or_default();
+    let (mut rest, mut dialogue) = (&file[..], Dialogue::long());
     while let Some(([speaker, length @ ..], after)) = rest.split_first_chunk::<5>()
         && let Some((bytes, after)) = after.split_at_checked(u32::from_le_bytes(*length) as usize)
     {
@@ -130,8 +128,8 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
         file.write_all((serde_json::to_string(&Report { state, ended })? + "\n").as_bytes())
     };
     report(State::Running(process::id()), Ended::default())?;
-    let pipes =
-        Vec::from_iter([PipeId::of(&io::stdin()), PipeId::of(&io::stdout())].into_iter().flatten());
+    let pipes = [PipeId::of(&io::stdin()), PipeId::of(&io::stdout())];
+    let pipes = Vec::from_iter(pipes.into_iter().flatten());
     // The run removes this folder, since the host may kill us before we could.
     let empty = || tempfile::tempdir_in(path.with_file_name("")).map(|folder| folder.keep());
     std::env::set_current_dir(folder.map_or_else(empty, Ok)?)?;
@@ -146,8 +144,8 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
     let mut bot = match Process::start_guest(launch) {
         Ok(bot) => bot,
         Err(error) => {
-            return report(State::Unstartable(error.raw_os_error()), Ended::default())
-                .and(Err(error));
+            report(State::Unstartable(error.raw_os_error()), Ended::default())?;
+            return Err(error);
         }
     };
     let (mut ticker, mut reported) = (Ticker::start(), Ended::default());
@@ -180,8 +178,8 @@ fn serve(path: &Path) -> io::Result<Option<Exit>> {
     let exit = ended.exit.clone();
     output.into_iter().for_each(Relay::finish);
     if ended.is_fault() && (ended.had_no_input || guest::output_is_refused(Duration::ZERO)) {
-        report(State::Deserted, ended.clone())?;
-        // A host that still reads had merely sent all of the input.
+        report(State::EndedAfterHangUp, ended.clone())?;
+        // If the host is still reading, it closed the input only because it had sent all of it.
         if guest::output_is_refused(HANGING_UP) {
             return Ok(exit);
         }
@@ -198,8 +196,8 @@ fn record(bot: &mut Command, order: &Path, has_new_input: &Arc<AtomicBool>) -> i
     let ((its_stdin, stdin), (stdout, its_stdout)) = (os::pipe()?, os::pipe()?);
     bot.stdin(its_stdin).stdout(its_stdout);
     let writer = |speaker: Speaker| {
-        let (mut file, has_new_input) =
-            (appending(&order.with_extension("talk"))?, Arc::clone(has_new_input));
+        let mut file = appending(&order.with_extension("talk"))?;
+        let has_new_input = Arc::clone(has_new_input);
         io::Result::Ok(move |bytes: &[u8]| {
             has_new_input.fetch_or(speaker == Speaker::Judge, Relaxed);
             // One write for each part, so that the two threads' parts never mix.

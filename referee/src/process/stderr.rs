@@ -11,7 +11,7 @@ pub struct Stderr {
     head: Vec<u8>,
     cut: usize,
     tail: VecDeque<u8>,
-    /// How much has come in all.
+    /// The total number of bytes received.
     pub bytes: u64,
 }
 
@@ -26,10 +26,10 @@ impl Stderr {
         self.bytes += bytes.len() as u64;
     }
 
-    /// What has come since this was last asked.
+    /// The text received since the last call.
     pub fn take(&mut self) -> String {
-        let Stderr { mut head, cut, tail, .. } =
-            std::mem::replace(self, Stderr { bytes: self.bytes, ..Stderr::default() });
+        let Stderr { mut head, cut, tail, bytes } = std::mem::take(self);
+        self.bytes = bytes;
         if cut > 0 {
             head.extend(format!("\n[… {cut} bytes cut …]\n").bytes());
         }

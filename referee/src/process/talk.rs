@@ -5,10 +5,10 @@
 //! judge ◄── pipe ◄── bot      we hold both ends
 //! ```
 //!
-//! Holding the reading ends shields both from SIGPIPE, and lets us empty a pipe whose reader has
-//! gone. The bot sees at once that the judge has closed its output. The judge sees the end of its
-//! input only when we close our end. So a judge that ends before that cannot have failed for want
-//! of the bot: it came first, whichever of the two was reaped first.
+//! Holding the reading ends protects both from SIGPIPE, and lets us drain a pipe whose reader has
+//! exited. The bot sees at once that the judge has closed its output, but the judge sees the end of
+//! its input only when we close our end. So a judge that exits before that did not fail because the
+//! bot had gone: it ended first, whichever of the two was reaped first.
 
 use std::io::{self, PipeWriter};
 use std::sync::Arc;
@@ -23,22 +23,22 @@ use crate::model::{Halt, Speaker, Stop, Utterance};
 use crate::os::Activity::{self, Listening, Running};
 use crate::os::{self, Inlet, PipeId};
 
-/// After a bot's crash, the own time that a judge gets to finish without reading any more.
-const TO_FINISH: Duration = Duration::from_millis(200);
+/// After a bot's crash, how much of its own time a judge gets to finish without further input.
+const GRACE: Duration = Duration::from_millis(200);
 /// The same for a judge that has closed its output, which may be what made the bot crash.
-const TO_FINISH_ONCE_SILENT: Duration = Duration::from_secs(10);
+const GRACE_IF_SILENT: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone)]
 pub struct Talk {
     pub bot: Ended,
     pub judge: Ended,
-    /// Whether the judge ended without having seen the bot go.
+    /// Whether the judge ended before it saw the end of the bot's output.
     pub judge_first: bool,
     /// What they said, if it was recorded.
     pub dialogue: Option<Vec<Utterance>>,
 }
 
-/// Lets the two talk until both have ended. If the judge's end `rejects` the bot, the bot is stopped.
+/// Runs both until they have ended. If the judge's exit `rejects` the bot, the bot is stopped.
 ///
 /// Recording their dialogue makes each exchange about twice as slow.
 pub fn run_talk(
@@ -51,14 +51,14 @@ pub fn run_talk(
     stop.check()?;
     let (dialogue, mut relays) = (Arc::new(Mutex::new(Dialogue::short())), Vec::new());
     let mut connect = |speaker| {
-        let (heard, spoken) = os::pipe()?;
+        let (reader, writer) = os::pipe()?;
         if !is_recorded {
-            return io::Result::Ok((heard, spoken));
+            return io::Result::Ok((reader, writer));
         }
         let ((relayed, onward), dialogue) = (os::pipe()?, Arc::clone(&dialogue));
-        relays
-            .push(Relay::start(heard, onward, move |bytes| dialogue.lock().hear(speaker, bytes))?);
-        Ok((relayed, spoken))
+        let record = move |bytes: &[u8]| dialogue.lock().hear(speaker, bytes);
+        relays.push(Relay::start(reader, onward, record)?);
+        Ok((relayed, writer))
     };
     let (bot_input, judge_output) = connect(Speaker::Judge)?;
     let (judge_input, bot_output) = connect(Speaker::Bot)?;
@@ -69,7 +69,7 @@ pub fn run_talk(
     let (mut judge, mut bot) = (Process::start(judge)?, Process::start(bot)?);
 
     let (mut bot_input, mut judge_input) = (Some(bot_input), Some(judge_input));
-    let mut eof = DelayedEof { pipe: Some(bot_output), patience: None, quiet: Duration::ZERO };
+    let mut eof = DelayedEof { pipe: Some(bot_output), deadline: None, waited: Duration::ZERO };
     let (mut ticker, mut judge_first) = (Ticker::start(), false);
     while bot.ended.is_none() || judge.ended.is_none() {
         Process::wait(&mut [&mut judge, &mut bot], ticker.time_left())?;
@@ -77,13 +77,13 @@ pub fn run_talk(
         bot.notice_exit()?;
         if let Some(tick) = ticker.tick() {
             stop.check()?;
-            let doing = (bot.sample(&bot_pipes), judge.sample(&judge_pipes));
-            let (bot_idles, judge_idles) = who_idles(doing, bot.has_run && judge.has_run);
+            let activity = (bot.sample(&bot_pipes), judge.sample(&judge_pipes));
+            let (bot_idles, judge_idles) = who_idles(activity, bot.has_run && judge.has_run);
             judge.notice_exit()?;
             bot.count_flood(&mut judge);
             judge.charge(tick, judge_idles)?;
             bot.charge(tick, bot_idles)?;
-            eof.send_if_due(&judge, doing.1, tick);
+            eof.send_if_due(&judge, activity.1, tick);
         }
         if let Some(ended) = &judge.ended
             && let Some(input) = judge_input.take()
@@ -107,10 +107,10 @@ pub fn run_talk(
 
 /// Whether a tick counts as the bot's idle time, and as the judge's. Waiting for a partner who is
 /// busy with something else is free. When each waits for the other, the bot is to blame.
-fn who_idles(doing: (Option<Activity>, Option<Activity>), both_have_run: bool) -> (bool, bool) {
+fn who_idles(activity: (Option<Activity>, Option<Activity>), both_have_run: bool) -> (bool, bool) {
     let idles = |activity| !matches!(activity, None | Some(Running));
-    match doing {
-        // They are not sampled at one instant, so in a lively dialogue both may be seen to listen.
+    match activity {
+        // They are sampled one after the other, so in a fast dialogue both may seem to be waiting.
         (Some(Listening), Some(Listening)) => (!both_have_run, both_have_run),
         (Some(Listening), judge @ Some(_)) => (false, idles(judge)),
         (bot @ Some(_), Some(Listening)) => (idles(bot), false),
@@ -118,15 +118,15 @@ fn who_idles(doing: (Option<Activity>, Option<Activity>), both_have_run: bool) -
     }
 }
 
-/// Keeps the judge from seeing the end of its input. After a bot's crash that lasts until the judge
-/// waits for the bot, so a judge that is about to reject gets there first on any machine.
+/// Delays the end of the judge's input. After a bot's crash, the delay lasts until the judge waits
+/// for the bot, so a judge that is about to reject does so first on any machine.
 struct DelayedEof {
     /// Our copy of the bot's output. Dropping it sends the end of input.
     pipe: Option<PipeWriter>,
     /// After a crash: the judge's own time at which we give up, and whether its output is closed.
-    patience: Option<(Duration, bool)>,
+    deadline: Option<(Duration, bool)>,
     /// How long the judge has been seen to wait.
-    quiet: Duration,
+    waited: Duration,
 }
 
 impl DelayedEof {
@@ -134,15 +134,15 @@ impl DelayedEof {
         if bot.exit.is_none() || bot.is_clean() {
             self.pipe = None;
         } else {
-            let more = if judge_is_silent { TO_FINISH_ONCE_SILENT } else { TO_FINISH };
-            self.patience = Some((judge.own_time() + more, judge_is_silent));
+            let more = if judge_is_silent { GRACE_IF_SILENT } else { GRACE };
+            self.deadline = Some((judge.own_time() + more, judge_is_silent));
         }
     }
 
-    fn send_if_due(&mut self, judge: &Process, doing: Option<Activity>, tick: Duration) {
-        let (Some((give_up, is_silent)), None) = (self.patience, &judge.ended) else { return };
-        let waits = doing == Some(Listening) || !is_silent && doing != Some(Running);
-        self.quiet = if waits { self.quiet + tick } else { Duration::ZERO };
-        self.pipe.take_if(|_| self.quiet > os::SETTLING || judge.own_time() > give_up);
+    fn send_if_due(&mut self, judge: &Process, activity: Option<Activity>, tick: Duration) {
+        let (Some((give_up, is_silent)), None) = (self.deadline, &judge.ended) else { return };
+        let waits = activity == Some(Listening) || !is_silent && activity != Some(Running);
+        self.waited = if waits { self.waited + tick } else { Duration::ZERO };
+        self.pipe.take_if(|_| self.waited > os::SETTLING || judge.own_time() > give_up);
     }
 }

@@ -17,10 +17,10 @@ pub const BUILT_IN: &str = "the built-in bot";
 /// Where a run saves its failures. The default saves nothing.
 #[derive(Debug, Default)]
 pub struct Keeper {
-    /// The word by which we were started, for the commands that repeat a match.
+    /// The name that Stickler was started by, for the commands that repeat a match.
     program: Option<String>,
     failures: Option<PathBuf>,
-    /// The name of each case saved there, by the hash of its contents, which ends the name.
+    /// The file stem of each saved case, by the hash of its contents. The stem ends in that hash.
     saved: HashMap<String, String>,
     /// Why cases are no longer saved, until the run has warned of it.
     pub(super) warning: Option<String>,
@@ -40,9 +40,8 @@ impl Keeper {
     /// Also saves replays, if there is a `folder`: of failed matches, or of `all` matches.
     pub fn with_replays(self, folder: Option<&Path>, all: bool) -> io::Result<Keeper> {
         let Some(folder) = folder else { return Ok(self) };
-        let refuse =
-            |e| io::Error::other(format!("cannot make the folder {}: {e}", folder.display()));
-        fs::create_dir_all(folder).map_err(refuse)?;
+        let cause = |e| format!("cannot make the folder {}: {e}", folder.display());
+        fs::create_dir_all(folder).map_err(|e| io::Error::other(cause(e)))?;
         Ok(Keeper { replays: Some(folder.to_owned()), all_replays: all, ..self })
     }
 
@@ -63,17 +62,17 @@ impl Keeper {
             return;
         };
         let name = format!("{}-unjudged.in", safe_name(problem, case));
-        *saved =
-            self.failures.as_ref().map(|it| it.join(name)).filter(|it| input.copy_to(it).is_ok());
+        let path = self.failures.as_ref().map(|folder| folder.join(name));
+        *saved = path.filter(|path| input.copy_to(path).is_ok());
     }
 
-    /// Saves the cases of a failed match. A folder that refuses them gets no more tries.
+    /// Saves the cases of a failed match. After one failed write, no more cases are saved.
     pub(super) fn save<C>(&mut self, store: &C, cases: &[C::Case], name: &str) -> Option<PathBuf>
     where
         C: Cases + ?Sized,
     {
-        let (folder, Problem { name: problem, place, .. }) =
-            (self.failures.take()?, store.problem());
+        let folder = self.failures.take()?;
+        let Problem { name: problem, place, .. } = store.problem();
         let keys: String = cases.iter().map(|case| store.identify(case).key).collect();
         let hash = format!("{:012x}", fingerprint((keys + &place).as_bytes()) >> 16);
         let new_stem = format!("{}-{hash}", safe_name(&problem, name));

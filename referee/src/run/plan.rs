@@ -16,8 +16,8 @@ use crate::store::Shard;
 /// run still spreads over the cores, and a long one does not wait for many start-ups.
 const SMALLEST_BATCH: usize = 25;
 
-/// A comparison learns about as much from a process as from one case, so its batches start at this
-/// size and are each this fraction of all before: 10 processes for 100 cases, and 35 for 1,000.
+/// In a comparison, a process counts as one observation. So batches start at this size, and each is
+/// a tenth of all earlier cases: 10 processes for 100 cases, and 35 for 1,000.
 const SHORT_BATCH: usize = 10;
 
 /// A problem's listed cases, and then random ones.
@@ -32,8 +32,8 @@ pub struct Plan<'a, Case> {
 }
 
 impl<'a, Case: Clone + Send + Sync> Plan<'a, Case> {
-    /// No cases yet. `seed` decides the random cases and the judge's choices; a shard
-    /// keeps only every `N`th batch.
+    /// An empty plan. `seed` decides the random cases and the judge's choices; a shard keeps only
+    /// every `N`th batch.
     pub fn new(cases: &'a dyn Shrinkable<Case = Case>, seed: u64, shard: Option<Shard>) -> Self {
         let (listed, listed_batches) = Default::default();
         Plan { cases, problem: cases.problem(), listed, listed_batches, random: None, seed, shard }
@@ -59,7 +59,7 @@ impl<'a, Case: Clone + Send + Sync> Plan<'a, Case> {
         self.random.map_or(Ok(()), |count| self.cases.check_random(self.seed, count))
     }
 
-    /// The schedule in which each of so many `bots` plays every case by itself.
+    /// The schedule in which each bot plays every case alone. `bots` is their number.
     pub fn schedule(&self, bots: usize) -> impl Schedule<'_, Case> {
         let is_short = bots > 1 && self.problem.largest_match > 1;
         let listed = counted(self.listed.len(), "case");
@@ -68,7 +68,7 @@ impl<'a, Case: Clone + Send + Sync> Plan<'a, Case> {
             Some(count) if self.listed.is_empty() => counted(count, "random case"),
             Some(count) => format!("{listed} and {count} random"),
         };
-        // Shards that were cut differently must not be merged.
+        // Shards with different batch sizes must not be merged.
         let (recipe, cut) = (&self.problem.recipe, if is_short { ", short" } else { "" });
         let random = hashed_option(self.random.map(|count| format!("({recipe}, {count}{cut})")));
         let fold = |hash, listed: &Listed<Case>| {

@@ -1,4 +1,4 @@
-//! What a run tells as it goes.
+//! The events that a run reports.
 
 use std::io;
 
@@ -25,7 +25,7 @@ pub enum Event<'a> {
     Note(&'a str),
     /// Something about the set-up that the user should know.
     Advice(&'a str),
-    /// Something that may make the results less sure.
+    /// Something that may make the results less reliable.
     Warning(&'a str),
     /// Sent however the run ends. `error` says why cases are missing. Unless the run `began`, older
     /// files must be left alone.
@@ -50,14 +50,14 @@ impl Reporter for Vec<Box<dyn Reporter + '_>> {
 }
 
 impl Merged {
-    /// Sends the events that the run itself sent.
+    /// Sends the same events as the original run.
     pub fn report(
         &self,
         reporter: &mut dyn Reporter,
         error: Option<&str>,
     ) -> io::Result<RunSummary> {
-        let (mut summary, mut send) =
-            (RunSummary::new(&self.header), |event: Event| reporter.event(&self.header, &event));
+        let mut summary = RunSummary::new(&self.header);
+        let mut send = |event: Event| reporter.event(&self.header, &event);
         send(Event::Started { count: 0, has_random: true })?;
         for case in &self.cases {
             summary.add(case);

@@ -1,18 +1,18 @@
-//! A batch as matches: each is one process of a bot against a list of cases.
+//! Plays a batch as matches. A match is one process of a bot on a list of cases.
 //!
-//! A failed case ends its match, and the rest of the batch gets a new process. Before a failure
-//! counts, two things are settled. A late reply is tried again while no other match runs, in
-//! case the machine was to blame. And a case that was not its match's first is tried by itself,
-//! to learn whether the fault needs what the earlier cases left behind in the bot.
+//! A failed case ends its match, and the rest of the batch gets a new process. A failure is checked
+//! in two ways before it counts. A timeout is retried while no other match runs, in case the
+//! machine was to blame. And a case that was not first in its match is retried alone, to learn
+//! whether the fault depends on state left by the earlier cases.
 
 use parking_lot::RwLock;
 
-use crate::model::{Fault, Halt, Judge, Report, Ruling, Seat, Setup};
+use crate::model::{Fault, Halt, Judge, Report, Ruling, Setup};
 
 pub(super) struct Matches<'a, Case> {
     judge: &'a dyn Judge<Case = Case>,
     retries: bool,
-    /// Matches share it; a retry holds it alone.
+    /// Matches take this lock shared; a retry takes it exclusively.
     machine: RwLock<()>,
 }
 
@@ -41,10 +41,8 @@ impl<'a, Case: Clone + Send + Sync> Matches<'a, Case> {
 
     /// The ruling that counts for the last case of `history`, which ended in `failure`.
     fn confirm(&self, history: &[Case], setup: Setup, mut failure: Ruling) -> Result<Ruling, Halt> {
-        let is_late = |seat: &Seat| {
-            seat.fault.iter().any(|it| [Fault::LATE, Fault::NO_EXIT].contains(&it.rule))
-        };
-        if self.retries && failure.seats.iter().any(is_late) {
+        let is_late = |fault: &Fault| [Fault::LATE, Fault::NO_EXIT].contains(&fault.rule);
+        if self.retries && failure.seats.iter().flat_map(|seat| &seat.fault).any(is_late) {
             let _alone = self.machine.write();
             let again = self.judge.rule_on_last(history, Setup { is_retry: true, ..setup })?;
             failure = again.unwrap_or(failure);
@@ -53,7 +51,7 @@ impl<'a, Case: Clone + Send + Sync> Matches<'a, Case> {
         let (earlier, last) = history.split_at(history.len() - 1);
         if failure.fault().is_some() && !earlier.is_empty() {
             let _shared = self.machine.read();
-            // Even if this is stopped, the failure stands, and all its cases repeat it.
+            // If this retry is stopped, the failure stands, and keeps its earlier cases.
             let by_itself = self.judge.rule_on_last(last, setup).ok().flatten();
             if by_itself.is_none_or(|ruling| ruling.rule() != failure.rule()) {
                 failure.earlier = earlier.len();

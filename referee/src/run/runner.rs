@@ -19,7 +19,7 @@ use crate::os::limits::caveats;
 use crate::stats::RunSummary;
 use crate::store::{Best, CaseRecords, Rules};
 
-const AFRESH: &str = "the best scores so far were won under another judge or other limits; \
+const NEW_BEST_SCORES: &str = "the best scores so far were won under another judge or other limits; \
                       this run's are kept apart";
 const GAVE_UP: &str = "the run was stopped, as a bot stayed idle and silent";
 
@@ -35,7 +35,9 @@ impl<Case: Clone + Send + Sync> Run<'_, Case> {
         let header = self.header(schedule.selection());
         let (mut best, mut summary) = (self.best_scores()?, RunSummary::new(&header));
         let mut send = |event: Event| reporter.event(&header, &event);
-        best.iter().filter(|it| it.starts_afresh).try_for_each(|_| send(Event::Advice(AFRESH)))?;
+        if best.as_ref().is_some_and(|best| best.starts_afresh) {
+            send(Event::Advice(NEW_BEST_SCORES))?;
+        }
         interrupt::watch()?;
         send(Event::Started { count, has_random })?;
         let caveats = caveats(header.limits.memory_mb, header.limits.cpu_ms().is_some());
@@ -75,9 +77,9 @@ impl<Case: Clone + Send + Sync> Run<'_, Case> {
             _ => {}
         }
         let error = end.as_ref().err().map(Halt::to_string);
-        let error =
-            error.as_deref().or(interrupt::requested().then_some("the run was interrupted"));
-        let error = error.or(silences.is_hopeless(count).then_some(GAVE_UP));
+        let interrupted = interrupt::requested().then_some("the run was interrupted");
+        let gave_up = silences.is_hopeless(count).then_some(GAVE_UP);
+        let error = error.as_deref().or(interrupted).or(gave_up);
         let (shrunk, began) = (&failures.shrunk, end.is_ok() || summary.played() > 0);
         let closed = send(Event::Ended { summary: &summary, shrunk, error, began });
         best_saved.and(end).and(closed.map_err(Halt::from))?;

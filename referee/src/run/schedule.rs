@@ -8,7 +8,7 @@ use crate::store::{DuelTerms, Shard};
 
 /// Cases that one worker plays in order.
 pub struct Round<'a, Case> {
-    /// Their places in the whole run.
+    /// The cases' indices in the whole run.
     pub indices: Range<usize>,
     /// Makes the case with an index. The worker calls it, as generating a case may be slow.
     pub case: Box<CaseMaker<'a, Case>>,

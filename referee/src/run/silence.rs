@@ -1,10 +1,10 @@
-//! Spots a bot that never writes anything, since the cause is then not in the cases.
+//! Detects a bot that never writes anything, a fault that does not depend on the cases.
 
 use super::reporter::Outcome;
 use crate::io::printable;
 use crate::model::Silence;
 
-/// After so many idle timeouts from the start, the rest would only cost their time limits.
+/// A run stops if it starts with this many idle timeouts. The rest would only waste time.
 const IDLE_MATCHES: usize = 3;
 
 /// What each bot's failures so far have in common.
@@ -33,7 +33,7 @@ impl Silences {
         (IDLE_MATCHES..total).contains(&self.cases) && self.shared.contains(&Some(Silence::Idle))
     }
 
-    /// What to say once, at the end of a run of `total` cases by the `bots` with these commands.
+    /// Advice for the end of a run of `total` cases. `bots` holds the bots' commands.
     pub fn advice(&self, total: usize, bots: &[String]) -> Vec<String> {
         let cases = self.cases;
         let advise = |(shared, bot): (&Option<Silence>, &String)| match (*shared)? {

@@ -1,4 +1,4 @@
-//! A run before it starts.
+//! The settings of a run.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::store::Header;
 /// Who plays, under which judge, and what is done about failures.
 pub struct Run<'a, Case> {
     pub judge: &'a dyn Judge<Case = Case>,
-    /// Without it, failed cases are neither saved nor shrunk.
+    /// If `None`, failed cases are neither saved nor shrunk.
     pub cases: Option<&'a dyn Shrinkable<Case = Case>>,
     pub problem: Problem,
     pub bots: Vec<Bot>,
@@ -31,7 +31,7 @@ impl<'a, Case: Clone + Send + Sync> Run<'a, Case> {
         Run { judge, cases, problem, bots, jobs, retries, fail_fast, shown, shrink_time }
     }
 
-    /// What results say of the run before its first case.
+    /// The header of the run's results.
     pub fn header(&self, selection: &Selection) -> Header {
         let Problem { name, about, goal, groups, rules, judge, limits, .. } = self.problem.clone();
         Header {

@@ -33,7 +33,7 @@ pub(super) struct Match<Case> {
     pub play: Failure<Case>,
 }
 
-/// Carries each case of a round: its place in the run, the case itself, and each lineup's match.
+/// Sends each finished case of a round: its index in the run, the case, and each lineup's match.
 type Queue<Case> = Sender<Result<(usize, Listed<Case>, Vec<Match<Case>>), Halt>>;
 
 pub(super) struct Workers<'a, Case> {
@@ -43,7 +43,7 @@ pub(super) struct Workers<'a, Case> {
 }
 
 impl<Case: Clone + Send + Sync> Workers<'_, Case> {
-    /// Gives `take` each case until it breaks. After Ctrl-C it gets every case that was finished.
+    /// Calls `take` on each case until it returns `Break`. After Ctrl-C it gets all finished cases.
     pub fn play<'s, S: Schedule<'s, Case>>(
         &self,
         jobs: usize,
@@ -89,8 +89,9 @@ impl<Case: Clone + Send + Sync> Workers<'_, Case> {
         })
     }
 
-    /// The lineups play one after another, and take turns to go first. With one lineup, each case is
-    /// sent as it ends. With several, all wait, or reporting would disturb only the last bot.
+    /// The lineups play one after another, and take turns to go first. With one lineup, each case
+    /// is sent as it ends. With several, cases are sent at the end, since reporting would otherwise
+    /// slow only the last bot.
     fn play_round(&self, number: usize, round: Round<Case>, to: &Queue<Case>) -> Result<(), Halt> {
         let (Round { indices, case, lineups }, stop) = (round, self.setup.stop);
         stop.check()?;
@@ -104,14 +105,9 @@ impl<Case: Clone + Send + Sync> Workers<'_, Case> {
                 let Some((place, listed)) = waiting.next() else { break };
                 let to_match = |(ruling, seats): (Ruling, &Vec<usize>)| {
                     let cases = cases[place - ruling.earlier..=place].to_vec();
+                    let play = Failure { cases, ruling };
                     let (name, file) = (listed.name.clone(), listed.file.clone());
-                    Match {
-                        name,
-                        file,
-                        seed,
-                        seats: seats.clone(),
-                        play: Failure { cases, ruling },
-                    }
+                    Match { name, file, seed, seats: seats.clone(), play }
                 };
                 let firsts = rulings.iter_mut().filter_map(VecDeque::pop_front);
                 let matches = firsts.zip(&lineups).map(to_match).collect();

@@ -7,7 +7,7 @@
 //! ],"shrunk":[],"summary":{"passed":1,"failed":1,…}}
 //! ```
 //!
-//! Each case is one whole line, so a file that is cut off anywhere still gives those before.
+//! Each case is one line, so a truncated file still gives the cases before the cut.
 
 use std::io::{self, Write};
 

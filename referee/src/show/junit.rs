@@ -28,10 +28,12 @@ impl Reporter for Junit {
             }
             Event::Ended { error, began: true, .. } => {
                 // A run with cases missing must not read as a pass.
-                for (bot, why) in (0..self.suites.len()).filter_map(|bot| Some((bot, error?))) {
+                if let Some(why) = error {
                     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
                     status.set_message(printable(why));
-                    self.add(&header.game, bot, "the rest of the run", status, 0);
+                    for bot in 0..self.suites.len() {
+                        self.add(&header.game, bot, "the rest of the run", status.clone(), 0);
+                    }
                 }
                 self.save()?;
             }
@@ -46,8 +48,8 @@ impl Junit {
         // A duel is one suite, whose failures are the bots' faults.
         let bots = header.duel.map_or(header.bots.clone(), |_| vec![header.bots.join(" against ")]);
         let suite = |(index, bot): (usize, &String)| {
-            let mut suite =
-                TestSuite::new(marked(&format!("{}: {bot}", header.game), index, bots.len()));
+            let name = marked(&format!("{}: {bot}", header.game), index, bots.len());
+            let mut suite = TestSuite::new(name);
             suite.add_property(("format", "1")).add_property(("seed", &*header.seed.to_string()));
             suite.set_time(Duration::ZERO);
             suite
@@ -56,10 +58,8 @@ impl Junit {
     }
 
     fn add(&mut self, game: &str, bot: usize, name: &str, status: TestCaseStatus, micros: u64) {
-        let (mut test, time) = (
-            TestCase::new(marked(name, bot, self.suites.len()), status),
-            Duration::from_micros(micros),
-        );
+        let mut test = TestCase::new(marked(name, bot, self.suites.len()), status);
+        let time = Duration::from_micros(micros);
         test.set_classname(printable(game)).set_time(time);
         let suite = &mut self.suites[bot];
         suite.time = suite.time.map(|sum| sum.saturating_add(time));
@@ -70,8 +70,8 @@ impl Junit {
         let mut report = Report::new("stickler");
         let times = self.suites.iter().filter_map(|suite| suite.time);
         report.set_time(times.fold(Duration::ZERO, Duration::saturating_add));
-        let xml =
-            report.add_test_suites(self.suites.drain(..)).to_string().map_err(io::Error::other)?;
+        report.add_test_suites(self.suites.drain(..));
+        let xml = report.to_string().map_err(io::Error::other)?;
         // The library always puts `skipped` on `<testsuites>`, where the schema does not allow it.
         write_whole(&self.path, xml.replacen(r#" skipped="0""#, "", 1))
     }
@@ -91,7 +91,7 @@ fn status(record: &Record) -> TestCaseStatus {
     status
 }
 
-/// CI systems know a test by its name alone, so in a comparison the name tells the bot.
+/// CI systems identify a test by its name alone, so in a comparison the name includes the bot.
 fn marked(name: &str, bot: usize, bots: usize) -> String {
     printable(name) + &if bots > 1 { format!(" [bot {}]", bot + 1) } else { String::new() }
 }

@@ -1,9 +1,11 @@
-//! A later bot against the first, and the one sentence that says what came of it.
+//! Compares a later bot with the first, and states the result in one sentence.
 //!
 //! A bot is called better, or faster, only if its lead on the cases that both passed is beyond
 //! chance, and it fails no case that the other passes.
 
-use super::sample::{FEWEST, Lean};
+use itertools::Itertools;
+
+use super::sample::{FEWEST, Outcome};
 use super::score_ratio::{ScorePairs, ScoreRatio};
 use super::time_ratio::{Ratio, TimePairs};
 use crate::io::counted;
@@ -12,7 +14,7 @@ use crate::store::{CaseRecords, Record};
 
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Finding {
-    /// All of it in one printable sentence, which numbers the bots from 1.
+    /// The result as one printable sentence, which numbers the bots from 1.
     pub sentence: String,
     /// The bot, from 0, that is shown to be the better one.
     pub winner: Option<usize>,
@@ -36,9 +38,8 @@ impl Comparison {
 
     pub fn add(&mut self, case: &CaseRecords, first: &Record, later: &Record) {
         self.times.add(first, later);
-        if let (Some(goal), Some(from), Some(to)) =
-            (self.goal, first.accepted_score(), later.accepted_score())
-        {
+        let scores = first.accepted_score().zip(later.accepted_score());
+        if let Some((goal, (from, to))) = self.goal.zip(scores) {
             self.scores.add(goal, case, from, to);
         }
         if first.passed() != later.passed() {
@@ -55,15 +56,15 @@ impl Comparison {
         self.scores.ratio()
     }
 
-    /// The later bot is number `later`, from 0, and one of so many `comparisons` with the first.
+    /// `later` is the later bot's index; `comparisons` counts the bots compared with the first.
     pub fn finding(&self, later: usize, comparisons: usize) -> Finding {
         let names = ["bot 1".to_owned(), format!("bot {}", later + 1)];
         let failures = |side: usize| {
-            let cases = counted(self.failed_alone[side], "case");
-            (self.failed_alone[side] > 0)
-                .then(|| format!("{} fails {cases} that {} passes", names[side], names[1 - side]))
+            let count = Some(self.failed_alone[side]).filter(|&count| count > 0)?;
+            let (own, other) = (&names[side], &names[1 - side]);
+            Some(format!("{own} fails {} that {other} passes", counted(count, "case")))
         };
-        let all_failures = Vec::from_iter([1, 0].into_iter().filter_map(failures)).join(", and ");
+        let all_failures = [1, 0].into_iter().filter_map(failures).join(", and ");
         let figures = match self.goal {
             Some(_) => self.score_ratio().map(|ratio| ratio.to_string()),
             None => self.time_ratio().map(|ratio| ratio.to_string()),
@@ -104,17 +105,21 @@ impl Comparison {
             None => (self.times.sample(), "time", "processes"),
         };
         let more_is_better = self.goal == Some(Goal::Max);
-        Err(match sample.lean(comparisons) {
+        Err(match sample.test(comparisons) {
             _ if sample.values() == 0 => format!("no case gives a {what} for both"),
             _ if self.goal.is_none() && self.timed_apart => {
                 "they were timed in different runs".into()
             }
-            Lean::Above => return Ok(usize::from(more_is_better)),
-            Lean::Below => return Ok(usize::from(!more_is_better)),
-            Lean::Level => format!("every {what} is the same"),
-            Lean::TooFew => format!("that takes at least {FEWEST} {units} that point one way"),
-            Lean::Noise => "the difference may be noise".into(),
-            Lean::OneOfMany => format!("among {comparisons} comparisons, this may be chance"),
+            Outcome::Above => return Ok(usize::from(more_is_better)),
+            Outcome::Below => return Ok(usize::from(!more_is_better)),
+            Outcome::AllZero => format!("every {what} is the same"),
+            Outcome::TooFew => {
+                format!("that takes at least {FEWEST} {units} that point one way")
+            }
+            Outcome::Noise => "the difference may be noise".into(),
+            Outcome::MultipleComparisons => {
+                format!("among {comparisons} comparisons, this may be chance")
+            }
         })
     }
 }

@@ -1,19 +1,19 @@
 //! The mean of paired differences, and whether it can be told from zero. It sees only numbers.
 //!
-//! Values come in groups. Those of one group may move together, as the times of one process do, so
-//! each group counts once, by its own mean. The interval is Student's t over those means.
+//! Values come in groups. Those in one group may be correlated, as the times of one process are, so
+//! each group counts once, by its mean. The interval is Student's t over those means.
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-/// How often an interval may miss the truth.
+/// The significance level: how often an interval may miss the true mean.
 const RISK: f64 = 0.05;
 
 /// The fewest groups on one side of zero that can show a difference. Five tosses of a fair coin
 /// agree once in 16 times, which is over [`RISK`], however alike their sizes are.
 pub const FEWEST: usize = 6;
 
-/// Values in groups, in memory that does not grow with them.
+/// Grouped values, summarised in constant memory.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Sample {
     values: usize,
@@ -35,19 +35,19 @@ pub struct Estimate {
     pub interval: Option<(f64, f64)>,
 }
 
-/// Where the true mean lies.
+/// The outcome of testing whether the true mean differs from zero.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lean {
+pub enum Outcome {
     Above,
     Below,
     /// Every group's mean was zero.
-    Level,
+    AllZero,
     /// Fewer than [`FEWEST`] groups lie on the side of the mean.
     TooFew,
     /// The interval holds zero.
     Noise,
-    /// It does not, but among so many samples one would often stray as far.
-    OneOfMany,
+    /// The interval excludes zero, but not after correcting for the number of comparisons.
+    MultipleComparisons,
 }
 
 impl Sample {
@@ -91,18 +91,21 @@ impl Sample {
         (self.groups > 0).then_some(Estimate { mean: self.mean, interval })
     }
 
-    /// The risk is shared among all the `samples` that are asked at once, after Bonferroni.
-    pub fn lean(mut self, samples: usize) -> Lean {
+    /// Tests the mean against zero, with a Bonferroni correction for `samples` simultaneous tests.
+    pub fn test(mut self, samples: usize) -> Outcome {
         self.end_group();
         let clears = |risk| self.margin(risk).is_some_and(|margin| self.mean.abs() > margin);
-        let (lean, side) =
-            if self.mean > 0.0 { (Lean::Above, self.above) } else { (Lean::Below, self.below) };
+        let (direction, side) = if self.mean > 0.0 {
+            (Outcome::Above, self.above)
+        } else {
+            (Outcome::Below, self.below)
+        };
         match () {
-            () if self.groups > 0 && self.above + self.below == 0 => Lean::Level,
-            () if self.groups >= FEWEST && !clears(RISK) => Lean::Noise,
-            () if side < FEWEST => Lean::TooFew,
-            () if !clears(RISK / samples as f64) => Lean::OneOfMany,
-            () => lean,
+            () if self.groups > 0 && self.above + self.below == 0 => Outcome::AllZero,
+            () if self.groups >= FEWEST && !clears(RISK) => Outcome::Noise,
+            () if side < FEWEST => Outcome::TooFew,
+            () if !clears(RISK / samples as f64) => Outcome::MultipleComparisons,
+            () => direction,
         }
     }
 
@@ -117,22 +120,23 @@ impl Sample {
 }
 
 impl Estimate {
-    /// That of a ratio, if this is that of its logarithm.
+    /// Turns the estimate of a logarithm into the estimate of the ratio.
     pub(crate) fn exp(self) -> Estimate {
         let interval = self.interval.map(|(low, high)| (low.exp(), high.exp()));
         Estimate { mean: self.mean.exp(), interval }
     }
 }
 
-/// The estimate with at least so many `decimals`, and enough to tell its numbers from `level`.
+/// Formats the estimate with at least `decimals` places, and enough to tell it from `level`.
 pub(super) fn figure(Estimate { mean, interval }: Estimate, level: f64, decimals: usize) -> String {
     let (low, high) = interval.unwrap_or((mean, mean));
     let gaps = [low - level, high - level, (high - low) / 4.0].map(f64::abs);
     let needed = gaps.into_iter().filter(|&gap| gap > 0.0).map(|gap| -gap.log10().floor() as usize);
     let decimals = needed.fold(decimals, usize::max).min(12);
-    let interval =
-        interval.map(|_| format!(", 95% interval {low:.decimals$} to {high:.decimals$}"));
-    format!("{mean:.decimals$}{}", interval.unwrap_or_default())
+    match interval {
+        Some(_) => format!("{mean:.decimals$}, 95% interval {low:.decimals$} to {high:.decimals$}"),
+        None => format!("{mean:.decimals$}"),
+    }
 }
 
 #[cfg(test)]
@@ -161,12 +165,12 @@ mod tests {
 
     #[test]
     fn a_few_values_show_nothing_however_alike_they_are() {
-        assert_eq!(sample([]).lean(1), Lean::TooFew);
-        assert_eq!(sample([0.1; 5]).lean(1), Lean::TooFew);
-        assert_eq!(sample([0.1; 6]).lean(1), Lean::Above);
-        assert_eq!(sample([-0.1; 6]).lean(1), Lean::Below);
-        assert_eq!(sample([0.0; 50]).lean(1), Lean::Level);
-        assert_eq!(sample([0.1; 5].into_iter().chain([0.0; 50])).lean(1), Lean::TooFew);
+        assert_eq!(sample([]).test(1), Outcome::TooFew);
+        assert_eq!(sample([0.1; 5]).test(1), Outcome::TooFew);
+        assert_eq!(sample([0.1; 6]).test(1), Outcome::Above);
+        assert_eq!(sample([-0.1; 6]).test(1), Outcome::Below);
+        assert_eq!(sample([0.0; 50]).test(1), Outcome::AllZero);
+        assert_eq!(sample([0.1; 5].into_iter().chain([0.0; 50])).test(1), Outcome::TooFew);
     }
 
     /// The share of seeded runs that show a difference, where each of 30 processes has a
@@ -181,7 +185,7 @@ mod tests {
                 (0..10 + process).for_each(|_| sample.add(shift + speed + noise(0.5)));
                 sample.end_group();
             }
-            matches!(sample.lean(samples), Lean::Above | Lean::Below)
+            matches!(sample.test(samples), Outcome::Above | Outcome::Below)
         });
         runs.count() as f64 / 2000.0
     }

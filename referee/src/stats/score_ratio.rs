@@ -13,7 +13,7 @@ use crate::io::{counted, fingerprint};
 use crate::model::{Goal, Score};
 use crate::store::CaseRecords;
 
-/// How many of the cases that gained most are named, and of those that lost most.
+/// How many of the largest gains are listed, and how many of the largest losses.
 const NAMED: usize = 5;
 
 /// A bot's scores against the first bot's, on the cases where both have one.
@@ -25,17 +25,17 @@ pub struct ScoreRatio {
     pub inputs: usize,
     /// The geometric mean of its score over the first's; `None` if any is zero or negative.
     pub mean: Option<f64>,
-    /// The 95% interval of that.
+    /// The 95% interval of `mean`.
     pub interval: Option<(f64, f64)>,
-    /// Its score less the first's.
+    /// Its score minus the first bot's.
     pub difference: Estimate,
-    /// The cases on which its score is the better one.
+    /// The number of cases on which it scores better.
     pub better: usize,
-    /// Those on which it is the worse one.
+    /// The number of cases on which it scores worse.
     pub worse: usize,
-    /// A few of the better ones, the greatest change first.
+    /// The largest gains, largest first.
     pub gained: Vec<Change>,
-    /// A few of the worse ones, likewise.
+    /// The largest losses, largest first.
     pub lost: Vec<Change>,
 }
 
@@ -78,7 +78,7 @@ impl fmt::Display for Change {
     }
 }
 
-/// The changes by one measure, with the greatest in each direction and their sizes.
+/// Score changes as either differences or log ratios, with the largest gains and losses.
 #[derive(Debug, Clone, Default)]
 struct Changes {
     /// By the hash of their input.
@@ -124,7 +124,7 @@ pub(super) struct ScorePairs {
 impl ScorePairs {
     pub fn add(&mut self, goal: Goal, case: &CaseRecords, from: &Score, to: &Score) {
         let (rank, step) = (goal.rank(to, from), to.less(from));
-        // Where the judge makes up inputs that we never see, equal scores may be all that shows a repeat.
+        // If we never see the judge's inputs, equal scores are the only sign of a repeated input.
         let input = case.digest.clone().unwrap_or_else(|| format!("{from} {to}"));
         let input = fingerprint(input.as_bytes());
         self.better += usize::from(rank.is_gt());
@@ -137,7 +137,7 @@ impl ScorePairs {
         self.differences.add(input, step, rank, change(false));
         let least = from.min(to).value();
         if least > 0.0 {
-            // From the exact step, so that scores which differ only in their last digits still do.
+            // Uses the exact difference, so that a change in only the last digits is not lost.
             let log_ratio = (step.abs() / least).ln_1p().copysign(step);
             self.log_ratios.add(input, log_ratio, rank, change(true));
         }

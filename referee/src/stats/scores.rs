@@ -43,7 +43,7 @@ impl Serialize for Total {
     }
 }
 
-/// `value` without the part of its fraction that lies beyond so many significant `digits`.
+/// Rounds `value` to `digits` significant digits, but never rounds its integer part.
 pub(super) fn rounded(value: f64, digits: i32) -> String {
     let decimals = (f64::from(digits) - 1.0 - value.abs().log10().floor()).clamp(0.0, 20.0);
     let text = format!("{value:.0$}", decimals as usize);
@@ -55,7 +55,7 @@ pub struct ScoreSummary {
     goal: Goal,
     total: Total,
     scored: usize,
-    /// Their sum and their number.
+    /// The sum and the count of the relative scores.
     relatives: (f64, usize),
     /// A package's rules, and the results that they are applied to.
     groups: Option<(Group, Marks)>,
@@ -89,8 +89,8 @@ impl ScoreSummary {
         let Some((rules, played)) = &self.groups else { return Some(self.total) };
         let mut total = Total::default();
         // Where less is better, the 0 of a rejected run would be the best total of all.
-        let grade =
-            *rules.grades(played).get("").filter(|it| it.passed || self.goal == Goal::Max)?;
+        let grades = rules.grades(played);
+        let grade = grades.get("").filter(|it| it.passed || self.goal == Goal::Max)?;
         total.add(&Score::real(grade.score)?);
         Some(total)
     }

@@ -19,7 +19,7 @@ pub struct Summary {
     pub retried: usize,
     /// The problem's own counts, added up over the accepted cases.
     pub figures: BTreeMap<String, u64>,
-    /// The same over the cases that every bot passed, so that failing does not look like thrift.
+    /// The same over the cases that every bot passed, so that failing does not lower a count.
     pub common_figures: BTreeMap<String, u64>,
     pub score: Option<ScoreSummary>,
     /// The first turn of each process.

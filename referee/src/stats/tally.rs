@@ -68,7 +68,7 @@ impl Tally {
         self.comparisons.iter().filter(|_| is_scored).map(Comparison::score_ratio).collect()
     }
 
-    /// What is shown of each bot after the first: by score if the run is scored, or else by time.
+    /// The finding for each bot after the first: by score if the run is scored, or else by time.
     pub fn findings(&self) -> Vec<Finding> {
         let count = self.comparisons.len();
         self.comparisons.iter().zip(1..).map(|(it, later)| it.finding(later, count)).collect()
@@ -100,7 +100,7 @@ impl fmt::Display for Tally {
     }
 }
 
-/// A lone bot's summary stands for the run; a comparison lists them.
+/// A run with one bot is serialised as that bot's summary; a comparison lists every bot's.
 impl Serialize for Tally {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if let [only] = &self.summaries[..] {

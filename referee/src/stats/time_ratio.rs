@@ -1,4 +1,4 @@
-//! A later bot's times over the first bot's.
+//! The ratio of a later bot's times to the first bot's.
 //!
 //! A process's first turn holds its start-up, so a case in which either bot had that turn is left
 //! out. Where each case has a process of its own, that turn is the work, and whole cases are compared.
@@ -41,16 +41,16 @@ impl fmt::Display for Ratio {
 /// The logarithms of the ratios.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct TimePairs {
-    /// Of cases for which neither bot was started, grouped by process.
+    /// Cases in which both bots were already running, grouped by process.
     running: Sample,
-    /// Of those for which both were.
+    /// Cases in which both bots were newly started.
     started: Sample,
 }
 
 impl TimePairs {
     pub fn add(&mut self, first: &Record, later: &Record) {
         let starts = (first.starts_process(), later.starts_process());
-        // While one bot's process goes on, its speed ties the cases together.
+        // Cases stay correlated as long as either bot keeps its process.
         if starts == (true, true) {
             self.running.end_group();
         }

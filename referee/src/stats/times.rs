@@ -31,7 +31,7 @@ impl Times {
         self.counts.values().sum()
     }
 
-    /// The least time that `percent` of all do not exceed.
+    /// The smallest time that at least `percent` of the times do not exceed.
     pub fn percentile(&self, percent: u64) -> Option<u64> {
         let rank = (self.count() * percent).div_ceil(100);
         let mut seen = 0;

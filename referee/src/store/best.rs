@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 use super::limits;
 use super::results::Record;
 use super::stamp::{BEST, Stamped};
-use crate::io::{InputError, Source, write_whole};
+use crate::io::{InputError, Source, refusal, write_whole};
 use crate::model::{Goal, Halt, Limits, Score};
 
-/// Some ten million inputs.
+/// Enough for about ten million inputs.
 const MAX_FILE_BYTES: u64 = 1000 << 20;
 
 /// A file of best scores, and what a run has to add to it.
@@ -35,7 +35,7 @@ pub struct Best {
 /// By the digest of the input.
 type Scores = BTreeMap<String, Score>;
 
-/// What a score was won under.
+/// The judge and the limits under which a score was reached.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
     /// The digest of the judge.
@@ -88,7 +88,7 @@ impl Tables {
     }
 }
 
-fn offer(scores: &mut Scores, goal: Goal, input: &str, score: &Score) {
+fn keep_best(scores: &mut Scores, goal: Goal, input: &str, score: &Score) {
     if scores.get(input).is_none_or(|best| goal.rank(score, best).is_gt()) {
         scores.insert(input.to_owned(), score.clone());
     }
@@ -114,7 +114,7 @@ impl Best {
     }
 
     fn relative(&mut self, input: &str, score: &Score) -> Option<Score> {
-        offer(&mut self.records, self.goal, input, score);
+        keep_best(&mut self.records, self.goal, input, score);
         let best = self.before.get(input).unwrap_or(score);
         let (over, under) = if self.goal == Goal::Max { (score, best) } else { (best, score) };
         match (over.value(), under.value()) {
@@ -126,12 +126,11 @@ impl Best {
 
     /// Adds the run's records to the file as it is now.
     pub fn save(&self) -> Result<(), Halt> {
-        let unwritable =
-            |e| InputError::new(self.path.display(), None, format!("cannot be updated: {e}"));
+        let unwritable = |e| refusal(&self.path, format!("cannot be updated: {e}"));
         let _lock = Lock::beside(&self.path).map_err(unwritable)?;
         let mut tables = Tables::read(&self.path, self.goal)?;
         let scores = tables.under(&self.rules);
-        self.records.iter().for_each(|(input, score)| offer(scores, self.goal, input, score));
+        self.records.iter().for_each(|(input, score)| keep_best(scores, self.goal, input, score));
         let json = serde_json::to_string_pretty(&Stamped { stamp: BEST, contents: &tables });
         Ok(write_whole(&self.path, json.map_err(io::Error::from)? + "\n")?)
     }
@@ -152,7 +151,7 @@ impl Lock {
         loop {
             let held = Handle::from_file(File::create(&path)?)?;
             held.as_file().lock()?;
-            // Whoever held it before has removed it, and a third run may hold a new one.
+            // The previous holder has removed the file, and a third run may have locked a new one.
             if Handle::from_path(&path).is_ok_and(|current| current == held) {
                 return Ok(Lock { path, _held: held });
             }
@@ -181,8 +180,8 @@ mod tests {
                 scope.spawn(|| {
                     for run in runs {
                         let mut best = Best::open(&path, Goal::Max, rules.clone()).unwrap();
-                        offer(&mut best.records, Goal::Max, &run.to_string(), &score(run));
-                        offer(&mut best.records, Goal::Max, "shared", &score(run));
+                        keep_best(&mut best.records, Goal::Max, &run.to_string(), &score(run));
+                        keep_best(&mut best.records, Goal::Max, "shared", &score(run));
                         best.save().unwrap();
                     }
                 });

@@ -17,7 +17,7 @@ pub struct ResultsFile {
 enum State {
     /// Made for this run, and still empty.
     New,
-    /// It still holds what it held.
+    /// It still has its old contents.
     Old,
     /// Written to by this run; or a device or a pipe, which holds nothing.
     Ready,
@@ -39,7 +39,7 @@ impl ResultsFile {
         Ok(ResultsFile { path: path.to_owned(), file, state })
     }
 
-    /// Keeps other runs from `file` until it is closed. A file system without locks always agrees.
+    /// Locks `file` against other runs until it is closed. Succeeds on a file system without locks.
     pub fn lock(file: &File) -> io::Result<()> {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is writing it")),
@@ -52,9 +52,8 @@ impl Write for ResultsFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let is_old = std::mem::replace(&mut self.state, State::Ready) == State::Old;
         let emptied = if is_old { self.file.set_len(0) } else { Ok(()) };
-        emptied
-            .and_then(|()| self.file.write(bytes))
-            .map_err(|error| cannot_write(&self.path, error))
+        let written = emptied.and_then(|()| self.file.write(bytes));
+        written.map_err(|error| cannot_write(&self.path, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {

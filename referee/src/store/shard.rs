@@ -28,12 +28,9 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Shard, String> {
-        let parts =
-            text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
-        match parts {
-            Some((number, of)) if (1..=of).contains(&number) && of <= Shard::MOST => {
-                Ok(Shard { number, of })
-            }
+        let (number, of) = text.split_once('/').unwrap_or_default();
+        match (number.parse(), of.parse()) {
+            (Ok(number @ 1..), Ok(of @ ..=Shard::MOST)) if number <= of => Ok(Shard { number, of }),
             _ => Err(format!("expected I/N with 1 ≤ I ≤ N ≤ {}, such as 2/4", Shard::MOST)),
         }
     }

@@ -28,11 +28,10 @@ pub fn check_case_file(source: &Source) -> Result<(), InputError> {
     if let Some(format) = format.filter(|format| format.parse().ok() > known.parse::<f64>().ok()) {
         return Err(newer(source, format, known));
     }
-    let ours = [BEST, REPLAY, RESULTS].into_iter().find(|stamp| stamp.is_on(source));
-    ours.map_or(
-        Ok(()),
-        |it| Err(source.error(1, format!("is a {} file; expected a case", it.kind))),
-    )
+    match [BEST, REPLAY, RESULTS].into_iter().find(|stamp| stamp.is_on(source)) {
+        Some(stamp) => Err(source.error(1, format!("is a {} file; expected a case", stamp.kind))),
+        None => Ok(()),
+    }
 }
 
 fn newer(source: &Source, format: impl Display, known: impl Display) -> InputError {
@@ -45,12 +44,12 @@ fn newer(source: &Source, format: impl Display, known: impl Display) -> InputErr
 pub struct Stamp {
     pub format: u64,
     pub kind: &'static str,
-    /// The first leads from format 1 to 2, the next from 2 to 3.
+    /// The first migrates format 1 to 2, the next 2 to 3, and so on.
     #[serde(skip)]
     migrations: &'static [Migration],
 }
 
-/// Rewrites a file's JSON, which may be damaged, as the next format would have it.
+/// Converts a file's JSON, which may be damaged, to the next format.
 pub type Migration = fn(&mut Value);
 
 /// `contents` with the stamp's keys in front.
@@ -73,11 +72,10 @@ impl Stamp {
         Stamp { format: 1 + migrations.len() as u64, kind, migrations }
     }
 
-    /// Whether the file says that it is of this kind, whole or not.
+    /// Whether the file says that it is of this kind, even if it is truncated.
     pub fn is_on(self, source: &Source) -> bool {
         let after_keys = source.text().split("\"kind\"").skip(1);
-        let mut values =
-            after_keys.map(|rest| rest.trim_start_matches([':', ' ', '\t', '\n', '"']));
+        let mut values = after_keys.map(|it| it.trim_start_matches([':', ' ', '\t', '\n', '"']));
         source.looks_like_json() && values.any(|value| value.starts_with(self.kind))
     }
 

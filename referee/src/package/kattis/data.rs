@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::reader::{Reading, listed, name};
+use super::reader::{Reader, listed, name};
 use crate::io::{InputError, quoted, refusal};
 use crate::package::case::{Case, Options};
 use crate::package::comparison::{Blanks, Comparison};
@@ -19,17 +19,17 @@ const UNSUPPORTED: [&str; 3] = ["static_validation_score", "static_validator_arg
 /// The folders of `data/` that hold inputs for other uses than judging.
 const NOT_CASES: [&str; 5] = ["invalid", "valid", "bad", "fuzz", "testing_tool"];
 
-/// Deeper than any package, and so the sign of a link to a folder above.
-const DEEPEST: usize = 16;
+/// No real package is this deep, so a deeper path means a link to a folder above.
+const MAX_DEPTH: usize = 16;
 
 /// A case, or a folder of them.
 pub(super) struct Node {
     /// Its path below `data/`, without an extension.
     pub name: String,
     pub path: PathBuf,
-    /// What its own file says.
+    /// The keys in its own YAML file.
     pub own: Yaml,
-    /// That, and what it inherits.
+    /// Its own keys, and those that it inherits.
     pub keys: Yaml,
     /// `None` for a case.
     pub below: Option<Vec<Node>>,
@@ -51,7 +51,7 @@ impl Node {
     }
 }
 
-impl Reading<'_> {
+impl Reader<'_> {
     pub(super) fn cases(&mut self) -> Result<(), InputError> {
         let data = self.node(String::new(), self.folder.join("data"), &Yaml::default())?;
         let worths = self.groups(&data)?;
@@ -75,13 +75,13 @@ impl Reading<'_> {
         Ok(())
     }
 
-    /// What lies at `path`, and is called `place`.
+    /// Reads the case or folder at `path`, which is named `place` and inherits the keys `above`.
     fn node(&mut self, place: String, path: PathBuf, above: &Yaml) -> Result<Node, InputError> {
         let is_case = !place.is_empty() && !path.is_dir();
         if is_case && !path.is_file() {
             return Err(refusal(&path, "is a link that leads nowhere"));
         }
-        if place.matches('/').count() > DEEPEST {
+        if place.matches('/').count() > MAX_DEPTH {
             return Err(refusal(&path, "lies too deep; does a link lead to a folder above it?"));
         }
         let own = if !is_case {
@@ -101,7 +101,7 @@ impl Reading<'_> {
             let file = name(&path);
             let own_name = match file.strip_suffix(".in") {
                 _ if node.name.is_empty() && file != "sample" && file != "secret" => {
-                    let is_input = |it: DirEntry| usual_name(it.path()).ends_with(".in");
+                    let is_input = |it: DirEntry| corrected_name(it.path()).ends_with(".in");
                     if !NOT_CASES.iter().any(|start| file.starts_with(start))
                         && WalkDir::new(&path).into_iter().flatten().any(is_input)
                     {
@@ -172,8 +172,8 @@ impl Reading<'_> {
     }
 }
 
-/// A file's name without the usual slips: an added `.txt`, an extension in capitals, and `.yml`.
-fn usual_name(path: &Path) -> String {
+/// A file's name with common mistakes corrected: an added `.txt`, an upper-case extension, `.yml`.
+fn corrected_name(path: &Path) -> String {
     let is_text = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
     let path = if is_text { path.with_extension("") } else { path.to_owned() };
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -182,12 +182,12 @@ fn usual_name(path: &Path) -> String {
 
 /// Refuses a file that is plainly meant as an input or as settings, but would not be read.
 fn check_name(path: &Path) -> Result<(), InputError> {
-    let usual = usual_name(path);
-    let is_meant = usual.ends_with(".in") || usual.ends_with(".yaml");
-    if is_meant && usual != name(path) && path.is_file() {
+    let corrected = corrected_name(path);
+    let is_input_or_yaml = corrected.ends_with(".in") || corrected.ends_with(".yaml");
+    if is_input_or_yaml && corrected != name(path) && path.is_file() {
         let siblings = listed(path.parent().unwrap_or(path))?;
-        if siblings.iter().all(|it| name(it) != usual) {
-            return Err(refusal(path, format!("would not be read; rename it to {usual}")));
+        if siblings.iter().all(|it| name(it) != corrected) {
+            return Err(refusal(path, format!("would not be read; rename it to {corrected}")));
         }
     }
     Ok(())

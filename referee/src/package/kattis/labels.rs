@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::reader::{Reading, listed, name};
+use super::reader::{Reader, listed, name};
 use crate::build::Program;
 use crate::io::InputError;
 use crate::model::Verdict::{self, *};
@@ -12,7 +12,7 @@ use crate::package::yaml::Yaml;
 /// Any other key is a pattern of cases.
 const KEYS: &str = "language entrypoint authors model_solution permitted required score message use_for_time_limit";
 
-/// The verdicts that the format's four stand for.
+/// Our verdicts for the format's `AC`, `WA`, `TLE` and `RTE`.
 fn verdicts(names: &[&str]) -> Vec<Verdict> {
     let ours = |name: &&str| match *name {
         "AC" => &[Accepted][..],
@@ -23,19 +23,17 @@ fn verdicts(names: &[&str]) -> Vec<Verdict> {
     names.iter().flat_map(ours).copied().collect()
 }
 
-impl Reading<'_> {
+impl Reader<'_> {
     pub(super) fn solutions(&mut self) -> Result<(), InputError> {
         let all = self.folder.join("submissions");
         let rules = Yaml::read(&all.join("submissions.yaml"), str::to_owned)?;
         for folder in listed(&all)?.into_iter().filter(|folder| folder.is_dir()) {
             let label = name(&folder);
             for path in listed(&folder)? {
-                let program = Program {
-                    added: self.package.solution_extras.added.clone(),
-                    ..self.program(&path)
-                };
-                let mut solution =
-                    Solution::new(format!("{label}/{}", name(&path)), &label, program);
+                let added = self.package.solution_extras.added.clone();
+                let program = Program { added, ..self.program(&path) };
+                let full_name = format!("{label}/{}", name(&path));
+                let mut solution = Solution::new(full_name, &label, program);
                 solution.is_partial = label == "partially_accepted";
                 solution.first = match label.as_str() {
                     "accepted" => verdicts(&["AC"]),
@@ -62,7 +60,8 @@ impl Reading<'_> {
     }
 }
 
-/// Adds what `rules` ask. Those that name the solution's very folder replace what that stands for.
+/// Adds the demands in `rules`. With `replace`, the rules name the solution's own folder, and
+/// override that folder's usual meaning.
 fn refine(solution: &mut Solution, rules: &Yaml, replace: bool) -> Result<(), InputError> {
     let mut whole = demand(rules, None)?;
     if replace && (rules.has("permitted") || rules.has("required")) {

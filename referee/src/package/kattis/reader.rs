@@ -21,8 +21,8 @@ const HARMLESS: &str = "name uuid version author credits source source_url licen
 const LIMITS: &str = "time_limit time_multiplier time_multipliers time_resolution memory output validation_time validation_passes";
 const HARMLESS_LIMITS: &str = "time_safety_margin code compilation_time compilation_memory validation_memory validation_output";
 
-/// What the parts of a package are read by.
-pub(super) struct Reading<'a> {
+/// The state shared by the steps that read a package.
+pub(super) struct Reader<'a> {
     pub folder: &'a Path,
     pub keys: Yaml,
     pub is_legacy: bool,
@@ -38,12 +38,12 @@ pub fn read(folder: &Path, settings: &mut Settings) -> Result<Package, InputErro
     package.solution_extras.constants = constants(&keys.below("constants")?)?;
     package.solution_extras.added = Some(folder.join("include")).filter(|added| added.is_dir());
     let is_legacy = version.starts_with("legacy");
-    let mut reading = Reading { folder, keys, is_legacy, package, settings };
-    reading.judges()?;
-    reading.limits()?;
-    reading.cases()?;
-    reading.solutions()?;
-    let Reading { mut package, settings, .. } = reading;
+    let mut reader = Reader { folder, keys, is_legacy, package, settings };
+    reader.judges()?;
+    reader.limits()?;
+    reader.cases()?;
+    reader.solutions()?;
+    let Reader { mut package, settings, .. } = reader;
     // Code Jam's archive has such folders, whose judges follow another convention.
     if package.cases().is_empty() && settings.interactor.take().is_some() {
         (settings.convention, package.timing) = (&PLAIN, None);
@@ -51,7 +51,7 @@ pub fn read(folder: &Path, settings: &mut Settings) -> Result<Package, InputErro
     Ok(package)
 }
 
-impl Reading<'_> {
+impl Reader<'_> {
     fn judges(&mut self) -> Result<(), InputError> {
         let (keys, folder) = (&self.keys, self.folder);
         let mut kinds = keys.choices("type", "pass-fail scoring interactive multi-pass")?;
@@ -71,14 +71,13 @@ impl Reading<'_> {
             _ => vec![own.clone()],
         };
         let talks = is("interactive") || is("multi-pass");
-        let is_due = is("custom") || talks;
-        if !is_due && !judges.is_empty() && (self.is_legacy || is("default")) {
-            self.package.notes.push(format!(
-                "its output validator is not used, as {FILE} does not say validation: custom"
-            ));
+        let needs_judge = is("custom") || talks;
+        if !needs_judge && !judges.is_empty() && (self.is_legacy || is("default")) {
+            let why = format!("{FILE} does not say validation: custom");
+            self.package.notes.push(format!("its output validator is not used, as {why}"));
             judges.clear();
         }
-        if is_due && judges.is_empty() {
+        if needs_judge && judges.is_empty() {
             let cause = format!("holds no program, but {FILE} asks for an output validator");
             return Err(refusal(if self.is_legacy { &several } else { &own }, cause));
         }
@@ -109,7 +108,7 @@ impl Reading<'_> {
         let limits = self.keys.below("limits")?;
         limits.check(LIMITS, HARMLESS_LIMITS, &mut self.package.notes)?;
         let seconds = match limits.positive("time_limit")? {
-            None => time_beside(self.folder)?,
+            None => separate_time_limit(self.folder)?,
             stated => stated,
         };
         let settings = &mut self.settings;
@@ -134,17 +133,15 @@ impl Reading<'_> {
     }
 }
 
-/// The time limit that contest systems keep in files of their own.
-fn time_beside(folder: &Path) -> Result<Option<f64>, InputError> {
+/// The time limit from a contest system's own file, such as DOMjudge's.
+fn separate_time_limit(folder: &Path) -> Result<Option<f64>, InputError> {
     for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
         let Some(path) = Some(folder.join(name)).filter(|path| path.exists()) else { continue };
         let source = Source::read(&path)?;
-        let Some(line) = source.lines().find(|line| line.text.to_lowercase().starts_with(key))
-        else {
-            continue;
-        };
-        let value =
-            line.text.rsplit('=').next().unwrap_or_default().trim_matches([' ', '\t', '\'', '"']);
+        let line = source.lines().find(|line| line.text.to_lowercase().starts_with(key));
+        let Some(line) = line else { continue };
+        let value = line.text.rsplit('=').next().unwrap_or_default();
+        let value = value.trim_matches([' ', '\t', '\'', '"']);
         let seconds = value.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 1e6);
         let cause = format!("the time limit is {}; expected seconds, such as 2.5", quoted(value));
         return seconds.map(Some).ok_or_else(|| source.error(line.number, cause));
@@ -152,7 +149,7 @@ fn time_beside(folder: &Path) -> Result<Option<f64>, InputError> {
     Ok(None)
 }
 
-/// Each `name` and `name.variant`.
+/// The value of each constant, under `name` and under each `name.variant`.
 fn constants(keys: &Yaml) -> Result<BTreeMap<String, String>, InputError> {
     let mut all = BTreeMap::new();
     for name in keys.names() {
@@ -169,15 +166,14 @@ fn constants(keys: &Yaml) -> Result<BTreeMap<String, String>, InputError> {
     Ok(all)
 }
 
-/// What is in `folder`, if there is one, in name order and without what the format ignores.
+/// The entries of `folder`, if it exists, in name order and without those that the format ignores.
 pub(super) fn listed(folder: &Path) -> Result<Vec<PathBuf>, InputError> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
-    let paths =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let read = fs::read_dir(folder).and_then(|all| all.map(|it| Ok(it?.path())).collect());
     let mut paths: Vec<PathBuf> =
-        paths.map_err(|e| refusal(folder, format!("cannot be read: {e}")))?;
+        read.map_err(|e| refusal(folder, format!("cannot be read: {e}")))?;
     paths.retain(|path| !name(path).starts_with(['.', '-']) && name(path) != "__pycache__");
     paths.sort();
     Ok(paths)

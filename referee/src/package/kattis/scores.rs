@@ -3,49 +3,48 @@
 use std::collections::BTreeMap;
 
 use super::data::Node;
-use super::reader::Reading;
+use super::reader::Reader;
 use crate::io::{InputError, refusal};
 use crate::model::{Goal, Group, Member, Passing, Score, Scoring};
 use crate::package::contents::named_group;
 
 const GRADER_FLAGS: &str = "sum avg min max worst_error no_errors first_error always_accept ignore_sample accept_if_any_accepted";
 
-/// The most that the judge may give for each case that has a score of its own.
+/// The maximum score of each case that has a score of its own.
 type Worths = BTreeMap<String, f64>;
 
-impl Reading<'_> {
+impl Reader<'_> {
     pub(super) fn groups(&mut self, data: &Node) -> Result<Worths, InputError> {
         let (package, mut worths) = (&mut self.package, Worths::new());
-        // After a `break` at the samples, theirs is the only verdict there is.
-        package.ignores_samples =
-            data.keys.words("grader_flags")?.contains(&"ignore_sample".into())
-                && data.keys.words("on_reject")? == ["continue"];
+        // With `break`, a failed sample ends the run, and its verdict is then the only one.
+        let has_flag = data.keys.words("grader_flags")?.contains(&"ignore_sample".into());
+        package.ignores_samples = has_flag && data.keys.words("on_reject")? == ["continue"];
         let Some(goal) = self.settings.goal else { return Ok(worths) };
-        let has_new_keys =
-            |node: &Node| node.own.has("max_score") || node.own.has("score_aggregation");
+        let has_new_keys = |it: &Node| it.own.has("max_score") || it.own.has("score_aggregation");
         let mut upper = data.children().iter().flat_map(|it| it.children().iter().chain([it]));
         let is_mixed = data.holds("testdata.yaml") && !upper.any(has_new_keys);
         if self.is_legacy || is_mixed {
             let range = data.keys.words("range")?;
             let best = if goal == Goal::Max { range.last() } else { range.first() };
             package.best_score =
-                best.and_then(|best| best.parse().ok()).filter(|best: &f64| best.is_finite());
-            package.groups = Some(legacy(data)?);
+                best.and_then(|it| it.parse().ok()).filter(|it| f64::is_finite(*it));
+            package.groups = Some(legacy_group(data)?);
             return Ok(worths);
         }
         let named = |name| data.children().iter().find(|node| node.name == name);
         let samples = named_group("sample", named("sample").map(cases).unwrap_or_default());
         let mut members = vec![Member::Group(Group { scoring: Scoring::PassFail, ..samples })];
         if let Some(secret) = named("secret") {
-            package.best_score = most(secret)?;
-            members.push(Member::Group(current(secret, &mut vec!["sample".into()], &mut worths)?));
+            package.best_score = max_score(secret)?;
+            let secret = modern_group(secret, &mut vec!["sample".into()], &mut worths)?;
+            members.push(Member::Group(secret));
         }
         package.groups = Some(Group { last_only: true, ..named_group("", members) });
         Ok(worths)
     }
 }
 
-fn legacy(node: &Node) -> Result<Group, InputError> {
+fn legacy_group(node: &Node) -> Result<Group, InputError> {
     let (keys, flags) = (&node.keys, node.keys.choices("grader_flags", GRADER_FLAGS)?);
     let mut group = Group {
         name: node.name.clone(),
@@ -72,19 +71,19 @@ fn legacy(node: &Node) -> Result<Group, InputError> {
     for child in node.children().iter().filter(|child| !child.cases().is_empty()) {
         group.members.push(match child.below {
             None => Member::Case(child.name.clone()),
-            Some(_) => Member::Group(legacy(child)?),
+            Some(_) => Member::Group(legacy_group(child)?),
         });
     }
     Ok(group)
 }
 
-/// `secret`, or one of its groups. `earlier` names those that it may require.
-fn current(
+/// `secret` or one of its groups, by the 2025-09 rules. `earlier` names the groups it may require.
+fn modern_group(
     node: &Node,
     earlier: &mut Vec<String>,
     worths: &mut Worths,
 ) -> Result<Group, InputError> {
-    let (own, is_secret, most) = (&node.own, node.name == "secret", most(node)?);
+    let (own, is_secret, most) = (&node.own, node.name == "secret", max_score(node)?);
     let scoring = match own.choices("score_aggregation", "pass-fail sum min")?.pop() {
         Some("min") => Scoring::Min,
         Some("sum") => Scoring::Sum,
@@ -114,7 +113,7 @@ fn current(
             if child.below.is_none() {
                 return Err(refusal(&child.path, "is in no group, though data/secret has groups"));
             }
-            group.members.push(Member::Group(current(child, earlier, worths)?));
+            group.members.push(Member::Group(modern_group(child, earlier, worths)?));
             earlier.push(child.name.clone());
         }
         return Ok(group);
@@ -129,8 +128,8 @@ fn current(
     Ok(group)
 }
 
-/// `None` if its score is unbounded.
-fn most(node: &Node) -> Result<Option<f64>, InputError> {
+/// The group's maximum score; `None` if it is unbounded.
+fn max_score(node: &Node) -> Result<Option<f64>, InputError> {
     match node.own.text("max_score")?.as_deref() {
         Some("unbounded") => Ok(None),
         None => Ok((node.name == "secret").then_some(100.0)),

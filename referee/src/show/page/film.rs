@@ -1,8 +1,8 @@
 //! A match's frames, packed for the page's script, which knows no rules and draws nothing.
 //!
-//! Each frame's markup is cut after every tag, and only the cuts that differ from the frame
-//! before are kept. The list is JSON, compressed and in Base64, which also leaves no character
-//! that could end the element that holds it. `replay.js` has the types.
+//! Each frame's markup is split after every tag, and only the pieces that differ from the previous
+//! frame are kept. The list is JSON, compressed and in Base64, so it has no character that could
+//! end its element. `replay.js` has the types.
 
 use std::io::Write;
 
@@ -44,7 +44,7 @@ impl Film {
         self.frames.len() - 1
     }
 
-    /// The frame that the page opens at, after its index and its turn.
+    /// The index, the turn and the frame at which the page opens.
     pub fn opening(&self) -> &(usize, usize, Frame) {
         self.opening.as_ref().expect("every round has a frame")
     }
@@ -52,7 +52,7 @@ impl Film {
     pub fn packed(&self) -> String {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
         let written = write!(encoder, "[{}]", self.frames.join(","));
-        BASE64_STANDARD
-            .encode(written.and_then(|()| encoder.finish()).expect("memory takes any write"))
+        let bytes = written.and_then(|()| encoder.finish()).expect("memory takes any write");
+        BASE64_STANDARD.encode(bytes)
     }
 }

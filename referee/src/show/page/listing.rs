@@ -1,7 +1,9 @@
 //! Which cases an overview lists, and the orders that they can be put in.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use super::scores::Changes;
 use super::sift::Order;
@@ -10,7 +12,7 @@ use crate::stats::Tally;
 use crate::store::{CaseRecords, Merged, Record};
 
 pub const MOST_FAILURES: usize = 500;
-/// For each order.
+/// The most passed cases that are listed for each order.
 const MOST_PASSES: usize = 200;
 
 /// Some of the cases of one kind, and how many there are in all.
@@ -20,8 +22,8 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    /// Each kind of failure gets its turn, so a common one cannot crowd out a rare one. Those on
-    /// which the bots differ come first.
+    /// Takes failures from each kind in turn, so a common kind cannot crowd out a rare one. Cases
+    /// on which the bots differ come first.
     pub fn failures(run: &'a Merged) -> Self {
         let mut seen: BTreeMap<Vec<Verdict>, usize> = BTreeMap::new();
         let mut ranked: Vec<(usize, &CaseRecords)> = Vec::new();
@@ -30,18 +32,16 @@ impl<'a> Listing<'a> {
             ranked.push((*seen.entry(kind).and_modify(|count| *count += 1).or_default(), case));
         }
         ranked.sort_by_key(|&(rank, _)| rank);
-        let mut cases: Vec<&CaseRecords> =
-            ranked.iter().take(MOST_FAILURES).map(|&(_, case)| case).collect();
+        let mut cases = ranked.iter().take(MOST_FAILURES).map(|&(_, case)| case).collect_vec();
         cases.sort_by_key(|case| (!case.differs(), case.index));
         Listing { cases, total: ranked.len() }
     }
 
-    /// The first of each of `orders`, in the first of those.
+    /// The top passed cases under each of `orders`, sorted by the first order.
     pub fn passes(run: &'a Merged, orders: &[Order]) -> Self {
         let all: Vec<&CaseRecords> = run.cases.iter().filter(|case| case.passed()).collect();
         let firsts = orders.iter().flat_map(|order| order.of(&all).into_iter().take(MOST_PASSES));
-        let chosen: Vec<&CaseRecords> =
-            BTreeSet::from_iter(firsts).iter().map(|&at| all[at]).collect();
+        let chosen = firsts.sorted().dedup().map(|at| all[at]).collect_vec();
         let cases = orders[0].of(&chosen).into_iter().map(|at| chosen[at]).collect();
         Listing { cases, total: all.len() }
     }

@@ -21,8 +21,8 @@ pub fn overview(run: &Merged, summary: &RunSummary, pages: &mut impl ReplayPages
         RunSummary::Cases(tally) => tally,
         RunSummary::Duel(standings) => return super::duel::duel(run, standings, pages),
     };
-    let (Header { game, selection, seed, limits, total, .. }, bots) =
-        (&run.header, bot_views(&run.header, tally));
+    let Header { game, selection, seed, limits, total, .. } = &run.header;
+    let bots = bot_views(&run.header, tally);
     let mut facts = vec![("seed", seed.to_string())];
     facts.extend(bots[0].timings.iter().map(|it| (it.label, format!("{} ms", it.limit_ms))));
     facts.push(("memory", format!("{} MB", limits.memory_mb)));
@@ -64,11 +64,9 @@ pub fn overview(run: &Merged, summary: &RunSummary, pages: &mut impl ReplayPages
     document(&format!("{game}: {outcome}"), STYLE, script, body)
 }
 
-/// `ratio` is its time over the first bot's.
-fn bot(
-    BotView { name, command, summary, pass_rate, figures, .. }: &BotView,
-    ratio: Option<Ratio>,
-) -> Markup {
+/// One bot's heading and figures. `ratio` is its time divided by the first bot's.
+fn bot(view: &BotView, ratio: Option<Ratio>) -> Markup {
+    let BotView { name, command, summary, pass_rate, figures, .. } = view;
     html! {
         h2 {
             span { (capitalised(name)) " " code { (command) } }

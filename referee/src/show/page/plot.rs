@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::document::capitalised;
@@ -29,14 +30,13 @@ pub struct Axis {
 impl Axis {
     /// The shortest axis that holds every time and limit.
     pub fn around<'a>(timings: impl Iterator<Item = &'a Timing<'a>>) -> Axis {
-        let all = timings
-            .flat_map(|it| it.times.counts().map(|count| count.0).chain([micros(it.limit_ms)]));
-        let decades = all.map(|micros| micros.max(1).ilog10());
-        let (low, high) = decades.fold((u32::MAX, 0), |(low, high), d| (low.min(d), high.max(d)));
+        let values = |it: &'a Timing| it.times.counts().map(|it| it.0).chain([micros(it.limit_ms)]);
+        let decades = timings.flat_map(values).map(|micros| micros.max(1).ilog10());
+        let (low, high) = decades.minmax().into_option().unwrap_or((u32::MAX, 0));
         Axis { low, high: high + 1 }
     }
 
-    /// The width of so many decades.
+    /// The width that `decades` powers of ten take on the axis.
     fn width(&self, decades: f64) -> String {
         format!("{:.2}%", 100.0 * decades / f64::from(self.high - self.low))
     }
@@ -48,11 +48,8 @@ impl Axis {
 
     pub fn plot(&self, &Timing { label, noun, times, limit_ms }: &Timing) -> Markup {
         let title = capitalised(label);
-        let (Some(median), Some(p99), Some(worst)) =
-            (times.percentile(50), times.percentile(99), times.worst())
-        else {
-            return html! {};
-        };
+        let quantiles = [times.percentile(50), times.percentile(99), times.worst()];
+        let [Some(median), Some(p99), Some(worst)] = quantiles else { return html! {} };
         let count = counted(times.count() as usize, noun);
         let case = printable(times.worst_case().unwrap_or_default());
         let [a, b, c] = [median, p99, worst].map(duration);

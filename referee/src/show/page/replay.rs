@@ -1,5 +1,5 @@
-//! The page of one match. It is whole as written, open at the failure if there is one;
-//! `replay.js` only swaps the frame and the turn that are shown.
+//! The page of one match. It is complete without its script, and opens at the failure if there is
+//! one; `replay.js` only switches the frame and the turn that are shown.
 
 use maud::{Markup, html};
 
@@ -49,7 +49,7 @@ pub fn replay<G: Game>(story: &Story<G>, nearby: Nearby) -> String {
     document(&title, &[picture::STYLE, STYLE].concat(), Some(SCRIPT), body)
 }
 
-/// What goes under the verdict: a crash's last words, across the page, and the way to have won.
+/// What goes under the verdict: the stderr of a crash, and how the bot could have won.
 fn evidence<G: Game>(story: &Story<G>) -> Markup {
     let ruling = &story.ruling;
     let stderr: String = ruling.turns.iter().map(|turn| &*turn.stderr).collect();

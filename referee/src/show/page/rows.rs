@@ -25,7 +25,7 @@ pub trait ReplayPages {
     }
 }
 
-/// What the results say of a match, by which its replay can be told from another's.
+/// A match as the results record it, which is enough to recognise its replay.
 #[derive(Debug, Clone, Copy)]
 pub struct Match<'a> {
     pub(super) header: &'a Header,
@@ -40,8 +40,8 @@ pub(super) enum Told<'a> {
 }
 
 impl Match<'_> {
-    /// Whether `replay` is of this very match. A later run saves its own match of the same case
-    /// under the same name, and if it ends alike then only the microseconds tell the two apart.
+    /// Whether `replay` is of this match. A later run saves its match of the same case under the
+    /// same name, and if both end alike then only their times tell them apart.
     pub fn is(&self, replay: &Replay) -> bool {
         let is_alike = match self.told {
             Told::Shrunk(shrunk) => {
@@ -109,12 +109,11 @@ impl<P: ReplayPages> Rows<'_, P> {
         }
     }
 
-    /// `choice` says which are listed if not all are.
+    /// `choice` says how the cases were picked, if not all are listed.
     fn section(&mut self, id: &str, title: &str, listing: &Listing, choice: &str) -> Markup {
         let Listing { cases, total } = listing;
-        let records = cases.iter().flat_map(|case| case.records());
-        let unsaved =
-            records.clone().any(|record| !record.passed() && record.kept.replay.is_none());
+        let mut records = cases.iter().flat_map(|case| case.records());
+        let unsaved = records.any(|record| !record.passed() && record.kept.replay.is_none());
         html! {
             @if *total > 0 {
                 section.card id=(id) {

@@ -1,8 +1,9 @@
 //! A scored run in plots: each bot's scores, and how a later bot's differ from the first's.
 //!
-//! A plot has a dot for each case, from the least value to the greatest. Of many cases it takes
-//! evenly spaced ones, always with both ends.
+//! A plot has a dot for each case, from the least value to the greatest. If there are too many
+//! cases, it shows an evenly spaced sample that includes both ends.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::io::{counted, printable};
@@ -19,13 +20,12 @@ fn score(case: &CaseRecords, bot: usize) -> Option<&Score> {
     case.records()[bot].accepted_score()
 }
 
-/// A bot's scores, on the scale of all bots'.
+/// Plots one bot's scores, on a scale that all bots share.
 pub fn plot(run: &Merged, bot: usize) -> Markup {
     let records = run.cases.iter().flat_map(|case| case.records());
     let scale = records.filter_map(|record| Some(record.accepted_score()?.value()));
-    let mut scores: Vec<_> =
-        run.cases.iter().filter_map(|e| Some((score(e, bot)?, &e.name))).collect();
-    scores.sort();
+    let scores = run.cases.iter().filter_map(|case| Some((score(case, bot)?, &case.name)));
+    let scores = scores.sorted().collect_vec();
     let dot = |&(score, case): &(&Score, &String)| Dot {
         value: score.value(),
         class: "dot",
@@ -40,7 +40,7 @@ pub fn plot(run: &Merged, bot: usize) -> Markup {
 pub struct Changes {
     pub bot: usize,
     goal: Goal,
-    /// Otherwise some score is zero or less, and only differences mean anything.
+    /// False if some score is zero or less, when only differences are meaningful.
     in_percent: bool,
 }
 
@@ -63,12 +63,11 @@ impl Changes {
         self.change(case).map(|change| if self.goal == Goal::Max { change } else { -change })
     }
 
-    /// Their plot, and the cases that gained and lost most.
+    /// The plot of the changes, and the cases that gained and lost most.
     pub fn card(self, run: &Merged, tally: &Tally) -> Markup {
         let Some(ratio) = tally.score_ratios().swap_remove(self.bot - 1) else { return html! {} };
-        let mut changes: Vec<_> =
-            run.cases.iter().filter_map(|e| Some((self.change(e)?, e))).collect();
-        changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let changes = run.cases.iter().filter_map(|case| Some((self.change(case)?, case)));
+        let changes = changes.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
         let dot = |&(value, case): &(f64, &CaseRecords)| Dot {
             value,
             class: match self.gain(case).unwrap_or_default() {
@@ -106,7 +105,7 @@ impl Changes {
     }
 }
 
-/// Its text is printable.
+/// One case in a plot. Its strings are already printable.
 struct Dot {
     value: f64,
     class: &'static str,
@@ -119,7 +118,7 @@ fn spaced<T>(all: &[T]) -> impl Iterator<Item = &T> {
     (0..count).map(move |index| &all[index * (all.len() - 1) / (count - 1).max(1)])
 }
 
-/// `dots` stand for so many `cases`. The plot's height spans the values of `scale`.
+/// `dots` are a sample of `cases` cases. The plot's height spans the values of `scale`.
 fn figure(
     title: &str,
     dots: Vec<Dot>,

@@ -31,7 +31,7 @@ impl<'a> Order<'a> {
     }
 }
 
-/// A choice among `tags`, each one word, and one among `orders`. Only the script shows them.
+/// Menus to filter by `tags`, each one word, and to sort by `orders`. The script unhides them.
 pub fn controls(tags: impl Iterator<Item = String>, orders: &[Order]) -> Markup {
     html! {
         div #sift hidden {

@@ -1,4 +1,4 @@
-//! The side of a replay's page: what was said in the turn shown, and a list of all turns.
+//! The side panel of a replay's page: the current turn's input and output, and a list of all turns.
 
 use maud::{Markup, html};
 
@@ -10,7 +10,7 @@ use crate::show::story::{excerpt, output, timing};
 /// The most characters of a reply that the list repeats.
 const LISTED_CHARS: usize = 40;
 
-/// Every turn's text is in the page, and hidden unless it is that of turn `current`.
+/// Every turn's text is in the page, but only turn `current` is visible.
 pub fn panel(ruling: &Ruling, current: usize) -> Markup {
     let turns = || ruling.turns.iter().zip(1..);
     html! {

@@ -33,29 +33,26 @@ pub(super) fn table(header: &Header, summary: &RunSummary) -> String {
 fn duel_table(header: &Header, standings: &Standings) -> String {
     let mut text = String::new();
     for pairing in standings.pairings() {
-        let figures =
-            pairing_figures(pairing).map(|(label, figure)| format!("{label:<7}{figure}\n"));
-        let (bot, against) = (pairing.bot + 1, pairing.against + 1);
-        text += &format!("bot {bot} against bot {against}\n{}\n", figures.concat());
+        text += &format!("bot {} against bot {}\n", pairing.bot + 1, pairing.against + 1);
+        text.extend(pairing_figures(pairing).map(|(label, it)| format!("{label:<7}{it}\n")));
+        text += "\n";
     }
     for ((bot, points, games), rank) in standings.ranking().into_iter().zip(1..) {
-        let (faults, command) =
-            (counted(standings.faults[bot] as usize, "fault"), printable(&header.bots[bot]));
-        text +=
-            &format!("{rank}. bot {}, {points} of {games} points, {faults}: {command}\n", bot + 1);
+        let faults = counted(standings.faults[bot] as usize, "fault");
+        let (number, command) = (bot + 1, printable(&header.bots[bot]));
+        text += &format!("{rank}. bot {number}, {points} of {games} points, {faults}: {command}\n");
     }
     format!("{text}\n{}", standings.findings().join("\n"))
 }
 
 fn cases_table(header: &Header, tally: &Tally) -> String {
     let (mut text, compares) = (String::new(), header.bots.len() > 1);
-    for BotView { name, command, summary, pass_rate, figures, timings } in bot_views(header, tally)
-    {
+    for view in bot_views(header, tally) {
+        let BotView { name, command, summary, pass_rate, figures, timings } = view;
         if compares {
             let (passed, played) = (summary.passed, summary.passed + summary.failed);
-            text += &format!(
-                "{name}: {command}\npass rate    {pass_rate:.1}% ({passed} of {played})\n"
-            );
+            text += &format!("{name}: {command}\n");
+            text += &format!("pass rate    {pass_rate:.1}% ({passed} of {played})\n");
         }
         let verdicts = summary.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
         let verdicts = verdicts.reduce(|a, b| format!("{a}, {b}")).map(|list| ("verdicts", list));
@@ -63,8 +60,8 @@ fn cases_table(header: &Header, tally: &Tally) -> String {
         text.extend(figures.map(|(label, figure)| format!("{label:<13}{figure}\n")));
         let rows = String::from_iter(timings.iter().filter_map(times));
         if !rows.is_empty() {
-            let heads =
-                [&format!("{}s", timings[0].noun), "median", "p99", "worst", "limit", "margin"];
+            let noun = format!("{}s", timings[0].noun);
+            let heads = [&noun, "median", "p99", "worst", "limit", "margin"];
             text += &(row("", heads.map(String::from), "worst case") + &rows);
         }
         text += "\n";
@@ -118,8 +115,6 @@ fn comparison(tally: &Tally) -> String {
 
 fn changes(label: &str, changes: &[Change]) -> String {
     let labels = [label].into_iter().chain(std::iter::repeat(""));
-    let line = |(change, label): (&Change, &str)| {
-        format!("{label:<13}{:<12} {change}\n", printable(&change.name))
-    };
+    let line = |(it, label): (&Change, _)| format!("{label:<13}{:<12} {it}\n", printable(&it.name));
     changes.iter().zip(labels).map(line).collect()
 }
