@@ -37,7 +37,6 @@ macro_rules! say {
     };
 }
 
-/// Writes a line to stderr.
 macro_rules! note {
     ($($format:tt)*) => { stickler_referee::show::terminal::note(format_args!($($format)*)) };
 }

@@ -47,7 +47,6 @@ impl TypedValueParser for ProblemParser {
 }
 
 impl GameName {
-    /// The game that `replay` records.
     pub fn of(replay: &Replay) -> Result<GameName, InputError> {
         GameName::from_str(&replay.game, false).map_err(|_| {
             let game = quoted(&replay.game);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::{self, Language, shebang};
 use super::program::{Build, Program, absolute, is_installed};
-use super::{cargo, imports, sources};
+use super::{cargo, imports, sources, walk};
 use crate::model::{Bot, Halt};
 
 /// What the first word of a program names.
@@ -96,9 +96,9 @@ impl Program {
             for entry in self.class_path(value) {
                 match entry.parent().filter(|_| entry.ends_with("*")) {
                     Some(folder) => files.extend(
-                        sources::ending_in("jar", folder).filter(|it| it.parent() == Some(folder)),
+                        walk::ending_in("jar", folder).filter(|it| it.parent() == Some(folder)),
                     ),
-                    None if entry.is_dir() => files.extend(sources::ending_in("class", &entry)),
+                    None if entry.is_dir() => files.extend(walk::ending_in("class", &entry)),
                     None => files.push(entry),
                 }
             }
@@ -111,7 +111,7 @@ impl Program {
     /// Its own files and those that are added to it, as far as they are known without a build.
     pub fn files(&self) -> Vec<PathBuf> {
         let places = self.added.iter().map(|added| absolute(added)).chain([self.path()]);
-        places.flat_map(|place| sources::files(&place)).collect()
+        places.flat_map(|place| walk::files(&place)).collect()
     }
 
     fn kind(&self) -> Kind {
@@ -131,7 +131,7 @@ impl Program {
         } else if has("Cargo.toml") {
             Kind::Cargo
         } else if self.packaged {
-            Language::of_most(&sources::files(&path)).map_or(Kind::Ready, Kind::Sources)
+            Language::of_most(&walk::files(&path)).map_or(Kind::Ready, Kind::Sources)
         } else {
             Kind::Ready
         }

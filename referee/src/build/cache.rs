@@ -29,7 +29,6 @@ const FORMAT: &str = "1";
 /// Enough for a cargo package with its dependencies.
 const BUILD_TIME: Duration = Duration::from_secs(1800);
 
-/// The result of making an entry.
 pub struct Made<T> {
     /// What later look-ups give.
     pub value: T,

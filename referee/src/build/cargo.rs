@@ -14,7 +14,7 @@ use toml::{Table, toml};
 use super::cache::{self, Made};
 use super::language;
 use super::program::{Build, Program, text};
-use super::sources::files;
+use super::walk::files;
 use crate::model::Halt;
 
 #[derive(Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 
 use super::program::{read_text, text};
-use super::sources::ending_in;
+use super::walk::ending_in;
 
 /// A comment, a literal, a name or a brace.
 const TOKEN: &str = r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s(){}<>;,/"']+|[{}]"#;

@@ -20,6 +20,7 @@ mod language;
 mod program;
 mod sources;
 mod tool;
+mod walk;
 
 pub use builder::*;
 pub use exception::*;

@@ -50,7 +50,6 @@ pub struct Program {
     pub is_bot: bool,
 }
 
-/// The result of a build.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Build {
     /// The command that runs it.

@@ -3,8 +3,6 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use walkdir::WalkDir;
-
 use super::cache::{self, Made};
 use super::imports::{folder_of, with_imports};
 use super::java;
@@ -143,15 +141,13 @@ fn own_files(program: &Program, language: &Language) -> Files {
         "java" if path.is_file() => Files::from([(java::file_name(&path), path.clone())]),
         _ => named(&path),
     };
-    let mut added =
-        program.added.iter().flat_map(|all| [all.join(language.code), all.join("default")]);
-    if let Some(folder) = added.find(|folder| folder.is_dir()) {
+    if let Some(folder) = program.included(language) {
         // The program is then built in a copy, which needs the modules from beside it too.
         for file in with_imports(&path).into_iter().skip(1).filter(|_| !program.is_alone) {
             let name = file.strip_prefix(home_of(&path)).map(Path::to_owned).ok();
             own.extend(name.filter(|it| it.components().all(|it| is_name(&it))).zip(Some(file)));
         }
-        own.extend(named(&absolute(&folder)));
+        own.extend(named(&folder));
     }
     own
 }
@@ -210,21 +206,6 @@ pub(super) fn starting(file: &Path) -> Vec<String> {
     let interpreter = shebang(file).or_else(|| (!is_executable(file)).then(|| "sh".to_owned()));
     let words = interpreter.iter().flat_map(|line| line.split_whitespace());
     words.map(str::to_owned).chain([text(file)]).collect()
-}
-
-/// The files at and below `path` in name order, without hidden ones and what tools have cached.
-pub(super) fn files(path: &Path) -> Vec<PathBuf> {
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let shown = walk.filter_entry(|it| {
-        let name = it.file_name().to_string_lossy();
-        let is_cache = name == "__pycache__" || it.path().join("CACHEDIR.TAG").exists();
-        it.depth() == 0 || !(name.starts_with('.') || is_cache)
-    });
-    shown.flatten().filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect()
-}
-
-pub(super) fn ending_in(extension: &str, folder: &Path) -> impl Iterator<Item = PathBuf> {
-    files(folder).into_iter().filter(move |file| file.extension().is_some_and(|it| it == extension))
 }
 
 /// The folder that is `path`, or that holds it.

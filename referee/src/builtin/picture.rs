@@ -57,7 +57,6 @@ impl Frame {
         }
     }
 
-    /// The pictures as HTML.
     pub(crate) fn figures(&self) -> Markup {
         html! {
             @for Picture { title, note, width, height, place, shapes } in &self.pictures {

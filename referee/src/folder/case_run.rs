@@ -47,14 +47,19 @@ struct CaseRun<'a> {
     case: &'a Case,
     detail: Detail,
     scratch: &'a Scratch,
-    /// This pass's input file.
-    input: Option<PathBuf>,
-    /// This pass's output file, unless the bot talks with its judge.
-    output: Option<PathBuf>,
-    /// Where this pass's output differs from the answer.
-    difference: Option<Difference>,
+    pass: Pass,
     seat: Seat,
     ruling: Ruling,
+}
+
+/// One start of the bot. Only a multi-pass problem has several.
+#[derive(Default)]
+struct Pass {
+    input: Option<PathBuf>,
+    /// `None` if the bot talks with its judge.
+    output: Option<PathBuf>,
+    /// Where the output differs from the answer.
+    difference: Option<Difference>,
 }
 
 /// Plays a case whose answer is known, if it needs one.
@@ -64,24 +69,12 @@ pub(super) fn play_case(
     setup: Setup,
     detail: Detail,
 ) -> Result<Ruling, Halt> {
-    let (settings, input) = (&judges.package.settings, case.input().map(|it| it.path().to_owned()));
+    let settings = &judges.package.settings;
     let budget = Budget { output_bytes: Some(settings.output_limit()), ..Budget::of(setup.limits) };
     judges.scratches().lend(|scratch| {
-        let (output, difference, seat, ruling) = Default::default();
-        let mut run = CaseRun {
-            judges,
-            settings,
-            setup,
-            budget,
-            case,
-            detail,
-            scratch,
-            input,
-            output,
-            difference,
-            seat,
-            ruling,
-        };
+        let pass = Pass { input: case.input().map(|it| it.path().to_owned()), ..Pass::default() };
+        let (seat, ruling) = Default::default();
+        let mut run = CaseRun { judges, settings, setup, budget, case, detail, scratch, pass, seat, ruling };
         let played = run.play_passes();
         if let Some((file, old)) = case.input().zip(case.input_stamp)
             && stamp(file.path()) != Some(old)
@@ -108,18 +101,16 @@ impl CaseRun<'_> {
             let is_over = self.seat.fault.is_some() || most.is_none() || !next.exists();
             let Some(judge) = self.judges.all().next().filter(|_| !is_over) else { break };
             if Some(pass) == most {
-                return Err(judge
-                    .tool
-                    .breakdown(&format!("asked for more than {pass} passes"), ""));
+Err(judge.tool.breakdown(&format!("asked for more than {pass} passes"), ""))?;
             }
-            fs::rename(&next, self.input.insert(self.scratch.path("pass.in")))?;
+            fs::rename(&next, self.pass.input.insert(self.scratch.path("pass.in")))?;
         }
         Ok(())
     }
 
     fn batch(&mut self) -> Result<Option<Fault>, Halt> {
         let (output, (launch, named)) = (self.scratch.path("output"), self.bot()?);
-        let stdin = self.input.as_deref().filter(|_| self.settings.input_file.is_none());
+        let stdin = self.pass.input.as_deref().filter(|_| self.settings.input_file.is_none());
         let stdout = &named.as_ref().map_or(output.clone(), |_| self.scratch.path("stdout"));
         let streams = Streams { stdin, stdout, named_output: named.as_deref() };
         let mut bot = run_alone(launch, streams, self.setup.stop)?;
@@ -133,9 +124,8 @@ impl CaseRun<'_> {
             && bytes(&output) + bot.stderr_bytes > self.settings.output_limit()
         {
             bot.breach.get_or_insert(Breach::Output);
-            self.ruling
-                .notes
-                .push("in this package, stderr counts against the output limit".into());
+let note = "in this package, stderr counts against the output limit";
+self.ruling.notes.push(note.into());
         }
         let fault = match self.fault_of(&bot) {
             None if self.judges.are_none() => self.compare(&output)?,
@@ -143,7 +133,7 @@ impl CaseRun<'_> {
             fault => fault,
         };
         self.seat.silence = silence(&bot, &fault).filter(|_| bytes(&output) == 0);
-        self.output = Some(output);
+        self.pass.output = Some(output);
         self.account_for(bot);
         Ok(fault)
     }
@@ -151,10 +141,8 @@ impl CaseRun<'_> {
     fn interact(&mut self, judge: &JudgeTool) -> Result<Option<Fault>, Halt> {
         let (bot, launch, stop) = (self.bot()?.0, self.launch(judge, &[], &[])?, self.setup.stop);
         let talk = run_talk(bot, launch, self.detail.dialogue, |ended| judge.rejects(ended), stop)?;
-        let (opinion, own) = (
-            judge.opinion(&talk.judge, None, &self.scratch.work, self.case),
-            self.fault_of(&talk.bot),
-        );
+let opinion = judge.opinion(&talk.judge, None, &self.scratch.work, self.case);
+let own = self.fault_of(&talk.bot);
         // A judge may well raise an exception at the end of its input, once the bot has failed.
         let follows_the_bot = own.is_some() && !talk.judge_first && is_uncaught(&talk.judge.stderr);
         let fault = match (if follows_the_bot { None } else { self.note(opinion?)? }, own) {
@@ -187,13 +175,12 @@ impl CaseRun<'_> {
         let Some(bot) = ends.bots.pop().flatten() else {
             return Err(host.tool.breakdown("never started the bot", &opinion?.words));
         };
-        self.output = stdin.map(|_| stdout);
+        self.pass.output = stdin.map(|_| stdout);
         let fault = match self.fault_of(&bot) {
             None => self.note(opinion?)?,
             own => {
-                self.ruling
-                    .evidence
-                    .extend(Evidence::last_words("the judge's words", &ends.host.stderr));
+let words = Evidence::last_words("the judge's words", &ends.host.stderr);
+self.ruling.evidence.extend(words);
                 own
             }
         };
@@ -203,13 +190,11 @@ impl CaseRun<'_> {
 
     fn check(&mut self) -> Result<Option<Fault>, Halt> {
         for checker in &self.judges.checkers {
-            let more = Some(&self.case.options.checker_arguments[..])
-                .filter(|_| checker.tool.program.packaged);
-            let (launch, stdin) =
-                (self.launch(checker, &[], more.unwrap_or_default())?, self.stdin(checker)?);
-            let stdout = self.scratch.path("said");
-            let ended =
-                run_alone(launch, Streams::new(stdin.as_deref(), &stdout), self.setup.stop)?;
+            let own = &self.case.options.checker_arguments[..];
+            let more = if checker.tool.program.packaged { own } else { &[] };
+            let (stdin, stdout) = (self.stdin(checker)?, self.scratch.path("said"));
+            let streams = Streams::new(stdin.as_deref(), &stdout);
+            let ended = run_alone(self.launch(checker, &[], more)?, streams, self.setup.stop)?;
             let opinion = checker.opinion(&ended, Some(&stdout), &self.scratch.work, self.case)?;
             if let Some(fault) = self.note(opinion)? {
                 return Ok(Some(fault));
@@ -221,7 +206,7 @@ impl CaseRun<'_> {
     fn compare(&mut self, output: &Path) -> Result<Option<Fault>, Halt> {
         let comparison = self.settings.comparison(&self.case.options);
         let given = BufReader::new(File::open(output)?);
-        self.difference = match &self.case.answer_bytes {
+        self.pass.difference = match &self.case.answer_bytes {
             Some(due) => comparison.difference(given, &due[..])?,
             None => {
                 let answer = self.file("{answer}")?;
@@ -230,19 +215,15 @@ impl CaseRun<'_> {
                 comparison.difference(given, BufReader::new(due))?
             }
         };
-        Ok(self
-            .difference
-            .as_ref()
-            .map(|it| Fault::new(Verdict::WrongAnswer, "wrong", describe(it))))
+        let wrong = |it| Fault::new(Verdict::WrongAnswer, "wrong", describe(it));
+        Ok(self.pass.difference.as_ref().map(wrong))
     }
 
     /// The bot, ready to start, and the file that it is to write in place of stdout.
     fn bot(&self) -> Result<(Launch, Option<PathBuf>), Halt> {
         let (bot, options) = (self.setup.bot(0), &self.case.options);
-        let needs_files = options.files.is_some()
-            || bot.files.is_some()
-            || self.settings.input_file.is_some()
-            || self.settings.output_file.is_some();
+        let named = self.settings.input_file.as_ref().or(self.settings.output_file.as_ref());
+        let needs_files = options.files.is_some() || bot.files.is_some() || named.is_some();
         // A command that is to work in another folder needs absolute paths.
         let moved = (needs_files && !bot.is_built).then(|| Program::of(bot).build()).transpose()?;
         let mut launch = Launch::bot(moved.as_ref().unwrap_or(bot), self.budget);
@@ -254,7 +235,7 @@ impl CaseRun<'_> {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir(&folder)?;
         launch.command.current_dir(&folder);
-        Ok((launch, furnish(&folder, self.settings, bot, self.case, self.input.as_deref())?))
+        Ok((launch, furnish(&folder, self.settings, bot, self.case, self.pass.input.as_deref())?))
     }
 
     fn launch(&self, judge: &JudgeTool, bot: &[String], more: &[String]) -> Result<Launch, Halt> {
@@ -279,7 +260,7 @@ impl CaseRun<'_> {
             fs::write(self.scratch.path(name), bytes).map(|()| self.scratch.path(name))
         };
         let own = match (placeholder, &self.case.answer_bytes) {
-            ("{input}", _) => self.input.clone(),
+            ("{input}", _) => self.pass.input.clone(),
             ("{answer}", Some(bytes)) => Some(written("answer", bytes)?),
             ("{answer}", None) => self.case.answer.get().map(|answer| answer.path().to_owned()),
             ("{output}", _) => Some(self.scratch.path("output")),
@@ -330,9 +311,9 @@ impl CaseRun<'_> {
                 Vec::from_iter(self.case.input().map(|it| file_start("input", it.path())));
             let has_answer = self.case.answer.get().is_some() && !self.judges.are_interactive();
             let answer = has_answer.then(|| self.file("{answer}")).transpose()?;
-            let spots = self.difference.as_ref().map(|it| (&it.output, &it.answer)).unzip();
+            let spots = self.pass.difference.as_ref().map(|it| (&it.output, &it.answer)).unzip();
             for (title, file, spot) in
-                [(OUTPUT, &self.output, spots.0), ("answer", &answer, spots.1)]
+                [(OUTPUT, &self.pass.output, spots.0), ("answer", &answer, spots.1)]
             {
                 let shown = |file: &Path| {
                     spot.map_or_else(|| Ok(file_start(title, file)), |it| around(title, file, it))
@@ -348,7 +329,7 @@ impl CaseRun<'_> {
     /// The ruling stands by now, so a visualiser's failure only means that there is no drawing.
     fn drawing(&self) -> Option<Attachment> {
         let Self { scratch, .. } = self;
-        if let Some((visualiser, input)) = self.judges.visualiser.as_ref().zip(self.input.as_ref())
+        if let Some((visualiser, input)) = self.judges.visualiser.as_ref().zip(self.pass.input.as_ref())
         {
             let files = [argument("{input}", input), argument("{output}", scratch.path("said"))];
             let launch = visualiser.launch(&files, &[], &scratch.work).ok()?;

@@ -56,10 +56,8 @@ impl Deriver<'_> {
         let steps = (time_us as f64 / 1000.0 * multiplier / step_ms).ceil().max(1.0);
         let limits = Limits::per_case((steps * step_ms).round().max(1.0) as u64, usual.memory_mb);
         let time = duration(time_us);
-        Ok((
-            limits,
-            format!("no time limit, so it is {multiplier} times the {time} of {name}, rounded up"),
-        ))
+        let how = format!("{multiplier} times the {time} of {name}, rounded up");
+        Ok((limits, format!("no time limit, so it is {how}")))
     }
 
     /// The most that `solution` takes on a case that bounds the limit, up to its first timeout.

@@ -14,7 +14,6 @@ use crate::package::{Difference, Spot};
 const CONTEXT_LINES: usize = 2;
 const CONTEXT_BYTES: u64 = 40;
 
-/// The start of a file.
 pub(super) fn file_start(title: &str, path: &Path) -> Evidence {
     let (title, text) = (title.to_owned(), read_range(path, 0..KEPT_BYTES));
     Evidence::Text(Excerpt { title, text, more_bytes: excess(path), ..Excerpt::default() })

@@ -15,6 +15,7 @@ use crate::package::Comparison;
 use crate::package::{Call, Case, Convention, Package, Says, Settings};
 use crate::process::{Ended, Scratches};
 
+const NO_GOAL: &str = "its judge gives scores; say which are better with --goal max or --goal min";
 const PLACEHOLDERS: [&str; 6] =
     ["{input}", "{output}", "{answer}", "{feedback}", "{bot}", "{seed}"];
 
@@ -39,7 +40,6 @@ pub(super) struct JudgeTool {
     convention: &'static Convention,
 }
 
-/// What a judge said of an answer.
 #[derive(Debug)]
 pub(super) struct Opinion {
     pub says: Says,
@@ -132,10 +132,7 @@ impl Judges {
             Some(_) => Ok(score),
             // A package says whether it is scored, and some validators write a score regardless.
             None if cases.is_some() && settings.convention.leaves_feedback => Ok(None),
-            None => Err(refusal(
-                path,
-                "its judge gives scores; say which are better with --goal max or --goal min",
-            )),
+None => Err(refusal(path, NO_GOAL)),
         }
     }
 

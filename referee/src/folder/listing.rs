@@ -184,9 +184,8 @@ fn warn_of(strays: &[PathBuf]) {
     let more = strays.get(NAMED).map(|_| format!(" and {} more", strays.len() - NAMED));
     if !named.is_empty() {
         let (named, more) = (named.join(", "), more.unwrap_or_default());
-        announce(&format!(
-            "warning: not played: {named}{more}; a case is X.in with X.ans or X.out"
-        ));
+        let advice = "a case is X.in with X.ans or X.out";
+        announce(&format!("warning: not played: {named}{more}; {advice}"));
     }
 }
 

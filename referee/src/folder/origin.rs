@@ -164,7 +164,6 @@ impl Provenance<'_> {
     }
 }
 
-/// The relative path to `target` from `folder`.
 fn relative_path(target: &Path, folder: &Path) -> Option<PathBuf> {
     pathdiff::diff_paths(target.canonicalize().ok()?, folder.canonicalize().ok()?)
 }

@@ -7,42 +7,31 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use itertools::Either;
 use tempfile::{TempDir, TempPath};
 
 /// A file that stays for as long as a clone of this does: a user's, or a temporary one of ours.
 #[derive(Debug, Clone)]
-pub struct Held(Arc<Holding>);
-
-#[derive(Debug)]
-enum Holding {
-    Lasting(PathBuf),
-    Temporary(TempPath),
-}
+pub struct Held(Arc<Either<PathBuf, TempPath>>);
 
 impl Held {
     /// A file that is not ours to remove.
     pub fn lasting(path: PathBuf) -> Held {
-        Held(Arc::new(Holding::Lasting(path)))
+        Held(Arc::new(Either::Left(path)))
     }
 
-    /// A new file with these contents.
     pub fn temporary(contents: &[u8]) -> io::Result<Held> {
         let mut file = tempfile::Builder::new().prefix("stickler-").tempfile()?;
         file.write_all(contents)?;
-        Ok(Held(Arc::new(Holding::Temporary(file.into_temp_path()))))
+        Ok(Held(Arc::new(Either::Right(file.into_temp_path()))))
     }
 
-    /// Where it is.
     pub fn path(&self) -> &Path {
-        match &*self.0 {
-            Holding::Lasting(path) => path,
-            Holding::Temporary(path) => path,
-        }
+        Either::as_ref(&self.0).either(PathBuf::as_path, |path| path)
     }
 
-    /// Whether it is a user's file.
     pub fn is_lasting(&self) -> bool {
-        matches!(*self.0, Holding::Lasting(_))
+        self.0.is_left()
     }
 
     /// Its length; 0 if it has gone.
@@ -52,7 +41,8 @@ impl Held {
 
     /// Writes a copy at `path`, whole or not at all.
     pub fn copy_to(&self, path: &Path) -> io::Result<()> {
-        write_whole_with(path, |copy| io::copy(&mut File::open(self.path())?, copy).map(drop))
+        let fill = |copy: &mut File| io::copy(&mut File::open(self.path())?, copy).map(drop);
+replace(path, fill).map_err(|error| cannot_write(path, error))
     }
 }
 
@@ -86,15 +76,7 @@ pub fn check_space(file: &Path) -> io::Result<()> {
 
 /// Replaces the file at `path` in one step, making its folder if need be.
 pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    write_whole_with(path, |file| file.write_all(contents.as_ref()))
-}
-
-/// Like [`write_whole`], for contents that `fill` produces bit by bit.
-pub(crate) fn write_whole_with(
-    path: &Path,
-    fill: impl FnOnce(&mut File) -> io::Result<()>,
-) -> io::Result<()> {
-    replace(path, fill).map_err(|error| cannot_write(path, error))
+    replace(path, |file| file.write_all(contents.as_ref())).map_err(|e| cannot_write(path, e))
 }
 
 /// The `error` with the name of the file.
@@ -152,7 +134,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/out.txt");
         write_whole(&path, "old").unwrap();
-        let failed = write_whole_with(&path, |file| {
+        let failed = replace(&path, |file| {
             file.write_all(b"half")?;
             Err(io::Error::other("disk full"))
         });

@@ -117,7 +117,6 @@ impl Source {
         Source { name: name.to_owned(), text: text.trim_end_matches('\x1a').to_owned() }
     }
 
-    /// The file's name, as errors give it.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -148,7 +147,6 @@ impl Source {
         kept.collect::<Vec<_>>().join("\n")
     }
 
-    /// The file as one JSON value.
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         let json = self.json_text();
         serde_json::from_str(&json).map_err(|e| self.json_error(&json, &e))
@@ -160,7 +158,6 @@ impl Source {
         self.error(error.line().max(1), json_cause(error) + &context.unwrap_or_default())
     }
 
-    /// A fault at `line`.
     pub(crate) fn error(&self, line: usize, cause: impl Display) -> InputError {
         InputError::new(&self.name, Some(line), cause)
     }

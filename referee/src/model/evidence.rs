@@ -28,7 +28,6 @@ pub struct Excerpt {
     pub more_bytes: Option<u64>,
 }
 
-/// One line of a dialogue.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Utterance {
     /// `None` for our own note that lines are left out.

@@ -37,13 +37,11 @@ pub struct Group {
     pub requires: Vec<String>,
 }
 
-/// A part of a [`Group`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Member {
     /// A case, by its name.
     Case(String),
-    /// A smaller group.
     Group(Group),
 }
 
@@ -75,7 +73,6 @@ pub enum Passing {
 pub struct Grade {
     /// Whether the rules accept it.
     pub passed: bool,
-    /// Its score.
     pub score: f64,
     /// The least share of its points that a case in it earned; 0 if one failed.
     share: f64,

@@ -19,7 +19,6 @@ pub struct Draw {
 }
 
 impl Draw {
-    /// What the case is called.
     pub fn name(self) -> String {
         format!("random-{}", self.index + 1)
     }

@@ -69,9 +69,7 @@ impl fmt::Display for Score {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Goal {
-    /// Higher ones.
     Max,
-    /// Lower ones.
     Min,
 }
 

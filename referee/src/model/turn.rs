@@ -9,7 +9,6 @@ use crate::os::Exit;
 pub struct Turn {
     /// What the judge sent, line endings included.
     pub input: String,
-    /// What the bot did.
     #[serde(flatten)]
     pub event: Event,
     /// What the bot wrote to stderr meanwhile, with a note in place of what was cut.
@@ -18,7 +17,6 @@ pub struct Turn {
     pub first: bool,
     /// Microseconds from sending the input to the event.
     pub time_us: u64,
-    /// The time allowed.
     pub limit_ms: u64,
     /// Whether the line was already waiting when the input was sent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -48,40 +46,16 @@ impl Turn {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 pub enum Event {
-    /// A whole line in time.
-    Reply {
-        /// Without its ending.
-        line: String,
-    },
-    /// A whole line that is not UTF-8.
-    NotText {
-        /// With the bytes outside ASCII as `\xNN`.
-        line: String,
-    },
-    /// No whole line in time, the bot still running.
-    Timeout {
-        /// What had arrived of the line.
-        partial: String,
-    },
-    /// The bot exited or closed its output.
-    Ended {
-        /// What had arrived of the line.
-        partial: String,
-        /// `None` if it closed its output and kept running.
-        exit: Option<Exit>,
-    },
+    /// A whole line in time, without its ending.
+    Reply { line: String },
+    /// A whole line that is not UTF-8, with the bytes outside ASCII as `\xNN`.
+    NotText { line: String },
+    /// No whole line in time from a bot that still runs. `partial` is what had arrived of the line.
+    Timeout { partial: String },
+    /// The bot exited, or closed its output and kept running, in which case `exit` is `None`.
+    Ended { partial: String, exit: Option<Exit> },
     /// The bot and its children used too much memory.
-    MemoryLimit {
-        /// The use that was seen.
-        used_mb: u64,
-        /// The use allowed.
-        limit_mb: u64,
-    },
-    /// The line grew too long.
-    OutputLimit {
-        /// Its first bytes.
-        partial: String,
-        /// The length allowed.
-        limit_bytes: usize,
-    },
+    MemoryLimit { used_mb: u64, limit_mb: u64 },
+    /// The line grew too long. `partial` is its start.
+    OutputLimit { partial: String, limit_bytes: usize },
 }

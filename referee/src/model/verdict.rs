@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::turn::{Event, Turn};
 use crate::io::quoted;
 
-/// The ruling on one case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -29,19 +28,10 @@ pub enum Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Verdict::Accepted => "accepted",
-            Verdict::Malformed => "malformed",
-            Verdict::WrongAnswer => "wrong-answer",
-            Verdict::Timeout => "timeout",
-            Verdict::Crash => "crash",
-            Verdict::MemoryLimit => "memory-limit",
-            Verdict::OutputLimit => "output-limit",
-        })
+        f.pad(serde_json::json!(self).as_str().unwrap_or_default())
     }
 }
 
-/// Why a case failed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
     /// Never `Accepted`.

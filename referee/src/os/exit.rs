@@ -16,13 +16,11 @@ const FAULTS: [(u32, &str); 8] = [
     (0xC000_0409, "aborted"),
 ];
 
-/// How a process ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Exit {
     /// The process exited by itself.
     Code { code: i32 },
-    /// The process was killed by a signal.
     Signal {
         /// The signal's number on the system that ran it.
         #[serde(rename = "signal")]

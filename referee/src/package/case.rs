@@ -15,7 +15,7 @@ use crate::store::{CASE_HEADING, check_case_file};
 pub const SEED_EXTENSION: &str = "seed";
 
 /// One test. Clones share its files, and its answer once that is known.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Case {
     pub name: String,
     pub input: Input,
@@ -42,6 +42,12 @@ pub enum Input {
     Seed(u32),
 }
 
+impl Default for Input {
+    fn default() -> Input {
+        Input::Seed(0)
+    }
+}
+
 /// What may differ between the cases of one package.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -64,20 +70,7 @@ pub struct Options {
 
 impl Case {
     pub fn new(name: String, input: Input, options: &Arc<Options>) -> Case {
-        let (answer, options) = (Arc::default(), options.clone());
-        let (answer_bytes, input_stamp, is_made, digest) = (None, None, true, Arc::default());
-        Case {
-            name,
-            input,
-            answer,
-            answer_bytes,
-            input_stamp,
-            is_made,
-            options,
-            file: None,
-            draw: None,
-            digest,
-        }
+        Case { name, input, is_made: true, options: options.clone(), ..Case::default() }
     }
 
     pub fn with_answer(self, answer: Option<Held>) -> Case {

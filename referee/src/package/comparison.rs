@@ -40,7 +40,6 @@ pub enum Blanks {
 pub struct Difference {
     pub output: Spot,
     pub answer: Spot,
-    /// Whether it is only in the blanks.
     pub in_blanks: bool,
 }
 

@@ -2,7 +2,6 @@
 
 use Says::{Accepted, Malformed, Wrong};
 
-/// A family of judges.
 #[derive(Debug)]
 pub struct Convention {
     /// What settings call it.

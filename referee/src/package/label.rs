@@ -9,7 +9,6 @@ use super::solution::{Demand, FAULTS, Solution};
 use crate::model::Verdict::{self, Accepted};
 use crate::model::{Grade, Marks, Score, Seat};
 
-/// How a solution did.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct SolutionResult {
     /// The verdict of its first failure, unless the groups' rules accept it; `None` if it was not built.

@@ -22,7 +22,6 @@ const TRUSTED_MB: u64 = 4096;
 
 #[derive(Debug, Default)]
 pub struct Settings {
-    /// The problem's folder.
     folder: PathBuf,
     pub cases: Vec<PathBuf>,
     pub generator: Option<Program>,

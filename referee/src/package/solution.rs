@@ -21,7 +21,6 @@ pub struct Solution {
     pub name: String,
     /// Its folder or its tag.
     pub label: String,
-    /// It, not yet built.
     pub program: Program,
     /// The verdicts that its first failure may have, and `Accepted` if it may have none.
     pub first: Vec<Verdict>,

@@ -42,7 +42,6 @@ impl<'a> Streams<'a> {
     }
 }
 
-/// Runs one program to its end.
 pub fn run_alone(launch: Launch, streams: Streams, stop: &Stop) -> Result<Ended, Halt> {
     Ok(streams.run(launch, stop)?.finish()?)
 }

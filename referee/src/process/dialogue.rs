@@ -71,10 +71,8 @@ impl Dialogue {
                 self.end_line(speaker);
             }
         }
-        let note = Utterance {
-            speaker: None,
-            line: format!("[… {} cut …]", counted(self.cut, "line")),
-        };
+        let line = format!("[… {} cut …]", counted(self.cut, "line"));
+        let note = Utterance { speaker: None, line };
         self.head.extend((self.cut > 0).then_some(note).into_iter().chain(self.tail));
         self.head
     }

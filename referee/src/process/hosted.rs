@@ -13,7 +13,6 @@ use crate::io::tail;
 use crate::model::{Halt, Stop, Utterance};
 use crate::os::{guest, words};
 
-/// How a host and its bots ended.
 #[derive(Debug, Clone)]
 pub struct Hosted {
     /// The host's stderr holds that of the bots too, if they shared it.

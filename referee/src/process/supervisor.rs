@@ -245,10 +245,8 @@ impl Process {
             }
             deadline.elapsed = closed.unwrap_or(now) - deadline.started;
             let (tick, mut is_idle) = (ticker.tick(), false);
-            if tick.is_some()
-                || deadline.elapsed > deadline.limit
-                || now - self.sampled > REPLY_TICK
-            {
+            let is_stale = now - self.sampled > REPLY_TICK;
+            if tick.is_some() || is_stale || deadline.elapsed > deadline.limit {
                 stop.check()?;
                 is_idle = self.is_idle() && line.is_none();
                 self.charge(tick.unwrap_or_default(), is_idle)?;
@@ -339,10 +337,7 @@ impl Process {
         } else if let Some(kb) = self.usage.memory_kb.filter(|&kb| kb > self.limit_kb()) {
             Some(Breach::Memory { used_mb: kb.div_ceil(1024) })
         } else {
-            self.budget
-                .output_bytes
-                .filter(|&limit| self.output_bytes > limit)
-                .map(|_| Breach::Output)
+            (self.output_bytes > self.budget.output_bytes?).then_some(Breach::Output)
         }
     }
 

@@ -28,7 +28,6 @@ const TO_FINISH: Duration = Duration::from_millis(200);
 /// The same for a judge that has closed its output, which may be what made the bot crash.
 const TO_FINISH_ONCE_SILENT: Duration = Duration::from_secs(10);
 
-/// How a bot and its judge ended.
 #[derive(Debug, Clone)]
 pub struct Talk {
     pub bot: Ended,

@@ -6,13 +6,12 @@ use std::time::Instant;
 
 use super::keeper::Keeper;
 use super::reporter::{Event, Outcome};
-use super::runner::Run;
+use super::terms::Run;
 use super::workers::Match;
 use crate::model::{Evidence, Halt, Stop};
 use crate::shrink::Failure;
 use crate::store::{Header, Kept, Record, Replay, Shrunk};
 
-/// How many failures are shrunk.
 const SHRUNK: usize = 3;
 
 /// Sends an event to the run's reporter.

@@ -12,11 +12,12 @@ mod retry;
 mod runner;
 mod schedule;
 mod silence;
+mod terms;
 mod workers;
 
 pub use duel::*;
 pub use keeper::*;
 pub use plan::*;
 pub use reporter::*;
-pub use runner::*;
 pub use schedule::*;
+pub use terms::*;

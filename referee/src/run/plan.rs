@@ -26,7 +26,6 @@ pub struct Plan<'a, Case> {
     problem: Problem,
     listed: Vec<Listed<Case>>,
     listed_batches: Vec<Range<usize>>,
-    /// The number of random cases.
     pub random: Option<usize>,
     seed: u64,
     shard: Option<Shard>,

@@ -1,7 +1,6 @@
 //! A run from its start to its end.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -24,52 +23,7 @@ const AFRESH: &str = "the best scores so far were won under another judge or oth
                       this run's are kept apart";
 const GAVE_UP: &str = "the run was stopped, as a bot stayed idle and silent";
 
-/// Who plays, under which judge, and what is done about failures.
-pub struct Run<'a, Case> {
-    pub judge: &'a dyn Judge<Case = Case>,
-    /// Without it, failed cases are neither saved nor shrunk.
-    pub cases: Option<&'a dyn Shrinkable<Case = Case>>,
-    pub problem: Problem,
-    pub bots: Vec<Bot>,
-    /// The most matches at a time.
-    pub jobs: usize,
-    /// Whether a timeout is played once more, alone, before it counts.
-    pub retries: bool,
-    pub fail_fast: bool,
-    /// How many failures are shown with their evidence.
-    pub shown: usize,
-    pub shrink_time: Duration,
-}
-
-impl<'a, Case: Clone + Send + Sync> Run<'a, Case> {
-    pub fn new(judge: &'a dyn Judge<Case = Case>, bots: Vec<Bot>, jobs: usize) -> Self {
-        let (problem, shrink_time) = (judge.problem(), Duration::ZERO);
-        let (cases, retries, fail_fast, shown) = (None, true, false, 3);
-        Run { judge, cases, problem, bots, jobs, retries, fail_fast, shown, shrink_time }
-    }
-
-    /// What results say of the run before its first case.
-    pub fn header(&self, selection: &Selection) -> Header {
-        let Problem { name, about, goal, groups, rules, judge, limits, .. } = self.problem.clone();
-        Header {
-            game: name,
-            about,
-            goal,
-            groups: groups.filter(|_| !selection.has_random),
-            rules,
-            judge,
-            duel: selection.duel,
-            bots: self.bots.iter().map(|bot| bot.label.clone()).collect(),
-            seed: selection.seed,
-            limits,
-            selection: selection.words.clone(),
-            fingerprint: format!("{:016x}", selection.fingerprint),
-            total: selection.total,
-            shard: selection.shard,
-            joined: false,
-        }
-    }
-
+impl<Case: Clone + Send + Sync> Run<'_, Case> {
     /// Plays the schedule. Ctrl-C ends it early, which is no error.
     pub fn play<'s>(
         &self,
@@ -133,10 +87,6 @@ impl<'a, Case: Clone + Send + Sync> Run<'a, Case> {
         }
         advice.iter().try_for_each(|advice| send(Event::Advice(advice)))?;
         Ok(summary)
-    }
-
-    pub(super) fn setup<'s>(&'s self, seats: &'s [usize], seed: u64, stop: &'s Stop) -> Setup<'s> {
-        Setup { bots: &self.bots, seats, limits: self.problem.limits, seed, is_retry: false, stop }
     }
 
     fn best_scores(&self) -> Result<Option<Best>, InputError> {

@@ -44,7 +44,6 @@ impl<'a, G: Game> Story<'a, G> {
         Ok(Story { replay, rounds, ruling })
     }
 
-    /// The start, and then each turn.
     pub fn scenes(&self) -> impl Iterator<Item = Scene<'_, G>> {
         let (turns, fault) = (&self.ruling.turns, self.ruling.fault());
         self.rounds.iter().enumerate().map(move |(number, round)| Scene {

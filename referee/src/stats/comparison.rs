@@ -10,7 +10,6 @@ use crate::io::counted;
 use crate::model::Goal;
 use crate::store::{CaseRecords, Record};
 
-/// What a comparison of two bots shows.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Finding {
     /// All of it in one printable sentence, which numbers the bots from 1.

@@ -30,7 +30,6 @@ pub struct Sample {
 /// A mean, with what is known of its error.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Estimate {
-    /// The mean.
     pub mean: f64,
     /// Its 95% interval; `None` from a single observation.
     pub interval: Option<(f64, f64)>,

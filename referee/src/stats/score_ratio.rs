@@ -129,22 +129,17 @@ impl ScorePairs {
         let input = fingerprint(input.as_bytes());
         self.better += usize::from(rank.is_gt());
         self.worse += usize::from(rank.is_lt());
-        let change = |in_proportion| Change {
-            name: case.name.clone(),
-            from: from.clone(),
-            to: to.clone(),
-            in_proportion,
+        let (name, ends) = (&case.name, [from, to]);
+        let change = |in_proportion| {
+            let [from, to] = ends.map(Score::clone);
+            Change { name: name.clone(), from, to, in_proportion }
         };
         self.differences.add(input, step, rank, change(false));
         let least = from.min(to).value();
         if least > 0.0 {
             // From the exact step, so that scores which differ only in their last digits still do.
-            self.log_ratios.add(
-                input,
-                (step.abs() / least).ln_1p().copysign(step),
-                rank,
-                change(true),
-            );
+            let log_ratio = (step.abs() / least).ln_1p().copysign(step);
+            self.log_ratios.add(input, log_ratio, rank, change(true));
         }
     }
 

@@ -23,7 +23,6 @@ impl Total {
         }
     }
 
-    /// The nearest floating-point number.
     pub fn value(self) -> f64 {
         self.whole as f64 + self.real
     }
@@ -51,7 +50,6 @@ pub(super) fn rounded(value: f64, digits: i32) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
 }
 
-/// The sum of one bot's scores.
 #[derive(Debug, Clone)]
 pub struct ScoreSummary {
     goal: Goal,

@@ -12,11 +12,8 @@ use crate::store::{CaseRecords, Record};
 /// The sum of one bot's records.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Summary {
-    /// Cases accepted.
     pub passed: usize,
-    /// All other cases.
     pub failed: usize,
-    /// How often each verdict was given.
     pub verdicts: BTreeMap<Verdict, usize>,
     /// Timeouts that were played again.
     pub retried: usize,
@@ -24,7 +21,6 @@ pub struct Summary {
     pub figures: BTreeMap<String, u64>,
     /// The same over the cases that every bot passed, so that failing does not look like thrift.
     pub common_figures: BTreeMap<String, u64>,
-    /// Its scores, if the run is scored.
     pub score: Option<ScoreSummary>,
     /// The first turn of each process.
     pub first_turn: Times,
@@ -32,9 +28,7 @@ pub struct Summary {
     pub later_turns: Times,
     /// The processor time of each case, where replies are not timed one by one.
     pub cpu: Times,
-    /// The time of all cases together.
     pub total_time_us: u64,
-    /// The most memory that any process used.
     pub peak_memory_kb: Option<u64>,
 }
 

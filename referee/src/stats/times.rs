@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::ser::{Serialize, Serializer};
+use serde_json::json;
 
 /// Times in microseconds, counted to three significant digits. The worst is exact.
 #[derive(Debug, Clone, Default)]
@@ -26,7 +27,6 @@ impl Times {
         self.counts.iter().map(|(&micros, &count)| (micros, count))
     }
 
-    /// The number of times.
     pub fn count(&self) -> u64 {
         self.counts.values().sum()
     }
@@ -41,7 +41,6 @@ impl Times {
         })
     }
 
-    /// The longest time.
     pub fn worst(&self) -> Option<u64> {
         self.worst.as_ref().map(|&(micros, _)| micros)
     }
@@ -54,12 +53,8 @@ impl Times {
 
 impl Serialize for Times {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(4))?;
-        map.serialize_entry("turns", &self.count())?;
-        map.serialize_entry("median_us", &self.percentile(50))?;
-        map.serialize_entry("p99_us", &self.percentile(99))?;
-        map.serialize_entry("worst_us", &self.worst())?;
-        map.end()
+        let ([median, p99], worst) = ([50, 99].map(|it| self.percentile(it)), self.worst());
+        json!({"turns": self.count(), "median_us": median, "p99_us": p99, "worst_us": worst}).serialize(serializer)
     }
 }
 

@@ -43,7 +43,6 @@ struct Saved {
 }
 
 impl Merged {
-    /// Reads and merges results files.
     pub fn read(paths: &[PathBuf]) -> Result<Merged, InputError> {
         Merged::parse(paths.iter().map(|path| Source::read_cut(path, MAX_FILE_BYTES)))
     }

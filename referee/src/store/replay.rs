@@ -21,7 +21,6 @@ pub struct Replay {
     /// The name of its rules, if they are not the usual ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
-    /// The case's name.
     pub name: String,
     /// The bot's command; in a duel, who sat where.
     pub bot: String,
@@ -142,7 +141,6 @@ impl Replay {
         format!("{}{twin}-{mark:08x}", safe_name(&self.game, &self.name))
     }
 
-    /// An error about the replay's file.
     pub fn error(&self, cause: impl AsRef<str>) -> InputError {
         InputError::new(&self.origin, None, cause.as_ref())
     }

@@ -83,7 +83,6 @@ impl CaseRecords {
         CaseRecords { name: name.to_owned(), index, digest, records }
     }
 
-    /// One for each bot.
     pub fn records(&self) -> &[Record] {
         match &self.records {
             Records::Several { results } => results,
@@ -91,7 +90,6 @@ impl CaseRecords {
         }
     }
 
-    /// Whether every bot was accepted.
     pub fn passed(&self) -> bool {
         self.records().iter().all(Record::passed)
     }
@@ -194,14 +192,12 @@ impl Record {
     }
 }
 
-/// A failure made small.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Shrunk {
     /// The name of the case that it came from.
     pub from: String,
     /// The smaller case, as a case file holds it.
     pub case: String,
-    /// What goes wrong in it.
     pub detail: Option<String>,
     /// The length of the failed case's file.
     pub bytes_before: Option<u64>,

@@ -102,7 +102,6 @@ impl Scale {
         (MARGIN + self.0 * i32::from(column), 14 + self.0 * i32::from(ROWS - 1 - row))
     }
 
-    /// The well, with `marks` over it.
     fn picture(self, title: impl Into<String>, well: Well, marks: Markup) -> Picture {
         let ((left, top), span) = (self.corner(0, SIDE - 1), self.span());
         let line =

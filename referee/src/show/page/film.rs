@@ -40,7 +40,6 @@ impl Film {
         self.markup = markup;
     }
 
-    /// The index of the last frame.
     pub fn last(&self) -> usize {
         self.frames.len() - 1
     }

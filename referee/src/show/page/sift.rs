@@ -12,7 +12,6 @@ pub const SCRIPT: &str = include_str!("sift.js");
 
 type Compare<'a> = dyn Fn(&CaseRecords, &CaseRecords) -> Ordering + 'a;
 
-/// A way to sort rows.
 pub struct Order<'a> {
     pub name: String,
     pub compare: Box<Compare<'a>>,

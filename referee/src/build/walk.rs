@@ -1,0 +1,20 @@
+//! Lists a program's files.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+/// The files at and below `path` in name order, without hidden ones and what tools have cached.
+pub(super) fn files(path: &Path) -> Vec<PathBuf> {
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let shown = walk.filter_entry(|it| {
+        let name = it.file_name().to_string_lossy();
+        let is_cache = name == "__pycache__" || it.path().join("CACHEDIR.TAG").exists();
+        it.depth() == 0 || !(name.starts_with('.') || is_cache)
+    });
+    shown.flatten().filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect()
+}
+
+pub(super) fn ending_in(extension: &str, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    files(folder).into_iter().filter(move |file| file.extension().is_some_and(|it| it == extension))
+}

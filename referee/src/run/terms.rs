@@ -1,0 +1,54 @@
+//! A run before it starts.
+
+use std::time::Duration;
+
+/// Who plays, under which judge, and what is done about failures.
+pub struct Run<'a, Case> {
+    pub judge: &'a dyn Judge<Case = Case>,
+    /// Without it, failed cases are neither saved nor shrunk.
+    pub cases: Option<&'a dyn Shrinkable<Case = Case>>,
+    pub problem: Problem,
+    pub bots: Vec<Bot>,
+    /// The most matches at a time.
+    pub jobs: usize,
+    /// Whether a timeout is played once more, alone, before it counts.
+    pub retries: bool,
+    pub fail_fast: bool,
+    /// How many failures are shown with their evidence.
+    pub shown: usize,
+    pub shrink_time: Duration,
+}
+
+impl<'a, Case: Clone + Send + Sync> Run<'a, Case> {
+    pub fn new(judge: &'a dyn Judge<Case = Case>, bots: Vec<Bot>, jobs: usize) -> Self {
+        let (problem, shrink_time) = (judge.problem(), Duration::ZERO);
+        let (cases, retries, fail_fast, shown) = (None, true, false, 3);
+        Run { judge, cases, problem, bots, jobs, retries, fail_fast, shown, shrink_time }
+    }
+
+    /// What results say of the run before its first case.
+    pub fn header(&self, selection: &Selection) -> Header {
+        let Problem { name, about, goal, groups, rules, judge, limits, .. } = self.problem.clone();
+        Header {
+            game: name,
+            about,
+            goal,
+            groups: groups.filter(|_| !selection.has_random),
+            rules,
+            judge,
+            duel: selection.duel,
+            bots: self.bots.iter().map(|bot| bot.label.clone()).collect(),
+            seed: selection.seed,
+            limits,
+            selection: selection.words.clone(),
+            fingerprint: format!("{:016x}", selection.fingerprint),
+            total: selection.total,
+            shard: selection.shard,
+            joined: false,
+        }
+    }
+
+    pub(super) fn setup<'s>(&'s self, seats: &'s [usize], seed: u64, stop: &'s Stop) -> Setup<'s> {
+        Setup { bots: &self.bots, seats, limits: self.problem.limits, seed, is_retry: false, stop }
+    }
+}
