@@ -15,7 +15,7 @@ mod upload;
 mod watch;
 
 use clap::Parser;
-use stickler_referee::build::announce_with;
+use stickler_referee::build::{announce_with, link_with};
 use stickler_referee::os::interrupt;
 use stickler_referee::process::stand_in_if_asked;
 
@@ -29,6 +29,7 @@ fn main() {
 fn run() -> anyhow::Result<Status> {
     interrupt::exit_until_watched(Status::Interrupted as i32)?;
     announce_with(|step| note!("{step}"));
+    link_with(upload::linked_sources);
     let refuse = |error: clap::Error| {
         error
             .use_stderr()

@@ -9,6 +9,7 @@ use crate::compiler::Compiler;
 use crate::draft::Draft;
 use crate::edition::Edition;
 use crate::error::{Error, Result};
+use crate::language::{MINIFY_ADVICE, too_large};
 use crate::link::{Linked, Outside};
 use crate::names::{Names, Resolver};
 use crate::program::{Objection, Program};
@@ -20,9 +21,6 @@ use crate::trim::trim;
 use crate::warning::Warning;
 use crate::{expand, limits, link, minify, reach, render};
 
-/// How many of the largest modules a bundle that is too large lists.
-const LARGEST_SHOWN: usize = 8;
-
 /// A project as one source file.
 #[derive(Debug)]
 pub struct Bundle {
@@ -33,7 +31,7 @@ pub struct Bundle {
     readable: Option<Text>,
     /// The result of trimming, if the objections have needed it already.
     used: Option<(Text, Option<Warning>)>,
-    is_trimmed: bool,
+    pub(crate) is_trimmed: bool,
     warnings: Vec<Warning>,
 }
 
@@ -81,6 +79,7 @@ impl Project {
     }
 
     fn link(&self) -> Result<(Program, Names, Linked)> {
+        self.site.takes_rust()?;
         let (program, names) = expand::expand(self)?;
         let resolver = Resolver::new(self, &program.tokens, &names);
         let live = reach::live(self, &program.tokens, &names, &resolver);
@@ -199,21 +198,12 @@ impl Bundle {
         if size <= limit {
             return Ok(());
         }
-        let mut files = Vec::from_iter(self.draft.text.sizes());
-        files.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
-        let mut message = format!(
-            "the bundle has {size} {unit}, over the limit of {limit}. Its largest modules:"
-        );
-        for (file, size) in files.into_iter().take(LARGEST_SHOWN) {
-            message += &format!("\n{size:>9}  {}", self.draft.sources.name(file));
-        }
-        if !self.is_trimmed {
-            message += "\n--trim removes unused functions, types and the like.";
-        }
-        if self.readable.is_none() {
-            message += "\n--minify drops comments and spaces.";
-        }
-        message += "\n--why PATH shows what keeps a module.";
-        Err(Error::Check(message))
+        let sizes = self.draft.text.sizes().into_iter();
+        let parts = sizes.map(|(file, size)| (self.draft.sources.name(file).to_string(), size));
+        let advice = [
+            (!self.is_trimmed, "--trim removes unused functions, types and the like."),
+            (self.readable.is_none(), MINIFY_ADVICE),
+        ];
+        Err(too_large(size, unit, limit, parts.collect(), &advice))
     }
 }

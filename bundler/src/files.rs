@@ -82,6 +82,13 @@ pub fn shown(path: impl AsRef<Path>) -> String {
     path.strip_prefix(here).unwrap_or(&path).display().to_string()
 }
 
+/// One absolute name for a file on the disk, in the form that compilers take.
+pub fn real(path: &Path) -> PathBuf {
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or(path.into());
+    let plain = path.to_str().and_then(|it| it.strip_prefix(r"\\?\"));
+    plain.filter(|it| !it.starts_with("UNC")).map_or(path.clone(), PathBuf::from)
+}
+
 /// `path` without its `.` and `..` steps.
 fn tidied(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();

@@ -24,18 +24,22 @@
 //! | `migrate` | has the compiler finish the move to another edition |
 //! | `trim`, `minify` | shorten the text |
 //! | `compile`, `check` | build it alone as its [`Site`] would, and map errors back to the original files |
+//!
+//! [`CppProject`] and [`PythonProject`] do the same for their languages. All three are [`Sources`].
 
 mod bundle;
 mod cargo;
 mod check;
 mod compile;
 mod compiler;
+mod cpp;
 mod draft;
 mod edition;
 mod error;
 mod expand;
 mod files;
 mod ids;
+mod language;
 mod limits;
 mod link;
 mod migrate;
@@ -43,9 +47,11 @@ mod minify;
 mod names;
 mod program;
 mod project;
+mod python;
 mod reach;
 mod recipe;
 mod render;
+mod rust;
 mod site;
 mod syntax;
 mod text;
@@ -56,9 +62,12 @@ mod warning;
 pub use bundle::Bundle;
 pub use cargo::{Defaults, Options, Selection, Workspace};
 pub use compile::{Binary, Profile};
+pub use cpp::CppProject;
 pub use edition::Edition;
 pub use error::Error;
+pub use language::{Build, OneFile, Purpose, Sources};
 pub use project::{Embedded, Project};
+pub use python::PythonProject;
 pub use render::Layout;
 pub use site::{Site, Unit};
 pub use warning::{Warning, WarningKind};

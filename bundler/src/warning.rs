@@ -31,6 +31,8 @@ pub enum WarningKind {
     PhantomData,
     /// The site does not build with a setting of the profile.
     ProfileSetting,
+    /// Python code that may not be run would fail on the site, for this reason.
+    Python(String),
     /// A macro may make text of code that was respelled.
     QuotedCode,
     /// The site has another version of this package.
@@ -43,6 +45,8 @@ pub enum WarningKind {
     TypeName,
     /// A `macro_export` cannot be traced to its macro.
     UnknownExport,
+    /// A C++ source is left out because nothing links to it.
+    UnneededSource,
 }
 
 impl fmt::Display for Warning {

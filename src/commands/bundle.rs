@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
-use stickler_bundler::Profile;
+use clap::ValueEnum;
+use stickler_bundler::Purpose;
 use stickler_referee::io::printable;
 use stickler_referee::os::interrupt;
 
@@ -17,15 +18,17 @@ use crate::upload::{self, Bot};
 use crate::watch::until_saved;
 use crate::{console, output};
 
-/// Flatten a Rust bot into one source file
+/// Flatten a Rust, C++ or Python bot into one source file
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   stickler bundle tetrasticks > bot.rs             the built-in bot
   stickler bundle --site atcoder --example a       for another site
+  stickler bundle src/main.cpp --flags '-I lib'    a C++ or Python program
   stickler bundle --bin player -o bot.rs --watch   your own, again on every save")]
 pub struct Args {
-    /// Whose built-in bot to take, outside a cargo project or with --builtin
-    game: Option<GameName>,
+    /// A C++ or Python file, or the game whose built-in bot to take outside a cargo project
+    #[arg(value_name = "FILE|GAME", value_parser = subject)]
+    subject: Option<Subject>,
     /// Where to write the file [default: standard output, which is also `-`]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -42,12 +45,39 @@ pub struct Args {
     project: ProjectArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+#[derive(Clone)]
+enum Subject {
+    Game(GameName),
+    File(PathBuf),
+}
+
+impl Args {
+    fn game(&self) -> Option<GameName> {
+        if let Some(Subject::Game(game)) = self.subject { Some(game) } else { None }
+    }
+}
+
+/// A word with no extension is a game's name.
+fn subject(word: &str) -> Result<Subject, String> {
+    match GameName::from_str(word, true) {
+        Ok(game) => Ok(Subject::Game(game)),
+        Err(_) if Path::new(word).extension().is_some() => Ok(Subject::File(word.into())),
+        Err(_) => Err("expected tetrasticks, tetris, 1010, or a .cpp or .py file".to_owned()),
+    }
+}
+
+pub fn run(mut args: Args) -> anyhow::Result<Status> {
+    if let Some(Subject::File(entry)) = &args.subject {
+        ensure!(
+            args.project.bot.replace(entry.clone()).is_none(),
+            "name the bot once, not also with --bot"
+        );
+    }
     interrupt::watch()?;
     if args.watch {
         return watch(&args);
     }
-    let outcome = args.project.choose(args.game, None).and_then(|bot| deliver(&args, &bot));
+    let outcome = args.project.choose(args.game(), None).and_then(|bot| deliver(&args, &bot));
     // Ctrl-C reaches cargo and rustc too, whose failure is then no news.
     if interrupt::requested() { Ok(Status::Interrupted) } else { upload::settle(outcome) }
 }
@@ -64,7 +94,7 @@ fn deliver(args: &Args, bot: &Bot) -> anyhow::Result<Status> {
     let output = output(args, bot);
     let bundle = bot.bundle(output)?;
     if !args.no_check {
-        bot.check(&bundle, Profile::Unoptimised)?;
+        bot.build(&bundle, Purpose::Check)?;
     }
     match output {
         _ if interrupt::requested() => return Ok(Status::Interrupted),
@@ -80,18 +110,19 @@ fn output<'a>(args: &'a Args, bot: &'a Bot) -> Option<&'a Path> {
 }
 
 fn watch(args: &Args) -> anyhow::Result<Status> {
-    let manifest = args.project.manifest()?;
-    let manifest =
-        manifest.context("--watch needs a cargo project; a built-in bot never changes")?;
-    ensure!(manifest.is_file(), "{}: there is no such manifest file", manifest.display());
+    let start = args.project.start()?;
+    let start =
+        start.context("--watch needs a cargo project or a file; a built-in bot never changes")?;
+    let kind = if args.project.bot.is_some() { "file" } else { "manifest file" };
+    ensure!(start.is_file(), "{}: there is no such {kind}", start.display());
     let mut written = None;
     // Inputs are only ever added, so that a round that fails early still watches them all.
-    let mut inputs = BTreeSet::from([manifest.clone()]);
+    let mut inputs = BTreeSet::from([start.clone()]);
     while !interrupt::requested() {
         let started = SystemTime::now();
-        let outcome = args.project.choose(args.game, None);
+        let outcome = args.project.choose(args.game(), None);
         if outcome.is_err() {
-            inputs.extend(std::path::absolute(&manifest)?.parent().map(Path::to_owned));
+            inputs.extend(std::path::absolute(&start)?.parent().map(Path::to_owned));
         }
         let outcome = outcome.and_then(|bot| {
             let delivered = deliver(args, &bot);

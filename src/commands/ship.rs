@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
+use stickler_bundler::Purpose;
 use stickler_referee::builtin::game::Game;
 use stickler_referee::folder::Folder;
 use stickler_referee::io::{printable, range, write_whole};
@@ -25,13 +26,14 @@ use crate::upload::{self, ProjectArgs};
 #[command(after_help = "Examples:
   stickler ship tetrasticks                               the built-in bot, or the project around you
   stickler ship contest/a --site atcoder                  the project around you, on a folder's cases
+  stickler ship tetrasticks --bot src/main.cpp            a C++ or Python program
   stickler ship tetris --manifest-path my-bot/Cargo.toml --strict")]
 pub struct Args {
     /// A problem's folder, or a built-in game
     #[arg(value_parser = ProblemParser)]
     problem: ProblemName,
 
-    /// Where to write the file [default: dist/PROBLEM.rs]
+    /// Where to write the file [default: dist/PROBLEM.rs, .cpp or .py]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -113,12 +115,13 @@ fn ship<Case: Clone + Send + Sync>(
     problem: &Problem,
     strict: bool,
 ) -> anyhow::Result<Status> {
-    let default = Path::new("dist").join(format!("{}.rs", problem.name));
+    let default = Path::new("dist").join(format!("{}.{}", problem.name, bot.project.extension()));
     let output = args.output.as_deref().unwrap_or(&default);
     let shown = printable(&output.display().to_string());
-    let judged = bot.build(output, strict).and_then(|upload| {
-        for (label, binary) in &upload.builds {
-            let bot = Bot { is_built: true, ..Bot::new(label, binary.path(), &[]) };
+    let judged = bot.bundle(Some(output)).and_then(|bundle| {
+        for build in &bot.build(&bundle, if strict { Purpose::Strict } else { Purpose::Judge })? {
+            let (label, words) = (build.label.clone(), build.words.clone());
+            let bot = Bot { label, words, is_built: true, files: None };
             let (cases, problem) = (Some(plan.cases), Problem { best: None, ..problem.clone() });
             let run =
                 Run { cases, problem, fail_fast: true, ..Run::new(plan.cases, vec![bot], cores()) };
@@ -131,8 +134,8 @@ fn ship<Case: Clone + Send + Sync>(
                 status => return Ok(status),
             }
         }
-        write_whole(output, upload.bundle.source())?;
-        say!("{GOOD}shipped{GOOD:#} {shown}: {}", upload.size)?;
+        write_whole(output, bundle.source())?;
+        say!("{GOOD}shipped{GOOD:#} {shown}: {}", bot.size(&bundle))?;
         Ok(Status::Success)
     });
     let status = if interrupt::requested() { Status::Interrupted } else { upload::settle(judged)? };

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::bail;
-use stickler_bundler::{Binary, Bundle, Edition, Error, Layout, Profile, Project, Warning};
+use stickler_bundler::{Build, Error, Layout, OneFile, Purpose, Sources, Warning};
 use stickler_referee::io::printable;
 use stickler_referee::os::interrupt;
 use stickler_referee::show::terminal::warn;
@@ -16,7 +16,7 @@ use crate::status::Status;
 
 /// The project of the chosen bot, and how it is to be bundled.
 pub struct Bot {
-    pub project: Project,
+    pub project: Box<dyn Sources>,
     /// Whether it is one of Stickler's own.
     pub builtin: bool,
     /// Where its manifest wants the bundle.
@@ -28,41 +28,13 @@ pub struct Bot {
     pub verbose: bool,
 }
 
-/// A bundle that has passed its check, ready to be judged.
-pub struct Upload {
-    pub bundle: Bundle,
-    /// As in "512 of 64000 bytes".
-    pub size: String,
-    /// The binaries to judge, each with what to call it. The first is built as on the site.
-    pub builds: Vec<(String, Binary)>,
-}
+/// A bundle in any language.
+type Bundle<'a> = Box<dyn OneFile + 'a>;
 
 impl Bot {
-    /// Bundles it for the file `output`, and compiles that as the site would. If `strict`, the
-    /// bundle must also compile in edition 2021, and there is a build without optimisation.
-    pub fn build(&self, output: &Path, strict: bool) -> anyhow::Result<Upload> {
-        let bundle = self.bundle(Some(output))?;
-        let announce = |edition: Edition, how: &str| {
-            note!("compiling it alone: edition {edition}, {how}");
-            format!("the bundle, {how} under edition {edition}")
-        };
-        let label = announce(bundle.edition(), "optimised");
-        let mut builds = vec![(label, self.check(&bundle, Profile::Optimised)?)];
-        if strict {
-            let is_named = self.project.site().is_named();
-            let last = if is_named { bundle.edition() } else { Edition::E2024 };
-            for edition in [Edition::E2021, Edition::E2024].into_iter().filter(|&e| e <= last) {
-                let label = announce(edition, "unoptimised");
-                let binary = bundle.compile(edition, Profile::Unoptimised)?;
-                builds.extend((edition == last).then_some((label, binary)));
-            }
-        }
-        Ok(Upload { size: self.size(&bundle), bundle, builds })
-    }
-
     /// Bundles it, and prints the warnings and the size. Fails if it is over the limit, or if
     /// writing it to `output` would destroy a file of the project.
-    pub fn bundle(&self, output: Option<&Path>) -> anyhow::Result<Bundle> {
+    pub fn bundle(&self, output: Option<&Path>) -> anyhow::Result<Bundle<'_>> {
         let site = self.project.site();
         let bundle = abortable(|| self.fitted())?;
         if let Some(path) = output.filter(|path| self.project.has_source(path)) {
@@ -72,32 +44,30 @@ impl Bot {
         let files = Vec::from_iter(self.project.inputs().into_iter().filter(|path| path.is_file()));
         crate::output::check_main(output, &files)?;
         self.warn(bundle.warnings());
-        if self.trim != Some(false) && bundle.size() > self.limit {
-            // What does not compile was not trimmed, so its errors are the cause to report.
-            bundle.compile(bundle.edition(), Profile::Unoptimised)?;
-        }
+        bundle.addition().inspect(|addition| note!("added {}", printable(addition)));
         bundle.check_size(self.limit)?;
         let destination = site.is_named().then(|| format!(", for {}", printable(site.name())));
-        let (size, edition) = (self.size(&bundle), bundle.edition());
-        note!("size: {size}, edition {edition}{}", destination.unwrap_or_default());
+        let (size, dialect) = (self.size(&bundle), bundle.dialect());
+        note!("size: {size}, {dialect}{}", destination.unwrap_or_default());
         Ok(bundle)
     }
 
     /// The bundle as asked for, and then shortened step by step until it is within the limit.
-    fn fitted(&self) -> Result<Bundle, Error> {
+    fn fitted(&self) -> Result<Bundle<'_>, Error> {
         let is_due = |bundle: &Bundle, choice: Option<bool>, how: &str| {
-            let is_due = choice.is_none() && bundle.size() > self.limit;
+            let is_due =
+                choice.is_none() && self.project.site().unit().count(bundle.source()) > self.limit;
             if is_due {
                 note!("{} is over the limit, so the file is {how}", self.size(bundle));
             }
             is_due
         };
         let layout = if self.minify == Some(true) { Layout::Minified } else { Layout::Readable };
-        let mut bundle = self.project.bundle(layout)?;
+        let mut bundle = self.project.one_file(layout)?;
         if self.builtin && is_due(&bundle, self.minify, "written without most comments") {
-            bundle = self.project.bundle(Layout::Terse)?;
+            bundle = self.project.one_file(Layout::Terse)?;
         }
-        if self.trim == Some(true) || is_due(&bundle, self.trim, "trimmed") {
+        if self.trim == Some(true) || bundle.can_trim() && is_due(&bundle, self.trim, "trimmed") {
             bundle.trim()?;
         }
         if is_due(&bundle, self.minify, "minified") {
@@ -107,14 +77,20 @@ impl Bot {
     }
 
     /// Compiles the bundle as its site would, and prints what that leaves in doubt.
-    pub fn check(&self, bundle: &Bundle, profile: Profile) -> anyhow::Result<Binary> {
-        let binary = bundle.check(profile)?;
-        binary.remarks().iter().for_each(warn);
-        Ok(binary)
+    pub fn build(&self, bundle: &Bundle, purpose: Purpose) -> anyhow::Result<Vec<Build>> {
+        let builds = bundle.builds(purpose, &|how| {
+            if purpose != Purpose::Check {
+                note!("compiling it alone: {}", printable(how));
+            }
+        })?;
+        builds.iter().flat_map(|build| &build.remarks).for_each(warn);
+        Ok(builds)
     }
 
-    fn size(&self, bundle: &Bundle) -> String {
-        format!("{} of {} {}", bundle.size(), self.limit, self.project.site().unit())
+    /// As in "512 of 64000 bytes".
+    pub fn size(&self, bundle: &Bundle) -> String {
+        let unit = self.project.site().unit();
+        format!("{} of {} {unit}", unit.count(bundle.source()), self.limit)
     }
 
     /// Prints the first warning of each kind with their number, or else all of them.

@@ -3,9 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
-use stickler_bundler::{Defaults, Edition, Embedded, Options, Project, Selection, Site, Workspace};
+use anyhow::{Context, bail, ensure};
+use stickler_bundler::{
+    CppProject, Defaults, Edition, Embedded, Options, Project, PythonProject, Selection, Site,
+    Sources, Workspace,
+};
 use stickler_referee::io::printable;
+use stickler_referee::os::words;
 
 use super::bot::{Bot, abortable};
 use crate::game::GameName;
@@ -16,6 +20,12 @@ const BOT_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bot_sou
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project")]
 pub struct ProjectArgs {
+    /// The C++ or Python file at which the bot starts
+    #[arg(long, value_name = "FILE")]
+    pub bot: Option<PathBuf>,
+    /// For C++ and Python: where else to look, as in '-I lib'; for C++ also -D, -U and more sources
+    #[arg(long, allow_hyphen_values = true)]
+    flags: Vec<String>,
     /// The bot's Cargo.toml [default: that of the project around the current folder]
     #[arg(long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
@@ -67,18 +77,26 @@ impl ProjectArgs {
     pub fn choose(&self, game: Option<GameName>, site: Option<&str>) -> anyhow::Result<Bot> {
         let named = self.site.as_deref().or(site).map(|name| Site::find(name, Path::new("")));
         let named = named.transpose()?;
-        let (project, defaults, builtin) = match self.manifest()? {
+        ensure!(self.flags.is_empty() || self.bot.is_some(), "--flags is for a C++ or Python bot");
+        let (project, defaults, builtin): (Box<dyn Sources>, _, _) = match self.start()? {
+            Some(entry) if self.bot.is_some() => {
+                (self.open_entry(&entry, named.unwrap_or_default())?, Defaults::default(), false)
+            }
             Some(manifest) => {
                 let (project, defaults) = self.open(manifest, named)?;
-                (project, defaults, false)
+                (Box::new(project), defaults, false)
             }
             None => {
                 let game = game.context(
                     "name a game (tetrasticks, tetris or 1010) for its built-in bot, or give your \
-                     own bot's project with --manifest-path",
+                     own bot's project with --manifest-path, or its C++ or Python file with --bot",
                 )?;
                 note!("bot: the built-in {} bot", game.name());
-                (builtin(game).for_site(named.unwrap_or_default()), Defaults::default(), true)
+                (
+                    Box::new(builtin(game).for_site(named.unwrap_or_default())),
+                    Defaults::default(),
+                    true,
+                )
             }
         };
         let chosen = |yes: bool, no: bool| (yes || no).then_some(yes);
@@ -100,6 +118,33 @@ impl ProjectArgs {
             project,
             builtin,
         })
+    }
+
+    fn open_entry(&self, entry: &Path, site: Site) -> anyhow::Result<Box<dyn Sources>> {
+        let name = entry.display().to_string();
+        let is_for_cargo =
+            self.manifest_path.is_some() || self.no_default_features || self.selects();
+        ensure!(
+            !is_for_cargo && !self.builtin,
+            "{name} is the bot, so there is no cargo project to choose"
+        );
+        let flags =
+            words::split(&self.flags.join(" ")).context("--flags: a quote is not closed")?;
+        let project: Box<dyn Sources> = match entry {
+            _ if CppProject::takes(entry) => Box::new(CppProject::open(entry, &flags, site)?),
+            _ if PythonProject::takes(entry) => Box::new(PythonProject::open(entry, &flags, site)?),
+            _ => bail!(
+                "{name}: expected a .cpp or .py file; a Rust bot is chosen with --manifest-path"
+            ),
+        };
+        note!("bot: {}", printable(&name));
+        Ok(project)
+    }
+
+    /// Whether a part of a cargo project is chosen.
+    fn selects(&self) -> bool {
+        [&self.package, &self.bin, &self.example].into_iter().any(Option::is_some)
+            || !self.features.is_empty()
     }
 
     fn open(&self, manifest: PathBuf, site: Option<Site>) -> anyhow::Result<(Project, Defaults)> {
@@ -134,16 +179,16 @@ impl ProjectArgs {
         Ok((project, defaults))
     }
 
-    /// The manifest to bundle from; `None` stands for the built-in bot.
-    pub fn manifest(&self) -> anyhow::Result<Option<PathBuf>> {
-        if self.builtin || self.manifest_path.is_some() {
-            return Ok(self.manifest_path.clone());
+    /// The entry file or the manifest to bundle from; `None` stands for the built-in bot.
+    pub fn start(&self) -> anyhow::Result<Option<PathBuf>> {
+        let named = self.bot.as_ref().or(self.manifest_path.as_ref());
+        if self.builtin || named.is_some() {
+            return Ok(named.cloned());
         }
         let here = std::env::current_dir().context("cannot find the current folder")?;
         let around =
             here.ancestors().map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file());
-        let selects = [&self.package, &self.bin, &self.example].into_iter().any(Option::is_some)
-            || !self.features.is_empty();
+        let selects = self.selects();
         if around.is_none() && selects {
             bail!(
                 "there is no Cargo.toml here or above, and a built-in bot has no packages, \
@@ -152,6 +197,14 @@ impl ProjectArgs {
         }
         Ok(around.filter(|manifest| selects || !is_sticklers(manifest)))
     }
+}
+
+/// The sources that a C++ file needs to link, and all the files that go into them.
+pub fn linked_sources(entry: &Path) -> Result<[Vec<PathBuf>; 2], String> {
+    let found =
+        CppProject::open(entry, &[], Site::find("codeforces", Path::new("")).unwrap_or_default())
+            .and_then(|project| Ok([project.sources()?, project.inputs()]));
+    found.map_err(|error| error.to_string())
 }
 
 fn builtin(game: GameName) -> Project {

@@ -4,4 +4,4 @@ mod bot;
 mod choice;
 
 pub use bot::{Bot, settle};
-pub use choice::ProjectArgs;
+pub use choice::{ProjectArgs, linked_sources};

@@ -1,7 +1,8 @@
-//! A site that takes one Rust file: its compiler, its crates and its limit. Each is a TOML file,
+//! A site that takes one file: its compilers, its libraries and its limit. Each is a TOML file,
 //! and the built-in ones are in `sites/`, beside this crate's sources.
 
 pub(crate) mod platform;
+mod sections;
 mod values;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+pub(crate) use sections::{Cpp, Python};
 pub(crate) use values::{Cfg, Release};
 use values::{Editions, Format, Offered};
 
@@ -33,8 +35,9 @@ pub struct Site {
     _format: Format,
     #[serde(default)]
     name: String,
+    #[serde(default)]
     pub(crate) rust: Release,
-    #[serde(rename = "edition")]
+    #[serde(default, rename = "edition")]
     pub(crate) editions: Editions,
     limit: usize,
     pub(crate) unit: Unit,
@@ -43,6 +46,8 @@ pub struct Site {
     /// By package name.
     #[serde(default)]
     pub(crate) crates: BTreeMap<String, Offered>,
+    pub(crate) cpp: Option<Cpp>,
+    pub(crate) python: Option<Python>,
     /// The file that it was read from, unless it is built in.
     #[serde(skip)]
     pub(crate) file: Option<PathBuf>,
@@ -85,10 +90,35 @@ impl Site {
             let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
             Error::Project(format!("{}:{line}: {}", path.display(), error.message().trim_end()))
         })?;
+        let is_for_others = site.cpp.is_some() || site.python.is_some();
+        let keys =
+            [("rust", site.rust == Release::default()), ("edition", site.editions.is_empty())];
+        let is_needed = !is_for_others || keys.iter().any(|(_, is_missing)| !is_missing);
+        if let Some((key, _)) = keys.iter().find(|(_, is_missing)| *is_missing && is_needed) {
+            return Err(Error::Project(format!("{}:1: missing field `{key}`", path.display())));
+        }
         if site.name.is_empty() {
             site.name = path.file_stem().unwrap_or_default().display().to_string();
         }
         Ok(site)
+    }
+
+    /// The error for a language that its file has no `part` for.
+    pub(crate) fn lacks(&self, part: &str) -> Error {
+        let file = self.file.as_deref().unwrap_or(Path::new(&self.name));
+        Error::in_file(file, format!("this site has no {part}"))
+    }
+
+    /// Fails if its file describes only other languages.
+    pub(crate) fn takes_rust(&self) -> Result<()> {
+        if self.editions.is_empty() { Err(self.lacks("`rust` and `edition`")) } else { Ok(()) }
+    }
+
+    /// The files of a project for this site, which begin with its own.
+    pub(crate) fn files(&self) -> Files {
+        let files = Files::default();
+        self.file.iter().for_each(|file| files.note(file));
+        files
     }
 
     /// What messages call it.

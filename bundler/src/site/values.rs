@@ -20,7 +20,7 @@ impl TryFrom<i64> for Format {
 }
 
 /// Rust 1.N. A patch release adds nothing that a program could use.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub struct Release(pub u16);
 
@@ -49,12 +49,16 @@ impl TryFrom<toml::Value> for Release {
     }
 }
 
-/// The editions on offer, oldest first; at least one.
-#[derive(Debug, Clone, Deserialize)]
+/// The editions on offer, oldest first; at least one, unless the site has no Rust.
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub struct Editions(Vec<Edition>);
 
 impl Editions {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The oldest that is not before `wanted`, or else the newest.
     pub fn nearest(&self, wanted: Edition) -> Edition {
         self.0[self.0.partition_point(|&edition| edition < wanted).min(self.0.len() - 1)]

@@ -58,6 +58,16 @@ pub(super) struct Build {
     pub sources: Vec<PathBuf>,
 }
 
+/// Gives the sources that a C++ file needs to link, and all the files that go into them.
+pub type Linker = fn(&Path) -> Result<[Vec<PathBuf>; 2], String>;
+
+pub(super) static LINKER: OnceLock<Linker> = OnceLock::new();
+
+/// Sets what finds the other sources of a C++ file that does not link alone.
+pub fn link_with(linker: Linker) {
+    let _ = LINKER.set(linker);
+}
+
 static ANNOUNCE: OnceLock<fn(&str)> = OnceLock::new();
 
 /// Sets the function that prints each slow step, such as `building a.cpp`, and each warning on the way.

@@ -7,7 +7,7 @@ use super::cache::{self, Made};
 use super::imports::{folder_of, with_imports};
 use super::java;
 use super::language::{Language, shebang};
-use super::program::{Build, Program, absolute, is_executable, is_installed, text};
+use super::program::{Build, LINKER, Program, absolute, is_executable, is_installed, text};
 use crate::model::Halt;
 use crate::os;
 
@@ -69,11 +69,25 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Bu
         } else {
             program.announce();
         }
-        let variant = compile(program, language, |command| {
-            cache::run(program, &fill(command, ""), out, out).map(drop)
-        })?;
-
+        let compile_with = |others: &[PathBuf]| {
+            compile(program, language, |command| {
+                let mut words = fill(command, "");
+                // The entry stays last, since only the last source's headers are listed.
+                words.splice(1..1, others.iter().map(|file| text(file)));
+                cache::run(program, &words, out, out).map(drop)
+            })
+        };
         let mut used = Vec::from_iter(own.values().chain(&imported).cloned());
+        let may_link = language.code == "cpp" && looks_beside && in_place && !packaged;
+        let variant = match (compile_with(&[]), LINKER.get().filter(|_| may_link)) {
+            (Err(Halt::CannotBuild { cause, .. }), Some(linker)) if is_link_error(&cause) => {
+                let [needed, read] = linker(main).map_err(|why| program.failure(&why))?;
+                used.extend(read);
+                compile_with(&needed[1..])?
+            }
+            (variant, _) => variant?,
+        };
+
         let mut read = vec![tool.clone(), runner.clone()];
         let mut class = String::new();
         if is_java {
@@ -93,6 +107,10 @@ pub(super) fn build(program: &Program, language: &'static Language) -> Result<Bu
         read.extend(used.clone());
         Ok(Made { value: Build { words: fill(language.run, &class), sources: used }, read })
     })
+}
+
+fn is_link_error(said: &str) -> bool {
+    said.contains("ld returned") || said.contains("linker command failed")
 }
 
 /// Has `run` try the build command with each variant. Gives the one that works, or the first error.

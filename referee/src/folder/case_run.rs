@@ -74,7 +74,8 @@ pub(super) fn play_case(
     judges.scratches().lend(|scratch| {
         let pass = Pass { input: case.input().map(|it| it.path().to_owned()), ..Pass::default() };
         let (seat, ruling) = Default::default();
-        let mut run = CaseRun { judges, settings, setup, budget, case, detail, scratch, pass, seat, ruling };
+        let mut run =
+            CaseRun { judges, settings, setup, budget, case, detail, scratch, pass, seat, ruling };
         let played = run.play_passes();
         if let Some((file, old)) = case.input().zip(case.input_stamp)
             && stamp(file.path()) != Some(old)
@@ -101,7 +102,7 @@ impl CaseRun<'_> {
             let is_over = self.seat.fault.is_some() || most.is_none() || !next.exists();
             let Some(judge) = self.judges.all().next().filter(|_| !is_over) else { break };
             if Some(pass) == most {
-Err(judge.tool.breakdown(&format!("asked for more than {pass} passes"), ""))?;
+                Err(judge.tool.breakdown(&format!("asked for more than {pass} passes"), ""))?;
             }
             fs::rename(&next, self.pass.input.insert(self.scratch.path("pass.in")))?;
         }
@@ -124,8 +125,8 @@ Err(judge.tool.breakdown(&format!("asked for more than {pass} passes"), ""))?;
             && bytes(&output) + bot.stderr_bytes > self.settings.output_limit()
         {
             bot.breach.get_or_insert(Breach::Output);
-let note = "in this package, stderr counts against the output limit";
-self.ruling.notes.push(note.into());
+            let note = "in this package, stderr counts against the output limit";
+            self.ruling.notes.push(note.into());
         }
         let fault = match self.fault_of(&bot) {
             None if self.judges.are_none() => self.compare(&output)?,
@@ -141,8 +142,8 @@ self.ruling.notes.push(note.into());
     fn interact(&mut self, judge: &JudgeTool) -> Result<Option<Fault>, Halt> {
         let (bot, launch, stop) = (self.bot()?.0, self.launch(judge, &[], &[])?, self.setup.stop);
         let talk = run_talk(bot, launch, self.detail.dialogue, |ended| judge.rejects(ended), stop)?;
-let opinion = judge.opinion(&talk.judge, None, &self.scratch.work, self.case);
-let own = self.fault_of(&talk.bot);
+        let opinion = judge.opinion(&talk.judge, None, &self.scratch.work, self.case);
+        let own = self.fault_of(&talk.bot);
         // A judge may well raise an exception at the end of its input, once the bot has failed.
         let follows_the_bot = own.is_some() && !talk.judge_first && is_uncaught(&talk.judge.stderr);
         let fault = match (if follows_the_bot { None } else { self.note(opinion?)? }, own) {
@@ -179,8 +180,8 @@ let own = self.fault_of(&talk.bot);
         let fault = match self.fault_of(&bot) {
             None => self.note(opinion?)?,
             own => {
-let words = Evidence::last_words("the judge's words", &ends.host.stderr);
-self.ruling.evidence.extend(words);
+                let words = Evidence::last_words("the judge's words", &ends.host.stderr);
+                self.ruling.evidence.extend(words);
                 own
             }
         };
@@ -329,7 +330,8 @@ self.ruling.evidence.extend(words);
     /// The ruling stands by now, so a visualiser's failure only means that there is no drawing.
     fn drawing(&self) -> Option<Attachment> {
         let Self { scratch, .. } = self;
-        if let Some((visualiser, input)) = self.judges.visualiser.as_ref().zip(self.pass.input.as_ref())
+        if let Some((visualiser, input)) =
+            self.judges.visualiser.as_ref().zip(self.pass.input.as_ref())
         {
             let files = [argument("{input}", input), argument("{output}", scratch.path("said"))];
             let launch = visualiser.launch(&files, &[], &scratch.work).ok()?;

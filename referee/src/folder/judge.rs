@@ -132,7 +132,7 @@ impl Judges {
             Some(_) => Ok(score),
             // A package says whether it is scored, and some validators write a score regardless.
             None if cases.is_some() && settings.convention.leaves_feedback => Ok(None),
-None => Err(refusal(path, NO_GOAL)),
+            None => Err(refusal(path, NO_GOAL)),
         }
     }
 

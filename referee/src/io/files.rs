@@ -42,7 +42,7 @@ impl Held {
     /// Writes a copy at `path`, whole or not at all.
     pub fn copy_to(&self, path: &Path) -> io::Result<()> {
         let fill = |copy: &mut File| io::copy(&mut File::open(self.path())?, copy).map(drop);
-replace(path, fill).map_err(|error| cannot_write(path, error))
+        replace(path, fill).map_err(|error| cannot_write(path, error))
     }
 }
 

@@ -9,11 +9,15 @@ use crate::model::Verdict::{Crash, MemoryLimit, OutputLimit, Timeout};
 /// a duel, is never played again.
 pub fn fault_of(bot: &Ended, budget: Budget, is_final: bool) -> Option<Fault> {
     let fault = |verdict, rule, what| Some(Fault::new(verdict, rule, format!("the bot {what}")));
-    let memory = |what: &str| fault(MemoryLimit, "memory", format!("{what}; the limit is {} MB", budget.memory_mb?));
+    let memory = |what: &str| {
+        fault(MemoryLimit, "memory", format!("{what}; the limit is {} MB", budget.memory_mb?))
+    };
     match bot.breach {
-        Some(Breach::Cpu) => {
-            fault(Timeout, "slow", format!("used over {} ms of processor time", budget.cpu?.as_millis()))
-        }
+        Some(Breach::Cpu) => fault(
+            Timeout,
+            "slow",
+            format!("used over {} ms of processor time", budget.cpu?.as_millis()),
+        ),
         Some(Breach::Wall) => {
             let (waited, worked) = (budget.wall.as_millis(), duration(bot.cpu_us));
             let what = format!("was still waiting after {waited} ms, having worked for {worked}");

@@ -54,7 +54,8 @@ impl Times {
 impl Serialize for Times {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let ([median, p99], worst) = ([50, 99].map(|it| self.percentile(it)), self.worst());
-        json!({"turns": self.count(), "median_us": median, "p99_us": p99, "worst_us": worst}).serialize(serializer)
+        json!({"turns": self.count(), "median_us": median, "p99_us": p99, "worst_us": worst})
+            .serialize(serializer)
     }
 }
 

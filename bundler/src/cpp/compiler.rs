@@ -1,0 +1,226 @@
+//! Runs the C++ compiler with a site's flags.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use super::lex::Place;
+use super::listing::Listing;
+use crate::compile::listed;
+use crate::error::{Error, Result};
+use crate::files::{real, shown};
+use crate::language::scratch;
+use crate::site::Cpp;
+
+#[derive(Debug)]
+pub struct Compiler {
+    program: OsString,
+    pub site: Cpp,
+    /// The project's flags, and those that search its entry's folder.
+    own: Vec<String>,
+    /// The folders of the standard library and of the system's headers.
+    pub system: Vec<PathBuf>,
+    /// Empty headers, which stand in for those that the site has and this machine lacks.
+    stand_ins: TempDir,
+}
+
+/// What the preprocessor made of a source.
+#[derive(Debug, Default)]
+pub struct Trace {
+    /// The text, without the pragmas that would have functions inlined.
+    text: String,
+    /// What each line outside the system's headers became, each time that it was read.
+    pub lines: BTreeMap<Place, BTreeSet<String>>,
+    /// The `"name"` or `<name>` of each include that was reached.
+    pub includes: HashMap<Place, BTreeSet<String>>,
+    /// The folders that are searched for `"name"` only, and then those for both forms.
+    pub search: [Vec<PathBuf>; 2],
+}
+
+impl Compiler {
+    /// The one that `CXX` names, else the site's release of GCC, else any.
+    pub fn find(site: &Cpp, flags: &[String], home: &Path) -> Result<Compiler> {
+        let release = format!("g++-{}", site.gcc.0);
+        let usual = [&release, "g++", "clang++", "c++"].map(OsString::from).to_vec();
+        let chosen = std::env::var_os("CXX").filter(|name| !name.is_empty());
+        let names = chosen.map_or(usual, |name| vec![name]);
+        let probe = |program: &OsString| {
+            let mut command = start(program);
+            command.env_remove("CPATH").env_remove("CPLUS_INCLUDE_PATH");
+            let output = command.args(["-xc++", "-E", "-v", "-"]).output().ok()?;
+            output.status.success().then(|| (program.clone(), search_lists(&output)))
+        };
+        let (program, [_, mut system]) = names.iter().find_map(probe).ok_or_else(|| {
+            let name = names[names.len().min(2) - 1].display();
+            Error::Tool(format!("this needs {name}, which did not run; CXX names another compiler"))
+        })?;
+        system.retain(|it| !it.ends_with("local/include") && !it.ends_with("homebrew/include"));
+        let home = ["-iquote", "-idirafter"].map(|flag| format!("{flag}{}", home.display()));
+        let (own, stand_ins) = ([flags, &home].concat(), scratch(&[])?);
+        Ok(Compiler { program, site: site.clone(), own, system, stand_ins })
+    }
+
+    fn command(&self) -> Command {
+        let mut command = start(&self.program);
+        command.args(&self.site.flags);
+        command
+    }
+
+    /// Preprocesses `source`. File names stay out of the text, so that a bundle's can be compared.
+    pub fn trace(&self, source: &Path) -> Result<Trace> {
+        loop {
+            let mut command = self.command();
+            command.args(&self.own).arg("-idirafter").arg(self.stand_ins.path());
+            command.args(["-O0", "-E", "-dI", "-v", "-w", "-Wfatal-errors", "-D__FILE__=\"\""]);
+            let output = run(command.args(["-D__TIME__=\"\"", "-xc++"]).arg(source))?;
+            if output.status.success() {
+                let search = search_lists(&output);
+                return Ok(Trace { search, ..self.read(&String::from_utf8_lossy(&output.stdout)) });
+            }
+            let said = errors(&output);
+            let missing = said.split_once("fatal error: ").map(|(_, rest)| rest);
+            let missing = missing.and_then(|it| it.trim_matches('\'').split([':', '\'']).next());
+            let missing = missing.filter(|name| self.site.has(name) && !name.contains(".."));
+            let stand_in = missing.map(|name| self.stand_ins.path().join(name));
+            let is_made = stand_in.filter(|path| !path.exists()).is_some_and(|path| {
+                path.parent().map(fs::create_dir_all);
+                fs::write(path, "").is_ok()
+            });
+            if !is_made {
+                let advice = match () {
+                    _ if said.contains("nested") => "\nThese includes form a cycle with no guard.",
+                    _ if said.contains("No such file") || said.contains("not found") => {
+                        "\nIf it is in another folder, name that with --flags '-I FOLDER'."
+                    }
+                    _ => "",
+                };
+                return Err(Error::Project(format!("{said}{advice}")));
+            }
+        }
+    }
+
+    fn read(&self, output: &str) -> Trace {
+        let (mut trace, mut visits) = (Trace::default(), Vec::<(Place, String)>::new());
+        let (mut files, mut file, mut line) = (HashMap::<_, Option<Arc<Path>>>::new(), None, 0);
+        for text in output.lines() {
+            let marker = text.strip_prefix("# ").and_then(|rest| rest.split_once(" \""));
+            let marker =
+                marker.and_then(|(n, rest)| Some((n.parse().ok()?, rest.rsplit_once('"')?)));
+            let mut kept = text;
+            if let Some((number, (name, _))) = marker {
+                let own = |name: &str| {
+                    let path = real(Path::new(&name.replace("\\\\", "\\").replace("\\\"", "\"")));
+                    (!self.system.iter().any(|it| path.starts_with(it))).then(|| path.into())
+                };
+                (file, line) = (files.entry(name).or_insert_with(|| own(name)).clone(), number);
+            } else {
+                let at = file.clone().map(|file| Place { file, line });
+                line += 1;
+                let name = text.strip_prefix("#include ").or(text.strip_prefix("#include_next "));
+                let name = name.map(|it| it.split(" /* clang").next().unwrap_or(it));
+                if let Some(name) = name.filter(|it| it.ends_with(['"', '>']) && !it.contains(')'))
+                {
+                    at.map(|at| trace.includes.entry(at).or_default().insert(name.to_owned()));
+                    kept = "";
+                } else if text.starts_with("#pragma GCC optimize") {
+                    kept = "";
+                } else if let Some(at) =
+                    at.filter(|_| !text.trim().is_empty() && !text.starts_with('#'))
+                {
+                    match visits.last_mut().filter(|(last, _)| *last == at) {
+                        Some((_, so_far)) => so_far.extend([" ", text]),
+                        None => visits.push((at, text.to_owned())),
+                    }
+                }
+            }
+            trace.text.extend([kept, "\n"]);
+        }
+        for (at, text) in visits {
+            trace.lines.entry(at).or_default().insert(text);
+        }
+        trace
+    }
+
+    /// Compiles preprocessed text as far as assembly, without optimisation.
+    pub fn list(&self, trace: &Trace) -> Result<Listing> {
+        let folder = scratch(&[("source.ii", &trace.text)])?;
+        let mut command = self.command();
+        command.args(["-O0", "-g1", "-w", "-S", "-o-"]).arg(folder.path().join("source.ii"));
+        let output = run(&mut command)?;
+        match output.status.success() {
+            true => Ok(Listing::read(&String::from_utf8_lossy(&output.stdout))),
+            false => Err(Error::Check(errors(&output))),
+        }
+    }
+
+    /// Builds `text` alone in an empty folder, and gives the program in it. `libraries` are the
+    /// folders in which this machine has the site's headers.
+    pub fn build(
+        &self,
+        text: &str,
+        libraries: &[PathBuf],
+        extra: &[&str],
+    ) -> Result<(TempDir, PathBuf)> {
+        let folder = scratch(&[("bundle.cpp", text)])?;
+        let program = folder.path().join("bundle").with_extension(std::env::consts::EXE_EXTENSION);
+        let mut command = self.command();
+        command.args(libraries.iter().map(|it| format!("-idirafter{}", it.display())));
+        command.args(extra).arg(folder.path().join("bundle.cpp")).arg("-o").arg(&program);
+        // Other systems have other libraries, and a stack whose size is set by the linker.
+        match std::env::consts::OS {
+            "linux" => command.args(&self.site.link),
+            "windows" => command.arg("-Wl,--stack,0x20000000"),
+            _ => command.arg("-Wl,-stack_size,0x20000000"),
+        };
+        let output = run(command.env_remove("CPATH").env_remove("CPLUS_INCLUDE_PATH"))?;
+        if output.status.success() {
+            Ok((folder, program))
+        } else {
+            Err(Error::Check(errors(&output)))
+        }
+    }
+}
+
+fn start(program: &OsString) -> Command {
+    let mut command = Command::new(program);
+    command.stdin(Stdio::null()).env("LC_ALL", "C");
+    command
+}
+
+fn run(command: &mut Command) -> Result<Output> {
+    let output = command.output();
+    output.map_err(|error| {
+        Error::Tool(format!("cannot run `{}`: {error}", command.get_program().display()))
+    })
+}
+
+/// The two lists of folders that `-v` prints.
+fn search_lists(output: &Output) -> [Vec<PathBuf>; 2] {
+    let said = String::from_utf8_lossy(&output.stderr);
+    ["#include \"...\"", "#include <...>"].map(|heading| {
+        let lines = said.lines().skip_while(|line| !line.starts_with(heading)).skip(1);
+        lines.map_while(|line| line.strip_prefix(' ')).map(|it| real(Path::new(it))).collect()
+    })
+}
+
+/// The first errors of the compiler or the linker, with paths from the current folder.
+fn errors(output: &Output) -> String {
+    let said = String::from_utf8_lossy(&output.stderr);
+    let signs = ["error: ", "undefined reference", "multiple definition", "referenced from"];
+    let is_error = |line: &&str| signs.iter().any(|sign| line.contains(sign));
+    let tidy = |line: &str| {
+        let line = line.split_once("ld: ").map_or(line, |(_, rest)| rest);
+        // A drive letter has a colon too.
+        let end = line.match_indices(':').map(|(at, _)| at).find(|&at| at > 1).unwrap_or(0);
+        format!("{}{}", shown(&line[..end]), &line[end..])
+    };
+    let lines = said.lines().filter(is_error).filter(|line| !line.starts_with("collect2"));
+    let mut lines = Vec::from_iter(lines.map(tidy));
+    lines.dedup();
+    if lines.is_empty() { format!("{}\n{said}", output.status) } else { listed(lines) }
+}

@@ -1,0 +1,67 @@
+//! The compiler flags of a project, sorted by what they mean for one file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::files::real;
+
+const SEARCHING: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
+/// The site's own flags stand in for these.
+const OVERRULED: [&str; 9] =
+    ["-std=", "-O", "-g", "-W", "-w", "-l", "-pthread", "-pedantic", "-march="];
+
+/// For each macro, its value, or `None` if it is known to be undefined.
+pub type Macros = BTreeMap<String, Option<String>>;
+
+#[derive(Debug, Default)]
+pub struct Flags {
+    /// Those that the compiler is given.
+    pub passed: Vec<String>,
+    pub macros: Macros,
+    /// Sources that go in whether or not the entry needs them.
+    pub sources: Vec<PathBuf>,
+}
+
+impl Flags {
+    pub fn parse(words: &[String]) -> Result<Flags> {
+        let refuse = |why: String| Error::Project(format!("--flags: {why}"));
+        let (mut flags, mut words) = (Flags::default(), words.iter());
+        while let Some(word) = words.next() {
+            let flag = SEARCHING.into_iter().chain(["-D", "-U"]).find(|it| word.starts_with(it));
+            if let Some(flag) = flag {
+                let joined = Some(&word[flag.len()..]).filter(|value| !value.is_empty());
+                let value = joined.or_else(|| words.next().map(String::as_str));
+                let value = value.ok_or_else(|| refuse(format!("{flag} needs a value")))?;
+                if SEARCHING.contains(&flag) && !Path::new(value).is_dir() {
+                    return Err(refuse(format!("there is no folder {value}")));
+                }
+                flags.passed.push(format!("{flag}{value}"));
+            } else if is_source(Path::new(word)) {
+                flags.sources.push(real(Path::new(word)));
+            } else if !OVERRULED.iter().any(|start| word.starts_with(start)) {
+                return Err(refuse(format!(
+                    "one file cannot take {word} to a site; expected -I, -D, -U or a source file"
+                )));
+            }
+        }
+        Ok(Flags { macros: macros(&flags.passed), ..flags })
+    }
+}
+
+/// What the `-DNAME` and `-UNAME` among `flags` say.
+pub fn macros(flags: &[String]) -> Macros {
+    let setting = |flag: &String| match flag.split_at_checked(2)? {
+        ("-D", text) => {
+            let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+            Some((name.to_owned(), Some(value.to_owned())))
+        }
+        ("-U", name) => Some((name.to_owned(), None)),
+        _ => None,
+    };
+    flags.iter().filter_map(setting).collect()
+}
+
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|it| ["cpp", "cc", "cxx", "c++", "C"].iter().any(|own| it == *own))
+}

@@ -1,0 +1,325 @@
+//! Joins several sources into one, in which each keeps its own macros and private names.
+//!
+//! Each source comes with all its headers. A declaration that an earlier source made in the same
+//! words is left out, and the directives around it stay. Every macro is undefined at the end of
+//! its source. A private name gets a suffix if another source could mistake it for its own.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::inline::guard;
+use super::lex::{Kind, Place, Token, is_word, pieces};
+use super::outline::{Declaration, Role, outline};
+use super::sources::Source;
+use crate::error::Result;
+
+/// Comes between a private name and the number of its source.
+const SUFFIX: &str = "_stk";
+
+struct Unit<'a> {
+    source: &'a Source,
+    tokens: &'a [Token],
+    declarations: Vec<Declaration>,
+    /// For each declaration, a text that is equal for those that mean the same.
+    keys: Vec<String>,
+    words: HashSet<&'a str>,
+}
+
+/// For each name that gets a suffix, the position of its first declaration.
+type Renames = BTreeMap<String, usize>;
+
+#[derive(Default)]
+pub struct Merged {
+    pub tokens: Vec<Token>,
+    /// Each name that was changed, with its new one.
+    pub renamed: Vec<(String, String)>,
+    /// The lines of which only a part was written, or nothing since another line says the same.
+    pub shortened: HashSet<Place>,
+}
+
+pub fn merge(sources: &[(&Source, Vec<Token>)]) -> Result<Merged> {
+    let mut units =
+        Vec::from_iter(sources.iter().map(|(source, tokens)| Unit::new(source, tokens)));
+    // Nothing ends a `using namespace`, so sources that have one go last.
+    units.sort_by_key(|unit| {
+        unit.declarations
+            .iter()
+            .any(|it| it.head.starts_with(&["using".into(), "namespace".into()]))
+    });
+    let mut merged = Merged::default();
+    let (mut written, mut included, mut whole) = (HashSet::new(), HashSet::new(), HashSet::new());
+    let has_ndebug = sources.iter().flat_map(|it| &it.1).any(|it| it.parts().contains(&"NDEBUG"));
+    for (number, unit) in units.iter().enumerate() {
+        let renames = unit.renames(number, &units, &written)?;
+        let suffix = format!("{SUFFIX}{}", number + 1);
+        merged.renamed.extend(renames.keys().map(|name| (name.clone(), format!("{name}{suffix}"))));
+        let (mut own, mut keys, mut namespaces) = (Vec::<Token>::new(), Vec::new(), Vec::new());
+        for (index, declaration) in unit.declarations.iter().enumerate() {
+            let changed = unit.changed(declaration, &renames);
+            let key = unit.key(index, &changed, number);
+            let mut is_kept = !written.contains(&key);
+            keys.push(key);
+            // A namespace that an earlier source opened too is dropped if nothing is left in it.
+            match declaration.role {
+                Role::Opening => {
+                    namespaces.push((!std::mem::replace(&mut is_kept, true)).then_some(own.len()))
+                }
+                Role::Closing => {
+                    let start = namespaces.pop().flatten();
+                    let opening = |&at: &usize| {
+                        own[at..]
+                            .iter()
+                            .rfind(|it: &&Token| it.is_code())
+                            .is_some_and(|it| &*it.text == "{")
+                    };
+                    let empty = start.filter(opening).map(|at| own.split_off(at));
+                    is_kept = empty.is_none();
+                    own.extend(empty.into_iter().flatten().filter(|it| it.kind == Kind::Directive));
+                }
+                _ => {}
+            }
+            for at in declaration.span.clone() {
+                let token = &unit.tokens[at];
+                match token.kind {
+                    Kind::Directive => own.push(in_macro(token, &renames, &suffix)),
+                    _ if changed.contains(&at) => {
+                        own.push(token.with(Kind::Word, format!("{}{suffix}", token.text)))
+                    }
+                    _ => own.extend(is_kept.then(|| token.clone())),
+                }
+            }
+        }
+        own.extend_from_slice(&unit.tokens[unit.declarations.last().map_or(0, |it| it.span.end)..]);
+        written.extend(keys);
+        let (all, kept) = (count_by_line(unit.tokens), count_by_line(&own));
+        for (at, count) in all {
+            match kept.get(at) {
+                Some(&kept) if kept == count => _ = whole.insert(at),
+                None if whole.contains(at) => {}
+                _ => _ = merged.shortened.insert(at.clone()),
+            }
+        }
+        let own = tidied(own, number == 0, has_ndebug, &mut included);
+        let defined = own.iter().filter_map(|token| match token.parts()[..] {
+            ["define", name, ..] if number + 1 < units.len() => Some((name.to_owned(), token)),
+            _ => None,
+        });
+        let defined = BTreeMap::from_iter(defined).into_iter();
+        let undone = Vec::from_iter(
+            defined.map(|(name, it)| it.with(Kind::Directive, format!("#undef {name}"))),
+        );
+        let gap = own.last().map(|last| last.with(Kind::Newline, "\n"));
+        merged.tokens.extend(own.into_iter().chain(undone).chain(gap));
+    }
+    Ok(merged)
+}
+
+impl<'a> Unit<'a> {
+    fn new(source: &'a Source, tokens: &'a [Token]) -> Unit<'a> {
+        let declarations = outline(tokens);
+        let key = |declaration: &Declaration| {
+            let code = || tokens[declaration.span.clone()].iter().filter(|it| it.is_code());
+            let lines = BTreeSet::from_iter(code().map(|token| &token.at));
+            let expanded = lines.into_iter().filter_map(|at| source.trace.lines.get(at)).flatten();
+            let words =
+                code().map(|it| &*it.text).chain(expanded.flat_map(|it| it.split_whitespace()));
+            words.fold(declaration.scope.clone(), |key, word| key + " " + word)
+        };
+        let keys = declarations.iter().map(key).collect();
+        let words = tokens.iter().filter(|it| it.kind == Kind::Word).map(|it| &*it.text).collect();
+        Unit { source, tokens, declarations, keys, words }
+    }
+
+    /// The key of a declaration after the tokens at `changed` are renamed.
+    fn key(&self, index: usize, changed: &[usize], number: usize) -> String {
+        format!("{} {:?}", self.keys[index], (!changed.is_empty()).then_some(number))
+    }
+
+    fn last_token(&self, declaration: &Declaration) -> &Token {
+        &self.tokens[declaration.span.end - 1]
+    }
+
+    fn is_in_header(&self, declaration: &Declaration) -> bool {
+        *self.last_token(declaration).at.file != self.source.path
+    }
+
+    /// The names that need a suffix, given the keys of the declarations `written` so far.
+    fn renames(&self, number: usize, all: &[Unit], written: &HashSet<String>) -> Result<Renames> {
+        let others = || all.iter().enumerate().filter(|&(at, _)| at != number).map(|(_, it)| it);
+        let theirs = HashSet::<&String>::from_iter(others().flat_map(|unit| &unit.keys));
+        let earlier = HashSet::<&String>::from_iter(all[..number].iter().flat_map(|it| &it.keys));
+        let taken = others().flat_map(|unit| &unit.declarations).flat_map(|it| &it.names);
+        let taken = HashSet::<&String>::from_iter(taken);
+        let mut renames = Renames::new();
+        loop {
+            let count = renames.len();
+            for (index, it) in self.declarations.iter().enumerate() {
+                let is_private = it.role == Role::Private;
+                if !is_private && (it.role != Role::Repeated || self.is_in_header(it)) {
+                    continue;
+                }
+                let key = &self.keys[index];
+                let differs =
+                    || !written.contains(&self.key(index, &self.changed(it, &renames), number));
+                let is_copy = earlier.contains(key)
+                    && (differs() || is_private && it.has_state && self.needs_copy(it, all)?);
+                let clashes = |name: &String| {
+                    let is_seen_later =
+                        all[number + 1..].iter().any(|it| it.words.contains(&**name));
+                    let is_linked = self.declarations.iter().any(|other| {
+                        other.role != Role::Private
+                            && self.is_in_header(other)
+                            && other.scope == it.scope
+                            && other.names.contains(name)
+                    });
+                    (taken.contains(name) || is_private && is_seen_later) && !is_linked
+                };
+                for name in
+                    it.names.iter().filter(|name| is_copy || !theirs.contains(key) && clashes(name))
+                {
+                    let first = self
+                        .declarations
+                        .iter()
+                        .find(|other| other.scope == it.scope && other.names.contains(name));
+                    renames.entry(name.clone()).or_insert(first.unwrap_or(it).span.start);
+                }
+            }
+            if renames.len() == count {
+                return Ok(renames);
+            }
+        }
+    }
+
+    /// Whether this source needs its own copy of a private variable that an earlier one has too.
+    fn needs_copy(&self, variable: &Declaration, all: &[Unit]) -> Result<bool> {
+        let uses = |unit: &Unit, at_start| {
+            variable.names.iter().any(|name| unit.source.listing.refers_to(name, at_start))
+        };
+        let names =
+            Renames::from_iter(variable.names.iter().map(|it| (it.clone(), variable.span.end)));
+        let mut shared = self
+            .declarations
+            .iter()
+            .filter(|it| it.role == Role::Repeated && self.is_in_header(it));
+        match shared.find_map(|it| self.mentions(it, &names).first().copied()) {
+            None => Ok(uses(self, true)),
+            Some(_) if all.iter().filter(|unit| uses(unit, false)).count() < 2 => Ok(false),
+            Some(at) => Err(self.tokens[at].at.fault(format!(
+                "each source has its own `{}`, and the linker chooses which of them this code \
+                 uses; declare that `inline` instead of `static`",
+                self.tokens[at].text
+            ))),
+        }
+    }
+
+    /// The positions of the tokens in `declaration` that get the suffix.
+    fn changed(&self, declaration: &Declaration, renames: &Renames) -> Vec<usize> {
+        let is_shared = declaration.role != Role::Private && self.is_in_header(declaration);
+        if is_shared || renames.is_empty() {
+            Vec::new()
+        } else {
+            self.mentions(declaration, renames)
+        }
+    }
+
+    /// The positions at which `declaration` means one of `names`, and not a member called the same.
+    fn mentions(&self, declaration: &Declaration, names: &Renames) -> Vec<usize> {
+        let is_namespace = |word: &str| {
+            let mut openings = self.declarations.iter().filter(|it| it.role == Role::Opening);
+            openings.any(|it| it.head.iter().any(|own| own == word))
+        };
+        let (mut found, mut before) = (Vec::new(), ["", ""]);
+        for at in declaration.span.clone().filter(|&at| self.tokens[at].is_code()) {
+            let word = &*self.tokens[at].text;
+            let is_meant = || match before {
+                [_, "." | "->"] => false,
+                [owner, "::"] if owner == word || owner == "return" => true,
+                [owner, "::"] => owner != ">" && (!is_word(owner) || is_namespace(owner)),
+                _ => !declaration.members.contains(word),
+            };
+            if names.get(word).is_some_and(|&first| first <= at) && is_meant() {
+                found.push(at);
+            }
+            before = [before[1], word];
+        }
+        found
+    }
+}
+
+fn count_by_line(tokens: &[Token]) -> HashMap<&Place, usize> {
+    let mut counts = HashMap::new();
+    tokens.iter().filter(|it| it.is_code()).for_each(|it| *counts.entry(&it.at).or_default() += 1);
+    counts
+}
+
+/// The directive, with the names changed if it defines a macro.
+fn in_macro(token: &Token, renames: &Renames, suffix: &str) -> Token {
+    if renames.is_empty() || token.parts().first() != Some(&"define") {
+        return token.clone();
+    }
+    let (mut text, mut previous) = (String::new(), "");
+    for (kind, piece) in pieces(&token.text) {
+        let is_meant =
+            renames.contains_key(piece) && ![".", "->", "::", "define"].contains(&previous);
+        text.extend([piece, if is_meant { suffix } else { "" }]);
+        previous = if kind == Kind::Space { previous } else { piece };
+    }
+    token.with(Kind::Directive, text)
+}
+
+/// Drops what a source repeats to no effect: macros that it does not use, includes that were
+/// already `included`, and the conditions that this leaves empty.
+fn tidied(
+    tokens: Vec<Token>,
+    is_first: bool,
+    has_ndebug: bool,
+    included: &mut HashSet<String>,
+) -> Vec<Token> {
+    let mut used = HashSet::new();
+    let mut pastes = false;
+    for (index, token) in tokens.iter().enumerate() {
+        let parts = token.parts();
+        pastes |= parts.windows(2).any(|pair| pair == ["#", "#"]);
+        match parts[..] {
+            [] => _ = used.insert(&*token.text),
+            ["define", _, ref body @ ..] => used.extend(body),
+            _ if guard(&tokens[index..]).is_some() => {}
+            _ => used.extend(parts),
+        }
+    }
+    let mut out = Vec::<Token>::new();
+    // For each open condition, whether it is more than a guard.
+    let mut conditions = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let parts = token.parts();
+        let mut solid = (0..out.len()).rev().filter(|&at| !out[at].is_blank());
+        let opening = match parts[..] {
+            ["define", name, ..] if !is_first && !used.contains(name) && !pastes => {
+                // The system's headers may use it.
+                if !name.starts_with('_') && name != "NDEBUG" {
+                    continue;
+                }
+                None
+            }
+            ["include", ..] if !has_ndebug && included.contains(&parts.concat()) => continue,
+            ["include", ..] if !conditions.contains(&true) => {
+                included.replace(parts.concat()).and(None)
+            }
+            ["if" | "ifdef" | "ifndef", ..] => {
+                conditions.push(guard(&tokens[index..]).is_none());
+                None
+            }
+            ["endif", ..] => {
+                conditions.pop();
+                solid
+                    .next()
+                    .filter(|&at| out[at].parts().first().is_some_and(|it| it.starts_with("if")))
+            }
+            _ => None,
+        };
+        match opening {
+            Some(at) => out.truncate(at),
+            None => out.push(token.clone()),
+        }
+    }
+    out
+}

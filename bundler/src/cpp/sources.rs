@@ -1,0 +1,203 @@
+//! Finds the sources that the entry needs to link, as a linker picks from a library.
+//!
+//! Compiling is slow, so a source is compiled only if its text suggests that it can help.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::compiler::{Compiler, Trace};
+use super::flags::is_source;
+use super::headers::Headers;
+use super::lex::Kind;
+use super::listing::{Listing, mangled};
+use super::outline::{Role, has_main, outline};
+use crate::error::{Error, Result};
+use crate::files::{Files, real, shown};
+use crate::limits;
+
+/// How far below a folder its sources are looked for.
+const DEPTH: usize = 6;
+
+pub struct Source {
+    pub path: PathBuf,
+    pub trace: Trace,
+    /// Empty for an entry that had no need to be compiled.
+    pub listing: Listing,
+    /// The `file:line` that needs it.
+    pub needed_at: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// The entry first.
+    pub sources: Vec<Source>,
+    /// Those that share a header with these and that nothing needs.
+    pub unneeded: Vec<PathBuf>,
+    /// The errors of those that might have been needed.
+    pub broken: Vec<String>,
+}
+
+/// A source with no `main`.
+struct Candidate {
+    reach: Vec<PathBuf>,
+    /// What it declares for others, and all the words outside those declarations' braces.
+    names: BTreeSet<String>,
+    heads: BTreeSet<String>,
+    compiled: Option<Result<Source>>,
+}
+
+pub fn find(
+    mut entry: Source,
+    named: &[PathBuf],
+    compiler: &Compiler,
+    headers: &mut Headers,
+    files: &Files,
+) -> Result<Found> {
+    let compile = |path: &PathBuf| {
+        let trace = compiler.trace(path)?;
+        Ok(Source { path: path.clone(), listing: compiler.list(&trace)?, trace, needed_at: None })
+    };
+    let named = BTreeSet::from_iter(named.iter().filter(|path| **path != entry.path));
+    let mut taken: Vec<Source> = named.into_par_iter().map(compile).collect::<Result<_>>()?;
+    let (mut walked, mut seen) = (BTreeSet::new(), BTreeSet::new());
+    let mut candidates = BTreeMap::<PathBuf, Candidate>::new();
+    loop {
+        let paths = taken.iter().chain([&entry]).map(|source| &source.path);
+        let reached = BTreeSet::from_iter(paths.flat_map(|path| headers.reach(path)));
+        for folder in folders(&entry.path, &reached) {
+            let below = walked.insert(folder.clone()).then(|| sources_below(&folder));
+            for path in below.into_iter().flatten().filter(|path| seen.insert(path.clone())) {
+                candidates.extend(Candidate::read(&path, headers).map(|it| (path, it)));
+            }
+        }
+        candidates.retain(|path, _| !reached.contains(path));
+        let texts = Vec::from_iter(reached.iter().flat_map(|file| headers.tokens(file)));
+        let words = texts.iter().flat_map(|it| it.iter()).filter(|it| it.kind == Kind::Word);
+        let words = BTreeSet::from_iter(words.map(|token| &*token.text));
+        let shares = |it: &Candidate| it.reach.iter().any(|file| reached.contains(file));
+        let is_related =
+            |it: &Candidate| shares(it) || it.names.iter().any(|it| words.contains(&**it));
+        let mut related = Vec::from_iter(candidates.iter_mut().filter(|(_, it)| is_related(it)));
+        related.iter().for_each(|(path, _)| files.note(path));
+        if entry.listing.uses.is_empty() && !(related.is_empty() && taken.is_empty()) {
+            entry.listing = compiler.list(&entry.trace)?;
+        }
+        let missing = missing(Vec::from_iter(taken.iter().chain([&entry])));
+        related.par_iter_mut().for_each(|(path, it)| {
+            if it.compiled.is_none() && missing.keys().any(|symbol| it.may_define(symbol)) {
+                it.compiled = Some(compile(path));
+            }
+        });
+        let mut needed = BTreeMap::new();
+        let mut doubt = None;
+        for (symbol, place) in &missing {
+            let ranked = related.iter().filter_map(|(path, it)| {
+                let listing = &it.compiled.as_ref()?.as_ref().ok()?.listing;
+                let is_fit = listing.public.contains(symbol) && !listing.public.contains("main");
+                is_fit.then(|| ((listing.weak.contains(symbol), !shares(it)), *path))
+            });
+            match Vec::from_iter(BTreeSet::from_iter(ranked))[..] {
+                [(rank @ (false, _), one), (same, other), ..] if rank == same => {
+                    doubt = Some(Error::Project(format!(
+                        "{place}: both {} and {} define what this needs; name the right one in --flags",
+                        shown(one),
+                        shown(other)
+                    )));
+                }
+                [(_, path), ..] => _ = needed.entry(path.clone()).or_insert(place.clone()),
+                [] => {}
+            }
+        }
+        if needed.is_empty() {
+            let mut found = Found { sources: vec![entry], ..Found::default() };
+            found.sources.append(&mut taken);
+            for (path, candidate) in related {
+                match &candidate.compiled {
+                    Some(Err(error)) => found.broken.push(error.to_string()),
+                    Some(Ok(source)) if source.listing.public.contains("main") => {}
+                    _ => found.unneeded.extend(shares(candidate).then(|| path.clone())),
+                }
+            }
+            return doubt.map_or(Ok(found), Err);
+        }
+        for (path, place) in needed {
+            let source = candidates.remove(&path).and_then(|it| it.compiled?.ok());
+            taken.extend(source.map(|it| Source { needed_at: Some(place), ..it }));
+        }
+    }
+}
+
+/// The symbols that `sources` refer to and do not define, but for the standard library's.
+fn missing(sources: Vec<&Source>) -> BTreeMap<String, String> {
+    let mut missing = BTreeMap::new();
+    for source in &sources {
+        for (symbol, place) in source.listing.referred() {
+            let is_defined = source.listing.uses.contains_key(symbol)
+                || sources.iter().any(|other| other.listing.public.contains(symbol));
+            let standard = ["_ZSt", "_ZNS", "_ZNKS", "__"];
+            if !is_defined && !standard.iter().any(|start| symbol.starts_with(start)) {
+                missing.insert(symbol.clone(), place.clone());
+            }
+        }
+    }
+    missing
+}
+
+/// Where the other sources may be: beside any file so far, beside an `include` folder, and beside
+/// the entry's folder if a header is.
+fn folders(entry: &Path, reached: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    let above = entry.ancestors().nth(2);
+    let mut folders = BTreeSet::new();
+    for file in reached {
+        let is_include =
+            |it: &&Path| ["include", "includes", "inc"].iter().any(|name| it.ends_with(name));
+        let package = file.ancestors().take(4).find(is_include).and_then(Path::parent);
+        let is_beside = entry.parent().is_some_and(|home| !file.starts_with(home));
+        let above = above.filter(|above| is_beside && file.starts_with(above));
+        let package = package.filter(|it| !it.starts_with("/usr"));
+        folders.extend([file.parent(), package, above].into_iter().flatten().map(Path::to_owned));
+    }
+    folders
+}
+
+fn sources_below(folder: &Path) -> Vec<PathBuf> {
+    let walk = WalkDir::new(folder).max_depth(DEPTH).sort_by_file_name().into_iter();
+    let shown = walk.filter_entry(|it| {
+        let name = it.file_name().to_string_lossy();
+        let is_cache = it.file_type().is_dir() && it.path().join("CACHEDIR.TAG").exists();
+        it.depth() == 0 || !(name.starts_with('.') || name == "CMakeFiles" || is_cache)
+    });
+    let paths = shown.take(limits::FILES).flatten().filter(|it| is_source(it.path()));
+    paths.map(|it| real(it.path())).collect()
+}
+
+impl Candidate {
+    fn read(path: &Path, headers: &mut Headers) -> Option<Candidate> {
+        let tokens = headers.tokens(path).ok().filter(|tokens| !has_main(tokens))?;
+        let reach = headers.reach(path);
+        if reach.iter().any(|file| headers.tokens(file).is_ok_and(|tokens| has_main(&tokens))) {
+            return None;
+        }
+        let (mut names, mut heads) = (BTreeSet::new(), BTreeSet::new());
+        for declaration in outline(&tokens) {
+            // A constant is public after all if a header declares it `extern`.
+            names.extend(
+                declaration.names.into_iter().filter(|_| declaration.role != Role::Private),
+            );
+            heads.extend(declaration.head);
+        }
+        Some(Candidate { reach, names, heads, compiled: None })
+    }
+
+    /// A source with no words of its own, or with a macro's name among them, may define anything.
+    fn may_define(&self, symbol: &str) -> bool {
+        let is_macro = |word: &str| word.len() > 2 && !word.contains(char::is_lowercase);
+        let is_named = |word: &String| symbol == word || symbol.contains(&mangled(word));
+        let is_operator = |word: &str| word == "operator" && symbol.starts_with("_Z");
+        self.heads.iter().any(|word| is_named(word) || is_macro(word) || is_operator(word))
+            || self.heads.is_empty()
+    }
+}

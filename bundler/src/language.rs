@@ -1,0 +1,164 @@
+//! What every language offers, so that `bundle` and `ship` need to know none.
+
+use std::any::Any;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::error::{Error, Result};
+use crate::render::Layout;
+use crate::site::{Site, Unit};
+use crate::warning::Warning;
+
+/// How many of the largest modules a bundle that is too large lists.
+const LARGEST_SHOWN: usize = 8;
+
+/// A program in several files, and the site that it is meant for.
+pub trait Sources {
+    /// The site that it is bundled for.
+    fn site(&self) -> &Site;
+
+    /// The extension of its bundle's name.
+    fn extension(&self) -> &'static str;
+
+    /// The files and folders that bundling has looked at so far.
+    fn inputs(&self) -> Vec<PathBuf>;
+
+    /// Whether there is a file at `path` that is part of the project.
+    fn has_source(&self, path: &Path) -> bool {
+        let Ok(path) = fs::canonicalize(path) else { return false };
+        self.inputs().iter().flat_map(fs::canonicalize).any(|input| input == path)
+    }
+
+    /// The chain of uses that keeps a module or a file in the bundle, a line for each.
+    fn why(&self, module: &str) -> Result<String>;
+
+    /// Makes the bundle, which [`OneFile::builds`] checks.
+    fn one_file(&self, layout: Layout) -> Result<Box<dyn OneFile + '_>>;
+}
+
+/// A bundle in any language.
+pub trait OneFile {
+    /// The text of the file.
+    fn source(&self) -> &str;
+
+    /// The version of the language that it is in, such as "edition 2024".
+    fn dialect(&self) -> String;
+
+    /// The ways in which it may differ from the project.
+    fn warnings(&self) -> &[Warning];
+
+    /// What was added to it for the site's sake, in words.
+    fn addition(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether [`OneFile::trim`] works in its language.
+    fn can_trim(&self) -> bool {
+        false
+    }
+
+    /// Removes unused items.
+    fn trim(&mut self) -> Result<()> {
+        Err(Error::Project("--trim works only on Rust".to_owned()))
+    }
+
+    /// Drops comments and needless spaces.
+    fn minify(&mut self) -> Result<()>;
+
+    /// Fails, naming its largest parts, if it is over `limit` in its site's unit.
+    fn check_size(&self, limit: usize) -> Result<()>;
+
+    /// Builds it alone, first as its site would. `announce` is told how each build is made.
+    fn builds(&self, purpose: Purpose, announce: &dyn Fn(&str)) -> Result<Vec<Build>>;
+}
+
+/// What a bundle is built for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only to see that the site would take it.
+    Check,
+    /// To be run as on the site.
+    Judge,
+    /// As `Judge`, and in the slowest way that a site might choose.
+    Strict,
+}
+
+/// A bundle that is ready to run, until this is dropped.
+#[derive(Debug)]
+pub struct Build {
+    /// What reports call it.
+    pub label: String,
+    /// The program, then its arguments.
+    pub words: Vec<String>,
+    /// What the check left in doubt.
+    pub remarks: Vec<String>,
+    _files: Box<dyn Any>,
+}
+
+impl Build {
+    pub(crate) fn new(label: String, words: &[&Path], files: impl Any) -> Build {
+        let words = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        Build { label, words, remarks: Vec::new(), _files: Box::new(files) }
+    }
+}
+
+/// The error for a bundle of `size`, with its largest `parts` and the options that were not tried.
+pub fn too_large(
+    size: usize,
+    unit: Unit,
+    limit: usize,
+    mut parts: Vec<(String, usize)>,
+    advice: &[(bool, &str)],
+) -> Error {
+    parts.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+    let mut message =
+        format!("the bundle has {size} {unit}, over the limit of {limit}. Its largest modules:");
+    for (name, size) in parts.into_iter().take(LARGEST_SHOWN) {
+        message += &format!("\n{size:>9}  {name}");
+    }
+    message.extend(advice.iter().filter(|(is_due, _)| *is_due).flat_map(|(_, line)| ["\n", line]));
+    Error::Check(message + "\n--why PATH shows what keeps a module.")
+}
+
+pub const MINIFY_ADVICE: &str = "--minify drops comments and spaces.";
+
+/// A file in a bundle, and what brought it there.
+#[derive(Debug, serde::Deserialize)]
+pub struct Reason {
+    pub file: String,
+    /// The file and line that need it; nothing for the entry and what the flags name.
+    pub needed_at: Option<(String, usize)>,
+}
+
+/// The chain from the entry to the file that `wanted` is the end of.
+pub fn why(reasons: &[Reason], wanted: &str) -> Result<String> {
+    let as_module = [".py", "/__init__.py"].map(|end| wanted.replace('.', "/") + end);
+    let is_wanted = |it: &&Reason| {
+        let file = Path::new(&it.file);
+        file.ends_with(wanted.trim_start_matches("./"))
+            || as_module.iter().any(|end| file.ends_with(end))
+    };
+    let found = reasons.iter().find(is_wanted);
+    let found =
+        found.ok_or_else(|| Error::Project(format!("nothing called {wanted} is in the bundle")))?;
+    let user = |it: &&Reason| {
+        reasons.iter().find(|user| Some(&user.file) == it.needed_at.as_ref().map(|at| &at.0))
+    };
+    let chain = std::iter::successors(Some(found), user).take(reasons.len());
+    let lines = chain.map(|it| match &it.needed_at {
+        Some((file, line)) => format!("{} is needed at {file}:{line}\n", it.file),
+        None => format!("{} is named in the command\n", it.file),
+    });
+    Ok(lines.collect())
+}
+
+/// A temporary folder with these files, as `(name, text)`.
+pub fn scratch(files: &[(&str, &str)]) -> Result<TempDir> {
+    let made = tempfile::Builder::new().prefix("stickler-").tempdir().and_then(|folder| {
+        files.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
+        Ok(folder)
+    });
+    made.map_err(|error| Error::Tool(format!("cannot write a temporary file: {error}")))
+}

@@ -1,0 +1,39 @@
+def _stickler(package: "str | None", modules: "dict[str, tuple[str, bool, str]]") -> None:
+    """Runs `__main__`. Each module is its file's name, whether it is a package, and its text."""
+    import sys
+    from importlib.machinery import ModuleSpec, PathFinder
+
+    class Importer:
+        def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
+            if name not in modules:
+                return None
+            return ModuleSpec(name, self, is_package=modules[name][1])  # type: ignore[arg-type]
+
+        def create_module(self, spec: ModuleSpec) -> None:
+            return None
+
+        def exec_module(self, module: object) -> None:
+            file, _, text = modules[vars(module)["__spec__"].name]
+            vars(module)["__file__"] = file
+            exec(compile(text, file, "exec"), vars(module))
+
+        def get_source(self, name: str) -> str:
+            return modules[name][2]
+
+    def report(kind: object, error: BaseException, at: object) -> None:
+        import linecache
+        import traceback
+
+        for file, _, text in modules.values():
+            linecache.cache[file] = (len(text), None, text.split("\n"), file)
+        shown = traceback.TracebackException.from_exception(error)
+        own = report.__code__.co_filename
+        shown.stack[:] = [it for it in shown.stack if it.filename != own and it.filename[0] != "<"]
+        sys.stderr.writelines(shown.format())
+
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), Importer())
+    sys.excepthook = report
+    main = globals()
+    del main["_stickler"]
+    main["__package__"] = package
+    exec(compile(modules["__main__"][2], modules["__main__"][0], "exec"), main)
