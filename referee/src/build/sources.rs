@@ -8,6 +8,7 @@ use super::imports::{folder_of, with_imports};
 use super::java;
 use super::language::{Language, shebang};
 use super::program::{Build, LINKER, Program, absolute, is_executable, is_installed, text};
+use super::walk::{ending_in, files};
 use crate::model::Halt;
 use crate::os;
 

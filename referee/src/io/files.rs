@@ -138,7 +138,9 @@ mod tests {
             file.write_all(b"half")?;
             Err(io::Error::other("disk full"))
         });
-        assert!(failed.unwrap_err().to_string().contains("out.txt: disk full"));
+        assert_eq!(failed.unwrap_err().to_string(), "disk full");
+        let failed = Held::lasting(folder.path().join("absent")).copy_to(&path);
+        assert!(failed.unwrap_err().to_string().contains("out.txt: "));
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
     }

@@ -10,14 +10,14 @@ use super::reporter::{Event, Outcome, Reporter};
 use super::retry::Matches;
 use super::schedule::{Schedule, Selection};
 use super::silence::Silences;
+use super::terms::Run;
 use super::workers::Workers;
 use crate::io::InputError;
-use crate::model::{Bot, Halt, Judge, Problem, Setup, Stop};
+use crate::model::{Halt, Problem, Stop};
 use crate::os::interrupt;
 use crate::os::limits::caveats;
-use crate::shrink::Shrinkable;
 use crate::stats::RunSummary;
-use crate::store::{Best, CaseRecords, Header, Rules};
+use crate::store::{Best, CaseRecords, Rules};
 
 const AFRESH: &str = "the best scores so far were won under another judge or other limits; \
                       this run's are kept apart";
