@@ -19,6 +19,7 @@ mod installed;
 mod junit;
 mod kattis;
 mod kattis_groups;
+mod languages;
 mod large_runs;
 mod limits;
 mod manual;

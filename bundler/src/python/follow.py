@@ -34,6 +34,7 @@ PATH_WORDS = {
     *["dirname", "join", "pardir", "parent", "parents", "resolve", "absolute"],
 }
 VERSION_WORDS = {"sys", "version_info", "hexversion", "platform", "TYPE_CHECKING", "typing"}
+DATA_FILE = re.compile(r"[\w.][\w./-]*\.(?!py$)\w+")
 CATCHERS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
 
@@ -356,15 +357,8 @@ class Follower:
                 self.complain(
                     module, node, "`import_module` cannot be followed by another name", lenient
                 )
-        elif (
-            (name := string(node))
-            and re.fullmatch(r"[\w./-]+\.(?!py$)\w+", name)
-            and not os.path.isabs(name)
-        ):
-            if any(os.path.isfile(folder / name) for folder in (self.entry.parent, Path.cwd())):
-                self.complain(
-                    module,
-                    node,
-                    f"the site lacks the file `{name}`; put its data in a module",
-                    doubt,
-                )
+        elif (name := string(node)) and DATA_FILE.fullmatch(name):
+            places = [folder / name for folder in (self.entry.parent, Path.cwd())]
+            if any(map(os.path.isfile, places)):
+                message = f"the site lacks the file `{name}`; put its data in a module"
+                self.complain(module, node, message, doubt)

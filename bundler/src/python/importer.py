@@ -15,7 +15,7 @@ def _stickler(package: "str | None", modules: "dict[str, tuple[str, bool, str]]"
         def exec_module(self, module: object) -> None:
             file, _, text = modules[vars(module)["__spec__"].name]
             vars(module)["__file__"] = file
-            exec(compile(text, file, "exec"), vars(module))
+            exec(compile(text, file, "exec"), vars(module))  # noqa: S102
 
         def get_source(self, name: str) -> str:
             return modules[name][2]
@@ -36,4 +36,4 @@ def _stickler(package: "str | None", modules: "dict[str, tuple[str, bool, str]]"
     main = globals()
     del main["_stickler"]
     main["__package__"] = package
-    exec(compile(modules["__main__"][2], modules["__main__"][0], "exec"), main)
+    exec(compile(modules["__main__"][2], modules["__main__"][0], "exec"), main)  # noqa: S102
