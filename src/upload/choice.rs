@@ -201,6 +201,7 @@ impl ProjectArgs {
 
 /// The sources that a C++ file needs to link, and all the files that go into them.
 pub fn linked_sources(entry: &Path) -> Result<[Vec<PathBuf>; 2], String> {
+    // This site has the flags that bots are built with, and no library of its own.
     let found =
         CppProject::open(entry, &[], Site::find("codeforces", Path::new("")).unwrap_or_default())
             .and_then(|project| Ok([project.sources()?, project.inputs()]));

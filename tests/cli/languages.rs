@@ -158,6 +158,18 @@ fn what_one_file_cannot_keep_is_refused_with_its_place() {
             "a.h:3",
             "own `seed`",
         ),
+        (
+            &format!(
+                "{calls_a}int b() {{ return n; }}\n-- a.h --\nint a();\n#define OWN(x) static int x\nOWN(n);\n-- a.cpp --\n#include \"a.h\"\nint a() {{ return ++n; }}"
+            ),
+            "a.cpp:2",
+            "would share a variable",
+        ),
+        (
+            &format!("{calls_a}-- a.h --\nint a();\n-- a.cpp --\nint a() {{ return b; }}"),
+            "a.cpp:1",
+            "needs a.cpp",
+        ),
         ("-- main.py --\n\nimport gone", "main.py:2", "no module `gone`"),
         (
             "-- main.py --\nimport a\n-- a.py --\n__import__(input())",

@@ -16,15 +16,24 @@ pub struct Listing {
     pub public: BTreeSet<String>,
     /// Those of them that several sources may define.
     pub weak: BTreeSet<String>,
+    /// Those that are in memory that can be written.
+    pub variables: BTreeSet<String>,
 }
 
 impl Listing {
     pub fn read(assembly: &str) -> Listing {
         let (mut listing, mut files) = (Listing::default(), HashMap::new());
         let (mut current, mut place) = (None, String::new());
+        let mut is_writable = false;
         for line in assembly.lines() {
             let (head, rest) = line.trim().split_once([' ', '\t']).unwrap_or((line.trim(), ""));
             let mut words = symbols(rest);
+            if [".section", ".text", ".data", ".bss"].contains(&head) {
+                is_writable =
+                    (line.contains("bss") || line.contains(".data")) && !line.contains(".rel.ro");
+            } else if is_writable && head.ends_with(':') || head.ends_with("comm") {
+                listing.variables.extend(symbols(if rest.is_empty() { head } else { rest }).next());
+            }
             match head {
                 ".globl" | ".global" => listing.public.extend(words.next()),
                 ".weak" | ".weak_definition" | ".weak_def_can_be_hidden" => {

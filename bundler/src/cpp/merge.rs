@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::inline::guard;
 use super::lex::{Kind, Place, Token, is_word, pieces};
+use super::listing::{START_UP, mangled};
 use super::outline::{Declaration, Role, outline};
 use super::sources::Source;
 use crate::error::Result;
@@ -34,6 +35,8 @@ pub struct Merged {
     pub renamed: Vec<(String, String)>,
     /// The lines of which only a part was written, or nothing since another line says the same.
     pub shortened: HashSet<Place>,
+    /// The names of the constants, as they appear within symbols.
+    pub constants: HashSet<String>,
 }
 
 pub fn merge(sources: &[(&Source, Vec<Token>)]) -> Result<Merged> {
@@ -108,7 +111,11 @@ pub fn merge(sources: &[(&Source, Vec<Token>)]) -> Result<Merged> {
             defined.map(|(name, it)| it.with(Kind::Directive, format!("#undef {name}"))),
         );
         let gap = own.last().map(|last| last.with(Kind::Newline, "\n"));
-        merged.tokens.extend(own.into_iter().chain(undone).chain(gap));
+        let packing = own.iter().find(|it| it.parts().starts_with(&["pragma", "pack"]));
+        let packing = packing.map(|it| it.with(Kind::Directive, "#pragma pack()"));
+        merged.tokens.extend(own.into_iter().chain(undone).chain(packing).chain(gap));
+        let constants = unit.declarations.iter().filter(|it| it.is_constant);
+        merged.constants.extend(constants.flat_map(|it| &it.names).map(|name| mangled(name)));
     }
     Ok(merged)
 }
@@ -161,7 +168,7 @@ impl<'a> Unit<'a> {
                 let differs =
                     || !written.contains(&self.key(index, &self.changed(it, &renames), number));
                 let is_copy = earlier.contains(key)
-                    && (differs() || is_private && it.has_state && self.needs_copy(it, all)?);
+                    && (differs() || is_private && self.needs_copy(it, all)?);
                 let clashes = |name: &String| {
                     let is_seen_later =
                         all[number + 1..].iter().any(|it| it.words.contains(&**name));
@@ -191,6 +198,15 @@ impl<'a> Unit<'a> {
 
     /// Whether this source needs its own copy of a private variable that an earlier one has too.
     fn needs_copy(&self, variable: &Declaration, all: &[Unit]) -> Result<bool> {
+        // A constant that a function gives at start-up may differ from one source to the next.
+        let at_start = self.source.listing.uses.get(START_UP).into_iter().flat_map(|it| it.keys());
+        let is_made_by = |symbol: &String| {
+            let mut words = variable.head.iter().filter(|word| !variable.names.contains(*word));
+            !symbol.contains("St") && words.any(|it| symbol == it || symbol.contains(&mangled(it)))
+        };
+        if !variable.has_state && !(variable.is_constant && { at_start }.any(is_made_by)) {
+            return Ok(false);
+        }
         let uses = |unit: &Unit, at_start| {
             variable.names.iter().any(|name| unit.source.listing.refers_to(name, at_start))
         };
@@ -202,6 +218,7 @@ impl<'a> Unit<'a> {
             .filter(|it| it.role == Role::Repeated && self.is_in_header(it));
         match shared.find_map(|it| self.mentions(it, &names).first().copied()) {
             None => Ok(uses(self, true)),
+            Some(_) if variable.is_constant => Ok(false),
             Some(_) if all.iter().filter(|unit| uses(unit, false)).count() < 2 => Ok(false),
             Some(at) => Err(self.tokens[at].at.fault(format!(
                 "each source has its own `{}`, and the linker chooses which of them this code \
@@ -275,14 +292,14 @@ fn tidied(
     included: &mut HashSet<String>,
 ) -> Vec<Token> {
     let mut used = HashSet::new();
-    let mut pastes = false;
+    let (mut pastes, mut guards) = (false, HashSet::new());
     for (index, token) in tokens.iter().enumerate() {
         let parts = token.parts();
         pastes |= parts.windows(2).any(|pair| pair == ["#", "#"]);
         match parts[..] {
             [] => _ = used.insert(&*token.text),
             ["define", _, ref body @ ..] => used.extend(body),
-            _ if guard(&tokens[index..]).is_some() => {}
+            _ if guard(&tokens[index..]).is_some_and(|name| guards.insert(name)) => {}
             _ => used.extend(parts),
         }
     }

@@ -40,8 +40,6 @@ struct CppBundle<'a> {
     warnings: Vec<Warning>,
     /// The folders in which this machine has the site's libraries.
     libraries: Vec<PathBuf>,
-    /// The errors of sources that it may have needed.
-    broken: Vec<String>,
 }
 
 impl CppProject {
@@ -159,7 +157,7 @@ impl Sources for CppProject {
         tokens.splice(..0, self.added(added.as_deref().unwrap_or_default()));
 
         let warnings = warnings(&tokens, &found);
-        let (text, broken) = (String::new(), found.broken);
+        let text = String::new();
         let mut bundle = CppBundle {
             project: self,
             tokens,
@@ -168,7 +166,6 @@ impl Sources for CppProject {
             added,
             warnings,
             libraries,
-            broken,
         };
         bundle.write(layout == Layout::Minified);
         Ok(Box::new(bundle))
@@ -258,7 +255,6 @@ impl OneFile for CppBundle<'_> {
             if said.contains("No such file") {
                 said += "\nThe check needs the site's libraries here too: give their folder with --flags '-I FOLDER', or use --no-check.";
             } else if said.contains("undefined reference") || said.contains("referenced from") {
-                said.extend(self.broken.iter().flat_map(|errors| ["\n", errors]));
                 said += "\nIf a source that was not found defines it, name that in --flags.";
             }
             Error::Check(said)

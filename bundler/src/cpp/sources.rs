@@ -36,8 +36,6 @@ pub struct Found {
     pub sources: Vec<Source>,
     /// Those that share a header with these and that nothing needs.
     pub unneeded: Vec<PathBuf>,
-    /// The errors of those that might have been needed.
-    pub broken: Vec<String>,
 }
 
 /// A source with no `main`.
@@ -116,7 +114,14 @@ pub fn find(
             found.sources.append(&mut taken);
             for (path, candidate) in related {
                 match &candidate.compiled {
-                    Some(Err(error)) => found.broken.push(error.to_string()),
+                    Some(Err(error)) => {
+                        let mut named = missing.iter().filter(|it| candidate.names_symbol(it.0));
+                        if let Some((_, place)) = named.find(|it| it.0.starts_with("_Z")) {
+                            let path = shown(path);
+                            let why = format!("{place}: this needs {path}, which does not compile");
+                            doubt = Some(Error::Check(format!("{why}:\n{error}")));
+                        }
+                    }
                     Some(Ok(source)) if source.listing.public.contains("main") => {}
                     _ => found.unneeded.extend(shares(candidate).then(|| path.clone())),
                 }
@@ -137,7 +142,7 @@ fn missing(sources: Vec<&Source>) -> BTreeMap<String, String> {
         for (symbol, place) in source.listing.referred() {
             let is_defined = source.listing.uses.contains_key(symbol)
                 || sources.iter().any(|other| other.listing.public.contains(symbol));
-            let standard = ["_ZSt", "_ZNS", "_ZNKS", "__"];
+            let standard = ["_ZSt", "_ZNS", "_ZNKS", "_ZTTNSt", "_ZTVSt", "_ZTVNSt", "__"];
             if !is_defined && !standard.iter().any(|start| symbol.starts_with(start)) {
                 missing.insert(symbol.clone(), place.clone());
             }
@@ -192,12 +197,16 @@ impl Candidate {
         Some(Candidate { reach, names, heads, compiled: None })
     }
 
+    fn names_symbol(&self, symbol: &str) -> bool {
+        self.heads.iter().any(|word| symbol == word || symbol.contains(&mangled(word)))
+    }
+
     /// A source with no words of its own, or with a macro's name among them, may define anything.
     fn may_define(&self, symbol: &str) -> bool {
         let is_macro = |word: &str| word.len() > 2 && !word.contains(char::is_lowercase);
-        let is_named = |word: &String| symbol == word || symbol.contains(&mangled(word));
         let is_operator = |word: &str| word == "operator" && symbol.starts_with("_Z");
-        self.heads.iter().any(|word| is_named(word) || is_macro(word) || is_operator(word))
+        self.names_symbol(symbol)
+            || self.heads.iter().any(|word| is_macro(word) || is_operator(word))
             || self.heads.is_empty()
     }
 }

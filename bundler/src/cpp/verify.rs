@@ -4,11 +4,11 @@
 //! function may refer to a symbol that it did not before, which shows that no overload, `using
 //! namespace` or changed name gave a call or a variable another meaning.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::compiler::{Compiler, Trace};
 use super::lex::{Kind, Place, pieces};
-use super::listing::mangled;
+use super::listing::{START_UP, mangled};
 use super::merge::Merged;
 use super::sources::Source;
 use super::write;
@@ -52,6 +52,29 @@ pub fn verify(merged: &Merged, sources: &[Source], compiler: &Compiler) -> Resul
                      else ({symbol}); qualify it, or rename the other"
                 )));
             }
+        }
+    }
+    // Each source that uses a private variable must still have one of its own.
+    let mut users = BTreeMap::<&String, Vec<&String>>::new();
+    for Source { listing, .. } in sources {
+        let uses = listing.uses.iter().filter(|(user, _)| *user != START_UP).flat_map(|it| it.1);
+        for (symbol, place) in BTreeMap::from_iter(uses) {
+            let is_private = listing.variables.contains(symbol) && !listing.public.contains(symbol);
+            let is_outermost = symbol.starts_with("_ZL")
+                || symbol.starts_with("_ZN") && !symbol.starts_with("_ZNSt");
+            if is_private && is_outermost && !merged.constants.iter().any(|it| symbol.contains(it))
+            {
+                users.entry(symbol).or_default().push(place);
+            }
+        }
+    }
+    let copies = Vec::from_iter(listing.variables.iter().map(plain));
+    for (symbol, places) in users {
+        if let Some(place) = places.get(copies.iter().filter(|it| *it == symbol).count().max(1)) {
+            return Err(Error::Project(format!(
+                "{place}: in one file, the sources would share a variable that each has for \
+                 itself ({symbol}); give them different names"
+            )));
         }
     }
     Ok(())

@@ -33,7 +33,7 @@ PATH_WORDS = {
     *["__file__", "os", "path", "pathlib", "Path", "str", "abspath", "realpath", "normpath"],
     *["dirname", "join", "pardir", "parent", "parents", "resolve", "absolute"],
 }
-VERSION_WORDS = {"sys", "version_info", "hexversion", "platform", "TYPE_CHECKING", "typing"}
+VERSION_WORDS = {"sys", "version_info", "hexversion", "TYPE_CHECKING", "typing"}
 DATA_FILE = re.compile(r"[\w.][\w./-]*\.(?!py$)\w+")
 CATCHERS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
@@ -80,6 +80,11 @@ def evaluate(node: ast.expr, allowed: set[str], variables: dict[str, object]) ->
         return None
 
 
+def is_writing(call: ast.Call) -> bool:
+    texts = [string(it) for it in call.args[:2]]
+    return len(texts) == 2 and bool(texts[0]) and texts[1] in ("w", "a", "wb", "ab")
+
+
 def is_installed(file: Path | str) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
 
@@ -101,6 +106,8 @@ class Follower:
     ) -> None:
         self.entry, self.site, self.version, self.libraries = entry, site, version, libraries
         self.path = [str(entry.parent), *folders]
+        # The folders that are appended to `sys.path`, and so come after what is installed.
+        self.appended: list[str] = []
         self.package: str | None = None
         self.modules: dict[str, Module] = {}
         self.inputs: list[str] = []
@@ -174,7 +181,7 @@ class Follower:
             spec = PathFinder.find_spec(last, package.folders or [])
         else:
             spec = PathFinder.find_spec(name, self.path)
-            installed = PathFinder.find_spec(name, sys.path)
+            installed = PathFinder.find_spec(name, sys.path + self.appended)
             first, end = LIFETIMES.get(name, (self.version, (4, 0)))
             if name in sys.builtin_module_names:
                 return None
@@ -241,12 +248,13 @@ class Follower:
                     self.need(f"{name}.{part}", module, node, "try" if doubt == "try" else "maybe")
         elif isinstance(node, ast.If):
             truth = self.decide(node.test, module)
-            inner = doubt or ("if" if truth is None and "__name__" not in words(node.test) else "")
-            branches = [
-                *(node.body if truth is not False else []),
-                *(node.orelse if not truth else []),
-            ]
-            children = [(node.test, doubt), *((child, inner) for child in branches)]
+            children = [(node.test, doubt)]
+            for branch, is_for in ((node.body, True), (node.orelse, False)):
+                if truth is None or truth == is_for:
+                    children += [(it, doubt or ("if" if truth is None else "")) for it in branch]
+                elif "sys" in words(node.test):
+                    # The site may offer another version too, so what exists goes in.
+                    children += [(it, "try") for it in branch]
         elif isinstance(node, ast.Try):
             if any(it.type is None or words(it.type) & CATCHERS for it in node.handlers):
                 children = [(it, "try" if it in node.body else doubt or "if") for it, _ in children]
@@ -258,6 +266,8 @@ class Follower:
             node
         ):
             module.exported += filter(None, map(string, ast.walk(node)))
+        elif isinstance(node, ast.Call) and is_writing(node):
+            children = [it for it in children if it[0] is not node.args[0]]
         else:
             self.inspect(node, module, doubt)
         for child, own in children:
@@ -316,7 +326,10 @@ class Follower:
                 self.complain(module, node, "cannot tell which folder this adds to sys.path")
             places = [os.path.join(start, str(found)) for start in (os.getcwd(), self.entry.parent)]
             folders = [os.path.normpath(it) for it in places if os.path.isdir(it)]
-            self.path = folders + self.path if len(value.args) > 1 else self.path + folders
+            if len(value.args) > 1:
+                self.path = folders + self.path
+            else:
+                self.appended += folders
         else:
             return False
         # Blanks keep the columns of later statements, which count bytes.

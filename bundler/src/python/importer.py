@@ -1,6 +1,7 @@
 def _stickler(package: "str | None", modules: "dict[str, tuple[str, bool, str]]") -> None:
     """Runs `__main__`. Each module is its file's name, whether it is a package, and its text."""
     import sys
+    from builtins import compile, exec, len, vars  # The program's globals may hide these.
     from importlib.machinery import ModuleSpec, PathFinder
 
     class Importer:
