@@ -199,12 +199,14 @@ impl<'a> Unit<'a> {
     /// Whether this source needs its own copy of a private variable that an earlier one has too.
     fn needs_copy(&self, variable: &Declaration, all: &[Unit]) -> Result<bool> {
         // A constant that a function gives at start-up may differ from one source to the next.
-        let at_start = self.source.listing.uses.get(START_UP).into_iter().flat_map(|it| it.keys());
+        let mut at_start =
+            self.source.listing.uses.get(START_UP).into_iter().flat_map(|it| it.keys());
         let is_made_by = |symbol: &String| {
             let mut words = variable.head.iter().filter(|word| !variable.names.contains(*word));
             !symbol.contains("St") && words.any(|it| symbol == it || symbol.contains(&mangled(it)))
         };
-        if !variable.has_state && !(variable.is_constant && { at_start }.any(is_made_by)) {
+        let may_differ = variable.has_state || variable.is_constant && at_start.any(is_made_by);
+        if !may_differ {
             return Ok(false);
         }
         let uses = |unit: &Unit, at_start| {
