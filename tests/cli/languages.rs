@@ -178,6 +178,11 @@ fn what_one_file_cannot_keep_is_refused_with_its_place() {
         ),
         ("-- main.py --\nprint(open(__file__ + '.txt'))", "main.py:1", "`__file__`"),
         ("-- main.py --\nopen('book.txt')\n-- book.txt --", "main.py:1", "book.txt"),
+        (
+            "-- main.py --\nfrom a import HERE\n-- a.py --\nimport sys\nHERE = __file__\nsys.path.append(HERE)",
+            "main.py:1",
+            "`HERE`",
+        ),
         ("-- main.py --\nimport fast\n-- fast.so --", "main.py:1", "not pure Python"),
         ("-- main.py --\n\ntype Cell = int", "main.py:2", ""),
     ];

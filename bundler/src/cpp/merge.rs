@@ -49,7 +49,7 @@ pub fn merge(sources: &[(&Source, Vec<Token>)]) -> Result<Merged> {
             .any(|it| it.head.starts_with(&["using".into(), "namespace".into()]))
     });
     let mut merged = Merged::default();
-    let (mut written, mut included, mut whole) = (HashSet::new(), HashSet::new(), HashSet::new());
+    let (mut written, mut seen, mut whole) = (HashSet::new(), HashSet::new(), HashSet::new());
     let has_ndebug = sources.iter().flat_map(|it| &it.1).any(|it| it.parts().contains(&"NDEBUG"));
     for (number, unit) in units.iter().enumerate() {
         let renames = unit.renames(number, &units, &written)?;
@@ -101,7 +101,7 @@ pub fn merge(sources: &[(&Source, Vec<Token>)]) -> Result<Merged> {
                 _ => _ = merged.shortened.insert(at.clone()),
             }
         }
-        let own = tidied(own, number == 0, has_ndebug, &mut included);
+        let own = tidied(own, has_ndebug, &mut seen);
         let defined = own.iter().filter_map(|token| match token.parts()[..] {
             ["define", name, ..] if number + 1 < units.len() => Some((name.to_owned(), token)),
             _ => None,
@@ -285,14 +285,9 @@ fn in_macro(token: &Token, renames: &Renames, suffix: &str) -> Token {
     token.with(Kind::Directive, text)
 }
 
-/// Drops what a source repeats to no effect: macros that it does not use, includes that were
-/// already `included`, and the conditions that this leaves empty.
-fn tidied(
-    tokens: Vec<Token>,
-    is_first: bool,
-    has_ndebug: bool,
-    included: &mut HashSet<String>,
-) -> Vec<Token> {
+/// Drops what a source repeats to no effect: macros that it does not use and includes, if they
+/// were `seen` before, and the conditions that this leaves empty.
+fn tidied(tokens: Vec<Token>, has_ndebug: bool, seen: &mut HashSet<String>) -> Vec<Token> {
     let mut used = HashSet::new();
     let (mut pastes, mut guards) = (false, HashSet::new());
     for (index, token) in tokens.iter().enumerate() {
@@ -312,16 +307,18 @@ fn tidied(
         let parts = token.parts();
         let mut solid = (0..out.len()).rev().filter(|&at| !out[at].is_blank());
         let opening = match parts[..] {
-            ["define", name, ..] if !is_first && !used.contains(name) && !pastes => {
-                // The system's headers may use it.
-                if !name.starts_with('_') && name != "NDEBUG" {
+            ["define", name, ..] => {
+                let is_repeat = !seen.insert(token.at.to_string() + name);
+                // The system's headers use these.
+                let is_setting = name.starts_with('_') || name == "NDEBUG";
+                if is_repeat && !used.contains(name) && !pastes && !is_setting {
                     continue;
                 }
                 None
             }
-            ["include", ..] if !has_ndebug && included.contains(&parts.concat()) => continue,
+            ["include", ..] if !has_ndebug && seen.contains(&parts.concat()) => continue,
             ["include", ..] if !conditions.contains(&true) => {
-                included.replace(parts.concat()).and(None)
+                seen.replace(parts.concat()).and(None)
             }
             ["if" | "ifdef" | "ifndef", ..] => {
                 conditions.push(guard(&tokens[index..]).is_none());

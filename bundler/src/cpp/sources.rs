@@ -152,7 +152,7 @@ fn missing(sources: Vec<&Source>) -> BTreeMap<String, String> {
 }
 
 /// Where the other sources may be: beside any file so far, beside an `include` folder, and beside
-/// the entry's folder if a header is.
+/// the entry's folder if a header's folder is.
 fn folders(entry: &Path, reached: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
     let above = entry.ancestors().nth(2);
     let mut folders = BTreeSet::new();
@@ -161,7 +161,8 @@ fn folders(entry: &Path, reached: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
             |it: &&Path| ["include", "includes", "inc"].iter().any(|name| it.ends_with(name));
         let package = file.ancestors().take(4).find(is_include).and_then(Path::parent);
         let is_beside = entry.parent().is_some_and(|home| !file.starts_with(home));
-        let above = above.filter(|above| is_beside && file.starts_with(above));
+        let above =
+            above.filter(|above| is_beside && file.ancestors().take(3).any(|it| it == *above));
         let package = package.filter(|it| !it.starts_with("/usr"));
         folders.extend([file.parent(), package, above].into_iter().flatten().map(Path::to_owned));
     }

@@ -241,6 +241,10 @@ class Follower:
         elif isinstance(node, ast.ImportFrom):
             name = self.absolute("." * node.level + (node.module or ""), module, node, doubt)
             source = self.need(name, module, node, doubt) if name else None
+            for alias in node.names:
+                if source and (alias.name in source.paths or alias.name == "*"):
+                    module.paths.update(source.paths)
+                    self.inspect(ast.copy_location(ast.Name(alias.name), node), module, doubt)
             if source and source.folders is not None:
                 for part in (
                     source.exported if node.names[0].name == "*" else [it.name for it in node.names]
@@ -365,6 +369,11 @@ class Follower:
                 )
             elif function in ("exec", "eval") and re.search(r"\bimport\b", ast.unparse(node)):
                 self.complain(module, node, "an import in a string cannot be followed", lenient)
+        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            owners = [it for name, it in self.modules.items() if name.endswith(node.value.id)]
+            if any(node.attr in ("__file__", *it.paths) for it in owners):
+                message = f"`{node.attr}` leads to files that the site lacks"
+                self.complain(module, node, message, lenient)
         elif isinstance(node, ast.alias):
             if node.name == "import_module" and node.asname:
                 self.complain(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -37,7 +38,9 @@ def pack(follower: Follower, minify: bool) -> dict[str, object]:
     follower.run()
     modules = follower.modules
     # A program that reads a docstring keeps them all.
-    keeps_docs = any("__doc__" in it.text or "getdoc" in it.text for it in modules.values())
+    keeps_docs = any(
+        re.search(r"__doc__(?! = )|getdoc|doctest\.", it.text) for it in modules.values()
+    )
     text = f"# {modules['__main__'].label!a}, bundled by Stickler.\n"
     text += minified(importer(), False) if minify else importer()
     text += f"\n_stickler({follower.package!r}, {{\n"
