@@ -149,6 +149,21 @@ impl<'a> Unit<'a> {
         *self.last_token(declaration).at.file != self.source.path
     }
 
+    /// Whether a header declares `name` for all sources.
+    fn is_shared(&self, name: &str, scope: &str) -> bool {
+        let mut shared = self.declarations.iter().filter(|it| it.role != Role::Private);
+        shared.any(|it| it.names.contains(name) && it.scope == scope && self.is_in_header(it))
+    }
+
+    fn calls_public(&self, name: &str) -> bool {
+        let (listing, mangled) = (&self.source.listing, mangled(name));
+        let mut symbols = listing.referred().map(|(symbol, _)| symbol);
+        symbols.any(|it| {
+            let is_public = listing.public.contains(it) || !listing.uses.contains_key(it);
+            is_public && (it == name || it.contains(&mangled))
+        })
+    }
+
     /// The names that need a suffix, given the keys of the declarations `written` so far.
     fn renames(&self, number: usize, all: &[Unit], written: &HashSet<String>) -> Result<Renames> {
         let others = || all.iter().enumerate().filter(|&(at, _)| at != number).map(|(_, it)| it);
@@ -172,13 +187,12 @@ impl<'a> Unit<'a> {
                 let clashes = |name: &String| {
                     let is_seen_later =
                         all[number + 1..].iter().any(|it| it.words.contains(&**name));
-                    let is_linked = self.declarations.iter().any(|other| {
-                        other.role != Role::Private
-                            && self.is_in_header(other)
-                            && other.scope == it.scope
-                            && other.names.contains(name)
-                    });
-                    (taken.contains(name) || is_private && is_seen_later) && !is_linked
+                    // A private overload can go by another name if no other overload is called.
+                    let is_free = || {
+                        !self.is_shared(name, &it.scope)
+                            || it.is_function && !self.calls_public(name)
+                    };
+                    (taken.contains(name) || is_private && is_seen_later) && is_free()
                 };
                 for name in
                     it.names.iter().filter(|name| is_copy || !theirs.contains(key) && clashes(name))
@@ -232,12 +246,18 @@ impl<'a> Unit<'a> {
 
     /// The positions of the tokens in `declaration` that get the suffix.
     fn changed(&self, declaration: &Declaration, renames: &Renames) -> Vec<usize> {
-        let is_shared = declaration.role != Role::Private && self.is_in_header(declaration);
-        if is_shared || renames.is_empty() {
-            Vec::new()
-        } else {
-            self.mentions(declaration, renames)
+        let is_private = declaration.role == Role::Private;
+        if renames.is_empty() || !is_private && self.is_in_header(declaration) {
+            return Vec::new();
         }
+        let mut changed = self.mentions(declaration, renames);
+        // The definition of a shared overload keeps its name.
+        let is_shared = |name: &str| {
+            declaration.names.contains(name) && self.is_shared(name, &declaration.scope)
+        };
+        let own = changed.iter().position(|&at| !is_private && is_shared(&self.tokens[at].text));
+        own.map(|index| changed.remove(index));
+        changed
     }
 
     /// The positions at which `declaration` means one of `names`, and not a member called the same.

@@ -40,6 +40,7 @@ pub struct Declaration {
     /// Whether it is or has a variable that can change.
     pub has_state: bool,
     pub is_constant: bool,
+    pub is_function: bool,
 }
 
 /// Declarations that cover all of `tokens`, but for blanks and directives at the end.
@@ -91,7 +92,17 @@ pub fn outline(tokens: &[Token]) -> Vec<Declaration> {
         let span = all.last().map_or(0, |last| last.span.end)..code[start + length - 1] + 1;
         let head = head.into_iter().filter(|word| is_word(word)).map(str::to_owned).collect();
         let (scope, has_state) = (scopes.concat(), is_variable || has_static);
-        all.push(Declaration { span, role, scope, names, head, members, has_state, is_constant });
+        all.push(Declaration {
+            span,
+            role,
+            scope,
+            names,
+            head,
+            members,
+            has_state,
+            is_constant,
+            is_function,
+        });
         match role {
             Role::Opening => scopes.push(own.concat()),
             Role::Closing => drop(scopes.pop()),
