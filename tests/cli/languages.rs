@@ -273,3 +273,28 @@ fn ship_judges_under_the_sites_flags_and_judge_builds_the_same_sources() {
     folder.write("src/seven.cpp", "int seven() { return 8; }");
     on("judge p --bot src/main.cpp", 1);
 }
+
+#[test]
+fn a_source_that_only_registers_itself_is_refused_until_it_is_named() {
+    let folder = project(
+        r#"-- main.cpp --
+#include <cstdio>
+#include "count.h"
+int main() { std::printf("%d\n", count()); }
+-- count.h --
+inline int& count() { static int all; return all; }
+-- idle.cpp --
+#include "count.h"
+static int one() { return 1; }
+int unused = one();
+-- plugin.cpp --
+#include "count.h"
+static int registered = ++count();
+"#,
+    );
+    assert_has(
+        folder.refusal("bundle main.cpp"),
+        "plugin.cpp:2: this acts on the program before main",
+    );
+    assert_eq!(printed("a.cpp", &folder.stdout("bundle main.cpp --flags plugin.cpp", 0), &[]), "1");
+}

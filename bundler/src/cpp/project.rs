@@ -184,8 +184,7 @@ fn warnings(tokens: &[Token], found: &Found) -> Vec<Warning> {
     let unneeded = found.unneeded.iter().map(|path| Warning {
         kind: WarningKind::UnneededSource,
         place: shown(path),
-        message: "left out, as nothing links to it; if it must run at start-up, name it in --flags"
-            .to_owned(),
+        message: "left out, as nothing links to it".to_owned(),
     });
     locations.chain(unneeded).collect()
 }

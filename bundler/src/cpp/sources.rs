@@ -12,7 +12,7 @@ use super::compiler::{Compiler, Trace};
 use super::flags::is_source;
 use super::headers::Headers;
 use super::lex::Kind;
-use super::listing::{Listing, mangled};
+use super::listing::{Listing, START_UP, mangled};
 use super::outline::{Role, has_main, outline};
 use crate::error::{Error, Result};
 use crate::files::{Files, real, shown};
@@ -112,6 +112,9 @@ pub fn find(
         if needed.is_empty() {
             let mut found = Found { sources: vec![entry], ..Found::default() };
             found.sources.append(&mut taken);
+            related.par_iter_mut().filter(|(_, it)| shares(it)).for_each(|(path, it)| {
+                it.compiled.get_or_insert_with(|| compile(path));
+            });
             for (path, candidate) in related {
                 match &candidate.compiled {
                     Some(Err(error)) => {
@@ -123,7 +126,11 @@ pub fn find(
                         }
                     }
                     Some(Ok(source)) if source.listing.public.contains("main") => {}
-                    _ => found.unneeded.extend(shares(candidate).then(|| path.clone())),
+                    Some(Ok(source)) if shares(candidate) => {
+                        doubt = doubt.or(effect_at_start(source, &found.sources));
+                        found.unneeded.push(path.clone());
+                    }
+                    _ => {}
                 }
             }
             return doubt.map_or(Ok(found), Err);
@@ -133,6 +140,47 @@ pub fn find(
             taken.extend(source.map(|it| Source { needed_at: Some(place), ..it }));
         }
     }
+}
+
+/// An error if `unneeded` acts on the `program` before `main`, as a class that registers itself does.
+/// Nothing tells whether the project links such a source, and the two would behave differently.
+fn effect_at_start(unneeded: &Source, program: &[Source]) -> Option<Error> {
+    const STANDARD: [&str; 11] = [
+        "_ZSt3cin",
+        "_ZSt4cout",
+        "_ZNSt8ios_base15sync_with_stdioEb",
+        "stdin",
+        "stdout",
+        "printf",
+        "puts",
+        "putchar",
+        "scanf",
+        "srand",
+        "rand",
+    ];
+    let is_shared = |symbol: &String| {
+        let has = |it: &Listing| {
+            it.public.contains(symbol)
+                && (it.variables.contains(symbol) || !it.weak.contains(symbol))
+        };
+        // The compiler makes these for exceptions, and they hold nothing of the program's.
+        !symbol.starts_with("DW.ref.") && program.iter().any(|source| has(&source.listing))
+    };
+    let (mut pending, mut seen) = (vec![(START_UP, None)], BTreeSet::new());
+    while let Some((user, first)) = pending.pop() {
+        for (symbol, place) in unneeded.listing.uses.get(user).into_iter().flatten() {
+            let place = first.unwrap_or(place);
+            if is_shared(symbol) || STANDARD.contains(&&**symbol) {
+                let path = shown(&unneeded.path);
+                return Some(Error::Project(format!(
+                    "{place}: this acts on the program before main, but nothing links to {path}; \
+                     name that file in --flags if it belongs to the program, or else move it away"
+                )));
+            }
+            pending.extend(seen.insert(symbol).then_some((&**symbol, Some(place))));
+        }
+    }
+    None
 }
 
 /// The symbols that `sources` refer to and do not define, but for the standard library's.
