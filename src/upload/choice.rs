@@ -7,8 +7,8 @@ use anyhow::{Context, bail};
 use stickler_bundler::{Defaults, Edition, Embedded, Options, Project, Selection, Site, Workspace};
 use stickler_referee::io::printable;
 
-use crate::game::GameName;
 use super::bot::{Bot, abortable};
+use crate::game::GameName;
 
 /// The files of games/ and bot/, as `(path, text)`.
 const BOT_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bot_sources.rs"));

@@ -13,6 +13,7 @@
 mod builder;
 pub mod cache;
 mod cargo;
+mod draws;
 mod exception;
 mod imports;
 mod java;
@@ -22,6 +23,7 @@ mod sources;
 mod tool;
 
 pub use builder::*;
+pub use draws::*;
 pub use exception::*;
 pub use program::*;
 pub use tool::*;

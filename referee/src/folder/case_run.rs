@@ -20,8 +20,8 @@ use crate::model::{
 };
 use crate::package::{Case, Difference, Says, Settings};
 use crate::process::{
-    Breach, Budget, Ended, Launch, Recording, Scratch, StandIns, Streams, fault_of, run_alone,
-    run_hosted, run_talk,
+    Breach, Budget, Ended, Launch, Launcher, Recording, Scratch, StandIns, Streams, fault_of,
+    run_alone, run_hosted, run_talk,
 };
 
 /// The most of a judge's words that stand in a ruling's one line.
@@ -41,6 +41,7 @@ pub struct Detail {
 
 struct CaseRun<'a> {
     judges: &'a Judges,
+    launcher: &'a Launcher,
     settings: &'a Settings,
     setup: Setup<'a>,
     budget: Budget,
@@ -64,12 +65,24 @@ pub(super) fn play_case(
     setup: Setup,
     detail: Detail,
 ) -> Result<Ruling, Halt> {
+    play_case_by(&Launcher::default(), judges, case, setup, detail)
+}
+
+/// The same, where `launcher` starts the programs that talk with no other.
+pub(super) fn play_case_by(
+    launcher: &Launcher,
+    judges: &Judges,
+    case: &Case,
+    setup: Setup,
+    detail: Detail,
+) -> Result<Ruling, Halt> {
     let (settings, input) = (&judges.package.settings, case.input().map(|it| it.path().to_owned()));
     let budget = Budget { output_bytes: Some(settings.output_limit()), ..Budget::of(setup.limits) };
     judges.scratches().lend(|scratch| {
         let (output, difference, seat, ruling) = Default::default();
         let mut run = CaseRun {
             judges,
+            launcher,
             settings,
             setup,
             budget,
@@ -122,7 +135,7 @@ impl CaseRun<'_> {
         let stdin = self.input.as_deref().filter(|_| self.settings.input_file.is_none());
         let stdout = &named.as_ref().map_or(output.clone(), |_| self.scratch.path("stdout"));
         let streams = Streams { stdin, stdout, named_output: named.as_deref() };
-        let mut bot = run_alone(launch, streams, self.setup.stop)?;
+        let mut bot = self.launcher.run(launch, streams, self.setup.stop)?;
         let bytes = |file: &Path| fs::metadata(file).map_or(0, |file| file.len());
         if let Some((file, name)) = named.as_ref().zip(self.settings.output_file.as_ref()) {
             fs::rename(file, &output).or_else(|_| fs::write(&output, ""))?;
@@ -208,8 +221,11 @@ impl CaseRun<'_> {
             let (launch, stdin) =
                 (self.launch(checker, &[], more.unwrap_or_default())?, self.stdin(checker)?);
             let stdout = self.scratch.path("said");
-            let ended =
-                run_alone(launch, Streams::new(stdin.as_deref(), &stdout), self.setup.stop)?;
+            let ended = self.launcher.run(
+                launch,
+                Streams::new(stdin.as_deref(), &stdout),
+                self.setup.stop,
+            )?;
             let opinion = checker.opinion(&ended, Some(&stdout), &self.scratch.work, self.case)?;
             if let Some(fault) = self.note(opinion)? {
                 return Ok(Some(fault));

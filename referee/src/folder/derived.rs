@@ -16,7 +16,7 @@ use crate::build::{Program, announce, argument};
 use crate::io::{counted, duration, refusal};
 use crate::model::{Halt, Limits, Setup, Stop, Verdict};
 use crate::package::{Case, Described, Package, Solution, Timing};
-use crate::process::{Streams, run_alone, run_talk};
+use crate::process::{Launcher, Streams, run_alone, run_talk};
 
 /// What a solution may take on a case while it is being timed.
 const TIMING_MS: u64 = 30_000;
@@ -148,7 +148,7 @@ impl Deriver<'_> {
             settings.reference.as_ref().ok_or_else(|| refusal(&path.join(&case.name), cause))?;
         let (reference, stop) = (settings.trusted_tool("reference", program), Stop::default());
         let Some((judge, input)) = self.judges.interactor.as_ref().zip(case.input()) else {
-            return self.maker.run_reference(&reference, case, answer, &stop);
+            return self.maker.run_reference(&Launcher::default(), &reference, case, answer, &stop);
         };
         self.maker.scratches.lend(|scratch| {
             let (empty, work) = (scratch.path("empty"), &scratch.work);

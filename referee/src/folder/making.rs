@@ -2,15 +2,16 @@
 //! and the reference answers it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
+use super::recording::{Call, Recorder};
 use crate::build::cache::{self, Made};
-use crate::build::{Program, Tool, announce, argument};
+use crate::build::{Argument, Program, Tool, announce, argument};
 use crate::io::{Held, copy_folder, tail};
 use crate::model::{Bot, Draw, Halt, Stop};
 use crate::package::{Case, Input, Package, Settings, numbered_inputs};
-use crate::process::{Scratches, Streams, run_alone};
+use crate::process::{Launcher, Scratches, Streams, run_alone};
 
 /// The placeholder for a file of seeds. A generator that takes one is of AtCoder's kind: it writes
 /// an input for each seed into `in/`, named by its place in the file.
@@ -25,6 +26,7 @@ pub(super) struct Maker {
     pub reference: Option<Tool>,
     /// Empty folders, for the reference and for generators that write files.
     pub scratches: Scratches,
+    recorder: OnceLock<Result<Recorder, String>>,
 }
 
 impl Maker {
@@ -43,6 +45,7 @@ impl Maker {
                 .collect(),
             reference: reference.map(|it| settings.trusted_tool("reference", it)),
             scratches: Scratches::default(),
+            recorder: OnceLock::new(),
             package,
         }
     }
@@ -56,6 +59,21 @@ impl Maker {
         let (least, most) = self.package.settings.size.clone()?.into_inner();
         let grown = (most - least) as u128 * index as u128 / (count as u128 - 1).max(1);
         Some(least + grown as usize)
+    }
+
+    /// What records the generator's draws, or why nothing can.
+    pub fn recorder(&self, generator: &Tool) -> Result<&Recorder, &String> {
+        let make = || {
+            if generator.takes(SEEDS) {
+                return Err("it writes its inputs to files".to_owned());
+            }
+            let (seed, size) =
+                (123_456_789, self.package.settings.size.as_ref().map(|it| *it.start()));
+            let (launcher, stop) = (&Launcher::default(), &Stop::default());
+            let (arguments, budget) = (&arguments(seed, size), generator.budget);
+            Recorder::of(Call { generator, arguments, seed, budget, launcher, stop })
+        };
+        self.recorder.get_or_init(make).as_ref()
     }
 
     /// A random case, not yet validated. Without a generator it is only a seed for the judge.
@@ -78,14 +96,16 @@ impl Maker {
                 Ok(case)
             });
         }
-        let values = [("{seed}", seed as usize), ("{size}", size.unwrap_or(0))]
-            .map(|(name, it)| argument(name, it.to_string()));
-        let ended = generator.scratches.lend(|scratch| {
-            run_alone(
-                generator.launch(&values, &[], &scratch.work)?,
-                Streams::new(None, input.path()),
-                stop,
-            )
+        let (arguments, budget, launcher) =
+            (&arguments(seed, size), generator.budget, &Launcher::default());
+        let call = Call { generator, arguments, seed, budget, launcher, stop };
+        let recorder = self.recorder(generator).ok().filter(|it| it.is_needed());
+        let ended = generator.scratches.lend(|scratch| match recorder {
+            Some(recorder) => recorder.run(call, scratch, 0, input.path()),
+            None => {
+                let launch = generator.launch(arguments, &[], &scratch.work)?;
+                run_alone(launch, Streams::new(None, input.path()), stop)
+            }
         })?;
         generator.check(&ended).map_err(|halt| case.blame(halt))?;
         Ok(case)
@@ -132,13 +152,20 @@ impl Maker {
 
     /// Fails in the generator's name if a validator rejects its case.
     pub fn validate(&self, generator: &Tool, case: &Case, stop: &Stop) -> Result<(), Halt> {
-        let Some((validator, words)) = self.objection(case, stop)? else { return Ok(()) };
+        let Some((validator, words)) = self.objection(&Launcher::default(), case, stop)? else {
+            return Ok(());
+        };
         let what = format!("made an input that the {} rejects", validator.name());
         Err(case.blame(generator.breakdown(&what, &words)))
     }
 
     /// The first validator that rejects the case's input, with its words.
-    pub fn objection(&self, case: &Case, stop: &Stop) -> Result<Option<(&Tool, String)>, Halt> {
+    pub fn objection(
+        &self,
+        launcher: &Launcher,
+        case: &Case,
+        stop: &Stop,
+    ) -> Result<Option<(&Tool, String)>, Halt> {
         let (input, arguments) = (case.input().map(Held::path), &case.options.validator_arguments);
         for validator in &self.validators {
             let stem = Path::new(&validator.program.words[0]).file_stem().unwrap_or_default();
@@ -147,7 +174,8 @@ impl Maker {
             let (words, ended) = validator.scratches.lend(|scratch| {
                 let (launch, stdout) =
                     (validator.launch(&[], own, &scratch.work)?, scratch.path("said"));
-                run_alone(launch, Streams::new(input, &stdout), stop)
+                launcher
+                    .run(launch, Streams::new(input, &stdout), stop)
                     .map(|it| (tail(&stdout) + &it.stderr, it))
             })?;
             match ended.code() {
@@ -164,9 +192,13 @@ impl Maker {
 
     /// Has the reference answer the case, if it needs an answer and has none.
     pub fn answer(&self, case: &Case, stop: &Stop) -> Result<(), Halt> {
+        self.answer_by(&Launcher::default(), case, stop)
+    }
+
+    pub fn answer_by(&self, launcher: &Launcher, case: &Case, stop: &Stop) -> Result<(), Halt> {
         let (Some(reference), None) = (&self.reference, case.answer.get()) else { return Ok(()) };
         let answer = Held::temporary(b"")?;
-        self.run_reference(reference, case, answer.path(), stop)?;
+        self.run_reference(launcher, reference, case, answer.path(), stop)?;
         case.answer.get_or_init(|| answer);
         Ok(())
     }
@@ -174,6 +206,7 @@ impl Maker {
     /// Where the problem has named files, a reference may use those or the standard streams.
     pub fn run_reference(
         &self,
+        launcher: &Launcher,
         reference: &Tool,
         case: &Case,
         answer: &Path,
@@ -183,7 +216,7 @@ impl Maker {
             let (stdin, folder) = (case.input().map(Held::path), &scratch.work);
             let launch = reference.launch(&[], &case.options.bot_arguments, folder)?;
             let named = furnish(folder, &self.package.settings, reference.built()?, case, stdin)?;
-            let ended = run_alone(
+            let ended = launcher.run(
                 launch,
                 Streams { stdin, stdout: answer, named_output: named.as_deref() },
                 stop,
@@ -193,6 +226,12 @@ impl Maker {
             Ok(written.map_or(Ok(0), |file| fs::copy(file, answer)).map(drop)?)
         })
     }
+}
+
+/// What the placeholders in a generator's command stand for.
+pub(super) fn arguments(seed: u32, size: Option<usize>) -> [Argument; 2] {
+    [("{seed}", seed as usize), ("{size}", size.unwrap_or(0))]
+        .map(|(name, it)| argument(name, it.to_string()))
 }
 
 /// Runs a generator in `folder` on the file `seeds`, which the oldest generators expect on stdin.

@@ -12,6 +12,7 @@ mod making;
 mod origin;
 mod originals;
 mod problem;
+mod recording;
 mod shrinking;
 
 pub use problem::*;

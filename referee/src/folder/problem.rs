@@ -14,12 +14,13 @@ use super::making::Maker;
 use super::origin::Provenance;
 use super::originals::Originals;
 use super::shrinking::{Trials, Tried};
-use crate::build::Program;
+use crate::build::{Program, fork_server};
 use crate::io::{Held, hashed_option, hashed_string, head, refusal};
 use crate::model::{
     Bot, Cases, Draw, Evidence, Halt, Identity, Judge, Listed, Problem, Ruling, Setup, Stop,
 };
 use crate::package::{Case, Keys, Package, SETTINGS_FILE};
+use crate::process::Launcher;
 use crate::shrink::{Shrinkable, Shrinker};
 
 /// Under a host, the running program stands in for the bot, so its `main` must first call
@@ -33,6 +34,8 @@ pub struct Folder {
     library: Library,
     detail: Detail,
     tried: Tried,
+    /// For the candidates of shrinking.
+    warm: Launcher,
 }
 
 impl Folder {
@@ -84,6 +87,7 @@ impl Folder {
             library,
             detail: Detail::default(),
             tried: Tried::default(),
+            warm: Launcher::warm(fork_server),
         })
     }
 
@@ -242,7 +246,15 @@ impl Cases for Folder {
 impl Shrinkable for Folder {
     fn simplify(&self, shrinker: &mut Shrinker<Case>) -> Result<(), Halt> {
         let (judges, maker, tried) = (&self.judges, &self.maker, &self.tried);
-        Trials { judges, maker, tried, detail: self.detail, limits: self.problem.limits }
-            .simplify(shrinker)
+        Trials {
+            judges,
+            maker,
+            tried,
+            launcher: &self.warm,
+            is_warm: true,
+            detail: self.detail,
+            limits: self.problem.limits,
+        }
+        .simplify(shrinker)
     }
 }

@@ -1,21 +1,28 @@
 //! Makes a folder's failure small, knowing nothing of the problem.
 //!
-//! First it asks the generator for smaller inputs. Then, if a validator can check the result, it
-//! edits the text.
+//! First it asks the generator for smaller inputs, by its `{size}` and then through its draws. Then,
+//! if a validator can check the result, it edits the text. Candidates are judged by forked programs,
+//! so the last one is judged again in the ordinary way.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::case_run::{Detail, play_case};
+use super::case_run::{Detail, play_case_by};
 use super::judge::Judges;
-use super::making::Maker;
-use crate::io::Held;
-use crate::model::{Draw, Halt, Limits, Setup, Verdict};
+use super::making::{Maker, arguments};
+use super::recording::{Call, Recorder};
+use crate::build::Tool;
+use crate::io::{Held, fingerprint};
+use crate::model::{Draw, Halt, Limits, Setup, Stop, Verdict};
 use crate::package::{Case, Input};
-use crate::shrink::{Candidate, Failure, Oracle, Place, Shrinker, reduce};
+use crate::process::{Budget, Launcher};
+use crate::shrink::{
+    Candidate, Failure, Oracle, Place, Replayer, Shrinker, Trace, reduce, reduce_draws,
+};
 
 /// How many seeds are tried at each size.
 const SEEDS: usize = 4;
@@ -25,6 +32,11 @@ const MOST_BYTES: u64 = 32 << 20;
 /// no larger, so a bot that takes longer is probably caught in a loop.
 const SLOWER: u64 = 10;
 const LEAST_MS: u64 = 200;
+/// The most draws that are recorded, and how many a replay may spend on rejected values.
+const MOST_DRAWS: usize = 1_000_000;
+const SPARE_DRAWS: usize = 2000;
+const NO_VALIDATOR: &str = "no input was edited, since an invalid one proves no bug; with a \
+                            --validator, a failure is usually cut to a few lines";
 
 /// The failure on each input that has been tried, if there was one, so that none is tried twice.
 pub(super) type Tried = Mutex<HashMap<String, Arc<OnceLock<Option<Failure<Case>>>>>>;
@@ -35,6 +47,9 @@ pub(super) struct Trials<'a> {
     pub judges: &'a Judges,
     pub maker: &'a Maker,
     pub tried: &'a Tried,
+    pub launcher: &'a Launcher,
+    /// Whether the launcher may fork programs.
+    pub is_warm: bool,
     pub detail: Detail,
     /// The problem's own limits.
     pub limits: Limits,
@@ -45,10 +60,41 @@ struct Search<'a, 'b> {
     shrinker: &'a mut Shrinker<'b, Case>,
     setup: Setup<'b>,
     original: Case,
+    /// The `{size}` that the generator was given for the best case.
+    size: Option<usize>,
+}
+
+/// A search through the draws of one call of the generator.
+struct Replays<'s, 'a, 'b> {
+    search: &'s mut Search<'a, 'b>,
+    recorder: &'s Recorder,
+    call: Call<'s>,
+    /// Hashes of the tapes that led to no simpler failure.
+    useless: Mutex<HashSet<u64>>,
 }
 
 impl Trials<'_> {
     pub fn simplify(self, shrinker: &mut Shrinker<Case>) -> Result<(), Halt> {
+        let (original, cold) = (
+            shrinker.best.clone(),
+            Trials { launcher: &Launcher::default(), is_warm: false, ..self },
+        );
+        // A forked program's time and memory are not quite its own.
+        if matches!(original.ruling.verdict(), Verdict::Timeout | Verdict::MemoryLimit) {
+            return cold.search(shrinker);
+        }
+        let end = self.search(shrinker);
+        let best = &shrinker.best.cases[0];
+        let (is_new, case) = (
+            best.digest() != original.cases[0].digest(),
+            Case::new(best.name.clone(), best.input.clone(), &best.options),
+        );
+        let setup = Setup { stop: &Stop::never(), ..shrinker.setup };
+        let again = is_new.then(|| cold.judge(case, setup, |_| {})).flatten();
+        if shrinker.confirm(again, original) || !is_new { end } else { cold.search(shrinker) }
+    }
+
+    fn search(self, shrinker: &mut Shrinker<Case>) -> Result<(), Halt> {
         let (original, seat) = (shrinker.best.cases[0].clone(), &shrinker.best.ruling.seats[0]);
         let (is_timeout, limit_ms) =
             (seat.verdict() == Verdict::Timeout, self.limits.cpu_ms().unwrap_or(0));
@@ -58,33 +104,38 @@ impl Trials<'_> {
         let setup =
             Setup { limits: Limits::per_case(time_ms, self.limits.memory_mb), ..shrinker.setup };
         let needs_answer = self.judges.need_answers() && original.answer.get().is_some();
+        let generator = self.maker.generator.as_ref().filter(|_| original.draw.is_some());
+        let can_edit = !self.maker.validators.is_empty();
         let obstacle = match () {
             () if original.input().is_none() => return Ok(()),
             () if is_timeout => Some("a timeout is shrunk only by the generator's {size}"),
-            () if self.maker.validators.is_empty() => Some(
-                "no input was edited, since an invalid one proves no bug; with a --validator, a \
-                 failure is usually cut to a few lines",
-            ),
+            () if !can_edit && generator.is_none() => Some(NO_VALIDATOR),
             () if needs_answer && self.maker.reference.is_none() => {
                 Some("no input was edited, since nothing could answer it; give a --reference")
             }
             () => None,
         };
         shrinker.remarks.extend(obstacle.map(str::to_owned));
-        let mut tools = self
-            .maker
-            .validators
-            .iter()
-            .chain(&self.maker.reference)
-            .filter(|_| obstacle.is_none());
+        let size = original.draw.and_then(|draw| self.maker.size(draw));
+        let mut search = Search { trials: self, shrinker, setup, original, size };
+        if obstacle.is_some() {
+            return search.least_size(false);
+        }
+        let mut tools = self.maker.validators.iter().chain(&self.maker.reference);
         tools.try_for_each(|tool| tool.built().map(drop))?;
-        let mut search = Search { trials: self, shrinker, setup, original };
-        search.least_size(obstacle.is_none())?;
-        let Some(input) = search.shrinker.best.cases[0].input().filter(|_| obstacle.is_none())
-        else {
+        search
+            .least_size(can_edit || generator.is_some_and(|it| self.maker.recorder(it).is_ok()))?;
+        if let Some(generator) = generator
+            && let Some(cause) = search.replay_draws(generator)?
+        {
+            let advice = if can_edit { String::new() } else { format!("; {NO_VALIDATOR}") };
+            let remark = format!("the generator's draws cannot be shrunk, since {cause}{advice}");
+            search.shrinker.remarks.push(remark);
+        }
+        let Some(input) = search.shrinker.best.cases[0].input().filter(|_| can_edit) else {
             return Ok(());
         };
-        match (input.bytes() <= MOST_BYTES).then(|| std::fs::read_to_string(input.path())) {
+        match (input.bytes() <= MOST_BYTES).then(|| fs::read_to_string(input.path())) {
             Some(Ok(text)) => reduce(text, &mut search).map(drop)?,
             _ => shrinker
                 .remarks
@@ -93,25 +144,38 @@ impl Trials<'_> {
         Ok(())
     }
 
-    /// The bot's failure on `case`, if that is valid and can be judged.
+    /// Like `judge`, but never twice for one input.
     fn try_case(
         self,
         case: Case,
         setup: Setup,
         was_valid: impl FnOnce(bool),
     ) -> Option<Failure<Case>> {
-        let is_patient = setup.limits.cpu_ms() > self.limits.cpu_ms();
-        let key = format!("{} {is_patient} {:p} {}", case.digest(), case.options, setup.seats[0]);
+        let way = (setup.limits.cpu_ms() > self.limits.cpu_ms(), self.is_warm, setup.seats[0]);
+        let key = format!("{} {:p} {way:?}", case.digest(), case.options);
         let known = self.tried.lock().entry(key).or_default().clone();
-        let failure = known.get_or_init(|| {
-            let is_valid = matches!(self.maker.objection(&case, setup.stop), Ok(None));
-            was_valid(is_valid);
-            is_valid.then(|| self.maker.answer(&case, setup.stop))?.ok()?;
-            let ruling = play_case(self.judges, &case, setup, self.detail).ok()?;
-            ruling.fault().is_some().then(|| Failure { cases: vec![case], ruling })
-        });
-        failure.clone()
+        known.get_or_init(|| self.judge(case, setup, was_valid)).clone()
     }
+
+    /// The bot's failure on `case`, if that is valid and can be judged.
+    fn judge(
+        self,
+        case: Case,
+        setup: Setup,
+        was_valid: impl FnOnce(bool),
+    ) -> Option<Failure<Case>> {
+        let is_valid = matches!(self.maker.objection(self.launcher, &case, setup.stop), Ok(None));
+        was_valid(is_valid);
+        is_valid.then(|| self.maker.answer_by(self.launcher, &case, setup.stop))?.ok()?;
+        let ruling = play_case_by(self.launcher, self.judges, &case, setup, self.detail).ok()?;
+        ruling.fault().is_some().then(|| Failure { cases: vec![case], ruling })
+    }
+}
+
+/// A case like `original` with another input.
+fn with_input(original: &Case, input: &[u8]) -> Option<Case> {
+    let input = Input::File(Held::temporary(input).ok()?);
+    Some(Case::new(original.name.clone(), input, &original.options))
 }
 
 impl Search<'_, '_> {
@@ -162,7 +226,45 @@ impl Search<'_, '_> {
             let is_no_larger = case.input().map(Held::bytes) <= most_bytes;
             Some(((), trials.try_case(is_no_larger.then_some(case)?, setup, |_| {})?))
         };
-        Ok(self.shrinker.first(0..SEEDS, trial)?.is_some())
+        let fails = self.shrinker.first(0..SEEDS, trial)?.is_some();
+        self.size = if fails { Some(size) } else { self.size };
+        Ok(fails)
+    }
+
+    /// Records the generator making the best case, and shrinks its draws. If it cannot, gives the cause.
+    fn replay_draws(&mut self, generator: &Tool) -> Result<Option<String>, Halt> {
+        let (Trials { maker, launcher, .. }, stop) = (self.trials, self.setup.stop);
+        let best = &self.shrinker.best.cases[0];
+        let Some((draw, input)) = best.draw.zip(best.input()) else { return Ok(None) };
+        let seed = draw.program_seed();
+        let (arguments, budget) = (&arguments(seed, self.size), generator.budget);
+        let call = Call { generator, arguments, seed, budget, launcher, stop };
+        let recorded = maker.recorder(generator).map_err(String::clone).and_then(|recorder| {
+            if input.bytes() > MOST_BYTES {
+                Err("it printed more than 32 MiB")?;
+            }
+            let (trace, cpu_us) = recorder.trace(call, "", MOST_DRAWS)?;
+            let is_same = |it: &Trace| fs::read(input.path()).is_ok_and(|input| input == it.input);
+            let repeats = || {
+                replay(recorder, call, &trace, &trace.tape(&Vec::new()))
+                    .is_some_and(|it| is_same(&it))
+            };
+            match trace.obstacle.clone() {
+                Some(obstacle) => Err(obstacle),
+                None if trace.draws.is_empty() => Err("it makes none that can be recorded".into()),
+                None if is_same(&trace) && repeats() => Ok((recorder, trace, cpu_us)),
+                None => Err("replaying them does not give the same input".into()),
+            }
+        });
+        let (recorder, trace, cpu_us) = match recorded {
+            Ok(recorded) => recorded,
+            Err(cause) => return stop.check().map(|()| Some(cause)),
+        };
+        let wall = budget.wall.min(Duration::from_millis(LEAST_MS + cpu_us / 1000 * SLOWER));
+        let call =
+            Call { budget: Budget { wall, output_bytes: Some(MOST_BYTES), ..budget }, ..call };
+        let mut replays = Replays { search: self, recorder, call, useless: Mutex::default() };
+        reduce_draws(trace, &mut replays).map(|_| None)
     }
 }
 
@@ -174,11 +276,43 @@ impl Oracle for Search<'_, '_> {
         let (trials, setup, original) = (self.trials, self.setup, &self.original);
         self.shrinker.first(candidates, |candidate| {
             let text = candidate.text()?;
-            let input = Input::File(Held::temporary(text.as_bytes()).ok()?);
-            let case = Case::new(original.name.clone(), input, &original.options);
+            let case = with_input(original, text.as_bytes())?;
             let failure =
                 trials.try_case(case, setup, |is_valid| candidate.pass.was_valid(is_valid))?;
             Some(((candidate.place, text), failure))
+        })
+    }
+}
+
+/// The generator's run on `tape`. One with many more draws than the `best` is caught in a loop.
+fn replay(recorder: &Recorder, call: Call, best: &Trace, tape: &str) -> Option<Trace> {
+    let (trace, _) = recorder.trace(call, tape, 2 * best.draws.len() + SPARE_DRAWS).ok()?;
+    trace.obstacle.is_none().then_some(trace)
+}
+
+impl Replayer for Replays<'_, '_, '_> {
+    fn replay(&self, best: &Trace, tape: &str) -> Option<Trace> {
+        replay(self.recorder, self.call, best, tape)
+    }
+
+    fn first(
+        &mut self,
+        best: &Trace,
+        tapes: impl Iterator<Item = (usize, String)> + Send,
+    ) -> Result<Option<(usize, Trace)>, Halt> {
+        let Search { trials, setup, ref original, ref mut shrinker, .. } = *self.search;
+        let (recorder, call, useless) = (self.recorder, self.call, &self.useless);
+        let trial = |tape: &str| {
+            let trace = replay(recorder, call, best, tape).filter(|it| it.cost() < best.cost())?;
+            let failure = trials.try_case(with_input(original, &trace.input)?, setup, |_| {})?;
+            Some((trace, failure))
+        };
+        shrinker.first(tapes, |(place, tape)| {
+            let hash = fingerprint(tape.as_bytes());
+            let is_new = !useless.lock().contains(&hash);
+            let found = is_new.then(|| trial(&tape))?;
+            useless.lock().extend(found.is_none().then_some(hash));
+            found.map(|(trace, failure)| ((place, trace), failure))
         })
     }
 }

@@ -68,11 +68,17 @@ impl Halt {
 pub struct Stop {
     requested: AtomicBool,
     deadline: Option<Instant>,
+    outlasts_ctrl_c: bool,
 }
 
 impl Stop {
     pub(crate) fn at(deadline: Instant) -> Stop {
         Stop { deadline: Some(deadline), ..Stop::default() }
+    }
+
+    /// For one short match that must be played to show what was found before Ctrl-C.
+    pub(crate) fn never() -> Stop {
+        Stop { outlasts_ctrl_c: true, ..Stop::default() }
     }
 
     pub(crate) fn request(&self) {
@@ -81,7 +87,7 @@ impl Stop {
 
     pub(crate) fn check(&self) -> Result<(), Halt> {
         let stopped = self.requested.load(Ordering::Relaxed)
-            || interrupt::requested()
+            || interrupt::requested() && !self.outlasts_ctrl_c
             || self.deadline.is_some_and(|deadline| Instant::now() > deadline);
         if stopped { Err(Halt::Stopped) } else { Ok(()) }
     }

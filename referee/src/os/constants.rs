@@ -15,6 +15,9 @@ pub const KEYBOARD: &str = if cfg!(windows) { "CONIN$" } else { "/dev/tty" };
 /// Whether a file with a `#!` line can be started.
 pub const RUNS_SCRIPTS: bool = cfg!(unix);
 
+/// Whether a process can make a copy of itself.
+pub const CAN_FORK: bool = cfg!(unix);
+
 /// Commands for Python 3, best first. On Windows `python3` is usually a stub that opens the Store.
 pub const PYTHONS: [&str; 3] =
     if cfg!(windows) { ["py", "python", "python3"] } else { ["python3", "pypy3", "python"] };

@@ -21,6 +21,7 @@ mod stand_in;
 mod stderr;
 mod supervisor;
 mod talk;
+mod warm;
 
 pub use alone::*;
 pub use dialogue::*;
@@ -32,3 +33,4 @@ pub use scratch::*;
 pub use stand_in::*;
 pub use supervisor::*;
 pub use talk::*;
+pub use warm::*;

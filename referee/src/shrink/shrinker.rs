@@ -95,6 +95,15 @@ impl<Case: Clone + Send + Sync> Shrinker<'_, Case> {
         Ok(Some(tag))
     }
 
+    /// Replaces a best that was found by a shortcut with the same case as judged `again`, if that
+    /// fails alike. If not, goes back to the `original`. Tells whether the best has stood.
+    pub fn confirm(&mut self, again: Option<Failure<Case>>, original: Failure<Case>) -> bool {
+        let alike = again.filter(|it| it.ruling.rule() == original.ruling.rule());
+        self.has_gained = alike.is_some();
+        self.best = alike.unwrap_or(original);
+        self.has_gained
+    }
+
     /// Takes the first of the last case's `simpler` ones that fails alike, until none does. They
     /// are played one at a time, so that a bot on a short clock meets no load.
     pub fn descend(&mut self, simpler: impl Fn(&Case, &Ruling) -> Vec<Case>) -> Result<(), Halt> {
