@@ -7,12 +7,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Linker, Side, free_name};
+use super::edits::Side;
+use super::linker::{Linker, free_name};
 use crate::ids::{CrateId, MacroId, ModuleId};
 use crate::names::{Meaning, Quoting, Target, UNNAMED, is_standard_macro};
 use crate::project::Dependency;
 use crate::syntax::Tokens;
 use crate::syntax::attribute::Attribute;
+use crate::warning::WarningKind;
 
 /// How the bundle's root has a macro.
 struct Export {
@@ -71,7 +73,7 @@ impl Linker<'_> {
             {
                 let message = "the bundler cannot tell which macro this exports; write \
                                `#[macro_export]` right on its `macro_rules!`";
-                self.warn(index, message);
+                self.warn(index, WarningKind::UnknownExport, message);
             }
         }
     }

@@ -43,7 +43,6 @@ struct Saved {
 }
 
 impl Merged {
-    /// Reads and merges results files.
     pub fn read(paths: &[PathBuf]) -> Result<Merged, InputError> {
         Merged::parse(paths.iter().map(|path| Source::read_cut(path, MAX_FILE_BYTES)))
     }
@@ -111,7 +110,7 @@ impl Merged {
             let mut records = [case.records(), other.records()].concat();
             // Each run had other best scores to go by.
             records.iter_mut().for_each(|record| record.relative = None);
-            both.cases.push(CaseRecords::new(case.name, case.index, case.digest, records));
+            both.cases.push(CaseRecords::new(&case.name, case.index, case.digest, records));
         }
         both.shrunk.clear();
         Ok(both)

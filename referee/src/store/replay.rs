@@ -21,7 +21,6 @@ pub struct Replay {
     /// The name of its rules, if they are not the usual ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
-    /// The case's name.
     pub name: String,
     /// The bot's command; in a duel, who sat where.
     pub bot: String,
@@ -135,17 +134,13 @@ impl Replay {
     pub fn file_stem(&self) -> String {
         let [name, bot, cases] =
             [&self.name, &self.bot, &self.case_file()].map(|it| hashed_string(it));
-        let identity = format!(
-            "({name}, {bot}, {}, {cases}){}",
-            self.seed,
-            self.rules.as_deref().unwrap_or_default()
-        );
+        let rules = self.rules.as_deref().unwrap_or_default();
+        let identity = format!("({name}, {bot}, {}, {cases}){rules}", self.seed);
         let twin = self.bot_number.map(|number| format!("-bot{number}")).unwrap_or_default();
         let mark = fingerprint(identity.as_bytes()) >> 32;
         format!("{}{twin}-{mark:08x}", safe_name(&self.game, &self.name))
     }
 
-    /// An error about the replay's file.
     pub fn error(&self, cause: impl AsRef<str>) -> InputError {
         InputError::new(&self.origin, None, cause.as_ref())
     }
