@@ -109,7 +109,9 @@ T draw(T least, T most, Real real, char kind = 'n') {
 template <class Real>
 double fraction(Real real) {
   const Word unit = 1ULL << 53;
-  return double(draw<Word>(0, unit - 1, [&] { return Word(real() * unit); }, 'f')) / unit;
+  return double(draw<Word>(
+             0, unit - 1, [&] { return Word(real() * unit); }, 'f')) /
+         unit;
 }
 
 // Notes a seed that the generator chose, and gives the one to use.
@@ -126,7 +128,9 @@ void permute(Iterator first, Iterator last, Real real) {
   Busy(), real(order.data(), order.data() + order.size());
   const int size = static_cast<int>(order.size());
   for (int i = 0; i < size; i++) places[order[i]] = i;
-  for (int i = 0; i < size; i++) keys[i] = draw(0, INT32_MAX, [&] { return places[i]; }, 'k');
+  for (int i = 0; i < size; i++)
+    keys[i] = draw(
+        0, INT32_MAX, [&] { return places[i]; }, 'k');
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return keys[a] < keys[b]; });
   for (int i = 0; i < size; i++) places[order[i]] = i;
@@ -175,7 +179,8 @@ struct Engine : Base {
   }
 
   Raw<Result> operator()() {
-    return {draw(Base::min(), Base::max(), [&] { return Base::operator()(); }, 'r')};
+    return {draw(
+        Base::min(), Base::max(), [&] { return Base::operator()(); }, 'r')};
   }
 };
 
@@ -263,7 +268,8 @@ void stickler_random_shuffle(Iterator first, Iterator last, Source&& source) {
 #define uniform_int_distribution stickler_uniform
 // testlib defines these itself, to forbid them.
 #ifndef STICKLER_TESTLIB
-inline const bool stickler_is_seeded = (std::srand(stickler::tape.is_forced ? stickler::tape.seed : 1), true);
+inline const bool stickler_is_seeded =
+    (std::srand(stickler::tape.is_forced ? stickler::tape.seed : 1), true);
 #define rand stickler_rand
 #define srand stickler_srand
 #define random_shuffle stickler_random_shuffle

@@ -11,24 +11,30 @@ import os
 import sys
 from _io import _IOBase
 from contextlib import suppress
+from functools import lru_cache
 from types import CodeType
 
 # Slow to import, and the same whether that happens before or after a fork.
 SHARED = """bisect collections copy dataclasses decimal fractions functools heapq itertools math
-    numpy queue random re string threading typing"""
+    numpy.random queue random re string threading typing"""
+compile_once = lru_cache(None)(compile)
 
 
 def prepare(argv: "list[str]") -> CodeType:
-    """Imports the shared modules that the scripts in `argv` name, and compiles the first."""
-    named = set()
+    """Compiles the scripts in `argv`, imports the shared modules they name, and gives the first."""
+    named: set[str] = set()
+    codes: list[CodeType] = []
     for script in (word for word in argv if word.endswith(".py") and os.path.isfile(word)):
-        with open(script, errors="replace") as lines:
-            named |= {it.strip(",") for line in lines if "import " in line for it in line.split()}
+        with open(script, "rb") as file:
+            source = file.read()
+        codes.append(compile_once(source, script, "exec"))
+        lines = source.decode(errors="replace").replace(",", " ").splitlines()
+        named |= {word for line in lines if "import " in line for word in line.split()}
     own = {it.split(".")[0] for folder in filter(os.path.isdir, argv) for it in os.listdir(folder)}
-    for name in named.intersection(SHARED.split()) - own:
-        __import__(name)
-    with open(argv[0], "rb") as source:
-        return compile(source.read(), argv[0], "exec")
+    for name in SHARED.split():
+        if name.split(".")[0] in named - own:
+            __import__(name)
+    return codes[0]
 
 
 def serve() -> CodeType:
@@ -46,7 +52,7 @@ def serve() -> CodeType:
                 for stream, path, mode in (0, stdin, os.O_RDONLY), (1, stdout, os.O_WRONLY):
                     os.dup2(os.open(path, mode), stream)
                 os.chdir(folder)
-                os.environ.update(it.split("=", 1) for it in variables)
+                os.environ.update(it.partition("=")[::2] for it in variables)
                 return code
             _, status, used = os.wait3(0)
             ending = os.WEXITSTATUS(status) or -os.WTERMSIG(status)
@@ -74,7 +80,7 @@ def finish() -> None:
 
 script = serve()
 try:
-    exec(script, {"__name__": "__main__", "__file__": sys.argv[0]})  # noqa: S102
+    exec(script, {"__name__": "__main__", "__file__": sys.argv[0], "compile": compile_once})  # noqa: S102
 except SystemExit as end:
     if end.code not in (None, 0):
         raise

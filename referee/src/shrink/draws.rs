@@ -14,7 +14,7 @@ use crate::model::{Halt, stream};
 /// Guesses are made only for a trace of at most this many draws.
 const FEW: usize = 64;
 /// How many random inputs are tried once no edit helps.
-const REROLLS: usize = 40;
+const REROLLS: usize = 20;
 /// A value below this is lowered as far as it goes. For a larger one, only its digits matter much.
 const SMALL: i128 = 1024;
 
@@ -50,8 +50,8 @@ pub fn reduce_draws(trace: Trace, replayer: &mut impl Replayer) -> Result<Trace,
         it.sweep(together)?;
         let lost = it.best.draws.iter().counts_by(|it| it.site);
         let lost = lost.into_iter().filter(|it| it.1 > 1).map(|it| (it.0, 1)).collect();
-        it.sweep(|trace, _| unwrapped(trace))?;
         it.cut(None, &Effect { lost, ..Effect::default() })?;
+        it.sweep(|trace, _| unwrapped(trace))?;
         it.lower_each()?;
         if it.best.cost() == before {
             it.sweep(rerolled)?;
@@ -193,8 +193,13 @@ fn lower_values(drawn: &Drawn) -> Vec<i128> {
             .map(|bits| distance - (distance >> bits))
             .chain([0, 1, 2, distance - 1])
             .collect(),
-        // The largest numbers of each length, even if the generator adds one.
-        _ => (1..20).map(|digits| 10i128.pow(digits) - 2).chain([0, 1, 2, distance / 2]).collect(),
+        Kind::Raw => vec![0, 1, 2, distance / 2],
+        Kind::Number => {
+            // Near the top of a shorter length, with room for the generator to add to it.
+            let top = |digits| 10i128.pow(digits) - if digits > 3 { 100 } else { 2 };
+            let shorter = distance.ilog10();
+            vec![0, 1, 2, top(1), top(shorter / 2), top(shorter - 1), top(shorter), distance / 2]
+        }
     };
     distances.retain(|it| (0..distance).contains(it));
     let sign = (drawn.value - base).signum();
@@ -249,27 +254,32 @@ fn unwrapped(Trace { draws, input, .. }: &Trace) -> Vec<Edit> {
     let is_raw = |at: usize| draws[at].kind == Kind::Raw;
     let largest = numbers.iter().copied().max();
     let mut edits = Vec::new();
-    for at in (0..draws.len()).rev().filter(|&at| is_raw(at) && Some(draws[at].value) > largest) {
-        if at > 0 && is_raw(at - 1) {
+    for at in (0..draws.len()).filter(|&at| is_raw(at)) {
+        let is_large = Some(draws[at].value) > largest;
+        let is_low_half = (0..at).rev().take_while(|&at| is_raw(at)).count() % 2 == 1;
+        if is_low_half && (is_large || draws[at - 1].value > 0) {
             edits.extend(numbers.iter().map(|&it| vec![(at - 1, Some(0)), (at, Some(it))]));
         }
+    }
+    for at in (0..draws.len()).filter(|&at| is_raw(at) && Some(draws[at].value) > largest) {
         edits.extend(numbers.iter().map(|&it| vec![(at, Some(it))]));
     }
     edits
 }
 
-/// Random small values, under counts that are the same or one lower.
-fn rerolled(trace: &Trace, counts: &HashSet<Site>) -> Vec<Edit> {
+/// Random small values, with one of the counts lowered by one.
+fn rerolled(Trace { draws, .. }: &Trace, counts: &HashSet<Site>) -> Vec<Edit> {
     let mut random = stream(0, b"rerolls");
-    let mut reroll = |(at, it): (usize, &Drawn)| {
-        let value = match it.kind {
-            _ if counts.contains(&it.site) => (it.value - random.random_range(0..2)).max(it.least),
-            Kind::Fraction => random.random_range(it.least..=it.most) >> random.random_range(0..3),
-            Kind::Raw if it.value == 0 => 0,
-            _ => random.random_range(it.simplest()..=it.most.min(it.simplest() + 8)),
-        };
-        (at, Some(value))
+    let mut reroll = |it: &Drawn| match it.kind {
+        _ if counts.contains(&it.site) => it.value,
+        Kind::Fraction => random.random_range(it.least..=it.most) >> random.random_range(0..3),
+        Kind::Raw if it.value == 0 => 0,
+        _ => random.random_range(it.simplest()..=it.most.min(it.simplest() + 8)),
     };
-    let tries = if trace.draws.len() > FEW { 0 } else { REROLLS };
-    (0..tries).map(|_| trace.draws.iter().enumerate().map(&mut reroll).collect()).collect()
+    let lowerable = draws.iter().positions(|it| counts.contains(&it.site) && it.value > it.least);
+    let edit = |count: usize| {
+        let values = draws.iter().map(&mut reroll).map(Some).enumerate();
+        values.chain([(count, Some(draws[count].value - 1))]).collect()
+    };
+    lowerable.cycle().take(if draws.len() > FEW { 0 } else { REROLLS }).map(edit).collect()
 }
