@@ -9,6 +9,7 @@ mod bundle;
 mod circles;
 mod common;
 mod conventions;
+mod draws;
 mod duels;
 mod evidence;
 mod finding_bugs;

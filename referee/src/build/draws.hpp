@@ -18,6 +18,7 @@
 #include <type_traits>
 #include <vector>
 
+// NOLINTBEGIN(misc-non-private-member-variables-in-classes, misc-unused-using-decls)
 namespace stickler {
 
 using Word = unsigned long long;
@@ -37,8 +38,13 @@ inline struct Tape {
   std::map<Word, std::deque<Word>> queues;
   std::vector<Draw> draws;
 
-  Tape() : file(std::getenv("STICKLER_TAPE")) {
-    std::istringstream(std::getenv("STICKLER_DRAWS")) >> seed >> is_forced >> cap;
+  static const char* variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+  }
+
+  Tape() : file(variable("STICKLER_TAPE")) {
+    std::istringstream(variable("STICKLER_DRAWS")) >> seed >> is_forced >> cap;
     std::ifstream lines(file);
     for (std::string line; std::getline(lines, line);) {
       std::istringstream words(line);
@@ -244,6 +250,7 @@ void shuffle(Iterator first, Iterator last, stickler::Engine<Base>&& engine) {
   shuffle(first, last, engine);
 }
 #ifdef __GLIBCXX__
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 template <class Iterator>
 void stickler_random_shuffle(Iterator first, Iterator last) {
   stickler::permute(first, last, [](int* a, int* b) { random_shuffle(a, b); });
@@ -255,6 +262,7 @@ void stickler_random_shuffle(Iterator first, Iterator last, Source&& source) {
 #endif
 
 }  // namespace std
+// NOLINTEND(misc-non-private-member-variables-in-classes, misc-unused-using-decls)
 
 #define time stickler_time
 #define mt19937 stickler_mt19937
@@ -269,7 +277,7 @@ void stickler_random_shuffle(Iterator first, Iterator last, Source&& source) {
 // testlib defines these itself, to forbid them.
 #ifndef STICKLER_TESTLIB
 inline const bool stickler_is_seeded =
-    (std::srand(stickler::tape.is_forced ? stickler::tape.seed : 1), true);
+    (std::srand(stickler::tape.is_forced ? unsigned(stickler::tape.seed) : 1), true);
 #define rand stickler_rand
 #define srand stickler_srand
 #define random_shuffle stickler_random_shuffle

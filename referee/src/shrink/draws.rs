@@ -197,8 +197,9 @@ fn lower_values(drawn: &Drawn) -> Vec<i128> {
         Kind::Number => {
             // Near the top of a shorter length, with room for the generator to add to it.
             let top = |digits| 10i128.pow(digits) - if digits > 3 { 100 } else { 2 };
-            let shorter = distance.ilog10();
-            vec![0, 1, 2, top(1), top(shorter / 2), top(shorter - 1), top(shorter), distance / 2]
+            let digits = distance.ilog10() + 1;
+            let tops = [1, digits / 2, digits - 1, digits].map(top);
+            [&[0, 1, 2, distance / 2], &tops[..]].concat()
         }
     };
     distances.retain(|it| (0..distance).contains(it));
