@@ -11,7 +11,7 @@ use crate::status::Status;
 /// Play a bot against random cases, and shrink its first failures
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  stickler fuzz . --bot a.cpp --generator gen.py --reference slow.py --validator valid.py
+  stickler fuzz . --bot a.cpp --generator gen.py --reference slow.py
   stickler fuzz tetrasticks --bot 'python3 bot.py' -n 1000
   stickler fuzz tetris --seed 7 -n 100000 --shard 1/4 --results part1.json")]
 pub struct Args {

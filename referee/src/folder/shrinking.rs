@@ -32,6 +32,8 @@ const MOST_BYTES: u64 = 32 << 20;
 /// no larger, so a bot that takes longer is probably caught in a loop.
 const SLOWER: u64 = 10;
 const LEAST_MS: u64 = 200;
+/// A replay gets this much more, since it may have to start Python and import numpy.
+const STARTING: Duration = Duration::from_secs(1);
 /// The most draws that are recorded, and how many a replay may spend on rejected values.
 const MOST_DRAWS: usize = 1_000_000;
 const SPARE_DRAWS: usize = 2000;
@@ -75,22 +77,21 @@ struct Replays<'s, 'a, 'b> {
 
 impl Trials<'_> {
     pub fn simplify(self, shrinker: &mut Shrinker<Case>) -> Result<(), Halt> {
-        let (original, cold) = (
-            shrinker.best.clone(),
-            Trials { launcher: &Launcher::default(), is_warm: false, ..self },
-        );
+        let original = shrinker.best.clone();
+        let cold = Trials { launcher: &Launcher::default(), is_warm: false, ..self };
         // A forked program's time and memory are not quite its own.
         if matches!(original.ruling.verdict(), Verdict::Timeout | Verdict::MemoryLimit) {
             return cold.search(shrinker);
         }
         let end = self.search(shrinker);
         let best = &shrinker.best.cases[0];
-        let (is_new, case) = (
-            best.digest() != original.cases[0].digest(),
-            Case::new(best.name.clone(), best.input.clone(), &best.options),
-        );
-        let setup = Setup { stop: &Stop::never(), ..shrinker.setup };
-        let again = is_new.then(|| cold.judge(case, setup, |_| {})).flatten();
+        let is_new = best.digest() != original.cases[0].digest();
+        let again = if is_new && self.launcher.has_forked() {
+            let unanswered = Case::new(best.name.clone(), best.input.clone(), &best.options);
+            cold.judge(unanswered, Setup { stop: &Stop::never(), ..shrinker.setup }, |_| {})
+        } else {
+            is_new.then(|| shrinker.best.clone())
+        };
         if shrinker.confirm(again, original) || !is_new { end } else { cold.search(shrinker) }
     }
 
@@ -260,7 +261,7 @@ impl Search<'_, '_> {
             Ok(recorded) => recorded,
             Err(cause) => return stop.check().map(|()| Some(cause)),
         };
-        let wall = budget.wall.min(Duration::from_millis(LEAST_MS + cpu_us / 1000 * SLOWER));
+        let wall = budget.wall.min(STARTING + Duration::from_micros(cpu_us * SLOWER));
         let call =
             Call { budget: Budget { wall, output_bytes: Some(MOST_BYTES), ..budget }, ..call };
         let mut replays = Replays { search: self, recorder, call, useless: Mutex::default() };

@@ -8,6 +8,7 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::path::{Path, absolute};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fmt, io};
 
 use itertools::Itertools;
@@ -33,6 +34,7 @@ pub struct Launcher {
     /// The servers that are free, each with its script and its memory limit.
     idle: Mutex<Vec<((String, Option<u64>), Process)>>,
     scratches: Scratches,
+    has_forked: AtomicBool,
 }
 
 impl fmt::Debug for Launcher {
@@ -47,6 +49,10 @@ impl Launcher {
         Launcher { server: os::CAN_FORK.then_some(server), ..Launcher::default() }
     }
 
+    pub fn has_forked(&self) -> bool {
+        self.has_forked.load(Relaxed)
+    }
+
     /// Runs one program to its end.
     pub fn run(&self, launch: Launch, streams: Streams, stop: &Stop) -> Result<Ended, Halt> {
         let words = launch.words();
@@ -54,6 +60,7 @@ impl Launcher {
             return run_alone(launch, streams, stop);
         };
         stop.check()?;
+        self.has_forked.store(true, Relaxed);
         let key = (arguments[0].clone(), launch.budget.memory_mb);
         let mut idle = self.idle.lock();
         let free = idle.iter().position(|it| it.0 == key).map(|at| idle.swap_remove(at).1);
