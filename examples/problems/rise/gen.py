@@ -3,7 +3,7 @@
 import random
 import sys
 
-random.seed(int(sys.argv[1]))
+random.seed(sys.argv[1])
 numbers = [random.randint(0, 300) for _ in range(random.randint(1, 400))]
 print(len(numbers))
 print(*numbers)

@@ -40,6 +40,7 @@ struct Reducer<'a, R> {
 /// Edits the draws of `trace` until the replayer keeps no further edit.
 pub fn reduce_draws(trace: Trace, replayer: &mut impl Replayer) -> Result<Trace, Halt> {
     let mut it = Reducer { best: trace, replayer, counts: HashSet::new() };
+    it.sweep(|trace, _| zeroed(trace))?;
     loop {
         let before = it.best.cost();
         it.cut_counted()?;
@@ -207,6 +208,13 @@ fn lower_values(drawn: &Drawn) -> Vec<i128> {
     let values = distances.into_iter().sorted().dedup().map(|it| base + sign * it);
     let positive = Some(-drawn.value).filter(|&it| it > 0 && it <= drawn.most);
     values.chain(positive).collect()
+}
+
+/// Gives all draws of a site their simplest values. If that still fails, any items can be cut.
+fn zeroed(trace: &Trace) -> Vec<Edit> {
+    let simplest = |(at, it): (usize, &Drawn)| (it.site, (at, Some(it.simplest())));
+    let sites = trace.draws.iter().enumerate().map(simplest).into_group_map();
+    sites.into_values().filter(|edit| edit.len() > 2).sorted().collect()
 }
 
 /// Edits of all draws that have one range: to their simplest values, their ranks, and smaller
