@@ -159,9 +159,10 @@ def patch_numpy(numpy: "Any") -> None:
 
     module = numpy.random
     old, new = (type(it.__name__, (it,), {}) for it in (module.RandomState, module.Generator))
-    for owner, *names in (old, "randint", "random_sample"), (new, "integers", "random"):
-        for name, method in zip([*names, "shuffle"], [whole, fractions, shuffle]):
-            patch(owner, name, method)
+    for owner, ints, floats in (old, "randint", "random_sample"), (new, "integers", "random"):
+        patch(owner, ints, whole)
+        patch(owner, floats, fractions)
+        patch(owner, "shuffle", shuffle)
     shared, default_rng = old(SEED), module.default_rng
     vars(module).update({it: getattr(shared, it) for it in module.__all__ if hasattr(old, it)})
     module.seed = lambda seed=None: shared.seed(seeded(seed))
