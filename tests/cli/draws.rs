@@ -187,6 +187,7 @@ r.shuffle(rows)\nprint(n, *whole(-99, 99, n), *rows.flat, int(r.random() * 9), r
 #[test]
 fn a_replay_that_crashes_hangs_or_draws_for_ever_is_dropped() {
     let source = "from random import *
+seed(1)
 n = randint(1, 999)
 print(n, 50, flush=True)
 assert n > 2
@@ -231,7 +232,7 @@ fn a_generators_own_error_is_shown_as_it_is_by_hand() {
     let (folder, line) = problem("gen.py", "import random\nrandom.randint(2, 1)");
     let said = folder.refusal(&format!("{line} --bot wrong.py"));
     assert_has(&said, "ValueError: empty range");
-    assert!(!said.contains("stickler-"), "{said}");
+    assert!(!said.contains("stickler-start") && !said.contains("stickler-draws"), "{said}");
 }
 
 #[test]

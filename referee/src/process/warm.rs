@@ -27,12 +27,15 @@ const REPLY_BYTES: usize = 100;
 /// For a command that can be forked: its server's command, and the arguments to send to that.
 pub type Server = fn(&[String]) -> Option<(Vec<String>, &[String])>;
 
+/// A server's script and its memory limit.
+type Key = (String, Option<u64>);
+
 /// Starts programs that run alone. The default starts each of them afresh.
 #[derive(Default)]
 pub struct Launcher {
     server: Option<Server>,
-    /// The servers that are free, each with its script and its memory limit.
-    idle: Mutex<Vec<((String, Option<u64>), Process)>>,
+    /// The servers that are free.
+    idle: Mutex<Vec<(Key, Process)>>,
     scratches: Scratches,
     has_forked: AtomicBool,
 }
