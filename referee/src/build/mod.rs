@@ -13,6 +13,7 @@
 mod builder;
 pub mod cache;
 mod cargo;
+mod draws;
 mod exception;
 mod imports;
 mod java;
@@ -24,6 +25,7 @@ mod tool;
 mod walk;
 
 pub use builder::*;
+pub use draws::*;
 pub use exception::*;
 pub use jvm::*;
 pub use program::*;

@@ -20,8 +20,8 @@ use crate::model::{
 };
 use crate::package::{Case, Difference, Says, Settings};
 use crate::process::{
-    Breach, Budget, Ended, Launch, Recording, Scratch, StandIns, Streams, fault_of, run_alone,
-    run_hosted, run_talk,
+    Breach, Budget, Ended, Launch, Launcher, Recording, Scratch, StandIns, Streams, fault_of,
+    run_alone, run_hosted, run_talk,
 };
 
 /// The most of a judge's words that stand in a ruling's one line.
@@ -41,6 +41,7 @@ pub struct Detail {
 
 struct CaseRun<'a> {
     judges: &'a Judges,
+    launcher: &'a Launcher,
     settings: &'a Settings,
     setup: Setup<'a>,
     budget: Budget,
@@ -69,13 +70,35 @@ pub(super) fn play_case(
     setup: Setup,
     detail: Detail,
 ) -> Result<Ruling, Halt> {
+    play_case_by(&Launcher::default(), judges, case, setup, detail)
+}
+
+/// The same, where `launcher` starts the programs that talk with no other.
+pub(super) fn play_case_by(
+    launcher: &Launcher,
+    judges: &Judges,
+    case: &Case,
+    setup: Setup,
+    detail: Detail,
+) -> Result<Ruling, Halt> {
     let settings = &judges.package.settings;
     let budget = Budget { output_bytes: Some(settings.output_limit()), ..Budget::of(setup.limits) };
     judges.scratches().lend(|scratch| {
         let pass = Pass { input: case.input().map(|it| it.path().to_owned()), ..Pass::default() };
         let (seat, ruling) = Default::default();
-        let mut run =
-            CaseRun { judges, settings, setup, budget, case, detail, scratch, pass, seat, ruling };
+        let mut run = CaseRun {
+            judges,
+            launcher,
+            settings,
+            setup,
+            budget,
+            case,
+            detail,
+            scratch,
+            pass,
+            seat,
+            ruling,
+        };
         let played = run.play_passes();
         if let Some((file, old)) = case.input().zip(case.input_stamp)
             && stamp(file.path()) != Some(old)
@@ -114,7 +137,7 @@ impl CaseRun<'_> {
         let stdin = self.pass.input.as_deref().filter(|_| self.settings.input_file.is_none());
         let stdout = &named.as_ref().map_or(output.clone(), |_| self.scratch.path("stdout"));
         let streams = Streams { stdin, stdout, named_output: named.as_deref() };
-        let mut bot = run_alone(launch, streams, self.setup.stop)?;
+        let mut bot = self.launcher.run(launch, streams, self.setup.stop)?;
         let bytes = |file: &Path| fs::metadata(file).map_or(0, |file| file.len());
         if let Some((file, name)) = named.as_ref().zip(self.settings.output_file.as_ref()) {
             fs::rename(file, &output).or_else(|_| fs::write(&output, ""))?;
@@ -195,7 +218,8 @@ impl CaseRun<'_> {
             let more = if checker.tool.program.packaged { own } else { &[] };
             let (stdin, stdout) = (self.stdin(checker)?, self.scratch.path("said"));
             let streams = Streams::new(stdin.as_deref(), &stdout);
-            let ended = run_alone(self.launch(checker, &[], more)?, streams, self.setup.stop)?;
+            let ended =
+                self.launcher.run(self.launch(checker, &[], more)?, streams, self.setup.stop)?;
             let opinion = checker.opinion(&ended, Some(&stdout), &self.scratch.work, self.case)?;
             if let Some(fault) = self.note(opinion)? {
                 return Ok(Some(fault));

@@ -14,12 +14,13 @@ use super::making::Maker;
 use super::origin::Provenance;
 use super::originals::Originals;
 use super::shrinking::{Trials, Tried};
-use crate::build::Program;
+use crate::build::{Program, fork_server};
 use crate::io::{Held, hashed_option, hashed_string, head, refusal};
 use crate::model::{
     Bot, Cases, Draw, Evidence, Halt, Identity, Judge, Listed, Problem, Report, Ruling, Setup, Stop,
 };
 use crate::package::{Case, Keys, Package, SETTINGS_FILE};
+use crate::process::Launcher;
 use crate::shrink::{Shrinkable, Shrinker};
 
 /// Under a host, the running program stands in for the bot, so its `main` must first call
@@ -33,6 +34,8 @@ pub struct Folder {
     library: Library,
     detail: Detail,
     tried: Tried,
+    /// For the candidates of shrinking.
+    warm: Launcher,
 }
 
 impl Folder {
@@ -75,7 +78,8 @@ impl Folder {
         let library =
             Library { package: package.clone(), tests, own: OnceLock::new(), originals, seed };
         let (detail, tried) = Default::default();
-        Ok(Folder { package, problem, judges, maker, library, detail, tried })
+        let warm = Launcher::warm(fork_server);
+        Ok(Folder { package, problem, judges, maker, library, detail, tried, warm })
     }
 
     /// Gathers what a replay holds: for failed cases, or for `all` cases.
@@ -220,7 +224,15 @@ impl Cases for Folder {
 impl Shrinkable for Folder {
     fn simplify(&self, shrinker: &mut Shrinker<Case>) -> Result<(), Halt> {
         let (judges, maker, tried) = (&self.judges, &self.maker, &self.tried);
-        Trials { judges, maker, tried, detail: self.detail, limits: self.problem.limits }
-            .simplify(shrinker)
+        Trials {
+            judges,
+            maker,
+            tried,
+            launcher: &self.warm,
+            is_warm: true,
+            detail: self.detail,
+            limits: self.problem.limits,
+        }
+        .simplify(shrinker)
     }
 }

@@ -117,7 +117,7 @@ fn letters<'a>(text: &'a Text, level: u32) -> Pass<'a> {
         let (window, plain) = (windows.nth(index / 2), *alphabet.get(index % 2)?);
         let renamed = |letter: char| {
             let first = if letter.is_ascii_lowercase() { 'a' } else { 'A' };
-            let rank = alphabet.iter().filter(|other| (first..letter).contains(other)).count();
+            let rank = alphabet.iter().filter(|&other| (first..letter).contains(other)).count();
             if letter.is_ascii_alphabetic() { (first as u8 + rank as u8) as char } else { letter }
         };
         let (mut draft, mut place) = (text.draft(), 0..);
